@@ -1,0 +1,36 @@
+"""What the suites share. A suite is a module with a generator ``run(quick)`` of `Row`."""
+
+import os
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Row:
+    """One comparison, in seconds. `target` is the least ratio peer / ours that is aimed for."""
+
+    work: str
+    ours: float
+    peer: str = ""
+    theirs: float | None = None
+    target: float | None = None
+    note: str = ""
+
+
+def data() -> Path:
+    """Return the folder of public data sets."""
+    if not os.environ.get("ZOGLOG_DATA"):
+        raise SystemExit("Set ZOGLOG_DATA to the folder of public data sets.")
+    return Path(os.environ["ZOGLOG_DATA"]).resolve()
+
+
+def best(work: Callable[[], object], repeat: int = 5, budget: float = 2.0) -> float:
+    """Return the least wall time of up to `repeat` runs, stopping once `budget` is spent."""
+    times: list[float] = []
+    while len(times) < repeat and sum(times) < budget:
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)

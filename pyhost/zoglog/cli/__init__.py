@@ -1,0 +1,71 @@
+"""The ``zoglog`` command. Each subcommand's module is imported only when it is used."""
+
+import logging
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from zoglog.errors import ZoglogError
+from zoglog.progress import log
+
+__all__ = ["main"]
+
+# command -> the module of this package that defines it under that name
+_COMMANDS = {
+    "demo": "demo",
+    "ask": "query",
+    "why": "query",
+    "verify": "query",
+    "check": "query",
+    "repl": "query",
+    "derive": "derive",
+    "interview": "interview",
+    "learn": "learn",
+    "cnf": "logic",
+    "prove": "logic",
+    "bayes": "bayes",
+    "temporal": "temporal",
+    "dfa": "dfa",
+    "relevance": "relevance",
+    "cases": "cases",
+    "neural": "neural",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        module = import_module(f"zoglog.cli.{_COMMANDS[cmd_name]}")
+        command: click.Command = getattr(module, cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        handler = logging.StreamHandler(sys.stderr)
+        log.addHandler(handler)
+        log.setLevel(logging.INFO)
+        try:
+            return super().invoke(ctx)
+        except ZoglogError as error:
+            click.echo(f"Error: {error}", err=True)
+            ctx.exit(2)
+        except KeyboardInterrupt:
+            # click would exit with 1, which means "no".
+            click.echo("Interrupted.", err=True)
+            ctx.exit(130)
+        finally:
+            log.removeHandler(handler)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="zoglog")
+def main() -> None:
+    """Rules and learned models in one knowledge base, with a proof for every answer.
+
+    The exit status is 0 for yes, 1 for no and 2 for an error.
+    """

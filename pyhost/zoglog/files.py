@@ -1,0 +1,91 @@
+"""Reading users' files, and writing files atomically."""
+
+import gzip
+import os
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from zoglog.errors import InputError, LimitError
+
+__all__ = [
+    "MAX_BYTES",
+    "PathLike",
+    "bundled",
+    "read_bytes",
+    "read_text",
+    "replacing",
+    "suffix",
+    "write_text",
+]
+
+PathLike = str | os.PathLike[str]
+
+MAX_BYTES = 2 << 30
+"""The most that is read from one file, after decompression."""
+
+
+def bundled(folder: str) -> Path:
+    """Return the ``prolog`` or ``kb`` folder: inside the package, or else in the checkout."""
+    package = Path(__file__).resolve().parent
+    return package / folder if (package / folder).is_dir() else package.parent.parent / folder
+
+
+def suffix(path: PathLike) -> str:
+    """Return the extension that names a file's format: lower case, and without ``.gz``."""
+    return Path(Path(path).name.lower().removesuffix(".gz")).suffix
+
+
+def read_bytes(path: PathLike) -> bytes:
+    """Return a file's content, decompressed if its name ends in ``.gz``."""
+    opener = gzip.open if Path(path).suffix.lower() == ".gz" else open
+    chunks: list[bytes] = []
+    size = 0
+    try:
+        with opener(path, "rb") as stream:
+            while chunk := stream.read(1 << 24):
+                chunks.append(chunk)
+                if (size := size + len(chunk)) > MAX_BYTES:
+                    raise LimitError(f"{path} holds more than {MAX_BYTES >> 30} GiB. Split it.")
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"Cannot read {path}: {_cause(error)}.") from None
+    return b"".join(chunks)
+
+
+def read_text(path: PathLike) -> str:
+    """Return a file's text: as its byte-order mark says, else UTF-8, else Windows-1252."""
+    from bs4.dammit import UnicodeDammit
+
+    decoded = UnicodeDammit(read_bytes(path), user_encodings=["utf-8", "windows-1252"])
+    return decoded.unicode_markup or ""
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """Yield a scratch path with the same extension, which replaces `path` once it is whole."""
+    target = Path(path).resolve()
+    scratch = target.with_name(f".{os.urandom(4).hex()}.{target.name}")
+    try:
+        scratch.touch(mode=target.stat().st_mode if target.exists() else 0o666, exist_ok=False)
+        try:
+            yield scratch
+            with scratch.open("rb+") as stream:
+                os.fsync(stream.fileno())
+            scratch.replace(target)
+        finally:
+            scratch.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {_cause(error)}.") from None
+
+
+def write_text(path: PathLike, text: str) -> None:
+    """Write UTF-8 text atomically, compressed if the name ends in ``.gz``."""
+    content = text.encode()
+    with replacing(path) as scratch:
+        packed = Path(path).suffix.lower() == ".gz"
+        scratch.write_bytes(gzip.compress(content, mtime=0) if packed else content)
+
+
+def _cause(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error)
