@@ -1,0 +1,5 @@
+"""Discrete Bayesian networks and influence diagrams."""
+
+from zoglog.bayes.network import BayesNet
+
+__all__ = ["BayesNet"]
