@@ -1,0 +1,162 @@
+"""The JSON form of an explanation: a flat list of steps, so that depth costs nothing."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from zoglog.errors import InputError
+from zoglog.explanation.tree import KINDS, Explanation, bottom_up
+from zoglog.files import PathLike, read_text, write_text
+
+__all__ = [
+    "from_document",
+    "read_document",
+    "read_json",
+    "same_content",
+    "to_document",
+    "write_document",
+]
+
+FORMAT = "zoglog-explanation"
+VERSION = 1
+
+# JSON has no infinity and no NaN, so each is written as {"$float": "Infinity"} and so on.
+_FLOAT = "$float"
+_NOT_FINITE = ("Infinity", "-Infinity", "NaN")
+
+_FIELDS: dict[str, tuple[type | tuple[type, ...], str]] = {
+    "goal": (str, "text"),
+    "source": ((str, type(None)), "text"),
+    "text": ((str, type(None)), "text"),
+    "holds": (bool, "true or false"),
+    "data": (dict, "an object"),
+    "children": (list, "a list"),
+}
+
+
+def to_document(root: Explanation) -> dict[str, Any]:
+    """Return the document of an explanation. A step leaves out the fields that are empty."""
+    steps = []
+    for step, (*_, children) in zip(root.walk(), root.steps(), strict=True):
+        entry: dict[str, Any] = {"kind": step.kind, "goal": step.goal, "holds": bool(step.holds)}
+        if step.source is not None:
+            entry["source"] = step.source
+        if step.text is not None:
+            entry["text"] = step.text
+        if step.data:
+            entry["data"] = _plain_data(step)
+        if children:
+            entry["children"] = children
+        steps.append(entry)
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "goal": root.goal,
+        "holds": bool(root.holds),
+        "reason": root.reason,
+        "steps": steps,
+    }
+
+
+def from_document(document: object) -> Explanation:
+    """Check a document and build its explanation."""
+    if not isinstance(document, Mapping) or document.get("format") != FORMAT:
+        raise InputError(f'This is not an explanation: it lacks "format": "{FORMAT}".')
+    if document.get("version") != VERSION:
+        raise InputError(
+            f"The explanation has format version {document.get('version')!r}, "
+            f"and this zoglog reads version {VERSION}. Upgrade zoglog."
+        )
+    entries = document.get("steps")
+    if not isinstance(entries, list) or not entries:
+        raise InputError('The explanation has no list of "steps".')
+    steps = [_step(entry, number, len(entries)) for number, entry in enumerate(entries)]
+    for step, entry in zip(steps, entries, strict=True):
+        step.children = tuple(steps[child] for child in entry.get("children", ()))
+    finished: set[int] = set()
+    for step in bottom_up(steps[0]):
+        if any(id(child) not in finished for child in step.children):
+            number = next(n for n, each in enumerate(steps) if each is step)
+            raise InputError(f"Step {number} ({step.goal}) rests on itself.")
+        finished.add(id(step))
+    return steps[0]
+
+
+def write_document(root: Explanation, path: PathLike) -> None:
+    """Write the document with one step a line, which suits diff and grep."""
+    document = to_document(root)
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    steps = ",\n".join(map(encode, document.pop("steps")))
+    write_text(path, f'{encode(document)[:-1]}, "steps": [\n{steps}\n]}}\n')
+
+
+def read_json(path: PathLike) -> Any:
+    """Return the value that a JSON file holds."""
+    text = read_text(path)
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not JSON that can be read: {error}.") from None
+
+
+def read_document(path: PathLike) -> Explanation:
+    """Read what `write_document` wrote."""
+    document = read_json(path)
+    try:
+        return from_document(document)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def same_content(left: Explanation, right: Explanation) -> bool:
+    """Say whether two explanations unfold to the same tree, in time linear in their steps."""
+    contents: dict[tuple[Any, ...], int] = {}
+    number: dict[int, int] = {}
+    for root in (left, right):
+        for step in bottom_up(root):
+            data = json.dumps(_plain_data(step), sort_keys=True) if step.data else ""
+            below = (number[id(child)] for child in step.children)
+            content = (step.goal, step.kind, step.source, step.text, step.holds, data, *below)
+            number[id(step)] = contents.setdefault(content, len(contents))
+    return number[id(left)] == number[id(right)]
+
+
+def _step(entry: object, number: int, count: int) -> Explanation:
+    if not isinstance(entry, dict) or "goal" not in entry:
+        raise InputError(f'Step {number} is not an object with a "goal".')
+    if entry.get("kind") not in KINDS:
+        raise InputError(f'The "kind" of step {number} must be one of {", ".join(KINDS)}.')
+    for name, value in entry.items():
+        if name in _FIELDS and not isinstance(value, _FIELDS[name][0]):
+            raise InputError(f'The "{name}" of step {number} must be {_FIELDS[name][1]}.')
+    for child in entry.get("children", ()):
+        if type(child) is not int or not 0 <= child < count:
+            raise InputError(f"Step {number} rests on step {child!r}, which does not exist.")
+    get = entry.get
+    if data := get("data"):
+        data = {key: _DECODER.decode(_ENCODER.encode(value)) for key, value in data.items()}
+    return Explanation(
+        entry["goal"], entry["kind"], (), get("source"), data, get("text"), get("holds")
+    )
+
+
+def _plain_data(step: Explanation) -> Any:
+    try:
+        return _TAGGER.decode(_ENCODER.encode(step.data))
+    except (TypeError, ValueError, RecursionError) as error:
+        raise InputError(f"JSON cannot hold the data of {step.goal}: {error}.") from None
+
+
+def _from_numpy(value: Any) -> Any:
+    if not hasattr(value, "tolist"):
+        raise TypeError(f"it has a {type(value).__name__}")
+    return value.tolist()
+
+
+def _untagged(value: dict[str, Any]) -> Any:
+    return float(value[_FLOAT]) if len(value) == 1 and value.get(_FLOAT) in _NOT_FINITE else value
+
+
+_ENCODER = json.JSONEncoder(default=_from_numpy)
+_TAGGER = json.JSONDecoder(parse_constant=lambda name: {_FLOAT: name})
+_DECODER = json.JSONDecoder(object_hook=_untagged)

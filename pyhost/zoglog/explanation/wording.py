@@ -1,0 +1,97 @@
+"""The words that all renderers share: a step's label, and an explanation's one-line reason."""
+
+import re
+
+from zoglog.explanation.tree import Explanation
+
+__all__ = ["goal_text", "label", "nearest_miss", "one_line", "reason", "remedies"]
+
+_MAIN_PREMISES = 4
+_MISSING = "@(none)"
+_QUOTED_OR_MISSING = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|@\(none\)""")
+_CONTROLS = {
+    code: repr(chr(code))[1:-1]
+    for code in (*range(32), *range(127, 160), 0x2028, 0x2029, *range(0xD800, 0xE000))
+}
+
+
+def one_line(text: str) -> str:
+    """Spell out line breaks and control codes, so that text cannot forge a line or a colour."""
+    return text if text.isprintable() else text.translate(_CONTROLS)
+
+
+def goal_text(goal: str) -> str:
+    """Return Prolog text for display, with each missing cell as ``missing``."""
+    if _MISSING in goal:
+        goal = _QUOTED_OR_MISSING.sub(lambda m: "missing" if m[0] == _MISSING else m[0], goal)
+    return one_line(goal)
+
+
+def label(step: Explanation) -> str:
+    """Return a step's sentence, or else its goal."""
+    return one_line(step.text.replace(_MISSING, "missing")) if step.text else goal_text(step.goal)
+
+
+def remedies(root: Explanation) -> list[str]:
+    """Return the facts whose addition would make a failed goal hold."""
+    facts = root.data.get("missing") if root.kind == "failed" else None
+    return [goal_text(str(fact)) for fact in facts] if isinstance(facts, list | tuple) else []
+
+
+def nearest_miss(root: Explanation) -> list[Explanation]:
+    """Return the failed steps from the root down to the condition that is to blame."""
+    path = [root]
+    while not path[-1].data.get("worded"):
+        below = next((child for child in path[-1].children if child.kind == "failed"), None)
+        if below is None:
+            break
+        path.append(below)
+    return path
+
+
+def reason(root: Explanation) -> str:
+    """Return the line that `Explanation.reason` describes."""
+    if root.kind == "failed":
+        return _failure(nearest_miss(root))
+    if not root.children or (root.kind == "model" and root.text):
+        return label(root) + _cited(root.source)
+    premises = list(dict.fromkeys(label(child).removesuffix(".") for child in _main(root)))
+    if len(premises) > _MAIN_PREMISES + 1:
+        premises[_MAIN_PREMISES:] = [f"{len(premises) - _MAIN_PREMISES:,} more"]
+    listed = " and ".join(filter(None, (", ".join(premises[:-1]), premises[-1])))
+    return f"{label(root).removesuffix('.')} because {listed}{_cited(root.source)}"
+
+
+def _main(root: Explanation) -> list[Explanation]:
+    """Return the premises, less the bare built-ins where there are too many to name."""
+    held = [child for child in root.children if child.kind != "failed"] or list(root.children)
+    telling = [child for child in held if child.text or child.kind != "test"]
+    return telling if telling and len(held) > _MAIN_PREMISES + 1 else held
+
+
+def _failure(path: list[Explanation]) -> str:
+    root, culprit = path[0], path[-1]
+    source = next((step.source for step in reversed(path) if step.source), None)
+    if culprit.data.get("worded"):
+        cause = label(culprit).removesuffix(".")
+    elif culprit.goal.startswith(("\\+", "not(")) and culprit.children:
+        obstacle = culprit.children[0]
+        cause = label(obstacle).removesuffix(".") + ("" if obstacle.text else " holds")
+        source = ", ".join(dict.fromkeys(filter(None, (source, obstacle.source))))
+    else:
+        cause = f"{_named(culprit)} does not hold"
+    if culprit is root:
+        return cause + _cited(source)
+    # A bare comparison says little without the condition that it belongs to.
+    owner = next((s for s in reversed(path[1:-1]) if s.source), None)
+    if owner is not None and owner.goal.partition("(")[0] != root.goal.partition("(")[0]:
+        cause = f"{_named(owner)} fails: {cause}"
+    return f"{_named(root)} fails because {cause}{_cited(source)}"
+
+
+def _named(step: Explanation) -> str:
+    return f'"{label(step).removesuffix(".")}"' if step.text else label(step)
+
+
+def _cited(source: str | None) -> str:
+    return f" [{one_line(source)}]" if source else ""
