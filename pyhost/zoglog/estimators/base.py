@@ -1,0 +1,256 @@
+"""The base class of the estimators."""
+
+import math
+import numbers
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn import exceptions
+from sklearn.base import BaseEstimator, is_classifier
+from sklearn.utils import check_array, check_random_state, column_or_1d, get_tags
+from sklearn.utils.multiclass import check_classification_targets
+
+from zoglog.errors import InputError, ZoglogError
+from zoglog.estimators.features import Encoding, Features, Floats, is_missing
+from zoglog.estimators.modelfiles import read_model, write_model
+from zoglog.files import PathLike
+from zoglog.tables import Table, read_table
+
+__all__ = ["NotFittedError", "TableEstimator", "input_errors"]
+
+
+class NotFittedError(InputError, exceptions.NotFittedError):  # type: ignore[misc]
+    """A model was used before `fit`."""
+
+
+class _InputTypeError(InputError, TypeError):
+    """Where scikit-learn's conventions ask for a TypeError."""
+
+
+@contextmanager
+def input_errors() -> Iterator[None]:
+    """Raise the errors of scikit-learn's validators as `InputError`."""
+    try:
+        yield
+    except ZoglogError:
+        raise
+    except (TypeError, ValueError) as error:
+        kind = _InputTypeError if isinstance(error, TypeError) else InputError
+        raise kind(str(error)) from None
+
+
+def _named(X: Any) -> Table | None:
+    """Return `X` as a table if its columns have names."""
+    if isinstance(X, Table):
+        return X
+    if hasattr(X, "columns"):
+        named = all(isinstance(name, str) for name in X.columns)
+    else:
+        records = isinstance(X, list | tuple) and len(X) > 0 and isinstance(X[0], Mapping)
+        named = records or (isinstance(X, str | os.PathLike | Mapping) and not hasattr(X, "nnz"))
+    return read_table(X) if named else None
+
+
+def _unnamed(X: Any) -> Floats | Table:
+    """Return an array-like as a matrix, or as a table if it holds text."""
+    if not (type(X) is np.ndarray and X.dtype.kind in "fiub" and X.ndim == 2 and X.size):
+        with input_errors():
+            if isinstance(X, list | tuple) and np.asarray(X).dtype.kind == "U":
+                X = np.array(X, dtype=object)  # or else numpy would turn the numbers into text
+            X = check_array(X, dtype=None, ensure_all_finite=False, input_name="X")
+            if X.dtype.kind in "OUS" and any(isinstance(cell, str) for cell in X.flat):
+                return read_table({f"x{at}": column.tolist() for at, column in enumerate(X.T)})
+            X = X.astype(float)
+    matrix = np.ascontiguousarray(X, dtype=float)
+    if np.isinf(matrix).any():
+        row, column = np.argwhere(np.isinf(matrix))[0]
+        raise InputError(f"X[{row}, {column}] is infinity, but must be a finite number.")
+    return matrix
+
+
+class TableEstimator(BaseEstimator):  # type: ignore[misc]
+    """An estimator over arrays, frames, tables and table files, with text and missing values.
+
+    Named columns are matched by name, so their order is free and other columns are ignored.
+    Where `X` has names, `y` may be the name of one of its columns.
+
+    Attributes:
+        features_: The inputs' names and kinds.
+        target_names_: The targets' names: ``y``, or ``y0``, ``y1``, ... where they have none.
+        origin_: The name of the file that was fitted on, or None.
+        row_numbers_: Each training row's number in that file; 1, 2, ... without one.
+    """
+
+    _records: ClassVar[tuple[type, ...]] = ()
+    """The dataclasses among the fitted attributes, besides `Features` and `Encoding`."""
+
+    encoding_: Encoding
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+    def _training(self, X: Any, y: Any) -> tuple[Floats, NDArray[Any]]:
+        """Learn the features, and return the coded matrix and the checked targets.
+
+        A classifier gets 1-D labels. A regressor gets floats: 1-D, or 2-D as they were given
+        if its tags allow several outputs.
+        """
+        if y is None:
+            name = type(self).__name__
+            raise InputError(f"{name} requires y to be passed, but the target y is None.")
+        table = _named(X)
+        names = [y.name] if isinstance(getattr(y, "name", None), str) and y.name else []
+        names = [str(name) for name in getattr(y, "columns", names)]
+        several = isinstance(y, list | tuple) and not is_classifier(self)
+        if table and (isinstance(y, str) or (several and y and isinstance(y[0], str))):
+            names = list(y) if several else [y]
+            columns = [table.column(name) for name in names]
+            y = list(zip(*columns, strict=True)) if len(names) > 1 else columns[0]
+            if not (rest := [name for name in table.names if name not in names]):
+                raise InputError("The table has no column besides the target.")
+            table = table.select(rest)
+        given = _unnamed(X) if table is None else table
+        if isinstance(given, Table):
+            if not (len(given) and given.names):
+                raise InputError(f"{given.origin or 'The table'} has no rows to learn from.")
+            features = Features.of(given)
+            coded = features.matrix(given)
+        else:
+            features, coded = Features.numbered(given.shape[1]), given
+        y = self._targets(y, len(coded), table)
+        self.features_, self.n_features_in_ = features, len(features)
+        self.target_names_ = names or (
+            [f"y{at}" for at in range(y.shape[1])] if y.ndim > 1 else ["y"]
+        )
+        self.origin_ = table.origin if table else None
+        self.row_numbers_ = np.array(table.row_numbers if table else range(1, len(coded) + 1))
+        vars(self).pop("feature_names_in_", None)
+        if table:
+            self.feature_names_in_ = np.array(features.names, dtype=object)
+        return coded, y
+
+    def _targets(self, y: Any, count: int, table: Table | None = None) -> NDArray[Any]:
+        """Return `count` checked targets. `table` names the place of a bad one."""
+        with input_errors():
+            y = np.asarray(y)
+            if y.ndim != 2 or not get_tags(self).target_tags.multi_output:
+                y = column_or_1d(y, warn=True)
+            if len(y) != count:
+                raise InputError(f"X has {count} rows, but y has {len(y)}.")
+            if y.dtype.kind not in "fiub" or not np.isfinite(y).all():
+                for at, row in enumerate(y.reshape(count, -1).tolist()):
+                    for cell in row:
+                        if fault := self._fault(cell):
+                            place = table.source(at) if table else f"row {at + 1}"
+                            raise InputError(f"The target y {fault} ({place}).")
+            if not is_classifier(self):
+                return np.array(y, dtype=float, order="C")
+            if y.dtype == object and not isinstance(y[0], str):
+                y = np.array(y.tolist())
+            check_classification_targets(y)
+        return np.asarray(y)
+
+    def _fault(self, target: Any) -> str:
+        if is_missing(target):
+            return "is missing (NaN)"
+        if isinstance(target, numbers.Real):
+            return "is infinity" if math.isinf(target) else ""
+        if is_classifier(self) or hasattr(target, "__float__"):
+            return ""
+        return f"must be a number, but is {target!r}"
+
+    def _fitted(self) -> Features:
+        if "features_" not in vars(self):
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
+        return self.features_
+
+    def _coded(self, X: Any) -> Floats:
+        """Return rows to predict on, coded. The result may be `X` itself: do not change it."""
+        features = self._fitted()
+        if type(X) is list and len(X) == 1 and isinstance(X[0], Mapping):
+            return features.row(X[0])[None]
+        table = None if type(X) is np.ndarray else _named(X)
+        if table is not None and "feature_names_in_" in vars(self):
+            return features.matrix(table)
+        given = _unnamed(X) if table is None else table
+        width = len(given.names) if isinstance(given, Table) else given.shape[1]
+        if width != len(features):
+            raise InputError(
+                f"X has {width} features, but {type(self).__name__} is expecting "
+                f"{len(features)} features as input."
+            )
+        if isinstance(given, Table):
+            return features.matrix(given, by_name=False)
+        if any(features.levels) or any(features.dates):
+            return np.array([features.row(row) for row in given.tolist()])
+        return given
+
+    def _encoded(self, X: Any) -> Floats:
+        """Return rows to predict on, through ``encoding_``."""
+        coded = self._coded(X)
+        return self.encoding_(coded)
+
+    def _encoded_row(self, row: Any) -> Floats:
+        """Return a sequence, a dict by name or a frame of one row, through ``encoding_``."""
+        coded = self._fitted().row(row)
+        return self.encoding_(coded)
+
+    def _source(self, at: int) -> str:
+        """Return where training row `at` came from, such as ``staff.csv row 7``."""
+        return f"{self.origin_ or 'training'} row {self.row_numbers_[at]}"
+
+    def _check_number(
+        self, name: str, low: float, high: float = math.inf, *, whole: bool = False
+    ) -> None:
+        """Check that the parameter `name` is a finite number from `low` to `high`."""
+        value = getattr(self, name)
+        typed = isinstance(value, numbers.Integral if whole else numbers.Real)
+        if not (typed and math.isfinite(value) and low <= value <= high):
+            span = f"of at least {low}" if high == math.inf else f"from {low} to {high}"
+            kind = "a whole number" if whole else "a number"
+            raise InputError(f"{name} must be {kind} {span}, but is {value!r}.")
+
+    def _seed(self) -> int:
+        """Return a seed that is drawn from the parameter ``random_state``."""
+        with input_errors():
+            return int(check_random_state(self.random_state).randint(2**31 - 1))
+
+    def _check_loaded(self) -> None:
+        """Raise ValueError if arrays from a file do not fit together: kernels check no index."""
+
+    def save(self, path: PathLike) -> None:
+        """Write the parameters and the fitted attributes to a file that holds data only."""
+        self._fitted()
+        fitted = {name: value for name, value in vars(self).items() if _is_fitted_name(name)}
+        write_model(path, type(self).__name__, {"params": self.get_params(False), "fitted": fitted})
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        """Read a model of this class, or of any subclass that is imported, that `save` wrote."""
+        family = [cls]
+        for member in family:
+            family += member.__subclasses__()
+        kinds = {member.__name__: member for member in family if hasattr(member, "fit")}
+
+        def build(kind: str, state: dict[str, Any]) -> Self:
+            if kind not in kinds:
+                raise InputError(f"{path} holds a {kind}, not a {' or '.join(kinds)}.")
+            # JSON has no tuples, and parameters are tuples where they are sequences.
+            params = {k: tuple(v) if type(v) is list else v for k, v in state["params"].items()}
+            model = kinds[kind](**params)
+            vars(model).update({k: v for k, v in state["fitted"].items() if _is_fitted_name(k)})
+            model._check_loaded()
+            return model
+
+        records = [record for member in family for record in member._records]
+        return read_model(path, build, [Features, Encoding, *records])
+
+
+def _is_fitted_name(name: str) -> bool:
+    return name.endswith("_") and not name.startswith("_")

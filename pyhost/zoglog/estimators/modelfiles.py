@@ -1,0 +1,90 @@
+"""Model files: a zip of numpy arrays and one JSON header. Reading one runs no code."""
+
+import dataclasses
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+import numpy as np
+
+from zoglog.errors import InputError, LimitError
+from zoglog.files import MAX_BYTES, PathLike, read_bytes, replacing
+
+__all__ = ["VERSION", "read_model", "write_model"]
+
+VERSION = 1
+
+_Model = TypeVar("_Model")
+
+
+def write_model(path: PathLike, kind: str, state: dict[str, Any]) -> None:
+    """Write `state` atomically. It may nest arrays, dataclasses, dicts, lists and scalars."""
+    arrays: list[Any] = []
+
+    def pack(value: Any) -> Any:
+        if isinstance(value, np.ndarray):
+            if value.dtype == object:
+                return {"$objects": value.tolist()}
+            arrays.append(value)
+            return {"$array": len(arrays) - 1}
+        if isinstance(value, np.generic):
+            return value.item()
+        if dataclasses.is_dataclass(value):
+            fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+            return {"$record": type(value).__name__, "fields": fields}
+        raise InputError(
+            f"Cannot write {path}: a model file holds data only, and this model holds {value!r}."
+        )
+
+    header = {"format": "zoglog model", "version": VERSION, "kind": kind, "state": state}
+    text = json.dumps(header, default=pack)
+    with (
+        replacing(path) as scratch,
+        zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
+        with archive.open("model.json", "w") as stream:
+            stream.write(text.encode())
+        for at, array in enumerate(arrays):
+            with archive.open(f"{at}.npy", "w", force_zip64=True) as stream:
+                np.save(stream, array, allow_pickle=False)
+
+
+def read_model(
+    path: PathLike, build: Callable[[str, dict[str, Any]], _Model], records: Iterable[type] = ()
+) -> _Model:
+    """Return ``build(kind, state)`` for a file. `records` are the dataclasses that it may hold.
+
+    A KeyError, TypeError or ValueError from `build` is reported as damage to the file.
+    """
+    classes = {record.__name__: record for record in records}
+
+    def unpack(value: dict[str, Any]) -> Any:
+        if "$array" in value:
+            with archive.open(f"{value['$array']}.npy") as stream:
+                return np.lib.format.read_array(stream, allow_pickle=False)
+        if "$objects" in value:
+            return np.array(value["$objects"], dtype=object)
+        if value.get("$record") in classes:
+            return classes[value["$record"]](**value["fields"])
+        return value
+
+    content = read_bytes(path)
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
+                raise LimitError(f"{path} holds more than {MAX_BYTES >> 30} GiB.")
+            text = archive.read("model.json")
+            if (version := json.loads(text)["version"]) > VERSION:
+                raise InputError(f"{path} has format version {version}. Upgrade zoglog to read it.")
+            header = json.loads(text, object_hook=unpack)
+        return build(header["kind"], header["state"])
+    except InputError:
+        raise
+    except (
+        *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, MemoryError),
+        *(AttributeError, LookupError, TypeError, ValueError),
+    ) as error:
+        raise InputError(f"{path} is not a zoglog model file, or is damaged: {error}.") from None
