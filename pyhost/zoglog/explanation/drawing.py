@@ -112,5 +112,6 @@ def _value(name: str, value: object) -> str:
     if not name.endswith(("label", "tooltip")):
         return str(value)
     # Graphviz reads backslash escapes and entities in text; pygraphviz takes <...> for HTML.
-    text = "\\n".join(one_line(line).replace("\\", "\\\\") for line in str(value).split("\n"))
+    backslash = "\\" * (4 if name.endswith("tooltip") else 2)  # a tooltip is unescaped twice
+    text = "\\n".join(one_line(line).replace("\\", backslash) for line in str(value).split("\n"))
     return re.sub("^<", "&lt;", text.replace("&", "&amp;"))

@@ -59,7 +59,7 @@ def picture(trees: Sequence[tuple[str, Explanation]]) -> nx.DiGraph:
         "nodesep": 0.2,
         "ranksep": 0.35,
     }
-    graph.graph["node"] = {"shape": "box", "style": "rounded,filled", "margin": "0.14,0.07"}
+    graph.graph["node"] = {"shape": "box", "style": "rounded,filled", "margin": "0.12,0.05"}
     graph.graph["edge"] = {"color": "#80868b", "arrowsize": 0.6}
     for (title, root), lines in zip(trees, outlines, strict=True):
         top = _add_tree(graph, lines)
@@ -68,7 +68,7 @@ def picture(trees: Sequence[tuple[str, Explanation]]) -> nx.DiGraph:
             graph.add_node(f"title{top}", label=heading, shape="plain", style="", fontsize=15)
             graph.add_edge(f"title{top}", top, style="invis")
         if facts := remedies(root):
-            note = "\n".join(["It would hold with:", *facts])
+            note = "\n".join(["It would hold with:", *(fact[:200] for fact in facts[:20])])
             graph.add_node(f"remedy{top}", label=note, shape="note", style="", color=_GREY[1])
             graph.add_edge(top, f"remedy{top}", style="dotted", arrowhead="none")
     return graph
@@ -93,9 +93,11 @@ def _style(line: Line) -> dict[str, Any]:
     if isinstance(step, Gap):
         return {"label": step.text, "style": "rounded,dashed", "color": _GREY[1]}
     fill, border = _COLOURS.get(step.kind, _GREY)
-    markup = _wrapped(("✗ " if step.kind == "failed" else "") + label(step))
+    rows = [_wrapped(("✗\N{NO-BREAK SPACE}" if step.kind == "failed" else "") + label(step))]
     for note in filter(None, (step.source, "steps left out" if line.cut else None)):
-        markup += f'<br/><font point-size="9" color="#5f6368">{_wrapped(one_line(note))}</font>'
+        rows.append(f'<font point-size="9" color="#5f6368">{_wrapped(one_line(note))}</font>')
+    cells = "".join(f"<tr><td>{row}</td></tr>" for row in rows)
+    markup = f'<table border="0" cellspacing="0" cellpadding="1">{cells}</table>'
     tooltip = goal_text(step.goal)[:1000]
     return {"label": Html(markup), "fillcolor": fill, "color": border, "tooltip": tooltip}
 
@@ -103,4 +105,5 @@ def _style(line: Line) -> dict[str, Any]:
 def _wrapped(text: str) -> str:
     lines = textwrap.wrap(text[:1000], 44, max_lines=8, placeholder=" …", break_on_hyphens=False)
     # Graphviz expands \N and its like in HTML labels too.
-    return "<br/>".join(escape(line).replace("\\", "\\\\") for line in lines) or " "
+    markup = "<br/>".join(escape(line).replace("\\", "\\\\") for line in lines)
+    return markup if markup.strip() else "&nbsp;"

@@ -26,7 +26,7 @@ _KINDS = {
     "asked": ("answered", "was given in answer to a question"),
     "model": ("model", "comes from a statistical or learned model"),
     "inference": ("inference", "follows by logic from the steps under it"),
-    "failed": ("not met", "was needed, and does not hold"),
+    "failed": ("not met", "does not hold. Where there are several ways, any one would do"),
 }
 _SIGNS = {">=": "≥", "=<": "≤", "=:=": "=", "=\\=": "≠", "\\==": "≠", "\\=": "≠", "==": "="}
 _OPERAND = r"(-?[\w.]+(?:[-+*/][\w.]+)*)"
@@ -42,7 +42,8 @@ def page(trees: Sequence[tuple[str, Explanation]]) -> str:
     )
     kinds = {step.kind for _, root in trees for step in root.walk()}
     legend = "".join(
-        f'<div class="zl-{kind}"><dt><span class="zl-kind">{name}</span></dt><dd>{meaning}</dd></div>'
+        f'<div class="zl-{kind}"><dt><span class="zl-kind">{name}</span></dt>'
+        f"<dd>{meaning}</dd></div>"
         for kind, (name, meaning) in _KINDS.items()
         if kind in kinds
     )
@@ -103,7 +104,9 @@ def _verdict(root: Explanation) -> str:
     if root.kind == "failed":
         path = nearest_miss(root)
         worded = [s for s in path[1:-1] if s.text and s.text != root.text]
-        lead, grounds = "What stood in the way:", [*worded[-1:], *path[1:][-1:]]
+        # The last fact before the culprit is usually where its values came from.
+        known = [s for parent in path[-2:-1] for s in parent.children if s.text and s.holds]
+        lead, grounds = "What stood in the way:", [*worded[-1:], *known[-1:], *path[1:][-1:]]
     else:
         lead, grounds = "Because:", [child for child in root.children if child.kind != "failed"]
     items = [f"<li>{escape(_ground(step))}</li>" for step in grounds[:6]]
@@ -132,10 +135,14 @@ def _tree(root: Explanation, lines: list[Line], anchor: str | None) -> str:
     depths = sorted(line.depth for line in lines)
     unfolded = depths[_UNFOLDED_LINES] - 1 if len(lines) > _UNFOLDED_LINES else MAX_DEPTH
     numbers = {id(line.item): number for number, line in enumerate(lines) if line.opened}
+    ways: dict[int, str] = {}
+    for line in lines:
+        clauses = [c for c in line.item.children if c.data.get("clause")] if line.opened else []
+        ways |= {id(c): f"Way {n} of {len(clauses)}: " for n, c in enumerate(clauses, 1)}
     parts = ['<ul class="zl-tree">']
     for line, next_depth in zip(lines, [*(line.depth for line in lines[1:]), 0], strict=True):
         target = f"{anchor}{numbers.get(id(line.item))}" if anchor else ""
-        row = _row(line, target)
+        row = _row(line, target, ways.get(id(line.item), ""))
         if line.opened:
             state = " open" if line.depth < unfolded or id(line.item) in blamed else ""
             name = target and f' id="{target}"'
@@ -145,21 +152,21 @@ def _tree(root: Explanation, lines: list[Line], anchor: str | None) -> str:
     return "\n".join(parts) + "</ul>"
 
 
-def _row(line: Line, target: str) -> str:
+def _row(line: Line, target: str, way: str) -> str:
     step = line.item
     if isinstance(step, Gap):
         return f'<span class="zl-step zl-note">{step.text}</span>'
     kind = step.kind if step.kind in _KINDS else "test"
-    sentence, goal = _sentence(step), goal_text(step.goal)
+    sentence, goal = way + _sentence(step), goal_text(step.goal)
     notes = [f'<span class="zl-kind">{_KINDS[kind][0]}</span>']
     if step.source:
         notes.append(f"<cite>{escape(one_line(step.source))}</cite>")
-    if step.text:
-        notes.append(f'<code class="zl-goal">{escape(goal)}</code>')
     if line.repeated:
         notes.append(f'<a href="#{target}">see above</a>' if target else "<i>see above</i>")
     elif line.cut:
         notes.append("<i>steps left out</i>")
+    if step.text:
+        notes.append(f'<code class="zl-goal">{escape(goal)}</code>')
     mark = "✗ " if kind == "failed" else ""
     return (
         f'<span class="zl-step zl-{kind}"><span class="zl-says">{mark}{escape(sentence)}</span> '

@@ -11,7 +11,7 @@ _MISSING = "@(none)"
 _QUOTED_OR_MISSING = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|@\(none\)""")
 _CONTROLS = {
     code: repr(chr(code))[1:-1]
-    for code in (*range(32), *range(127, 160), 0x2028, 0x2029, *range(0xD800, 0xE000))
+    for code in (*range(32), *range(127, 160), 0x2028, 0x2029, 0xFFFE, 0xFFFF)
 }
 
 
