@@ -1,0 +1,197 @@
+"""Text files whose cells are separated by a comma, semicolon, tab, bar or blanks.
+
+The csv module defines how a file is split. polars does the same work faster on a large file
+whose every line is one whole row.
+"""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from operator import itemgetter
+from pathlib import Path
+
+from zoglog.errors import InputError
+from zoglog.files import read_text, suffix
+from zoglog.tables.cells import RawColumn
+from zoglog.tables.layout import SAMPLE, Line, assemble, find_layout
+from zoglog.tables.numerals import is_numeral
+from zoglog.tables.options import Options
+from zoglog.tables.table import Table
+
+LARGE = 200_000
+"""The number of characters from which polars is worth its import."""
+
+_BLANKS = " "
+_DECLARED = re.compile(r'"?sep=([^"\n])"?\n')  # the first line that Excel understands
+_WORD = re.compile(r'"((?:[^"]|"")*+)"(?!\S)|(\S+)')
+
+_Body = tuple[list[RawColumn], Sequence[int]]
+
+
+def read_delimited(path: Path, options: Options) -> Table:
+    """Read a text file as a table."""
+    text, origin = read_text(path), path.name
+    if "\0" in text[:4096] or text.startswith("PK\3\4"):
+        raise InputError(
+            f"{origin} is not a text file. If it is a workbook, Parquet or gzip, "
+            "give its name the right extension."
+        )
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    separator = options.separator
+    if declared := _DECLARED.match(text):
+        separator, text = separator or declared[1], text[declared.end() - 1 :]
+    separator = separator or _separator(text, suffix(path))
+    rows = _rows(text, separator, origin)
+    sample = list(islice(rows, SAMPLE))
+    lines = [Line(number, list(map(str.strip, cells))) for number, cells in sample]
+    header, skipped = find_layout(lines, origin, options)
+    data = [line for line in sample if line[0] > skipped]
+    width = len(header) if header else _usual([len(cells) for _, cells in data])[0]
+    body = None
+    if data and len(text) >= LARGE:
+        body = _regular_body(text, separator, data[0][0], width)
+    if body is None:
+        body = _body([*data, *rows], header, width, origin)
+    return assemble(header, *body, origin, separator, options)
+
+
+def _rows(text: str, separator: str, origin: str) -> Iterator[tuple[int, list[str]]]:
+    """Yield each row that is not blank, with the number of the line on which it starts."""
+    if separator == _BLANKS:
+        for number, line in enumerate(_lines(text), 1):
+            if cells := _words(line):
+                yield number, cells
+        return
+    reader = csv.reader(_lines(text), delimiter=separator, skipinitialspace=True, strict=True)
+    number = 1
+    try:
+        for cells in reader:
+            if cells and (cells[0].strip() or "".join(cells).strip()):
+                yield number, cells
+            number = reader.line_num + 1
+    except csv.Error as error:
+        cause = 'a quoted cell is not closed where it ends. Write a quote inside it as "".'
+        if "limit" in str(error):
+            cause = f"a cell has over {csv.field_size_limit():,} characters. Is a quote left open?"
+        raise InputError(f"{origin} row {number}: {cause}") from None
+
+
+def _lines(text: str) -> Iterator[str]:
+    """Yield the lines a block at a time, so that a look at the first few copies little."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + (1 << 16)) + 1 or len(text)
+        yield from io.StringIO(text[start:end])
+        start = end
+
+
+def _words(line: str) -> list[str]:
+    if '"' not in line:
+        return line.split()
+    return [bare or quoted.replace('""', '"') for quoted, bare in _WORD.findall(line)]
+
+
+def _separator(text: str, extension: str) -> str:
+    """Return the separator that splits the most lines into the same number of cells."""
+    lines = list(islice((line for line in _lines(text) if line.strip()), 100))
+    best, best_share = "", 0.0
+    for separator in "\t;|,":  # the comma loses a tie, as it also occurs in numbers and prose
+        try:
+            rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+        except csv.Error:
+            continue
+        width, share = _usual([len(row) for row in rows])
+        # A quote left inside a cell shows that the split went through a quoted one.
+        share -= 0.1 * any(cell.count('"') == 1 or '","' in cell for row in rows for cell in row)
+        if width > 1 and share > best_share:
+            best, best_share = separator, share
+    if best not in ("", ","):
+        return best
+    words = [_words(line) for line in lines]
+    width, share = _usual([len(row) for row in words])
+    numeric = all(is_numeral(word) for row in words[len(words) // 2 :] for word in row)
+    if best:
+        # Commas that are only ever inside numbers, under a header that has none, are decimal.
+        decimal = numeric and (width > 1 or "," not in "".join(lines[:1])) and share == 1
+        return "," if not decimal else _BLANKS if width > 1 else ";"
+    if width > 1 and (numeric or (share > 0.8 and extension not in (".csv", ".tsv"))):
+        return _BLANKS
+    return next(
+        (each for each in "\t;" if each in "".join(lines[:1])), "\t" if extension == ".tsv" else ","
+    )
+
+
+def _usual(widths: list[int]) -> tuple[int, float]:
+    """Return the commonest width, and the share of rows that have it."""
+    counts = Counter(widths)
+    width = max(counts, key=lambda each: (counts[each], each), default=0)
+    return width, counts[width] / max(len(widths), 1)
+
+
+def _body(
+    data: list[tuple[int, list[str]]], header: Sequence[str] | None, width: int, origin: str
+) -> _Body:
+    rows = list(map(itemgetter(1), data))
+    if set(map(len, rows)) - {width}:
+        needed = max(i + 1 for i, name in enumerate(header) if name) if header else width
+        for number, cells in data:
+            if len(cells) < needed or "".join(cells[width:]).strip():
+                advice = (
+                    "Quote a cell that holds the separator."
+                    if len(cells) > width
+                    else "Add the separators of its empty cells, or remove the row."
+                )
+                raise InputError(
+                    f"{origin} row {number} has {len(cells)} cell{'s' * (len(cells) > 1)}, but "
+                    f"{'the header has' if header else 'most rows have'} {needed}. {advice}"
+                )
+            cells.extend([""] * (width - len(cells)))
+    columns = [RawColumn.of(list(map(itemgetter(i), rows))) for i in range(width)]
+    return columns, list(map(itemgetter(0), data))
+
+
+def _regular_body(text: str, separator: str, first: int, width: int) -> _Body | None:
+    """Split the lines from `first` on with polars, or return None if any needs more care."""
+    if separator == _BLANKS or not separator.isascii():
+        return None
+    import polars as pl
+
+    content = text.split("\n", first - 1)[-1].rstrip("\n")
+    if content.startswith("\ufeff"):
+        return None
+    try:
+        frame = pl.read_csv(
+            content.encode(), has_header=False, separator=separator, infer_schema=False
+        )
+    except pl.exceptions.PolarsError:
+        return None
+    if frame.shape != (content.count("\n") + 1, width):
+        return None
+    frame = frame.fill_null("")
+    separators = len(frame) * (width - 1)
+    if '"' in content:
+        inside = pl.all().str.count_matches(separator, literal=True).sum()
+        separators += sum(frame.select(inside).row(0))
+    if content.count(separator) != separators:  # polars fills up short rows
+        return None
+    distinct = frame.select(pl.all().unique(maintain_order=True).implode())
+    levels = [series[0] for series in distinct]
+    coded = frame.select(
+        pl.col(name).cast(pl.Enum(each)).to_physical().cast(pl.Int32)
+        for name, each in zip(frame.columns, levels, strict=True)
+    )
+    columns = [
+        RawColumn(each.to_list(), codes.to_numpy())
+        for each, codes in zip(levels, coded, strict=True)
+    ]
+    if '"' in content and any('"' in "".join(column.cells) for column in columns):
+        return None  # the two readers differ on quotes that do not enclose a cell
+    if all("" in column.cells for column in columns):
+        blank = pl.all_horizontal(pl.all().str.strip_chars() == "").any()
+        if frame.select(blank).item():
+            return None
+    return columns, range(first, first + len(frame))

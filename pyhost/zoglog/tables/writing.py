@@ -1,0 +1,165 @@
+"""Writing tables. Text stays text: no cell can become a spreadsheet formula."""
+
+import io
+import math
+import re
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any
+
+from zoglog.errors import InputError, LimitError
+from zoglog.files import PathLike, replacing, suffix, write_text
+from zoglog.tables.table import column_names
+
+__all__ = ["write_table"]
+
+_FORMULA = r"'*[-+=@].|[\t\r]"
+_SHEET_ROWS, _SHEET_COLUMNS, _SHEET_TEXT = 1_048_576, 16_384, 32_767
+
+_Rows = list[list[Any]]
+
+
+def write_table(path: PathLike, names: Iterable[str], rows: Iterable[Iterable[Any]]) -> None:
+    """Write a .csv, .tsv, .xlsx, .parquet, .json or .jsonl file atomically.
+
+    None is an empty cell. A value that the format has no type for is written as its ``str``.
+    In CSV and TSV, text that a spreadsheet would run as a formula gets a leading apostrophe,
+    which `read_table` takes off again.
+
+    Raises:
+        InputError: The extension is unknown, a row has the wrong length, or writing fails.
+        LimitError: The table does not fit a spreadsheet.
+    """
+    path, kind = Path(path), suffix(path)
+    binary = kind in (".xlsx", ".parquet") and path.suffix.lower() == kind
+    if not binary and kind not in (".csv", ".tsv", ".json", ".jsonl"):
+        raise InputError(
+            f"Cannot write a table to {path.name}: use .csv, .tsv, .xlsx, .parquet, .json or .jsonl."
+        )
+    header = column_names(names)
+    body = [[cell if type(cell) in (str, int) else _plain(cell) for cell in row] for row in rows]
+    for number, row in enumerate(body, 1):
+        if len(row) != len(header):
+            raise InputError(f"Row {number} has {len(row)} values for {len(header)} columns.")
+    if binary:
+        content = _workbook(header, body) if kind == ".xlsx" else _parquet(header, body)
+        with replacing(path) as scratch:
+            scratch.write_bytes(content)
+    elif kind in (".csv", ".tsv"):
+        write_text(path, _delimited(header, body, "," if kind == ".csv" else "\t"))
+    else:
+        write_text(path, _json(header, body, as_lines=kind == ".jsonl"))
+
+
+def _plain(value: Any) -> Any:
+    """Return None, or a truth value, number, date or text."""
+    if type(value).__module__ == "numpy":
+        value = value.tolist()
+    if isinstance(value, float):
+        return None if math.isnan(value) else value
+    return value if value is None or isinstance(value, int | date) else str(value)
+
+
+def _text(value: Any) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _delimited(header: Sequence[str], body: _Rows, separator: str) -> str:
+    import csv
+
+    is_formula = re.compile(_FORMULA, re.DOTALL).match
+
+    def guarded(cell: Any) -> Any:
+        if isinstance(cell, str):
+            return "'" + cell if is_formula(cell) else cell
+        return _text(cell) if isinstance(cell, bool) else cell
+
+    stream = io.StringIO()
+    # The csv module quotes only the line ends that it writes, so it has to write both.
+    writer = csv.writer(stream, delimiter=separator, lineterminator="\r\n")
+    writer.writerows(map(guarded, row) for row in [header, *body])
+    return stream.getvalue()
+
+
+def _json(header: Sequence[str], body: _Rows, as_lines: bool) -> str:
+    import json
+
+    encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+    endless = (math.inf, -math.inf)  # JSON has no such numbers
+    records = [
+        encode({k: str(v) if v in endless else v for k, v in zip(header, row, strict=True)})
+        for row in body
+    ]
+    if as_lines:
+        return "".join(record + "\n" for record in records)
+    return "[\n" + ",\n".join(records) + "\n]\n"
+
+
+def _parquet(header: Sequence[str], body: _Rows) -> bytes:
+    import polars as pl
+
+    columns = []
+    for index, name in enumerate(header):
+        values = [row[index] for row in body]
+        kinds = set(map(type, values)) - {type(None)}
+        widest = max((abs(value) for value in values if type(value) is int), default=0)
+        if kinds == {int, float} and widest <= 2**53:
+            values = [None if value is None else float(value) for value in values]
+        elif len(kinds) > 1 or widest >= 2**63:
+            values = [None if value is None else _text(value) for value in values]
+        columns.append(pl.Series(name, values))
+    stream = io.BytesIO()
+    pl.DataFrame(columns).write_parquet(stream)
+    return stream.getvalue()
+
+
+def _workbook(header: Sequence[str], body: _Rows) -> bytes:
+    import xlsxwriter
+
+    if len(body) >= _SHEET_ROWS or len(header) > _SHEET_COLUMNS:
+        raise LimitError(
+            f"A spreadsheet holds {_SHEET_ROWS:,} rows of {_SHEET_COLUMNS:,} columns at most. "
+            "Write .csv or .parquet."
+        )
+    stream = io.BytesIO()
+    with xlsxwriter.Workbook(stream, {"constant_memory": True}) as book:
+        sheet = book.add_worksheet()
+        bold = book.add_format({"bold": True})
+        day = book.add_format({"num_format": "yyyy-mm-dd"})
+        moment = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
+        sheet.freeze_panes(1, 0)
+        for x, name in enumerate(header):
+            longest = max(len(str(row[x])) for row in [header, *body[:100]])
+            sheet.set_column(x, x, min(longest + 2, 80))
+            sheet.write_string(0, x, name, bold)
+        for y, row in enumerate(body, 1):
+            for x, cell in enumerate(row):
+                if cell is None:
+                    continue
+                if isinstance(cell, bool):
+                    sheet.write_boolean(y, x, cell)
+                elif _is_sheet_number(cell):
+                    sheet.write_number(y, x, cell)
+                elif isinstance(cell, date) and cell.year > 1900 and not getattr(cell, "tzinfo", 0):
+                    sheet.write_datetime(y, x, cell, moment if isinstance(cell, datetime) else day)
+                elif len(text := str(cell)) > _SHEET_TEXT:
+                    raise LimitError(
+                        f"Row {y}, column {header[x]!r} has over {_SHEET_TEXT:,} characters, "
+                        "which a spreadsheet cell cannot hold. Write .csv or .parquet."
+                    )
+                elif text.startswith("<r>") and text.endswith("</r>"):
+                    # xlsxwriter would take this for its own markup, and not escape it.
+                    sheet.write_rich_string(y, x, text[0], text[1], text[2:])
+                else:
+                    sheet.write_string(y, x, text)
+    return stream.getvalue()
+
+
+def _is_sheet_number(cell: Any) -> bool:
+    """Tell whether a spreadsheet, which keeps 15 digits and has no infinity, can hold a number."""
+    return (
+        math.isfinite(cell)
+        if isinstance(cell, float)
+        else isinstance(cell, int) and abs(cell) < 10**15
+    )
