@@ -1,0 +1,24 @@
+"""Reasoning over time: hidden Markov models, dynamic networks, Kalman and particle filters."""
+
+from zoglog.temporal.dynamic import DynamicBayesNet
+from zoglog.temporal.emissions import Gaussian
+from zoglog.temporal.hmm import HiddenMarkovModel
+from zoglog.temporal.kalman import Estimate, KalmanFilter
+from zoglog.temporal.models import read_model
+from zoglog.temporal.particles import ParticleFilter, ParticleModel
+from zoglog.temporal.plots import plot_beliefs, plot_estimate
+from zoglog.temporal.streams import Stream
+
+__all__ = [
+    "DynamicBayesNet",
+    "Estimate",
+    "Gaussian",
+    "HiddenMarkovModel",
+    "KalmanFilter",
+    "ParticleFilter",
+    "ParticleModel",
+    "Stream",
+    "plot_beliefs",
+    "plot_estimate",
+    "read_model",
+]

@@ -1,0 +1,198 @@
+"""Learning a hidden Markov model: reading the sequences, guessing a start, and climbing."""
+
+import math
+import numbers
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from zoglog.bayes.states import state_text
+from zoglog.errors import InputError, suggestion
+from zoglog.progress import Progress
+from zoglog.temporal import arrays
+from zoglog.temporal.arrays import Floats, Ints
+from zoglog.temporal.chain import Chain
+from zoglog.temporal.emissions import Discrete, Gaussian
+from zoglog.temporal.observations import (
+    Names,
+    as_table,
+    is_missing,
+    is_table,
+    measurements,
+    steps_of,
+)
+
+__all__ = ["EMISSIONS", "Climbed", "climb", "gather", "search"]
+
+EMISSIONS = ("discrete", "gaussian", "full")
+
+
+class Climbed(NamedTuple):
+    """The result of Baum-Welch, with the log-likelihood before each iteration."""
+
+    chain: Chain
+    history: list[float]
+    converged: bool
+
+
+def _depth(value: Any) -> int:
+    """Return how many levels of sequence lie above the first observed value."""
+    if is_table(value):
+        return 2
+    if isinstance(value, list | tuple):
+        first = next((item for item in value if not is_missing(item)), None)
+        return 1 + _depth(first)
+    return int(np.ndim(value))
+
+
+def _split(sequences: Any, width: int | None) -> list[Any]:
+    """Return a list of sequences, given one or several. `width` counts a step's values."""
+    if is_table(sequences) or isinstance(sequences, str):
+        return [sequences]
+    items = steps_of(sequences)
+    depth = _depth(items)
+    if depth != 2:
+        return list(items) if depth > 2 else [items]
+    if isinstance(items, np.ndarray):
+        return list(items) if width == 1 and items.shape[1] > 1 else [items]
+    lengths = {len(item) for item in items if _depth(item)}
+    if width is None and len(lengths) == 1 and len(items) > 1 and lengths != {1}:
+        raise InputError(
+            f"These {len(items)} lists could be sequences, or the steps of one sequence. "
+            "Give each sequence as a numpy array of steps × features."
+        )
+    several = (len(lengths) > 1 or len(items) == 1) if width is None else width == 1
+    return list(items) if several and lengths != {1} else [items]
+
+
+def gather(emission: Discrete | Gaussian, sequences: Any) -> tuple[Any, Ints]:
+    """Encode one or several sequences, and return them end to end with their bounds."""
+    width = emission.means.shape[1] if isinstance(emission, Gaussian) else 1
+    return _joined(emission, _split(sequences, width))
+
+
+def _joined(emission: Discrete | Gaussian, sequences: list[Any]) -> tuple[Any, Ints]:
+    parts = []
+    for number, sequence in enumerate(sequences, 1):
+        try:
+            parts.append(emission.encode(sequence))
+        except InputError as error:
+            place = f"Sequence {number}: " if len(sequences) > 1 else ""
+            raise InputError(f"{place}{error}") from None
+    if not (parts := [part for part in parts if len(part)]):
+        raise InputError("There are no observations to learn from.")
+    return np.concatenate(parts), np.cumsum([0, *map(len, parts)])
+
+
+def climb(
+    chain: Chain, encoded: Any, bounds: Ints, max_iter: int, tol: float, pseudocount: float
+) -> Climbed:
+    """Repeat Baum-Welch steps until they gain less than `tol` an observation."""
+    for name, value in (("tol", tol), ("pseudocount", pseudocount)):
+        if not (isinstance(value, numbers.Real) and 0 <= value < math.inf):
+            raise InputError(f"{name} must be a number of at least 0, not {value!r}.")
+    progress = Progress("Baum-Welch iterations", arrays.count(max_iter, "max_iter"))
+    history: list[float] = []
+    for done in range(1, max_iter + 1):
+        chain, score = chain.improved(encoded, bounds, pseudocount)
+        history.append(score)
+        progress.update(done, f"log-likelihood {score:,.2f}")
+        if done > 1 and abs(score - history[-2]) < tol * len(encoded):
+            return Climbed(chain, history, True)
+    return Climbed(chain, history, False)
+
+
+def search(
+    sequences: Any,
+    states: int,
+    kind: str,
+    restarts: int,
+    options: tuple[int, float, float],
+    random_state: Any,
+    n_jobs: int | None,
+) -> Climbed:
+    """Climb from random starts with the last arguments of `climb`, and return the likeliest."""
+    from joblib import Parallel, delayed
+
+    if kind not in EMISSIONS:
+        hint = suggestion(kind, EMISSIONS)
+        raise InputError(f"emission must be one of {', '.join(EMISSIONS)}, not {kind!r}.{hint}")
+    arrays.check_cells(arrays.count(states, "n_states"), states)
+    parts = _split(sequences, 1 if kind == "discrete" else None)
+    parts = [as_table(part) if is_table(part) else part for part in parts]
+    plain = _symbols(parts) if kind == "discrete" else _features(parts)
+    encoded, bounds = _joined(plain, parts)
+    rng, starts = arrays.generator(random_state), []
+    for restart in range(arrays.count(restarts, "restarts")):
+        # States that persist are the usual case. Every third start assumes nothing.
+        stay = 0.0 if restart % 3 == 2 else 0.7
+        transition = stay * np.eye(states) + (1 - stay) * rng.dirichlet([3] * states, states)
+        emission = (
+            _guess_symbols(plain, encoded, states, rng)
+            if isinstance(plain, Discrete)
+            else _guess_gaussians(plain, encoded, states, kind == "full", rng)
+        )
+        starts.append(Chain(np.full(states, 1 / states), transition, emission))
+    results: list[Climbed] = Parallel(n_jobs, prefer="threads")(
+        delayed(climb)(chain, encoded, bounds, *options) for chain in starts
+    )
+    return max(results, key=lambda result: result.history[-1])
+
+
+def _symbols(sequences: list[Any]) -> Discrete:
+    """Return one state that emits every symbol in the sequences."""
+    found: dict[str, Any] = {}
+    for sequence in sequences:
+        steps = sequence.column(sequence.names[0]) if is_table(sequence) else steps_of(sequence)
+        try:
+            values = dict.fromkeys(steps.ravel().tolist() if hasattr(steps, "ravel") else steps)
+        except TypeError:
+            raise InputError(
+                "A symbol is text or a number, but a step here holds several."
+            ) from None
+        for value in values:
+            if isinstance(value, float | np.floating) and not is_missing(value):
+                if not value.is_integer():
+                    raise InputError(f"{value} is a measurement. Choose the emission 'gaussian'.")
+                value = int(value)
+            if not is_missing(value):
+                found.setdefault(state_text(value).strip().casefold(), value)
+    if not found:
+        raise InputError("There are no observations to learn from.")
+    names = sorted(found.values(), key=lambda name: (isinstance(name, str), name))
+    return Discrete(np.full((1, len(names)), 1 / len(names)), Names(names, len(names), "symbol"))
+
+
+def _features(sequences: list[Any]) -> Gaussian:
+    """Return one state that emits as many features as the sequences have."""
+    first = sequences[0]
+    shape = (1, measurements(first, None).shape[1])
+    return Gaussian(np.zeros(shape), np.ones(shape), first.names if is_table(first) else None)
+
+
+def _guess_symbols(plain: Discrete, codes: Ints, states: int, rng: np.random.Generator) -> Discrete:
+    size = len(plain.symbols.names)
+    weights = np.bincount(codes, minlength=size)[:size] * rng.gamma(1.5, size=(states, size))
+    return Discrete(weights / weights.sum(axis=1, keepdims=True), plain.symbols)
+
+
+def _guess_gaussians(
+    plain: Gaussian, values: Floats, states: int, full: bool, rng: np.random.Generator
+) -> Gaussian:
+    """Spread the means over the data, as k-means++ does."""
+    if (empty := np.isnan(values).all(axis=0)).any():
+        name = plain.features[empty.argmax()] if plain.features else empty.argmax() + 1
+        raise InputError(f"Feature {name} has no observed value to learn from.")
+    centre, unit = np.nanmean(values, axis=0), np.nanstd(values, axis=0)
+    unit[unit <= 1e-12 * abs(centre)] = 1.0
+    points = np.nan_to_num((values[rng.permutation(len(values))[:5000]] - centre) / unit)
+    means, gaps = [], np.full(len(points), 1e9)
+    for _ in range(states):
+        tried = points[rng.choice(len(points), 4, p=(gaps + 1e-12) / (gaps + 1e-12).sum())]
+        left = np.minimum(gaps, ((points - tried[:, None]) ** 2).sum(axis=2))
+        best = left.sum(axis=1).argmin()
+        means.append(tried[best])
+        gaps = left[best]
+    spread = unit**2 * max(gaps.mean() / len(unit), 0.01)
+    covariances = [np.diag(spread) if full else spread] * states
+    return Gaussian(np.array(means) * unit + centre, covariances, plain.features)

@@ -1,0 +1,226 @@
+"""Dynamic Bayesian networks."""
+
+import math
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from zoglog.bayes import BayesNet
+from zoglog.errors import InputError, suggestion
+from zoglog.explanation import Explanation
+from zoglog.files import PathLike
+from zoglog.temporal import arrays
+from zoglog.temporal.arrays import Floats, Ints
+from zoglog.temporal.observations import MISSING, as_table, is_missing, is_table, steps_of
+from zoglog.temporal.plots import plot_beliefs
+from zoglog.temporal.slices import Slices
+from zoglog.temporal.stories import SHOWN, Step, belief_story
+from zoglog.temporal.streams import Stream
+from zoglog.temporal.trellis import ImpossibleError, Trellis
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+__all__ = ["DynamicBayesNet"]
+
+
+class DynamicBayesNet:
+    """A Bayesian network that repeats over time, with exact inference in time linear in length.
+
+    The template holds the first slices, with variables named ``rain_0``, ``rain_1``, ...
+    ``rain_k``, where k is the order. Each variable's last definition repeats for ever, so a sensor
+    needs only ``umbrella_0``. pyAgrum's names, ``rain0`` and ``raint``, are read too.
+
+    Evidence is a list with a dict of findings for each step, or a table with a column for each
+    observed variable. Any variable may be observed at any step.
+
+    Attributes:
+        slices: The checked structure.
+    """
+
+    def __init__(self, template: BayesNet) -> None:
+        if not isinstance(template, BayesNet):
+            raise InputError(f"A template is a BayesNet, not a {type(template).__name__}.")
+        self._template = template.copy()
+        self.slices = Slices(self._template)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._template,)
+
+    @classmethod
+    def read(cls, path: PathLike) -> Self:
+        """Read a template from any file that `BayesNet.read` opens."""
+        template = BayesNet.read(path)
+        try:
+            return cls(template)
+        except InputError as error:
+            raise InputError(f"{Path(path).name}: {error}") from None
+
+    def write(self, path: PathLike) -> None:
+        """Write the template atomically."""
+        self._template.write(path)
+
+    @property
+    def template(self) -> BayesNet:
+        """A copy of the template."""
+        return self._template.copy()
+
+    @property
+    def order(self) -> int:
+        """The number of the template's last slice."""
+        return self.slices.order
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        """The names of one step's variables."""
+        return tuple(self.slices.states)
+
+    def states(self, variable: str) -> tuple[Any, ...]:
+        """Return the states of a variable."""
+        return self.slices.states[self._variable(variable)].names
+
+    def __repr__(self) -> str:
+        return f"<DynamicBayesNet of order {self.order} with {len(self.variables)} variables>"
+
+    def _variable(self, name: Any, place: str = "") -> str:
+        if name in self.variables:
+            return str(name)
+        alike = [each for each in self.variables if each.casefold() == str(name).casefold()]
+        if len(alike) != 1:
+            raise InputError(
+                f"{place}There is no variable {name!r}.{suggestion(name, self.variables)}"
+            )
+        return alike[0]
+
+    def encode(self, evidence: Any) -> Ints:
+        """Check evidence, and return steps × variables of state positions, with -1 if unseen."""
+        states, at = self.slices.states, {name: at for at, name in enumerate(self.variables)}
+        table = as_table(evidence) if is_table(evidence) else None
+        steps = steps_of(evidence) if table is None else table
+        arrays.check_cells(len(steps), self.slices.width)
+        codes = np.full((len(steps), len(at)), MISSING)
+        if table is not None:
+            for column in table.names:
+                name = self._variable(column, (table.origin and f"{table.origin}: ") or "")
+                codes[:, at[name]] = states[name].column_codes(table, column)
+            return codes
+        for step, findings in enumerate(steps):
+            if is_missing(findings):
+                continue
+            if not isinstance(findings, Mapping):
+                raise InputError(f"Step {step + 1} must be a dict of findings, not {findings!r}.")
+            for key, value in findings.items():
+                name = key if key in at else self._variable(key, f"Step {step + 1}: ")
+                codes[step, at[name]] = states[name].code(value, f"Step {step + 1}")
+        return codes
+
+    @cached_property
+    def _trellis(self) -> Trellis:
+        return self.slices.trellis()
+
+    def _logs(self, codes: Ints) -> Floats:
+        logs = np.empty((len(codes), self.slices.width))
+        for seen, columns in zip(codes.T[:, :, None], self.slices.columns.values(), strict=True):
+            allowed = (seen == MISSING) | (seen == np.arange(columns.stop - columns.start))
+            logs[:, columns] = np.where(allowed, 0.0, -math.inf)
+        return logs
+
+    def _by_variable(self, beliefs: Floats) -> dict[str, Floats]:
+        parts = {name: beliefs[..., columns] for name, columns in self.slices.columns.items()}
+        return {name: part / part.sum(axis=-1, keepdims=True) for name, part in parts.items()}
+
+    def filter(self, evidence: Any) -> dict[str, Floats]:
+        """Return variable → time × state: each step's belief, given the evidence up to it."""
+        return self._by_variable(self._trellis.infer(self._logs(self.encode(evidence))).beliefs)
+
+    def smooth(self, evidence: Any) -> dict[str, Floats]:
+        """Return variable → time × state: each step's belief, given all the evidence."""
+        logs = self._logs(self.encode(evidence))
+        return self._by_variable(self._trellis.infer(logs, smoothing=True).beliefs)
+
+    def predict(self, evidence: Any = (), steps: int = 1) -> dict[str, Floats]:
+        """Return each variable's distribution `steps` after the last step of the evidence."""
+        logs = self._logs(self.encode(evidence))
+        steps = max(arrays.count(steps, "steps", 0), not len(logs))
+        arrays.check_cells(steps, self.slices.width)
+        logs = np.vstack([logs, np.zeros((steps, self.slices.width))])
+        message = self._trellis.advance(logs[:-1]).message
+        run = self._trellis.infer(logs[-1:], time=len(logs) - 1, message=message)
+        return self._by_variable(run.beliefs[0])
+
+    def most_likely_path(self, evidence: Any) -> dict[str, list[Any]]:
+        """Return variable → its state at each step, in the likeliest joint history."""
+        taken = self._trellis.best_path(self._logs(self.encode(evidence)))
+        return {
+            name: self.slices.states[name].at(taken[:, columns].argmax(axis=1))
+            for name, columns in self.slices.columns.items()
+        }
+
+    def log_likelihood(self, evidence: Any) -> float:
+        """Return the natural log of the evidence's probability: -inf if it is impossible."""
+        try:
+            return self._trellis.advance(self._logs(self.encode(evidence))).score
+        except ImpossibleError:
+            return -math.inf
+
+    def next_likelihood(self, evidence: Any, findings: Mapping[str, Any]) -> float:
+        """Return the probability that the next step has these findings."""
+        logs, coming = self._logs(self.encode(evidence)), self._logs(self.encode([findings]))
+        message = self._trellis.advance(logs).message
+        try:
+            return math.exp(self._trellis.advance(coming, len(logs), message).score)
+        except ImpossibleError:
+            return 0.0
+
+    def stream(self) -> Stream[dict[str, Floats]]:
+        """Return a filter that takes one step's findings at a time."""
+        return Stream(self._advance)
+
+    def _advance(
+        self, time: int, message: Floats | None, findings: Any
+    ) -> tuple[dict[str, Floats], float, Floats]:
+        run = self._trellis.infer(self._logs(self.encode([findings])), time=time, message=message)
+        return self._by_variable(run.beliefs[0]), run.score, run.message
+
+    def unroll(self, length: int) -> BayesNet:
+        """Return the plain network of `length` steps, with ``rain_0``, ``rain_1``, ..."""
+        net = BayesNet()
+        for step in range(arrays.count(length, "length")):
+            for name, (parents, table) in self.slices.at(step).items():
+                names = [f"{parent}_{step - lag}" for parent, lag in parents]
+                net.add(f"{name}_{step}", self.states(name), names, table)
+        return net
+
+    def explain(self, evidence: Any, variable: str, state: Any = None) -> Explanation:
+        """Explain the last belief in a variable's `state`, by default its likeliest."""
+        variable, codes = self._variable(variable), self.encode(evidence)
+        logs, trellis, names = self._logs(codes), self._trellis, self.slices.states
+        first = max(len(codes) - SHOWN, 0)
+        message, pairs = trellis.advance(logs[:first]).message, []
+        for time in range(first, len(codes)):
+            before = self._advance(time, message, None)[0][variable]
+            run = trellis.infer(logs[time : time + 1], time=time, message=message)
+            message = run.message
+            seen = {
+                name: names[name].names[code]
+                for name, code in zip(names, codes[time].tolist(), strict=True)
+                if code != MISSING
+            }
+            pairs.append((seen, before, self._by_variable(run.beliefs[0])[variable]))
+        last = pairs[-1][2] if pairs else self.predict()[variable]
+        code = int(last.argmax()) if is_missing(state) else names[variable].code(state)
+        steps = [Step(seen, float(old[code]), float(new[code])) for seen, old, new in pairs]
+        state = names[variable].names[code]
+        subject = f"{variable} = {state}"
+        return belief_story({variable: state}, subject, len(codes), steps, float(last[code]))
+
+    def plot_beliefs(
+        self, evidence: Any, variable: str, *, smooth: bool = False, ax: "Axes | None" = None
+    ) -> "Axes":
+        """Plot one variable's filtered or smoothed belief over time."""
+        variable = self._variable(variable)
+        beliefs = (self.smooth if smooth else self.filter)(evidence)[variable]
+        return plot_beliefs(beliefs, [f"{variable} = {s}" for s in self.states(variable)], ax)

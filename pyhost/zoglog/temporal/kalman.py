@@ -1,0 +1,261 @@
+"""Kalman filters and smoothers."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+import numpy as np
+
+from zoglog.errors import InputError, LimitError
+from zoglog.explanation import Explanation
+from zoglog.files import PathLike
+from zoglog.temporal import arrays, documents
+from zoglog.temporal.arrays import Floats
+from zoglog.temporal.observations import Names, measurements
+from zoglog.temporal.plots import plot_estimate
+from zoglog.temporal.streams import Stream
+from zoglog.terms import Term
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+__all__ = ["Estimate", "KalmanFilter"]
+
+
+class Estimate(NamedTuple):
+    """The mean and covariance of a state: at one step, or with time as the first axis."""
+
+    means: Floats
+    covariances: Floats
+
+    @property
+    def deviations(self) -> Floats:
+        """The standard deviations, in the shape of `means`."""
+        return np.sqrt(np.maximum(self.covariances.diagonal(axis1=-2, axis2=-1), 0.0))
+
+
+class _Run(NamedTuple):
+    estimate: Estimate
+    score: float
+    last: tuple[Floats, Floats]  # a mean, and the root of its covariance
+
+
+class KalmanFilter:
+    """A linear Gaussian model: x' = F x + B u + process noise, and y = H x + observation noise.
+
+    A covariance may be a matrix, its diagonal or one variance, and may be singular. Observations
+    are steps × features or a table. Any value may be missing, as None or NaN.
+
+    Args:
+        transition: F, state × state.
+        observation: H, feature × state.
+        process_noise: The covariance Q.
+        observation_noise: The covariance R.
+        start_mean: The state's mean at the first observation.
+        start_covariance: Its covariance then.
+        control: B, state × input. Row t of ``controls=`` acts on the way into step t, so the
+            first row has no effect.
+        states: Names for the components of the state.
+        features: The columns that hold the features, where observations come as a table.
+
+    >>> level = KalmanFilter(1, 1, 0.1, 1, start_mean=0, start_covariance=1)
+    >>> level.filter([2.0, None]).means.round(3).tolist()
+    [[1.0], [1.0]]
+    """
+
+    FORMAT = "zoglog Kalman filter"
+
+    def __init__(
+        self,
+        transition: Any,
+        observation: Any,
+        process_noise: Any,
+        observation_noise: Any,
+        start_mean: Any,
+        start_covariance: Any,
+        control: Any = None,
+        states: Iterable[str] | None = None,
+        features: Iterable[str] | None = None,
+    ) -> None:
+        n = len(arrays.finite(transition, "transition", (None, None)))
+        self._matrices = {
+            "transition": arrays.finite(transition, "transition", (n, n)),
+            "observation": arrays.finite(observation, "observation", (None, n)),
+            "start_mean": arrays.finite(start_mean, "start_mean", (n,)),
+        }
+        m, self._roots = len(self._matrices["observation"]), {}
+        for name, given, size in (
+            ("process_noise", process_noise, n),
+            ("observation_noise", observation_noise, m),
+            ("start_covariance", start_covariance, n),
+        ):
+            self._matrices[name], root = arrays.covariance(given, name, size)
+            self._roots[name] = np.ascontiguousarray(root)
+        if control is not None:
+            self._matrices["control"] = arrays.finite(control, "control", (n, None))
+        self.states = Names(
+            [f"x{i}" for i in range(n)] if states is None else states, n, "state"
+        ).names
+        self.features = (
+            None if features is None else tuple(map(str, Names(features, m, "feature").names))
+        )
+
+    @property
+    def matrices(self) -> dict[str, Floats]:
+        """The model's arrays, by the names of the constructor's arguments."""
+        return {name: arrays.frozen(matrix) for name, matrix in self._matrices.items()}
+
+    def __repr__(self) -> str:
+        m, n = self._matrices["observation"].shape
+        return f"<KalmanFilter with {n} state components and {m} features>"
+
+    def _values(self, observations: Any) -> Floats:
+        return measurements(observations, len(self._matrices["observation"]), self.features)
+
+    def _pushes(self, controls: Any, steps: int) -> Floats:
+        control = self._matrices.get("control")
+        if control is None:
+            if controls is not None:
+                raise InputError("controls were given, but the model has no control matrix.")
+            return np.empty((0, 0))
+        if controls is None:
+            raise InputError("The model has a control matrix, so it needs controls for each step.")
+        inputs = measurements(controls, control.shape[1])
+        if steps:
+            arrays.finite(inputs, "controls", (steps, None))
+        return inputs @ control.T
+
+    def _run(
+        self,
+        values: Floats,
+        controls: Any,
+        keep: str = "",
+        last: tuple[Floats, Floats] | None = None,
+        time: int = 0,
+    ) -> _Run:
+        """Filter, and keep nothing, the ``filtered`` estimates or the ``smoothed`` ones."""
+        from zoglog.temporal.kalman_kernels import backward, forward
+
+        n, matrices, roots = len(self.states), self._matrices, self._roots
+        steps, stored = len(values) * bool(keep), len(values) * (keep == "smoothed")
+        arrays.check_cells(steps, n * n * (3 if stored else 1))
+        means, covariances = np.empty((steps, n)), np.empty((steps, n, n))
+        trail = np.empty(stored, np.int64), np.empty((stored, n)), np.empty((stored, 3, n, n))
+        mean, root = map(np.copy, last or (matrices["start_mean"], roots["start_covariance"]))
+        score, failed = forward(
+            matrices["transition"],
+            matrices["observation"],
+            roots["process_noise"],
+            roots["observation_noise"],
+            values,
+            self._pushes(controls, len(values)),
+            last is None,
+            mean,
+            root,
+            means,
+            covariances[: steps - stored],
+            *trail,
+        )
+        if not (abs(root).max() < 1e150 and np.isfinite(mean).all()):
+            raise LimitError("The state's mean or variance overflows: the model is unstable.")
+        if failed >= 0:
+            raise InputError(
+                f"Observation {time + failed + 1} has no variance in this model, as if it were "
+                "known already. Give observation_noise a positive variance."
+            )
+        if stored:
+            backward(*trail, means, covariances)
+        return _Run(Estimate(means, covariances), score, (mean, root))
+
+    def filter(self, observations: Any, controls: Any = None) -> Estimate:
+        """Return each step's estimate, given the observations up to it."""
+        return self._run(self._values(observations), controls, "filtered").estimate
+
+    def smooth(self, observations: Any, controls: Any = None) -> Estimate:
+        """Return each step's estimate, given all the observations."""
+        return self._run(self._values(observations), controls, "smoothed").estimate
+
+    def predict(self, observations: Any = (), steps: int = 1, controls: Any = None) -> Estimate:
+        """Return the estimate `steps` after the last observation. `controls` go that far too."""
+        values = self._values(observations)
+        arrays.check_cells(arrays.count(steps, "steps", 0), values.shape[1])
+        unseen = np.full((steps, values.shape[1]), np.nan)
+        mean, root = self._run(np.vstack([values, unseen]), controls).last
+        return Estimate(mean, root @ root.T)
+
+    def log_likelihood(self, observations: Any, controls: Any = None) -> float:
+        """Return the natural log of the observations' density."""
+        return self._run(self._values(observations), controls).score
+
+    def stream(self) -> Stream[Estimate]:
+        """Return a filter that takes one observation at a time, and ``control=`` with it."""
+        return Stream(self._advance)
+
+    def _advance(
+        self, time: int, last: Any, observation: Any, control: Any = None
+    ) -> tuple[Estimate, float, Any]:
+        controls = None if control is None else [control]
+        run = self._run(self._values([observation]), controls, "filtered", last, time)
+        return Estimate(run.estimate.means[0], run.estimate.covariances[0]), run.score, run.last
+
+    def explain(self, observations: Any, state: Any = None, controls: Any = None) -> Explanation:
+        """Split the last estimate of a component, by default the first, into parts that add up.
+
+        They are the prediction from earlier steps, and each reading's correction in turn.
+        """
+        values = self._values(observations)
+        if not len(values):
+            raise InputError("There is no observation to explain.")
+        at = 0 if state is None else Names(self.states, len(self.states), "state").code(state)
+        name, (steps, width) = self.states[at], values.shape
+        earlier, final = (None, None) if controls is None else (controls[:-1], controls[-1:])
+        last = self._run(values[:-1], earlier).last if steps > 1 else None
+        partial = np.full((1, width), np.nan)
+        estimate = self._run(partial, final, "filtered", last).estimate
+        value = float(estimate.means[0, at])
+        text = f"Before this step's readings, {name} was expected to be {value:.5g}."
+        goal = str(Term("predicted", name, value))
+        parts = [Explanation(goal, "model", data={"amount": value}, text=text)]
+        for feature in np.flatnonzero(~np.isnan(values[-1])).tolist():
+            partial[0, feature] = reading = float(values[-1, feature])
+            estimate = self._run(partial, final, "filtered", last, steps - 1).estimate
+            change, value = float(estimate.means[0, at]) - value, float(estimate.means[0, at])
+            sensor = self.features[feature] if self.features else f"y{feature}"
+            parts.append(
+                Explanation(
+                    str(Term("corrected", sensor, reading, change)),
+                    "model",
+                    data={"feature": sensor, "reading": reading, "amount": change},
+                    text=f"The reading {sensor} = {reading:g} moved it by {change:+.5g}.",
+                )
+            )
+        deviation = float(estimate.deviations[0, at])
+        return Explanation(
+            str(Term("estimate_after", steps, name, value)),
+            "model",
+            parts,
+            data={"state": name, "mean": value, "deviation": deviation, "steps": steps},
+            text=f"At step {steps:,}, {name} is about {value:.5g}, give or take {deviation:.3g}.",
+        )
+
+    def plot_beliefs(
+        self,
+        observations: Any,
+        controls: Any = None,
+        *,
+        smooth: bool = False,
+        ax: "Axes | None" = None,
+    ) -> "Axes":
+        """Plot the filtered or smoothed estimate over time."""
+        estimate = (self.smooth if smooth else self.filter)(observations, controls)
+        return plot_estimate(estimate, self.states, ax)
+
+    @classmethod
+    def read(cls, path: PathLike) -> Self:
+        """Read a JSON file that holds the constructor's arguments."""
+        model: Self = documents.read(path, cls)
+        return model
+
+    def write(self, path: PathLike) -> None:
+        """Write the model atomically, as JSON."""
+        names = {"states": self.states, "features": self.features}
+        documents.write(path, self.FORMAT, names | self._matrices)

@@ -1,0 +1,103 @@
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+from tests.temporal.oracles import random_rows
+from zoglog.errors import InputError
+from zoglog.temporal import Gaussian, HiddenMarkovModel
+
+STICKY = [[0.9, 0.1], [0.2, 0.8]]
+
+
+def peer(kind, model, **options):
+    made = getattr(pytest.importorskip("hmmlearn.hmm"), kind)(
+        len(model.states), n_iter=4, tol=-np.inf, init_params="", **options
+    )
+    made.startprob_, made.transmat_ = model.start.copy(), model.transition.copy()
+    return made
+
+
+def fit_both(model, other, sequences):
+    other.fit(np.concatenate(sequences), [len(each) for each in sequences])
+    model.fit(sequences, max_iter=4, tol=0)
+    assert_allclose(model.history_, other.monitor_.history)
+    assert_allclose(model.start, other.startprob_, atol=1e-9)
+    assert_allclose(model.transition, other.transmat_, atol=1e-9)
+
+
+@pytest.mark.parametrize("states", [3, 40])
+def test_discrete_steps_equal_hmmlearn(states):
+    rng = np.random.default_rng(0)
+    shapes = [states, (states, states), (states, 5)]
+    model = HiddenMarkovModel(*(random_rows(rng, shape, 0.2) for shape in shapes))
+    other = peer("CategoricalHMM", model)
+    other.emissionprob_ = model.emission.copy()
+    fit_both(model, other, [np.array(model.sample(n, rng)[1])[:, None] for n in (1, 70, 33, 400)])
+    assert_allclose(model.emission, other.emissionprob_, atol=1e-9)
+
+
+@pytest.mark.parametrize("transition", [STICKY, [[0.99, 0.01], [0, 1]]])
+@pytest.mark.parametrize("kind", ["diag", "full"])
+def test_gaussian_steps_equal_hmmlearn(kind, transition):
+    spread = np.array([np.eye(2) + 0.3] * 2) if kind == "full" else np.ones((2, 2))
+    model = HiddenMarkovModel([0.9, 0.1], transition, Gaussian([[0, 0], [3, 2]], spread))
+    other = peer("GaussianHMM", model, covariance_type=kind, covars_prior=0, covars_weight=0)
+    other.means_, other.covars_ = model.emission.means.copy(), spread
+    fit_both(model, other, [model.sample(n, n)[1] for n in (5, 300, 500)])
+    assert_allclose(model.emission.means, other.means_)
+    assert_allclose(model.emission.covariances, other._covars_)
+
+
+@pytest.mark.parametrize("kind", ["gaussian", "full"])
+def test_learning_recovers_gaussians_through_missing_values(kind):
+    spread = np.array([[[1, 0.7], [0.7, 1]]] * 2) if kind == "full" else np.ones((2, 2))
+    truth = HiddenMarkovModel([1, 0], STICKY, Gaussian(np.array([[0, 0], [4, 3]]) + 1e9, spread))
+    values = truth.sample(6000, 0)[1]
+    values[np.random.default_rng(1).random(values.shape) < 0.3] = np.nan
+    model = HiddenMarkovModel.learn(values, 2, emission=kind, restarts=2, pseudocount=0)
+    order = model.emission.means[:, 0].argsort()
+    assert model.converged_
+    assert np.diff(model.history_).min() > -1e-6
+    assert_allclose(model.emission.means[order], truth.emission.means, rtol=0, atol=0.1)
+    assert_allclose(model.emission.covariances, spread, atol=0.12)
+    assert_allclose(model.transition[np.ix_(order, order)], STICKY, atol=0.03)
+
+
+def test_learning_symbols_is_seeded_and_as_likely_as_the_truth():
+    truth = HiddenMarkovModel([1, 0], STICKY, [[0.8, 0.2, 0], [0.1, 0.2, 0.7]], symbols=list("abc"))
+    sequences = [[*truth.sample(200, seed)[1], None] for seed in range(10)]
+    model = HiddenMarkovModel.learn(sequences, 2)
+    assert model.symbols == ("a", "b", "c")
+    assert sum(map(model.log_likelihood, sequences)) > sum(map(truth.log_likelihood, sequences))
+    assert_allclose(HiddenMarkovModel.learn(sequences, 2, n_jobs=2).emission, model.emission, 0)
+
+
+def test_constant_data_and_spare_states_stay_finite():
+    frame = pd.DataFrame({"a": [1.0] * 20, "b": [0.0, 5.0] * 10})
+    for kind in ("gaussian", "full"):
+        model = HiddenMarkovModel.learn(frame, 4, emission=kind, restarts=1)
+        assert np.isfinite(model.log_likelihood(frame[["b", "a"]]))
+
+
+def test_a_failed_fit_changes_nothing(umbrella):
+    with pytest.raises(InputError, match="Sequence 2: Observation 1: 'hat'"):
+        umbrella.fit([["umbrella", "umbrella"], ["hat"]])
+    assert (umbrella.transition[0, 0], umbrella.revision) == (0.7, 0)
+    assert umbrella.fit(["umbrella"] * 5).revision == 1
+
+
+@pytest.mark.parametrize(
+    ("sequences", "options", "message"),
+    [
+        ([], {}, "no observations"),
+        ([None], {}, "no observations"),
+        ([0.5, 1.5], {}, "gaussian"),
+        ([[1, 2], [3, 4]], {"emission": "gaussian"}, "could be sequences"),
+        ([1, 2], {"emission": "gausian"}, "Did you mean"),
+        ([1, 2], {"tol": -1}, "tol"),
+    ],
+)
+def test_bad_requests(sequences, options, message):
+    with pytest.raises(InputError, match=message):
+        HiddenMarkovModel.learn(sequences, 2, **options)
