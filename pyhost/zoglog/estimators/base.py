@@ -108,8 +108,8 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         names = [y.name] if isinstance(getattr(y, "name", None), str) and y.name else []
         names = [str(name) for name in getattr(y, "columns", names)]
         several = isinstance(y, list | tuple) and not is_classifier(self)
-        if table and (isinstance(y, str) or (several and y and isinstance(y[0], str))):
-            names = list(y) if several else [y]
+        if table is not None and (isinstance(y, str) or (several and y and isinstance(y[0], str))):
+            names = list(table.select(y).names)
             columns = [table.column(name) for name in names]
             y = list(zip(*columns, strict=True)) if len(names) > 1 else columns[0]
             if not (rest := [name for name in table.names if name not in names]):

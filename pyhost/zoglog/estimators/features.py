@@ -17,9 +17,19 @@ from numpy.typing import NDArray
 
 from zoglog.errors import InputError, suggestion
 from zoglog.tables import Table
+from zoglog.tables.table import folded
 from zoglog.terms import Term
 
-__all__ = ["MAX_LEVELS", "UNSEEN", "Encoding", "Features", "Floats", "cell_text", "is_missing"]
+__all__ = [
+    "MAX_LEVELS",
+    "UNSEEN",
+    "Encoding",
+    "Features",
+    "Floats",
+    "as_number",
+    "cell_text",
+    "is_missing",
+]
 
 Floats = NDArray[np.float64]
 
@@ -51,7 +61,8 @@ def cell_text(cell: object) -> str:
     return str(cell).strip()
 
 
-def _number(cell: Any, date: bool = False) -> float | None:
+def as_number(cell: Any, date: bool = False) -> float | None:
+    """Return a cell as a number, a date as days since 1970, or None if it is no such thing."""
     try:
         if not date:
             return float({"true": 1, "false": 0}.get(cell, cell) if type(cell) is str else cell)
@@ -109,7 +120,7 @@ class Features:
         return [None if levels is None else _lookup(levels) for levels in self.levels]
 
     def position(self, name: object) -> int:
-        """Return the index of a feature. Letter case counts only where it tells two apart."""
+        """Return the index of a feature. Case and spacing count only to tell two apart."""
         at = _find(self._positions, str(name))
         if at is None:
             raise InputError(f"There is no feature {name!r}.{suggestion(name, self.names)}")
@@ -122,7 +133,7 @@ class Features:
         if (codes := self._codes[at]) is not None:
             found = _find(codes, cell_text(cell))
             return UNSEEN if found is None else found
-        number = _number(cell, self.dates[at])
+        number = as_number(cell, self.dates[at])
         if number is None or math.isinf(number):
             kind = "a date such as 2024-12-31" if self.dates[at] else "a finite number"
             where = f" ({place()})" if place else ""
@@ -140,6 +151,10 @@ class Features:
         if levels is not None:
             return levels[int(code)]
         return int(code) if float(code).is_integer() and abs(code) < 1e15 else float(code)
+
+    def values(self, coded: Floats) -> dict[str, float | str | None]:
+        """Return what a coded row stands for, by feature name."""
+        return {self.names[at]: self.value(at, code) for at, code in enumerate(coded.tolist())}
 
     def cells(self, row: Any) -> list[Any]:
         """Return a row's cells in the features' order. A feature that is not named is missing.
@@ -206,20 +221,22 @@ class Features:
 
 
 def _lookup(texts: Sequence[str]) -> dict[str, int]:
-    folded = {text.strip().casefold(): at for at, text in reversed(list(enumerate(texts)))}
-    return folded | {text: at for at, text in enumerate(texts)}
+    loose = {folded(text): at for at, text in reversed(list(enumerate(texts)))}
+    return loose | {text: at for at, text in enumerate(texts)}
 
 
 def _find(lookup: dict[str, int], text: str) -> int | None:
     found = lookup.get(text)
-    return lookup.get(text.strip().casefold()) if found is None else found
+    return lookup.get(folded(text)) if found is None else found
 
 
 def _refuse_stray_text(table: Table, name: str, levels: list[str]) -> None:
     """One typo must not turn a column of measurements into hundreds of labels."""
-    words = {level for level in levels if _number(level) is None}
+    words = {level for level in levels if as_number(level) is None}
     if 0 < len(words) * 10 <= len(levels):
-        at, cell = next(pair for pair in enumerate(table.column(name)) if pair[1] in words)
+        at, cell = next(
+            pair for pair in enumerate(table.column(name)) if cell_text(pair[1]) in words
+        )
         raise InputError(
             f"Column {name!r} holds numbers, but has {cell!r} ({table.source(at)}). "
             "Correct that cell, or name it as a missing value."

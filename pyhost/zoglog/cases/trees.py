@@ -1,0 +1,132 @@
+"""The forest that retrieves precedents, and the boosted trees that help to adapt them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from zoglog.cases import tree_kernels as kernels
+from zoglog.cases.primitives import Array, stream
+
+_UNLIMITED = 1 << 30
+_DEPTH = 6
+_RATE = 0.06
+_SUBSAMPLE = 0.6
+_BOOST_LEAF = 5
+_CUTS = 1
+
+
+@dataclass
+class Trees:
+    """Trees in the layout of `tree_kernels`."""
+
+    nodes: Array
+    values: Array
+    roots: Array
+
+    @classmethod
+    def empty(cls, count: int, size: int) -> "Trees":
+        """Return room for `count` trees of `size` nodes."""
+        room = count * size
+        return cls(np.zeros((room, 3), np.int32), np.zeros(room, np.float32), np.zeros(count, int))
+
+    def trim(self, used: int) -> None:
+        """Give back the room that was not used."""
+        self.nodes, self.values = self.nodes[:used].copy(), self.values[:used].copy()
+
+    def __call__(self, points: Array) -> Array:
+        """Return the boosted sum of the trees."""
+        out = np.zeros(len(points))
+        kernels.add_trees(self.nodes, self.values, self.roots, _single(points), _RATE, out)
+        return out
+
+    def valid(self, width: int) -> bool:
+        """Whether every path stays inside the arrays, and ends."""
+        size = len(self.values)
+        inner = np.flatnonzero(self.nodes[:, kernels.FEATURE] >= 0)
+        left = self.nodes[inner, kernels.LEFT]
+        return bool(
+            self.nodes.shape == (size, 3)
+            and np.all(self.nodes[:, kernels.FEATURE] < width)
+            and np.all((inner < left) & (left < size - 1))
+            and np.all((self.roots >= 0) & (self.roots < size))
+        )
+
+
+@dataclass
+class Forest:
+    """Extra-trees in which two rows are as alike as they share leaves."""
+
+    trees: Trees
+    orders: Array
+
+    @classmethod
+    def grow(cls, points: Array, target: Array, count: int, leaf: int, seed: int) -> "Forest":
+        """Grow `count` trees. Half choose each cut among all features, half among a third."""
+        size, width = points.shape
+        columns, random = _single(points.T), stream(seed)
+        trees = Trees.empty(count, 2 * size)
+        # Shuffled, so that among identical rows the file's order does not pick the precedents.
+        orders = np.tile(np.random.default_rng(seed).permutation(size).astype(np.int32), (count, 1))
+        free = 0
+        for at, rows in enumerate(orders):
+            tries = width if at % 2 else max(width // 3, 1)
+            trees.roots[at] = free
+            free = kernels.grow(
+                columns, target, rows, trees.nodes, trees.values, free,
+                _UNLIMITED, leaf, tries, 1, random,
+            )  # fmt: skip
+        trees.trim(free)
+        return cls(trees, orders)
+
+    def precedents(self, points: Array, count: int, leaf: int) -> tuple[Array, Array]:
+        """Return the rows and the weights of each point's precedents, the heaviest first."""
+        shape = len(points), min(count, self.orders.shape[1])
+        cases, weights = np.zeros(shape, np.int64), np.zeros(shape)
+        trees = self.trees
+        kernels.precedents(
+            trees.nodes, trees.values, trees.roots, self.orders,
+            leaf, _single(points), cases, weights,
+        )  # fmt: skip
+        return cases, weights
+
+    def valid(self, size: int, width: int) -> bool:
+        """Whether the trees index only `size` rows of `width` features."""
+        return bool(
+            self.trees.valid(width)
+            and self.orders.shape == (len(self.trees.roots), size)
+            and np.all((self.orders >= 0) & (self.orders < size))
+            and np.all(self.trees.nodes[:, kernels.MIDDLE].astype(np.uint32) <= size)
+        )
+
+
+class Booster:
+    """Gradient boosting that learns from the rows `train`, and tracks the residual of all rows."""
+
+    def __init__(self, points: Array, target: Array, train: Array, seed: int) -> None:
+        self.residual = target.copy()
+        self._points, self._columns = _single(points), _single(points.T)
+        self._train = train.astype(np.int32)
+        self._random, self._sampler = stream(seed), np.random.default_rng(seed)
+
+    def boost(self, rounds: int) -> Trees:
+        """Fit `rounds` more trees, and return them."""
+        trees = Trees.empty(rounds, 2 << _DEPTH)
+        free = 0
+        for at in range(rounds):
+            rows = self._train[self._sampler.random(len(self._train)) < _SUBSAMPLE]
+            trees.roots[at] = free
+            free = kernels.grow(
+                self._columns, self.residual, rows if len(rows) else self._train.copy(),
+                trees.nodes, trees.values, free,
+                _DEPTH, _BOOST_LEAF, len(self._columns), _CUTS, self._random,
+            )  # fmt: skip
+            kernels.add_trees(
+                trees.nodes, trees.values, trees.roots[at : at + 1],
+                self._points, -_RATE, self.residual,
+            )  # fmt: skip
+        trees.trim(free)
+        return trees
+
+
+def _single(points: Array) -> Array:
+    return np.ascontiguousarray(points, np.float32)

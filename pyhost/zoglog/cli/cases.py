@@ -1,0 +1,89 @@
+"""``zoglog cases``: regression from precedents, and the retrieval of similar cases."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from zoglog.cli.common import json_option, output_option, pairs, show_explanation
+from zoglog.cli.estimating import add_estimator_commands
+from zoglog.cli.tabular import table_options
+from zoglog.errors import InputError
+
+__all__ = ["cases"]
+
+
+@click.group()
+def cases() -> None:
+    """Estimate from precedents, and find similar cases."""
+
+
+add_estimator_commands(
+    cases,
+    "zoglog.cases",
+    {"precedents": "CaseRegressor", "escbr": "ESCBR", "agents": "ESCBRAgents"},
+)
+
+
+@cases.command()
+@click.argument("table", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("values", nargs=-1, required=True, metavar="ATTRIBUTE=VALUE...")
+@click.option("-k", type=click.IntRange(min=1), default=5, show_default=True, help="How many.")
+@click.option("--target", "targets", multiple=True, metavar="COLUMN", help="A column to propose.")
+@click.option("--weight", "weights", multiple=True, metavar="NAME=NUMBER", help="A weight.")
+@click.option(
+    "--similarity",
+    "measures",
+    multiple=True,
+    metavar="NAME=MEASURE[:SCALE]",
+    help="linear, gaussian, at_least, at_most, exact, words or spelling.",
+)
+@click.option(
+    "--where", multiple=True, metavar="NAME=VALUE", help="Keep a value, or a range LOW..HIGH."
+)
+@table_options
+@output_option
+@json_option
+def retrieve(
+    table: Path,
+    values: tuple[str, ...],
+    k: int,
+    targets: tuple[str, ...],
+    weights: tuple[str, ...],
+    measures: tuple[str, ...],
+    where: tuple[str, ...],
+    reading: dict[str, Any],
+    output: Path | None,
+    as_json: bool,
+) -> None:
+    """Find the rows of TABLE that are most like the values given."""
+    from zoglog.cases import CaseBase
+    from zoglog.tables import read_table
+
+    base = CaseBase(
+        read_table(table, **reading),
+        targets,
+        similarity={name: _measure(text) for name, text in pairs(measures).items()},
+        weights={name: _number(text) for name, text in pairs(weights).items()},
+    )
+    filters = {name: _condition(text) for name, text in pairs(where).items()}
+    why = base.explain(pairs(values, "ATTRIBUTE=VALUE"), k, where=filters)
+    show_explanation(why, as_json, output)
+    click.get_current_context().exit(0 if why else 1)
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        raise InputError(f"Expected a number, but got {text!r}.") from None
+
+
+def _measure(text: str) -> str | tuple[str, float]:
+    name, colon, scale = text.partition(":")
+    return (name, _number(scale)) if colon else name
+
+
+def _condition(text: str) -> str | tuple[str | None, str | None]:
+    low, dots, high = text.partition("..")
+    return (low or None, high or None) if dots else text
