@@ -1,18 +1,23 @@
 """What networks and influence diagrams share: named nodes with tables, in an acyclic graph."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from graphlib import CycleError, TopologicalSorter
 from math import prod
-from pathlib import Path
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from zoglog.bayes.arguments import amount
 from zoglog.bayes.states import State, States, state_text
 from zoglog.errors import InputError, LimitError, suggestion
 from zoglog.files import PathLike
+
+if TYPE_CHECKING:
+    from zoglog.bayes.inference import Inference
 
 __all__ = ["Floats", "Graph", "Ints", "Kind", "Node", "names", "table_shape", "topological"]
 
@@ -40,11 +45,15 @@ def names(given: str | Iterable[str]) -> tuple[str, ...]:
     return tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else (given,)
 
 
-def topological(parents: Mapping[Any, Iterable[Any]]) -> list[Any]:
+def topological(
+    parents: Mapping[Any, Iterable[Any]], on_cycle: Callable[[list[Any]], None] | None = None
+) -> list[Any]:
     """Return the nodes with parents first, or raise an error that names a cycle."""
     try:
         return list(TopologicalSorter(parents).static_order())
     except CycleError as error:
+        if on_cycle:
+            on_cycle(error.args[1])
         cycle = " -> ".join(map(str, error.args[1]))
         raise InputError(f"The arcs form a cycle: {cycle}.") from None
 
@@ -122,16 +131,31 @@ class Graph:
         revision: A counter that grows whenever the model is changed in place.
     """
 
+    _KINDS: ClassVar[tuple[Kind, ...]] = ("chance", "decision", "utility")
+
     def __init__(self) -> None:
         self._nodes: dict[str, Node] = {}
+        self._memory_limit: float = 2 << 30
+        self._inference: Inference | None = None  # made from the nodes on demand
         self.revision = 0
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_inference": None}
+
+    @property
+    def memory_limit(self) -> float:
+        """The most bytes that one exact query may take: 2 GiB, unless it is set."""
+        return self._memory_limit
+
+    @memory_limit.setter
+    def memory_limit(self, limit: float) -> None:
+        self._memory_limit, self._inference = amount("memory_limit", limit), None
 
     @classmethod
     def from_nodes(cls, nodes: Iterable[Node]) -> Self:
-        """Make a model of checked nodes, in any order."""
+        """Make a model of checked nodes, in any order, whose arcs form no cycle."""
         model = cls()
         model._nodes = {node.name: node for node in nodes}
-        topological({node.name: node.parents for node in model.nodes})
         return model
 
     @classmethod
@@ -140,10 +164,13 @@ class Graph:
         from zoglog.bayes.formats import read_nodes
 
         nodes = read_nodes(path)
-        try:
-            return cls.from_nodes(nodes)
-        except InputError as error:
-            raise InputError(f"{Path(path).name}: {error}") from None
+        for node in nodes:
+            if node.kind not in cls._KINDS:
+                raise InputError(
+                    f"{path} is an influence diagram, since {node.name} is a {node.kind}. "
+                    "Read it with InfluenceDiagram.read, or zoglog bayes decide."
+                )
+        return cls.from_nodes(nodes)
 
     def write(self, path: PathLike) -> None:
         """Write the model atomically, as `.bif`, `.xmlbif` or `.net`."""
@@ -201,9 +228,20 @@ class Graph:
         family = [self._nodes[each].states for each in (*node.parents, name)]
         self._store([replace(node, table=make_node(node.kind, family, table).table)])
 
+    def ancestors(self, variables: str | Iterable[str]) -> set[str]:
+        """Return the given variables and all their ancestors."""
+        found = set(pending := list(names(variables)))
+        while pending:
+            fresh = set(self.parents(pending.pop())) - found
+            found |= fresh
+            pending += fresh
+        return found
+
     def copy(self) -> Self:
         """Return a model that can be changed without changing this one."""
-        return self.from_nodes(self.nodes)
+        model = self.from_nodes(self.nodes)
+        model.memory_limit = self.memory_limit
+        return model
 
     __copy__ = copy
 
@@ -246,3 +284,4 @@ class Graph:
     def _store(self, nodes: Iterable[Node]) -> None:
         self._nodes.update({node.name: node for node in nodes})
         self.revision += 1
+        self._inference = None

@@ -1,16 +1,49 @@
-"""The Bayesian network."""
+"""The Bayesian network: the public face of this package. Heavy modules load on first use."""
 
+from __future__ import annotations
+
+import warnings
 from collections.abc import Iterable
-from typing import Self
+from math import exp, inf
+from typing import TYPE_CHECKING, Any, Self
 
 from numpy.typing import ArrayLike
 
-from zoglog.bayes.graph import Graph
+from zoglog.bayes import explaining
+from zoglog.bayes.arguments import Seed, amount, generator, whole
+from zoglog.bayes.flat import Evidence, Flat
+from zoglog.bayes.graph import Floats, Graph, names
 from zoglog.bayes.states import State
+from zoglog.bayes.trails import Trails
+from zoglog.errors import InputError, ZoglogWarning
+from zoglog.explanation import Explanation
+from zoglog.files import PathLike
+
+if TYPE_CHECKING:
+    from zoglog.bayes.enumeration import Enumeration
+    from zoglog.bayes.inference import Inference
+    from zoglog.bayes.parameters import Prior
+    from zoglog.bayes.sampling import Estimate, Method
+    from zoglog.bayes.scoring import Score
+    from zoglog.bayes.structure import Arcs, Strategy
+    from zoglog.tables import Table
+
+__all__ = ["BayesNet"]
 
 
 class BayesNet(Graph):
-    """A discrete Bayesian network."""
+    """A discrete Bayesian network. Any number of threads may query one at the same time.
+
+    Evidence is a dict. Each value is a state, a likelihood for each state (a list, or a dict by
+    state), or None for unobserved. Evidence of probability 0 raises `ImpossibleEvidenceError`.
+
+    >>> net = BayesNet().add("rain", ["yes", "no"], table=[0.2, 0.8])
+    >>> net = net.add("wet", ["yes", "no"], ["rain"], [[1, 0], [0.25, 0.75]])
+    >>> net.posterior("rain", {"wet": "yes"})
+    {'yes': 0.5, 'no': 0.5}
+    """
+
+    _KINDS = ("chance",)
 
     def add(
         self,
@@ -21,3 +54,237 @@ class BayesNet(Graph):
     ) -> Self:
         """Add a variable after its parents. `table` is parents... x states; uniform by default."""
         return self._add("chance", name, states, parents, table)
+
+    def posterior(self, variable: str, evidence: Evidence | None = None) -> dict[State, float]:
+        """Return the probability of each state of a variable, given the evidence."""
+        inference = self._inference or self._prepare()
+        flat = inference.flat
+        index = flat.index(variable)
+        return flat.distribution(index, inference.marginal(flat.encode(evidence), index).tolist())
+
+    def posteriors(self, evidence: Evidence | None = None) -> dict[str, dict[State, float]]:
+        """Return the posterior of every variable, the observed ones too."""
+        inference = self._inference or self._prepare()
+        return inference.flat.distributions(inference.marginals(inference.flat.encode(evidence)))
+
+    def joint(self, variables: Iterable[str], evidence: Evidence | None = None) -> Floats:
+        """Return the joint posterior of several variables, with an axis for each."""
+        inference = self._inference or self._prepare()
+        targets = [inference.flat.index(name) for name in names(variables)]
+        if len(set(targets)) < len(targets):
+            raise InputError("A variable is named twice in a joint posterior.")
+        return inference.joint(inference.flat.encode(evidence), targets)
+
+    def probability(self, evidence: Evidence | None = None) -> float:
+        """Return the probability of the evidence, which is 0 if it is impossible."""
+        logarithm = self.log_probability(evidence)
+        if -inf < logarithm < -708:
+            message = "This probability is too small for a float. Use log_probability."
+            warnings.warn(message, ZoglogWarning, stacklevel=2)
+        return exp(logarithm) if logarithm < 709 else inf
+
+    def log_probability(self, evidence: Evidence | None = None) -> float:
+        """Return the natural logarithm of `probability`. It does not underflow."""
+        inference = self._inference or self._prepare()
+        return inference.log_probability(inference.flat.encode(evidence))
+
+    def most_probable(self, evidence: Evidence | None = None) -> dict[str, State]:
+        """Return the likeliest joint state of all the variables, the observed ones too."""
+        inference = self._inference or self._prepare()
+        flat = inference.flat
+        best = inference.most_probable(flat.encode(evidence)).tolist()
+        return {each.variable: each.values[i] for each, i in zip(flat.states, best, strict=True)}
+
+    def d_separated(
+        self, first: str | Iterable[str], second: str | Iterable[str], given: Iterable[str] = ()
+    ) -> bool:
+        """Tell whether the graph makes two variables, or sets, independent given others."""
+        sources, ends, observed = (
+            {self.node(name).name for name in names(each)} for each in (first, second, given)
+        )
+        trails = Trails(self, sources - observed, observed)
+        return not any(name in trails for name in ends - observed)
+
+    def enumerate(self, variable: str, evidence: Evidence | None = None) -> Enumeration:
+        """Return a posterior as a sum that prints term by term."""
+        from zoglog.bayes.enumeration import enumerate_terms
+
+        self.posterior(variable, evidence)  # which rejects impossible evidence
+        return enumerate_terms(self, variable, explaining.checked(self._flat, evidence))
+
+    def explain(
+        self, variable: str, evidence: Evidence | None = None, state: State = None
+    ) -> Explanation:
+        """Rank the findings by how far each moved a state's probability; by default the likeliest.
+
+        A finding's `shift` is the probability minus what it would be without that finding.
+        """
+        return explaining.explain(self, variable, explaining.checked(self._flat, evidence), state)
+
+    def predict_proba(self, table: Any, target: str, *, n_jobs: int | None = None) -> Floats:
+        """Return the target's posterior for each row of findings: rows x `states(target)`.
+
+        A missing cell is unobserved. The target's own column is ignored.
+        """
+        from zoglog.bayes.batches import predict_rows
+
+        return predict_rows(self._inference or self._prepare(), table, target, n_jobs)
+
+    def log_likelihood(self, table: Any, *, n_jobs: int | None = None) -> Floats:
+        """Return the log probability of each row of a table, with missing cells summed out."""
+        from zoglog.bayes.batches import weigh_rows
+
+        return weigh_rows(self._inference or self._prepare(), table, n_jobs)
+
+    def sample(self, n: int, *, random_state: Seed = None) -> Table:
+        """Draw `n` independent rows from the network."""
+        from zoglog.bayes.rows import decode_rows
+        from zoglog.bayes.sampling import Sampler
+
+        flat = self._flat
+        states, _ = Sampler(flat, generator(random_state)).draw(flat.nothing, whole("n", n))
+        return decode_rows(flat, states)
+
+    def estimate(
+        self,
+        evidence: Evidence | None = None,
+        *,
+        method: Method = "weighting",
+        samples: int = 100_000,
+        random_state: Seed = 0,
+    ) -> Estimate:
+        """Estimate every posterior by sampling: `forward`, likelihood `weighting` or `gibbs`."""
+        from zoglog.bayes.sampling import NoSample, Sampler
+
+        inference = self._inference or self._prepare()
+        findings = inference.flat.encode(evidence)
+        sampler = Sampler(inference.flat, generator(random_state))
+        try:
+            return sampler.estimate(findings, method, whole("samples", samples, 1))
+        except NoSample:
+            raise inference.why_no_sample(findings) from None
+
+    def fit(
+        self,
+        table: Any,
+        *,
+        prior: Prior = 1.0,
+        max_iter: int = 200,
+        tol: float = 1e-7,
+        random_state: Seed = 0,
+    ) -> Self:
+        """Replace the tables by those that the rows support, with EM where cells are missing.
+
+        Args:
+            table: A column for each variable. A variable without one is hidden.
+            prior: A pseudo-count for every cell, or for each variable an array of them.
+            max_iter: The most steps of EM.
+            tol: EM stops when a step improves the log likelihood by less than this share.
+            random_state: Seeds the first tables of hidden variables that have uniform ones.
+        """
+        from zoglog.bayes.parameters import fit_tables
+        from zoglog.bayes.rows import encode_rows, read_findings, require_rows
+
+        flat = self._flat
+        rows = encode_rows(flat, require_rows(read_findings(table)))
+        limits = whole("max_iter", max_iter, 1), amount("tol", tol)
+        random = generator(random_state)
+        self._store(fit_tables(flat, rows, prior, random, self.memory_limit, *limits))
+        return self
+
+    @classmethod
+    def learn(
+        cls,
+        table: Any,
+        *,
+        score: Score = "bic",
+        ess: float = 1.0,
+        search: Strategy = "orders",
+        required: Arcs = (),
+        forbidden: Arcs = (),
+        max_parents: int | None = None,
+        restarts: int = 1,
+        prior: Prior = 1.0,
+        random_state: Seed = 0,
+    ) -> Self:
+        """Learn arcs and tables. Each column is a variable, whose states are its sorted values.
+
+        Args:
+            table: The rows to learn from. Cells may be missing.
+            score: `bic`, or `bdeu` with the equivalent sample size `ess`.
+            search: `orders`, or the quicker and less accurate `hill-climbing`.
+            required: (parent, child) pairs that must be arcs.
+            forbidden: Pairs that must not be. The opposite arc stays allowed.
+            max_parents: The most parents of any variable.
+            restarts: How many more times `orders` starts, each time from a random order.
+            prior: As for `fit`.
+            random_state: The same seed and rows give the same network.
+        """
+        from zoglog.bayes.parameters import fit_tables
+        from zoglog.bayes.rows import column_states, encode_rows, require_rows
+        from zoglog.bayes.structure import learn_arcs
+        from zoglog.tables import read_table
+
+        data, empty, random = require_rows(read_table(table)), cls(), generator(random_state)
+        for name in data.names:
+            empty.add(name, column_states(data, name))
+        rows = encode_rows(empty._flat, data)
+        nodes = learn_arcs(
+            empty._flat,
+            rows,
+            random,
+            score=score,
+            ess=ess,
+            search=search,
+            required=required,
+            forbidden=forbidden,
+            max_parents=max_parents,
+            restarts=restarts,
+        )
+        flat = Flat(Graph.from_nodes(nodes))
+        return cls.from_nodes(fit_tables(flat, rows, prior, random, empty.memory_limit))
+
+    def score(self, table: Any, score: Score = "bic", *, ess: float = 1.0) -> float:
+        """Return the BIC or BDeu of the arcs on complete rows, in natural logs. Higher is better."""
+        from zoglog.bayes.rows import encode_rows, read_findings, require_complete, require_rows
+        from zoglog.bayes.scoring import Scorer
+
+        flat, data = self._flat, require_rows(read_findings(table))
+        scorer = Scorer(
+            require_complete(flat, data, encode_rows(flat, data)), flat.cards, score, ess
+        )
+        return sum(scorer.score(v, sum(1 << p for p in above)) for *above, v in flat.families)
+
+    def draw(self, path: PathLike, evidence: Evidence | None = None, *, bars: bool = True) -> None:
+        """Draw the network as `.svg`, `.png` or `.dot`, with its posteriors as bars."""
+        from zoglog.explanation.drawing import save_graph
+
+        save_graph(self._picture(evidence, bars), path)
+
+    def svg(self, evidence: Evidence | None = None, *, bars: bool = True) -> str:
+        """Return what `draw` draws, as an `<svg>` element."""
+        from zoglog.explanation.drawing import graph_svg
+
+        return graph_svg(self._picture(evidence, bars))
+
+    def _repr_svg_(self) -> str | None:
+        return self.svg(bars=len(self) <= 40) if len(self) <= 300 else None
+
+    def _picture(self, evidence: Evidence | None, bars: bool) -> Any:
+        from zoglog.bayes.drawing import picture
+
+        observed = explaining.checked(self._flat, evidence)
+        return picture(self, self.posteriors(evidence) if bars else None, observed)
+
+    @property
+    def _flat(self) -> Flat:
+        return (self._inference or self._prepare()).flat
+
+    def _prepare(self) -> Inference:
+        from zoglog.bayes.inference import Inference
+
+        revision = self.revision
+        inference = Inference(Flat(self), self.memory_limit)
+        if revision == self.revision:
+            self._inference = inference
+        return inference

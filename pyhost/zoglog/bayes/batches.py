@@ -1,0 +1,52 @@
+"""Exact inference over the rows of a table."""
+
+from typing import Any
+
+import numpy as np
+
+from zoglog.bayes.graph import Floats, Ints
+from zoglog.bayes.impossible import ImpossibleEvidenceError
+from zoglog.bayes.inference import Inference
+from zoglog.bayes.rows import encode_rows, read_findings
+from zoglog.errors import InputError
+
+__all__ = ["predict_rows", "weigh_rows"]
+
+_PART = 1 << 14  # rows; a kernel cannot be interrupted, so no call gets more
+
+
+def predict_rows(inference: Inference, source: Any, target: str, n_jobs: int | None) -> Floats:
+    """Return the target's posterior for each row, or raise an error that names a bad row."""
+    flat = inference.flat
+    index, table = flat.index(target), read_findings(source)
+    rows = encode_rows(flat, table, skip=target)
+    posteriors, totals = _run(inference, rows, index, n_jobs)
+    for row in np.flatnonzero(totals == -np.inf)[:1].tolist():
+        error = inference.impossible((rows[row], *flat.nothing[1:]))
+        raise ImpossibleEvidenceError(f"{table.source(row)}: {error}", error.findings)
+    return posteriors
+
+
+def weigh_rows(inference: Inference, source: Any, n_jobs: int | None) -> Floats:
+    """Return the log probability of each row."""
+    return _run(inference, encode_rows(inference.flat, read_findings(source)), None, n_jobs)[1]
+
+
+def _run(
+    inference: Inference, rows: Ints, target: int | None, n_jobs: int | None
+) -> tuple[Floats, Floats]:
+    if n_jobs == 0:
+        raise InputError("n_jobs cannot be 0.")
+    solve = (
+        inference.rows_by_tree if inference.suits_tree(rows, target) else inference.rows_by_plans
+    )
+    parts = len(rows) // _PART + 1
+    if n_jobs in (None, 1):
+        results = [solve(part, target) for part in np.array_split(rows, parts)]
+    else:
+        from joblib import Parallel, delayed, effective_n_jobs
+
+        split = np.array_split(rows, max(parts, effective_n_jobs(n_jobs)))
+        results = Parallel(n_jobs, prefer="threads")(delayed(solve)(part, target) for part in split)
+    posteriors, totals = zip(*results, strict=True)
+    return np.concatenate(posteriors), np.concatenate(totals)

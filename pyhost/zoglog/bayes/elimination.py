@@ -1,0 +1,126 @@
+"""Variable elimination: pruned, planned, and priced before anything large is computed."""
+
+from math import inf, log, prod
+
+import numpy as np
+
+from zoglog.bayes.elimination_kernels import LOG_MAX, LOG_SUM, SUM, eliminate, relevant_factors
+from zoglog.bayes.flat import SOFT, Findings, Flat
+from zoglog.bayes.graph import Floats, Ints
+from zoglog.bayes.junction_kernels import SAFE_TOTAL
+from zoglog.bayes.ordering_kernels import greedy_order
+
+__all__ = ["Elimination"]
+
+_HOPELESS = 1e15  # entries
+_TRIAL = 250  # trying one more order costs about as much as this many entries for each variable
+_MOST_EFFORT = 3e8
+# (edges weighted by their states?, the share of the table's size in a variable's price)
+_HEURISTICS = ((True, 1e-3), (False, 1e-3), (False, 1e3), (False, 1.0))
+_NO_VALUES = np.empty(0)
+_NO_STATES = np.empty(0, np.int64)
+
+
+class Elimination:
+    """The plan of one elimination, with its cost.
+
+    Attributes:
+        entries: The size of all the buckets' tables, which the running time follows.
+        bytes: The memory that running it takes.
+    """
+
+    def __init__(
+        self,
+        flat: Flat,
+        findings: Findings,
+        targets: list[int],
+        *,
+        prune: bool = True,
+        reuse: float = 1,
+        like: "Elimination | None" = None,
+    ) -> None:
+        """Plan to keep `targets`. The search for an order counts on `reuse` runs to repay it.
+
+        `like` lends its order, and must differ from this elimination in the tables' numbers alone.
+        """
+        codes, likelihoods, self._scale = findings
+        for target in targets:
+            if codes[target] >= 0:  # it must keep its axis, so the finding becomes a likelihood
+                codes, likelihoods = codes.copy(), likelihoods.copy()
+                likelihoods[flat.spans[target]] = np.arange(flat.cards[target]) == codes[target]
+                codes[target] = SOFT
+        self._cards, self._codes = flat.cards, codes
+        self._shape = [len(flat.states[target].values) for target in targets]
+        kept = np.array(targets, np.int64)
+        hidden, *self._factors = relevant_factors(
+            *flat.arrays, flat.order, flat.positive, codes, likelihoods, kept, prune
+        )
+        self._found: tuple[float, float, Ints, Ints] = (
+            like._found if like else self._search(flat, hidden, kept, reuse)
+        )
+        self.entries, self._messages, self.bucket_at, self.buckets = self._found
+        self.bytes = 8 * self._messages
+
+    def _search(
+        self, flat: Flat, hidden: Ints, targets: Ints, reuse: float
+    ) -> tuple[float, float, Ints, Ints]:
+        """Try orders while that is cheap beside the best one so far. The result is repeatable."""
+        problem = (flat.cards, hidden, targets, self._factors[0], self._factors[1])
+        weights = (flat.ones, flat.weights)
+        best = greedy_order(*problem, flat.weights, 1e-3, flat.ones, _HOPELESS)
+        effort = _TRIAL * (len(hidden) + 40)
+        if best[0] * reuse < 4 * effort:
+            return best
+        random = np.random.default_rng(0)
+        # Each heuristic climbs on its own, by redrawing part of the noise of its best order.
+        climbers = [(inf, flat.ones)] * len(_HEURISTICS)
+        trial = 1
+        while trial < 4 or 4 * trial * effort < min(best[0] * reuse, _MOST_EFFORT):
+            which = trial % len(_HEURISTICS)
+            if trial > 24 and trial % 3:
+                which = min(range(len(climbers)), key=lambda each: climbers[each][0])
+            record, noise = climbers[which]
+            if trial >= len(_HEURISTICS):
+                noise = noise.copy()
+                redrawn = random.choice(hidden, len(hidden) // 6 + 1) if len(hidden) else hidden
+                noise[redrawn] = np.exp(random.normal(0, 0.35, len(redrawn)))
+            weighted, share = _HEURISTICS[which]
+            found = greedy_order(*problem, weights[weighted], share, noise, min(record, _HOPELESS))
+            if found[0] <= record:
+                climbers[which] = (found[0], noise)
+            if found[0] < best[0]:
+                best = found
+            trial += 1
+        return best
+
+    def joint(self) -> tuple[Floats, float]:
+        """Return the targets' posterior, and a log total that is -inf for impossible evidence.
+
+        Without targets, that total is the log of the probability of the evidence.
+        """
+        result, shift = self._run(SUM), 0.0
+        if (total := result.sum()) < SAFE_TOTAL:
+            result = self._run(LOG_SUM)
+            if (shift := float(result.max())) == -inf:
+                return result, -inf
+            result = np.exp(result - shift)
+            total = result.sum()
+        return (result / total).reshape(self._shape), log(total) + shift + self._scale
+
+    def most_probable(self) -> Ints | None:
+        """Return the likeliest state of every variable, or None for impossible evidence."""
+        best = self._codes.copy()
+        return best if self._run(LOG_MAX, best=best)[0] > -inf else None
+
+    def products(self) -> Floats:
+        """Return every bucket's table, one after another."""
+        products = np.empty(int(self.entries))
+        self._run(SUM, products)
+        return products
+
+    def _run(self, mode: int, products: Floats = _NO_VALUES, best: Ints = _NO_STATES) -> Floats:
+        arena = np.empty(len(self._factors[3]) + int(self._messages))
+        eliminate(
+            self._cards, *self._factors, self.bucket_at, self.buckets, mode, arena, products, best
+        )
+        return arena[-prod(self._shape) :]

@@ -1,0 +1,116 @@
+"""Explains a posterior by the findings that moved it."""
+
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
+
+from zoglog.bayes.flat import UNOBSERVED, Evidence, Flat
+from zoglog.bayes.graph import Graph
+from zoglog.bayes.states import State, state_text
+from zoglog.bayes.trails import Trails
+from zoglog.explanation import Explanation
+from zoglog.terms import Term
+
+if TYPE_CHECKING:
+    from zoglog.bayes.network import BayesNet
+
+__all__ = ["checked", "explain", "finding_terms", "finding_text", "percent"]
+
+
+def checked(flat: Flat, evidence: Evidence | None) -> dict[str, Any]:
+    """Return the findings alone, each as one of the model's states or as a list of likelihoods."""
+    findings = flat.encode(evidence)
+    numbers = {name: flat.number[name] for name in evidence or ()}
+    return {
+        n: flat.finding(findings, i) for n, i in numbers.items() if findings[0][i] != UNOBSERVED
+    }
+
+
+def finding_text(name: str, value: Any) -> str:
+    """Return a checked finding in words."""
+    if isinstance(value, list):
+        return f"the soft evidence on {name} ({' : '.join(f'{each:.3g}' for each in value)})"
+    return f"{name} = {state_text(value)}"
+
+
+def finding_terms(findings: Evidence) -> list[Term]:
+    """Return checked findings as a Prolog list."""
+    return [Term("=", name, value) for name, value in findings.items()]
+
+
+def percent(probability: float, other: float | None = None) -> str:
+    """Return a percentage that reads as 0 or 100 only if it is, and differs from `other`'s."""
+    if probability in (0, 1):
+        return f"{probability:.0%}"
+    if probability < 1e-6:
+        return "under 0.0001%"
+    for digits in range(3, 7):
+        text = f"{100 * probability:.{digits}g}"
+        if text != "100" and (other is None or text != f"{100 * other:.{digits}g}"):
+            break
+    return "over 99.9999%" if text == "100" else f"{text}%"
+
+
+def explain(net: "BayesNet", variable: str, findings: Evidence, state: State) -> Explanation:
+    """Explain P(variable = state | findings). With no state, take the likeliest."""
+    posterior = net.posterior(variable, findings)
+    state = (
+        max(posterior, key=posterior.__getitem__) if state is None else net.state(variable, state)
+    )
+    probability, prior = posterior[state], net.posterior(variable)[state]
+    soft = {name for name, value in findings.items() if isinstance(value, list)}
+    trails = Trails(net, [variable], findings.keys() - soft, soft)
+    steps = []
+    for name, value in findings.items():
+        without = probability
+        if name in trails:
+            without = net.posterior(variable, {**findings, name: None})[state]
+        alone = net.posterior(variable, {name: value})[state]
+        shift = probability - without if abs(probability - without) > 1e-12 * without else 0.0
+        data = {
+            "variable": name,
+            "likelihoods" if name in soft else "state": value,
+            "shift": shift,
+            "without": without,
+            "alone": alone,
+            "paths": trails.paths(name),
+        }
+        text = _sentence(net, finding_text(name, value), probability, prior, data)
+        goal = Term("finding", Term("=", name, value), shift)
+        steps.append(Explanation(str(goal), "model", data=data, text=text))
+    # Findings that make each other redundant shift nothing, and are told apart by acting alone.
+    steps.sort(key=lambda s: (-abs(s.data["shift"]), -abs(s.data["alone"] - prior)))
+    text = f"The probability that {variable} is {state_text(state)} is {percent(probability)}"
+    if findings:
+        count = f"{len(findings)} findings" if len(findings) > 1 else "finding"
+        text += f", against {percent(prior)} before the {count}"
+    goal = Term("probability", Term("=", variable, state), finding_terms(findings), probability)
+    data = {
+        "variable": variable,
+        "state": state,
+        "probability": probability,
+        "prior": prior,
+        "posterior": {state_text(each): p for each, p in posterior.items()},
+    }
+    return Explanation(str(goal), "model", steps, data=data, text=f"{text}.")
+
+
+def _sentence(net: Graph, finding: str, now: float, prior: float, data: dict[str, Any]) -> str:
+    if not data["shift"]:
+        if abs(data["alone"] - prior) <= 1e-12 * prior:
+            return f"{finding} does not change it."
+        return (
+            f"{finding} adds nothing to the other findings; "
+            f"alone it would give {percent(data['alone'], prior)}."
+        )
+    verb = "raises" if data["shift"] > 0 else "lowers"
+    before, after = percent(data["without"], now), percent(now, data["without"])
+    change = f"from {before} to {after}" if before != after else "very slightly"
+    routes = " and ".join(_route(net, path) for path in data["paths"] if len(path) > 1)
+    return f"{finding} {verb} it {change}{routes and ', along '}{routes}."
+
+
+def _route(net: Graph, path: list[str]) -> str:
+    words = [path[0]]
+    for before, name in pairwise(path):
+        words.append(f"{'→' if before in net.parents(name) else '←'} {name}")
+    return " ".join(words if len(words) < 10 else [*words[:4], "…", *words[-4:]])

@@ -1,0 +1,146 @@
+"""A network as the flat arrays that kernels read, and evidence in the same form."""
+
+from collections.abc import Iterable, Mapping
+from itertools import accumulate, pairwise
+from typing import Any
+
+import numpy as np
+
+from zoglog.bayes.graph import Floats, Graph, Ints, topological
+from zoglog.bayes.states import State, States
+from zoglog.errors import InputError
+
+__all__ = ["SOFT", "UNOBSERVED", "Evidence", "Findings", "Flat", "offsets"]
+
+Evidence = Mapping[str, Any]
+"""For each observed variable: a state, a likelihood for each state, or None for unobserved."""
+
+Findings = tuple[Ints, Floats, float]
+"""Evidence as a code for each variable, a likelihood for each state, and the log of their scale.
+
+A code is a state's position, `UNOBSERVED` or `SOFT`. A variable's likelihoods are scaled so that
+the largest is 1: no factor exceeds 1, which lets a total prove that no underflow mattered.
+"""
+
+UNOBSERVED = -1
+SOFT = -2
+
+
+def offsets(sizes: Iterable[int]) -> Ints:
+    """Return where each of several runs starts in one array, and where the last one ends."""
+    return np.array([0, *accumulate(sizes)], np.int64)
+
+
+class Flat:
+    """A snapshot of a network. Variables are numbered, and a family lists the child last."""
+
+    def __init__(self, net: Graph) -> None:
+        nodes = net.nodes
+        self.net = Graph.from_nodes(nodes)
+        self.names = net.variables
+        self.number = {name: index for index, name in enumerate(self.names)}
+        self.states = [node.states for node in nodes]
+        self.families = [[self.number[n] for n in (*node.parents, node.name)] for node in nodes]
+        self.cards = np.array([len(each.values) for each in self.states], np.int64)
+        self.weights, self.ones = self.cards.astype(float), np.ones(len(nodes))
+        self.state_at = offsets(self.cards.tolist())
+        self.spans = [slice(*span) for span in pairwise(self.state_at.tolist())]
+        self.table_at = offsets(node.table.size for node in nodes)
+        self.order = np.array(
+            topological({family[-1]: family[:-1] for family in self.families}), np.int64
+        )
+        self.positive = np.array([node.table.all() for node in nodes], np.bool_)
+        self.arrays = (
+            self.cards,
+            self.state_at,
+            offsets(map(len, self.families)),
+            np.array([each for family in self.families for each in family], np.int64),
+            self.table_at,
+            np.concatenate([np.empty(0), *(node.table.ravel() for node in nodes)]),
+        )
+        self.nothing: Findings = (np.full(len(nodes), UNOBSERVED), np.ones(self.state_at[-1]), 0.0)
+        self._labels = [(each.variable, len(each.values), each.values) for each in self.states]
+        self._lookup = {each.variable: (i, each.known) for i, each in enumerate(self.states)}
+
+    def index(self, name: str) -> int:
+        """Return a variable's number."""
+        try:
+            return self.number[name]
+        except (KeyError, TypeError):
+            return self.number[self.net.node(name).name]
+
+    def encode(self, evidence: Evidence | None) -> Findings:
+        """Check evidence, and turn it into arrays."""
+        if evidence is None:
+            return self.nothing
+        codes, likelihoods, scale = self.nothing
+        codes = codes.copy()
+        lookup = self._lookup
+        try:
+            findings = evidence.items()
+        except AttributeError:
+            raise InputError(f"Evidence must be a dict, but got {evidence!r}.") from None
+        for name, value in findings:
+            try:
+                index, known = lookup[name]
+                codes[index] = known[value]
+            except (KeyError, TypeError):
+                index = self.index(name)
+                if isinstance(value, Mapping | list | tuple | np.ndarray):
+                    weights = _likelihoods(self.states[index], value)
+                    if likelihoods is self.nothing[1]:
+                        likelihoods = likelihoods.copy()
+                    codes[index] = SOFT
+                    likelihoods[self.spans[index]] = weights / weights.max()
+                    scale += float(np.log(weights.max()))
+                elif not _is_missing(value):
+                    codes[index] = self.states[index].index(value)
+        return codes, likelihoods, scale
+
+    def distribution(self, index: int, values: Iterable[float]) -> dict[State, float]:
+        """Label a variable's numbers with its states."""
+        return dict(zip(self.states[index].values, values))  # noqa: B905 (a keyword costs time)
+
+    def distributions(self, values: Floats) -> dict[str, dict[State, float]]:
+        """Label a number for each state of each variable."""
+        numbers = iter(values.tolist())
+        take = numbers.__next__
+        # A dict display is three times as quick as dict(zip()), and most variables are small.
+        return {
+            name: {s[0]: take(), s[1]: take()}
+            if count == 2
+            else {s[0]: take(), s[1]: take(), s[2]: take()}
+            if count == 3
+            else dict(zip(s, numbers))  # noqa: B905
+            for name, count, s in self._labels
+        }
+
+    def finding(self, findings: Findings, index: int) -> Any:
+        """Return the finding on an observed variable: a state, or a list of likelihoods."""
+        if findings[0][index] == SOFT:
+            return findings[1][self.spans[index]].tolist()
+        return self.states[index].values[findings[0][index]]
+
+
+def _is_missing(value: object) -> bool:
+    try:
+        return value is None or bool(value != value)
+    except TypeError:  # pandas' NA refuses to be a bool
+        return True
+
+
+def _likelihoods(states: States, given: Any) -> Floats:
+    count = len(states.values)
+    if isinstance(given, Mapping):
+        by_index = {states.index(state): weight for state, weight in given.items()}
+        given = [by_index.get(index) for index in range(count)]
+    try:
+        weights = np.array(given, float)
+    except (TypeError, ValueError):
+        weights = np.empty(0)
+    if weights.shape != (count,) or not (weights.min() >= 0 and 0 < weights.max() < np.inf):
+        raise InputError(
+            f"Soft evidence on {states.variable} needs a likelihood for each of its {count} "
+            "states. None may be negative, and one must be positive."
+        )
+    return weights

@@ -1,0 +1,116 @@
+"""Learns a network's tables: by counting, and by EM where cells are missing."""
+
+import warnings
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from zoglog.bayes.arguments import amount
+from zoglog.bayes.flat import Flat
+from zoglog.bayes.graph import Floats, Graph, Ints, Node
+from zoglog.errors import InputError, ZoglogWarning
+from zoglog.progress import Progress
+
+__all__ = ["Prior", "count_tables", "fit_tables"]
+
+Prior = float | Mapping[str, ArrayLike]
+"""Dirichlet pseudo-counts: one for every cell, or for each variable an array like its table."""
+
+
+def fit_tables(
+    flat: Flat,
+    rows: Ints,
+    prior: Prior,
+    random: np.random.Generator,
+    memory_limit: float,
+    max_iter: int = 200,
+    tol: float = 1e-7,
+) -> list[Node]:
+    """Return the nodes with tables fitted to rows of codes."""
+    nodes = flat.net.nodes
+    pseudo = _pseudo_counts(flat.net, prior)
+    missing = rows < 0
+    partial = missing.any(1)
+    fixed = [p + c for p, c in zip(pseudo, _counts(flat, rows[~partial]), strict=True)]
+    if not partial.any():
+        return _with_tables(nodes, fixed)
+
+    from zoglog.bayes.inference import Inference
+
+    # EM starts from the cells that are there. The floor makes every row possible.
+    start = [counts + 0.5 for counts in _counts(flat, rows)]
+    for index, family in enumerate(flat.families):
+        if missing[:, family].any(1).all():
+            # Nothing is known of this family. A uniform table is a saddle that EM never leaves.
+            table = nodes[index].table
+            noise = random.uniform(0.5, 1.5, table.shape)
+            start[index] = noise if np.ptp(table) == 0 else table + 1e-6
+    fitted, rows = _with_tables(nodes, start), rows[partial]
+    progress, before, inference = Progress("EM steps"), -np.inf, Inference(flat, memory_limit)
+    for step in range(max_iter):
+        inference = inference.with_tables(Flat(Graph.from_nodes(fitted)))
+        expected, totals = inference.expected_counts(rows)
+        # What EM climbs: the log likelihood of all rows, plus the pseudo-counts' share.
+        now = totals.sum() + sum(
+            counts[counts > 0] @ np.log(node.table[counts > 0])
+            for counts, node in zip(fixed, fitted, strict=True)
+        )
+        counts = [f + e.reshape(f.shape) for f, e in zip(fixed, expected, strict=True)]
+        fitted = _with_tables(nodes, counts)
+        if now - before <= tol * abs(now):
+            return fitted
+        before = now
+        progress.update(step + 1, f"log likelihood {now:.6g}")
+    message = f"EM was still improving after {max_iter} steps. Raise max_iter to let it finish."
+    warnings.warn(message, ZoglogWarning, stacklevel=3)
+    return fitted
+
+
+def count_tables(flat: Flat, rows: Ints, prior: float) -> list[Node]:
+    """Return the nodes, each fitted to the rows in which its own family is complete."""
+    return _with_tables(flat.net.nodes, [counts + prior for counts in _counts(flat, rows)])
+
+
+def _pseudo_counts(net: Graph, prior: Prior) -> list[Floats]:
+    if not isinstance(prior, Mapping):
+        return [np.full(node.table.shape, amount("prior", prior)) for node in net.nodes]
+    given = {net.node(name).name: counts for name, counts in prior.items()}
+    found = []
+    for node in net.nodes:
+        try:
+            counts = np.broadcast_to(np.array(given.get(node.name, 1), float), node.table.shape)
+        except (TypeError, ValueError):
+            counts = np.array(np.nan)
+        if not (counts.min() >= 0 and counts.max() < np.inf):
+            raise InputError(
+                f"The prior of {node.name} must be counts, none negative, "
+                f"in the shape {node.table.shape}."
+            )
+        found.append(counts)
+    return found
+
+
+def _counts(flat: Flat, rows: Ints) -> list[Floats]:
+    """Count each family's joint states, over the rows in which it is complete."""
+    columns = rows.T.astype(np.int32, order="C")
+    gappy = (columns < 0).any(1)
+    found = []
+    for family, node in zip(flat.families, flat.net.nodes, strict=True):
+        cells = columns[family[0]]
+        for variable in family[1:]:
+            cells = cells * np.int32(flat.cards[variable]) + columns[variable]
+        if gappy[family].any():
+            cells = cells[(columns[family] >= 0).all(0)]
+        found.append(np.bincount(cells, minlength=node.table.size).reshape(node.table.shape) + 0.0)
+    return found
+
+
+def _with_tables(nodes: tuple[Node, ...], counts: list[Floats]) -> list[Node]:
+    """Normalise counts. Parents' states that never occur get a uniform row."""
+    fitted = []
+    for node, table in zip(nodes, counts, strict=True):
+        table = table + (table.sum(-1, keepdims=True) == 0)
+        fitted.append(replace(node, table=table / table.sum(-1, keepdims=True)))
+    return fitted

@@ -1,0 +1,109 @@
+"""Learns a network's arcs from a table."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+import numpy as np
+
+from zoglog.bayes.arguments import whole
+from zoglog.bayes.flat import Flat
+from zoglog.bayes.graph import MAX_PARENTS, Graph, Ints, Node, make_node, topological
+from zoglog.bayes.parameters import count_tables
+from zoglog.bayes.scoring import Score, Scorer, members
+from zoglog.bayes.search import Search
+from zoglog.errors import InputError
+
+__all__ = ["Arcs", "Strategy", "learn_arcs"]
+
+Arcs = Iterable[tuple[str, str]]
+Strategy = Literal["orders", "hill-climbing"]
+
+_ROUNDS = 4  # of searching and filling in, where cells are missing
+_SWEEPS = 5
+
+
+def learn_arcs(
+    flat: Flat,
+    rows: Ints,
+    random: np.random.Generator,
+    *,
+    score: Score,
+    ess: float,
+    search: Strategy,
+    required: Arcs,
+    forbidden: Arcs,
+    max_parents: int | None,
+    restarts: int,
+) -> list[Node]:
+    """Return the nodes of `flat` with learned parents, and uniform tables.
+
+    Missing cells are drawn from the network so far, and the search is then run again.
+    """
+    if search not in ("orders", "hill-climbing"):
+        raise InputError(f"The search must be orders or hill-climbing, not {search!r}.")
+    most = MAX_PARENTS if max_parents is None else whole("max_parents", max_parents)
+    needed, barred = _masks(flat, required), _masks(flat, forbidden)
+    _check(flat, needed, barred, most)
+    rounds = _ROUNDS if (rows < 0).any() else 1
+    filled, graph = _filled_at_random(rows, random), needed
+    for remaining in reversed(range(rounds)):
+        searcher = Search(Scorer(filled, flat.cards, score, ess), needed, barred, most)
+        graph = searcher.climb(graph)
+        if search == "orders" and not remaining:
+            for attempt in range(1 + whole("restarts", restarts)):
+                order = searcher.order_of(needed if attempt else graph, random)
+                found = searcher.climb(searcher.reorder(order, random))
+                graph = max(graph, found, key=searcher.total)
+        if remaining:
+            _redraw(Flat(Graph.from_nodes(_nodes(flat, graph))), rows, filled, random)
+    return _nodes(flat, graph)
+
+
+def _nodes(flat: Flat, graph: list[int]) -> list[Node]:
+    return [
+        make_node("chance", [flat.states[each] for each in (*members(parents), child)], None)
+        for child, parents in enumerate(graph)
+    ]
+
+
+def _masks(flat: Flat, arcs: Arcs) -> list[int]:
+    masks = [0] * len(flat.names)
+    for arc in arcs:
+        if not isinstance(arc, tuple | list) or len(arc) != 2:
+            raise InputError(f"An arc is a pair (parent, child), but got {arc!r}.")
+        masks[flat.index(arc[1])] |= 1 << flat.index(arc[0])
+    return masks
+
+
+def _check(flat: Flat, needed: list[int], barred: list[int], most: int) -> None:
+    names = flat.names
+    topological({names[v]: [names[p] for p in members(mask)] for v, mask in enumerate(needed)})
+    for name, wanted, unwanted in zip(names, needed, barred, strict=True):
+        for parent in members(wanted & unwanted):
+            raise InputError(f"The arc {names[parent]} -> {name} is both required and forbidden.")
+        if wanted.bit_count() > most:
+            raise InputError(
+                f"{name} has {wanted.bit_count()} required parents; the most is {most}."
+            )
+    _nodes(flat, needed)  # refuses a table that is too large
+
+
+def _filled_at_random(rows: Ints, random: np.random.Generator) -> Ints:
+    filled = rows.copy()
+    for variable in np.flatnonzero((rows < 0).any(0)):
+        column = filled[:, variable]
+        missing = column < 0
+        column[missing] = random.choice(column[~missing], missing.sum())
+    return filled
+
+
+def _redraw(flat: Flat, rows: Ints, filled: Ints, random: np.random.Generator) -> None:
+    """Draw the missing cells again by stochastic EM, which needs no exact inference."""
+    from zoglog.bayes.sampling import Sampler
+
+    partial = (rows < 0).any(1)
+    codes, states = rows[partial], filled[partial].astype(np.int32)
+    for sweep in range(_SWEEPS):
+        fitted = Flat(Graph.from_nodes(count_tables(flat, filled if sweep else rows, 0.5)))
+        Sampler(fitted, random).advance(codes, flat.nothing[1], states, 1)
+        filled[partial] = states
