@@ -36,7 +36,9 @@ class EngineError(ZoglogError):
 
 
 class PrologError(ZoglogError):
-    """A Prolog goal raised an exception."""
+    """A Prolog goal raised an exception. `term` is what it threw, less any ``error/2`` wrapper."""
+
+    term: object = None
 
 
 class VerificationError(ZoglogError):

@@ -42,6 +42,8 @@ class Term:
 
     >>> str(Term("likes", "Ann", [1, Var("X")]))
     "likes('Ann', [1, X])"
+    >>> print(Term("*", 1, Term("+", 0, "x")))
+    1*(0+x)
     """
 
     __slots__ = ("args", "name")
@@ -70,7 +72,7 @@ class Term:
         return f"Term({', '.join(map(repr, (self.name, *self.args)))})"
 
     def __str__(self) -> str:
-        return term_text(self)
+        return term_text(self, operators=True)
 
 
 def _hashable(value: object) -> object:
@@ -102,8 +104,9 @@ def term_text(
     value: object,
     atom: Callable[[str], str] = atom_text,
     variable: Callable[[Var], str] = str,
+    operators: bool = False,
 ) -> str:
-    """Return the Prolog text of a Python value, without operators.
+    """Return the Prolog text of a Python value, with the usual infix `operators` or without.
 
     >>> term_text({"age": None, "born": datetime.date(2001, 2, 3)})
     "['='(age, @(none)), '='(born, date(2001, 2, 3))]"
@@ -119,11 +122,13 @@ def term_text(
         item = pending.pop()
         if type(item) is _Punctuation:
             parts.append(item)
-            depth -= item is not _COMMA
+            depth -= item is _CLOSE_TERM or item is _CLOSE_LIST
         elif isinstance(item, str):
             parts.append(atom(item))
         elif isinstance(item, Var):
             parts.append(variable(item))
+        elif operators and (pieces := _infix(item)):
+            pending += reversed(pieces)
         elif isinstance(item, Term | list | tuple):
             depth += 1
             if depth > MAX_NESTING:
@@ -143,6 +148,42 @@ def term_text(
         else:
             pending.append(_as_term(item))
     return "".join(parts)
+
+
+# name -> its priority, and the most that its left and right operands may have
+_INFIX = {
+    name: (priority, priority - (kind != "yfx"), priority - (kind != "xfy"))
+    for priority, kind, names in (
+        (700, "xfx", "= \\= == \\== < > =< >= =:= =\\= is"),
+        (700, "xfx", "in #= #\\= #< #> #=< #>="),
+        (450, "xfx", ".."),
+        (500, "yfx", "+ -"),
+        (400, "yfx", "* / // mod"),
+        (200, "xfx", "**"),
+        (200, "xfy", "^"),
+    )
+    for name in names.split()
+}
+
+
+def _priorities(value: object) -> tuple[int, int, int]:
+    binary = isinstance(value, Term) and len(value.args) == 2
+    return _INFIX.get(value.name, (0, 0, 0)) if binary else (0, 0, 0)  # type: ignore[attr-defined]
+
+
+def _infix(value: Any) -> list[object]:
+    """Return the pieces of an infix term, or none."""
+    priority, *limits = _priorities(value)
+    if not priority:
+        return []
+    sides: list[list[object]] = []
+    for operand, limit in zip(value.args, limits, strict=True):
+        negative = isinstance(operand, numbers.Real) and operand < 0
+        tight = operand is None or negative
+        bracket = _priorities(operand)[0] > limit or (tight and priority < 700)
+        sides.append([_Punctuation("("), operand, _Punctuation(")")] if bracket else [operand])
+    spaced = priority == 700 or value.name.isalpha()
+    return [*sides[0], _Punctuation(f" {value.name} " if spaced else value.name), *sides[1]]
 
 
 def _constant_text(value: object) -> str | None:

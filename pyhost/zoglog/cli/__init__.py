@@ -2,6 +2,7 @@
 
 import logging
 import sys
+import warnings
 from importlib import import_module
 from typing import Any
 
@@ -34,6 +35,10 @@ _COMMANDS = {
 }
 
 
+def _show_warning(message: Warning | str, *where: object, **more: object) -> None:
+    click.echo(f"Warning: {message}", err=True)
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
@@ -50,7 +55,9 @@ class _Commands(click.Group):
         log.addHandler(handler)
         log.setLevel(logging.INFO)
         try:
-            return super().invoke(ctx)
+            with warnings.catch_warnings():
+                warnings.showwarning = _show_warning
+                return super().invoke(ctx)
         except ZoglogError as error:
             click.echo(f"Error: {error}", err=True)
             ctx.exit(2)

@@ -1,0 +1,54 @@
+:- module(zoglog,
+          [ why/1,                      % :Goal
+            why/2,                      % :Goal, -Proof
+            verify/1                    % :Proof
+          ]).
+:- use_module(zoglog/declarations, []).
+:- use_module(zoglog/explain, [explanation/3]).
+:- use_module(zoglog/program, [refresh/1]).
+:- use_module(zoglog/proof, [print_proof/2]).
+:- use_module(zoglog/verify, [verify_proof/2]).
+
+/** <module> Rules with a proof for every answer
+
+    ?- use_module(library(zoglog)), consult('kb/zog/zog.pl').
+    ?- why(dies(game)).
+
+Load the library before the files that use its directives. A predicate of your own wins over one of
+the same name here, which stays within reach as `zoglog:why(Goal)`.
+*/
+
+:- meta_predicate why(0), why(0, -), verify(:).
+
+%!  why(:Goal) is semidet.
+%
+%   Print the proof of Goal's first solution. If there is none, print why not, and fail.
+
+why(Goal) :-
+    why(Goal, Proof),
+    strip_module(Goal, Module, _),
+    print_proof(Module, Proof),
+    Proof \= [step(_, failed, _, _, _, _)|_].
+
+%!  why(:Goal, -Proof:list) is det.
+%
+%   Proof explains Goal's first solution, or why it has none. See proof.pl for its shape.
+
+why(Goal, Proof) :-
+    strip_module(Goal, Module, Plain),
+    refresh(Module),
+    explanation(Module:Plain, [], Proof).
+
+%!  verify(:Proof) is det.
+%
+%   Proof follows from the program as it is now. If not, an error names the bad step.
+
+verify(Qualified) :-
+    strip_module(Qualified, Module, Proof),
+    refresh(Module),
+    verify_proof(Module, Proof).
+
+:- multifile user:message_hook/3.
+
+user:message_hook(ignored_weak_import(_, From:_), warning, _) :-
+    sub_atom(From, 0, _, _, zoglog).

@@ -1,0 +1,77 @@
+:- module(zoglog_explain,
+          [ explanation/3               % +Module:Goal, +Options, -Proof
+          ]).
+:- use_module(library(lists), [member/2]).
+:- use_module(effects, [effect_free/1]).
+:- use_module(goals, [goal_form/3]).
+:- use_module(instrument, [proved/3, prover/3, quiet_prover/2]).
+:- use_module(proof, [tree_proof/3]).
+:- use_module(traces, [trace_trees//3]).
+:- use_module(wording, [goal_text/3]).
+:- autoload(least_height, [forget_heights/0, tabled_tree/3]).
+:- autoload(missing, [missing_facts/2]).
+:- autoload(why_not, [failure_tree/4]).
+
+/** <module> Why a goal holds, or why it does not
+
+    ?- explanation(user:dies(game), [], Proof).
+*/
+
+%!  explanation(+Goal, +Options:list, -Proof:list) is det.
+%
+%   Proof explains the first solution of Goal, a Module:Body, and Goal is bound to it. If there is
+%   none, the root of Proof has the kind `failed`. Side effects happen once. With the option
+%   suggest(false), a failure does not look for the facts that would make Goal hold.
+
+explanation(Module:Goal, Options, Proof) :-
+    (   effect_free(Module:Goal)
+    ->  Mode = pure
+    ;   Mode = live
+    ),
+    prover(Module, Mode, Prover),
+    quiet_prover(Prover, Quiet),
+    copy_term_nat(Goal, Query),
+    statistics(inferences, Before),
+    (   proved(Prover, Module:Goal, Trace)
+    ->  trace_trees(Trace, Quiet, tabled, Trees, []),
+        root_tree(Module:Goal, Trees, Tree)
+    ;   statistics(inferences, After),
+        Effort is After - Before,
+        failure_tree(Quiet, Module:Goal, Effort, Tree)
+    ),
+    call_cleanup(tree_proof(expanded(Quiet), Tree, [Root0|Steps]), tidy),
+    Root0 = step(Id, Kind, Shown, Source, Data0, Premises),
+    root_data(Kind, Module:Query, Shown, Options, Data0, Data),
+    Proof = [step(Id, Kind, Shown, Source, Data, Premises)|Steps].
+
+expanded(Prover, Key, Tree) :-
+    tabled_tree(Prover, Key, Tree).
+
+tidy :-
+    (   current_module(zoglog_least_height)
+    ->  forget_heights
+    ;   true
+    ).
+
+% A conjunction, or any goal that is not a step itself, gets a root with no source.
+root_tree(Module:Goal, Trees, Tree) :-
+    goal_form(Module, Goal, Form),
+    functor(Form, Name, _),
+    (   memberchk(Name, [user, builtin, not, collect, forall, map])
+    ->  Trees = [Tree]
+    ;   Tree = node(rule, Goal, none, [], Trees)
+    ).
+
+root_data(Kind, Module:Query, Shown, Options, Data0, Data) :-
+    (   Kind == failed
+    ->  (   \+ memberchk(suggest(false), Options),
+            missing_facts(Module:Query, Facts)
+        ->  findall(Text, ( member(Fact, Facts), goal_text(Module, Fact, Text) ), Texts),
+            Data = [missing=Texts|Data0]
+        ;   Data = Data0
+        )
+    ;   Query =@= Shown
+    ->  Data = Data0
+    ;   goal_text(Module, Query, Text),
+        Data = [query=Text|Data0]
+    ).

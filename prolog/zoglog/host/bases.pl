@@ -1,0 +1,203 @@
+:- module(zoglog_bases,
+          [ new_base/2,                 % +Sandbox, -Root
+            free_base/2,                % +Root, -Nothing
+            sandboxed/1,                % ?Root
+            base_module/3,              % +Root, +Name, -Module
+            requalified/3,              % +Root, +Goal0, -Goal
+            remember_flag/3,            % +Root, +Flag, +Value
+            remember_globals/1          % +Root
+          ]).
+:- use_module(library(apply), [maplist/4]).
+:- use_module(library(lists), [member/2]).
+:- use_module('../program', [add_program_module/2, forget_program/1, program_module/2]).
+
+/** <module> Knowledge bases
+
+A knowledge base is a root module that inherits from zoglog_prelude and `system`, but not from
+`user`. A module file gets a module of its own in each base that loads it, and goals that name that
+module, or `user`, are rewritten to match.
+
+SWI-Prolog frees only temporary modules, and no other module's clauses may call those. So a freed
+base is emptied instead, and its root is used again.
+*/
+
+:- dynamic
+    sandbox/1,                          % Root
+    alias/3,                            % Root, Name, Module
+    spare/1,                            % Root
+    setting/2.                          % Root, Goal that each of its engines must run
+
+:- use_module(prelude, []).
+
+%!  new_base(+Sandbox:boolean, -Root:atom) is det.
+%
+%   Root is a new, empty knowledge base.
+
+new_base(Sandbox, Root) :-
+    (   retract(spare(Root))
+    ->  true
+    ;   flag(zoglog_base, Number, Number + 1),
+        atom_concat(kb_, Number, Root),
+        set_module(Root:base(zoglog_prelude))
+    ),
+    add_program_module(Root, Root),
+    assertz(alias(Root, user, Root)),
+    (   Sandbox == true
+    ->  assertz(sandbox(Root))
+    ;   true
+    ).
+
+%!  sandboxed(?Root) is nondet.
+%
+%   Root runs only goals that library(sandbox) holds safe.
+
+sandboxed(Root) :-
+    sandbox(Root).
+
+%!  base_module(+Root, +Name:atom, -Module:atom) is det.
+%
+%   Module is Root's own copy of the module that its files call Name.
+
+base_module(Root, Name, Module) :-
+    (   alias(Root, Name, Found)
+    ->  Module = Found
+    ;   atomic_list_concat([Root, Name], '_', Module),
+        set_module(Module:base(Root)),
+        add_program_module(Root, Module),
+        assertz(alias(Root, Name, Module))
+    ).
+
+%!  requalified(+Root, +Term0, -Term) is det.
+%
+%   Term is the goal or clause Term0, with Root's modules for those that it names.
+
+requalified(Root, Term0, Term) :-
+    (   compound(Term0),
+        names_alias(Root, Term0)
+    ->  qualified(Term0, Root, Term)
+    ;   Term = Term0
+    ).
+
+names_alias(Root, Term) :-
+    (   Term = Name:_,
+        atom(Name),
+        alias(Root, Name, _)
+    ->  true
+    ;   arg(_, Term, Argument),
+        compound(Argument),
+        names_alias(Root, Argument)
+    ->  true
+    ).
+
+qualified(Term0, Root, Term) :-
+    (   Term0 = Name:Goal0,
+        atom(Name)
+    ->  requalified(Root, Goal0, Goal),
+        (   alias(Root, Name, Module),
+            \+ ( callable(Goal), Name == user, predicate_property(user:Goal, multifile),
+                 \+ functor(Goal, term_expansion, _), \+ functor(Goal, goal_expansion, _) )
+        ->  Term = Module:Goal
+        ;   Term = Name:Goal
+        )
+    ;   goal_arguments(Term0, Root, Modes)
+    ->  Term0 =.. [Name|Arguments0],
+        Modes =.. [_|Each],
+        maplist(qualified_argument(Root), Each, Arguments0, Arguments),
+        Term =.. [Name|Arguments]
+    ;   Term = Term0
+    ).
+
+goal_arguments((_ :- _), _, (0 :- 0)).
+goal_arguments(_^_, _, (?)^0).
+goal_arguments(_/_, _, 0/(?)).
+goal_arguments(Goal, Root, Modes) :-
+    predicate_property(Root:Goal, meta_predicate(Modes)).
+
+qualified_argument(Root, Mode, Argument0, Argument) :-
+    (   ( integer(Mode) ; memberchk(Mode, [:, ^, //]) )
+    ->  requalified(Root, Argument0, Argument)
+    ;   Argument = Argument0
+    ).
+
+%!  remember_flag(+Root, +Flag, +Value) is det.
+%!  remember_globals(+Root) is det.
+%
+%   Flags and global variables belong to an engine. Root's other engines get the values that its
+%   directives set.
+
+remember_flag(Root, Flag, Value) :-
+    retractall(setting(Root, set_prolog_flag(Flag, _))),
+    assertz(setting(Root, set_prolog_flag(Flag, Value))).
+
+remember_globals(Root) :-
+    forall(( nb_current(Name, Value), \+ sub_atom(Name, 0, _, _, $) ),
+           ( retractall(setting(Root, default(Name, _))),
+             assertz(setting(Root, default(Name, Value)))
+           )).
+
+default(Name, Value) :-
+    (   nb_current(Name, _)
+    ->  true
+    ;   nb_setval(Name, Value)
+    ).
+
+:- multifile zoglog_program:changed/1.
+
+zoglog_program:changed(Root) :-
+    forall(( setting(Root, Goal), \+ module_flag(Goal) ), Goal).
+
+module_flag(set_prolog_flag(Flag, _)) :-
+    memberchk(Flag, [ double_quotes, back_quotes, character_escapes, unknown, var_prefix,
+                      rational_syntax
+                    ]).
+
+%!  free_base(+Root, -Nothing) is det.
+%
+%   Free what Root holds. Its engines, and so its private tables, are gone already.
+
+free_base(Root, @(none)) :-
+    findall(Module, program_module(Root, Module), Modules),
+    forget_program(Root),
+    (   Modules == [Root],
+        \+ lasting_trace(Root)
+    ->  Reusable = true
+    ;   Reusable = false
+    ),
+    forall(member(Module, Modules), empty(Module)),
+    retractall(sandbox(Root)),
+    retractall(alias(Root, _, _)),
+    retractall(setting(Root, _)),
+    garbage_collect_clauses,
+    (   Reusable == true
+    ->  assertz(spare(Root))
+    ;   true
+    ).
+
+lasting_trace(Root) :-
+    (   setting(Root, set_prolog_flag(_, _))
+    ;   own_predicate(Root, Head),
+        member(Property, [transparent, thread_local, wrapped(_), tabled, ssu, exported, det]),
+        predicate_property(Root:Head, Property)
+    ).
+
+own_predicate(Module, Head) :-
+    current_predicate(_, Module:Head),
+    \+ predicate_property(Module:Head, imported_from(_)).
+
+empty(Module) :-
+    abolish_module_tables(Module),
+    forall(( own_predicate(Module, Head), \+ predicate_property(Module:Head, thread_local) ),
+           ( functor(Head, Name, Arity),
+             dynamic(Module:Name/Arity),
+             retractall(Module:Head)
+           )),
+    forall(( current_predicate(Module:Name/Arity),
+             functor(Head, Name, Arity),
+             \+ predicate_property(Module:Head, system),
+             \+ predicate_property(Module:Head, thread_local)
+           ),
+           abolish(Module:Name/Arity)),
+    forall(( current_op(_, Type, Module:Name), \+ current_op(_, Type, system:Name) ),
+           op(0, Type, Module:Name)),
+    forall(( current_op(Priority, Type, system:Name), \+ current_op(Priority, Type, Module:Name) ),
+           op(Priority, Type, Module:Name)).

@@ -1,0 +1,88 @@
+:- module(zoglog_changes,
+          [ load/6,                     % +Root, +Key, +Path, +Line, +Text, -Nothing
+            add_facts/8,                % +Root, +Name, +Arity, +Replace, +Label, +Numbers, +Rows, -Nothing
+            retract_all/4               % +Root, +Text, +Bindings, -Count
+          ]).
+:- use_module(library(apply), [maplist/2]).
+:- use_module('../program', [program_predicate/2, user_predicate/3]).
+:- use_module(bases, [sandboxed/1]).
+:- use_module(loader, [load_source/5]).
+:- use_module(queries, [text_term/4]).
+:- use_module(store, [add_rows/5, atomically/1, begin_unit/3, remove_clauses/2]).
+:- autoload(sandboxing, [check_clause/1]).
+
+/** <module> The changes that Python makes to a knowledge base
+*/
+
+%!  load(+Root, +Key, +Path, +Line:integer, +Text, -Nothing) is det.
+%
+%   As load_source/5, and all or nothing.
+
+load(Root, Key, Path, Line, Text, @(none)) :-
+    atomically(load_source(Root, Key, Path, Line, Text)).
+
+%!  add_facts(+Root, +Name, +Arity, +Replace:boolean, +Label, +Numbers, +Rows, -Nothing) is det.
+%
+%   Add Rows as facts of Name/Arity. Arity is `@(none)` for a table with no rows and no columns.
+
+add_facts(Root, Name, Arity, Replace, Label, Numbers, Rows, @(none)) :-
+    (   integer(Arity)
+    ->  functor(Head, Name, Arity),
+        (   user_predicate(Root, Head, Module)
+        ->  true
+        ;   Module = Root
+        ),
+        fact_head(Head),
+        atomically(( replace(Replace, Root, Head),
+                     begin_unit(Root, none, Unit),
+                     add_rows(Unit, Module:Name/Arity, Label, Numbers, Rows)
+                   ))
+    ;   forall(( program_predicate(Root, _:Head), functor(Head, Name, _) ),
+               atomically(replace(Replace, Root, Head)))
+    ).
+
+% Cells are data, so they may not make up a rule or name a module.
+fact_head(Head) :-
+    (   functor(Head, Name, _),
+        ( memberchk(Name, [:-, =>, ?=>, :]) ; sub_atom(Name, 0, _, _, $) )
+    ->  throw(error(zoglog(input, built_in(Name)), _))
+    ;   true
+    ).
+
+replace(Replace, Root, Head) :-
+    (   Replace == true,
+        user_predicate(Root, Head, _)
+    ->  remove_clauses(Root:Head, _)
+    ;   true
+    ).
+
+%!  retract_all(+Root, +Text, +Bindings:list, -Count:integer) is det.
+%
+%   Remove the Count facts that match Text, or the rules if it is `Head :- Body`.
+
+retract_all(Root, Text, Bindings, Count) :-
+    text_term(Root, Text, Qualified, Names),
+    maplist(bind(Text, Names), Bindings),
+    strip_module(Root:Qualified, Module, Clause),
+    (   nonvar(Clause),
+        Clause = (Head :- _)
+    ->  true
+    ;   Head = Clause
+    ),
+    (   \+ callable(Head)
+    ->  throw(error(zoglog(input, not_a_clause(Clause)), _))
+    ;   sandboxed(Root)
+    ->  check_clause(Qualified)
+    ;   true
+    ),
+    (   user_predicate(Module, Head, _)
+    ->  atomically(remove_clauses(Module:Clause, Count))
+    ;   functor(Head, Name, Arity),
+        throw(error(existence_error(procedure, Module:Name/Arity), _))
+    ).
+
+bind(Text, Names, Name=Value) :-
+    (   memberchk(Name=Variable, Names)
+    ->  Variable = Value
+    ;   throw(error(zoglog(input, no_variable(Text, Name)), _))
+    ).

@@ -1,0 +1,99 @@
+:- module(zoglog_errors,
+          [ error_json/2,               % +Error, -Json
+            error_text/3                % +Error, -Kind, -Text
+          ]).
+:- use_module(library(lists), [member/2]).
+:- use_module('../lint', []).
+:- use_module('../wording', [small/1]).
+:- use_module(wire, [result_json/2]).
+
+/** <module> Prolog's exceptions, as Python raises them
+
+An error of ours is `error(zoglog(Kind, Message), _)`. Kind chooses Python's class: `input`,
+`limit`, `verification`, `prolog`, or `python` for an exception on its way back to Python.
+*/
+
+%!  error_json(+Error, -Json) is det.
+%
+%   Json is Error on the wire.
+
+error_json(Error, {"e":Json}) :-
+    innermost(Error, Cause),
+    (   Cause = error(zoglog(python, raised(Id, _)), _)
+    ->  Parts = [python, '', Id]
+    ;   error_text(Error, Kind, Text),
+        (   Cause = error(Formal, _)
+        ->  Ball = Formal
+        ;   Ball = Cause
+        ),
+        (   small(Ball),
+            acyclic_term(Ball)
+        ->  Parts = [Kind, Text, Ball]
+        ;   Parts = [Kind, Text, @(none)]
+        )
+    ),
+    result_json(Parts, Json).
+
+innermost(Error, Cause) :-
+    (   subsumes_term(error(zoglog(_, at(_, _)), _), Error)
+    ->  Error = error(zoglog(_, at(_, Inner)), _),
+        innermost(Inner, Cause)
+    ;   Cause = Error
+    ).
+
+%!  error_text(+Error, -Kind, -Text:string) is det.
+%
+%   Text says what is wrong. `error(zoglog(_, at(Place, Error)), _)` adds a place to any error.
+
+error_text(error(zoglog(_, at(Place, Error)), _), Kind, Text) :-
+    !,
+    error_text(Error, Kind, Cause),
+    format(string(Text), '~w: ~w', [Place, Cause]).
+error_text(Error, Kind, Text) :-
+    error_message(Error, Kind, Message),
+    !,
+    message_to_string(Message, Text).
+
+error_message(error(zoglog(Kind, Message), _), Kind, error(zoglog(Kind, Message), _)).
+error_message(error(syntax_error(What), _), input, error(syntax_error(What), _)).
+error_message(error(existence_error(procedure, Qualified), _), prolog,
+              zoglog(lint(undefined(Indicator, Module)))) :-
+    strip_module(Qualified, Module, Indicator),
+    Indicator = _/_.
+error_message(error(resource_error(Resource), Context), limit, Message) :-
+    (   is_dict(Context)
+    ->  ( looping(Context, Indicator) -> true ; Indicator = none ),
+        Megabytes is Context.stack_limit // 1024,
+        Message = zoglog(overflow(Indicator, Megabytes))
+    ;   Message = error(resource_error(Resource), _)
+    ).
+error_message(error(Formal, Context), prolog, error(Formal, Shown)) :-
+    (   subsumes_term(context(system:catch/3, _), Context)
+    ->  true
+    ;   Shown = Context
+    ).
+error_message(Ball, prolog, zoglog(uncaught(Ball))).
+
+looping(Context, Name/Arity) :-
+    member(Key, [non_terminating, cycle, stack]),
+    get_dict(Key, Context, Frames),
+    member(frame(_, Module:Goal, _), Frames),
+    module_property(Module, class(user)),
+    functor(Goal, Compiled, Count),
+    (   sub_atom(Module, 0, _, _, zoglog_proving_)
+    ->  Module:compiled(key(Name, Arity, _, _), Compiled, _)
+    ;   \+ sub_atom(Module, 0, _, _, zoglog),
+        Name/Arity = Compiled/Count
+    ).
+
+:- multifile prolog:message//1.
+
+prolog:message(zoglog(overflow(none, Megabytes))) -->
+    !,
+    [ 'The goal needs more than the ~D MB of stack that it may use.'-[Megabytes] ].
+prolog:message(zoglog(overflow(Indicator, Megabytes))) -->
+    [ '~q recursed until it had used all ~D MB of stack. '-[Indicator, Megabytes],
+      'If it is left-recursive or its data has cycles, add `:- table ~q.`'-[Indicator]
+    ].
+prolog:message(zoglog(uncaught(Ball))) -->
+    [ 'The goal threw ~W'-[Ball, [quoted(true), max_depth(12)]] ].

@@ -1,0 +1,340 @@
+:- module(zoglog_loader,
+          [ load_source/5               % +Root, +Key, +Path, +Line, +Text
+          ]).
+:- use_module(library(lists), [append/3, member/2]).
+:- use_module(bases,
+              [base_module/3, remember_flag/3, remember_globals/1, requalified/3, sandboxed/1]).
+:- use_module(store,
+              [ add_clause/5, add_rows/5, add_tabling/2, before_directive/2, begin_unit/3,
+                loaded_unit/2
+              ]).
+:- use_module(wire, [host_call/4]).
+:- autoload(library(error), [must_be/2]).
+:- autoload('../effects', [effect_free/1]).
+:- autoload(imports, [import_module_file/3, note_module_file/4]).
+:- autoload(sandboxing, [check_clause/1, check_directive/2, check_goal/2]).
+
+/** <module> Loading Prolog text into a knowledge base
+
+Terms are read, expanded and run as consult/1 does it. The differences are that the first error
+stops the load, that clauses go through store.pl, and that local files are loaded into the base and
+not into the process. Python reads the files.
+*/
+
+%!  load_source(+Root, +Key, +Path, +Line:integer, +Text) is det.
+%
+%   Load Text, which starts at Line, as the unit Key. Path is absolute for a file, and otherwise a
+%   name to cite the text by.
+
+load_source(Root, Key, Path, Line, Text) :-
+    load_unit(Root, Root, Key, Path, Line, Text, Module),
+    (   Module == Root
+    ->  true
+    ;   import_module_file(Root:Path, Root, all)
+    ).
+
+load_unit(Root, Into, Key, Path, Line, Text, Module) :-
+    begin_unit(Root, Key, Unit),
+    % The last three change: the module, the open conditions, and the initialization goals.
+    Load = load(Root, Unit, Into, [], []),
+    setup_call_cleanup('$set_source_module'(Before, Into),
+                       keeping_quotes(Path, ( load_text(Load, [Path], Line, Text), finish(Load) )),
+                       '$set_source_module'(Before)),
+    arg(3, Load, Module).
+
+% A file's double_quotes flag ends with the file.
+keeping_quotes(Path, Goal) :-
+    (   is_absolute_file_name(Path)
+    ->  '$current_source_module'(Module),
+        current_prolog_flag(Module:double_quotes, Quotes),
+        call_cleanup(Goal, set_prolog_flag(Module:double_quotes, Quotes))
+    ;   call(Goal)
+    ).
+
+finish(Load) :-
+    Load = load(Root, _, Module, Conditions, Goals),
+    (   Conditions = [_-Place|_]
+    ->  located(Place, throw(error(zoglog(input, no_endif), _)))
+    ;   true
+    ),
+    forall(member(Place-Goal, Goals), located(Place, run(Root, Module, Goal))).
+
+% Paths is the file being read, then those that include it.
+load_text(Load, Paths, Line, Text) :-
+    Paths = [Path|_],
+    file_base_name(Path, File),
+    Offset is Line - 1,
+    closed(Path, Text, Closed),
+    setup_call_cleanup(open_string(Closed, In),
+                       ( set_stream(In, file_name(Path)),
+                         ( peek_string(In, 2, "#!") -> skip(In, 0'\n) ; true ),
+                         load_terms(Load, source(In, Paths, File, Offset))
+                       ),
+                       close(In)).
+
+% Told text may lack its last full stop.
+closed(Path, Text, Closed) :-
+    (   \+ is_absolute_file_name(Path),
+        \+ sub_atom(Text, _, _, 0, ').'),
+        \+ sub_atom(Text, _, _, 0, ').\n'),
+        setup_call_cleanup(open_string(Text, In), ends_early(In), close(In))
+    ->  atom_concat(Text, '\n.', Closed)
+    ;   Closed = Text
+    ).
+
+ends_early(In) :-
+    repeat,
+    catch(read_term(In, Term, []), error(syntax_error(What), _), true),
+    ( Term == end_of_file ; What == end_of_file ),
+    !,
+    What == end_of_file.
+
+load_terms(Load, source(In, Paths, File, Offset)) :-
+    repeat,
+    arg(3, Load, Module),
+    catch(read_term(In, Term, [module(Module), variable_names(Names), term_position(Position)]),
+          error(syntax_error(What), Where),
+          syntax_error(Load, File, Offset, What, Where)),
+    stream_position_data(line_count, Position, Count),
+    Line is Count + Offset,
+    located(File:Line, load_term(Term, Names, Load, Paths, File:Line)),
+    Term == end_of_file,
+    !.
+
+syntax_error(Load, File, Offset, What, Where) :-
+    \+ skipping(Load),
+    ( Where = file(_, Count, Before, _) ; Where = stream(_, Count, Before, _) ),
+    !,
+    Line is Count + Offset,
+    Column is Before + 1,
+    located(File:Line:Column, throw(error(syntax_error(What), _))).
+
+located(Place, Goal) :-
+    catch(Goal, Error, throw(error(zoglog(_, at(Place, Error)), _))).
+
+load_term(Term, Names, Load, Paths, Place) :-
+    Load = load(Root, _, Module, _, _),
+    (   var(Term)
+    ->  throw(error(zoglog(input, not_a_clause(Term)), _))
+    ;   Term = (:- Directive),
+        nonvar(Directive),
+        conditional(Directive, Load, Place)
+    ->  true
+    ;   skipping(Load)
+    ->  true
+    ;   ( Term = (:- Directive) ; Term = (?- Directive) )
+    ->  (   sandboxed(Root)
+        ->  check_directive(Module, Directive)
+        ;   true
+        ),
+        (   nonvar(Directive),
+            Directive = table(_)
+        ->  directive(Directive, Load, Paths, Place)
+        ;   nonvar(Directive),
+            ( Directive = facts(Name, File), Options = [] ; Directive = facts(Name, File, Options) )
+        ->  load_table(Load, Paths, Name, File, Options)
+        ;   expand((:- Directive), none, Load, Paths, Place)
+        )
+    ;   Term == end_of_file,
+        \+ ( Paths = [Path], is_absolute_file_name(Path) )
+    ->  true
+    ;   (   sandboxed(Root)
+        ->  check_clause(Term)
+        ;   true
+        ),
+        expand(Term, Names, Load, Paths, Place)
+    ).
+
+expand(Term, Names, Load, Paths, Place) :-
+    (   ( Names == none ; Names == [] ; Term = (_ --> _) )
+    ->  Written = none
+    ;   copy_term(Term-Names, Written)
+    ),
+    expand_term(Term, Expanded),
+    (   is_list(Expanded)
+    ->  forall(member(Each, Expanded), expanded(Each, Written, Load, Paths, Place))
+    ;   expanded(Expanded, Written, Load, Paths, Place)
+    ).
+
+expanded(Term, Written, Load, Paths, Place) :-
+    Load = load(Root, Unit, Module, _, _),
+    (   Term == end_of_file
+    ->  true
+    ;   Term = (:- Directive)
+    ->  directive(Directive, Load, Paths, Place)
+    ;   (   ( Term = (_ :- _) ; Term = _:_ )
+        ->  requalified(Root, Term, Clause)
+        ;   Clause = Term
+        ),
+        Paths = [Path|_],
+        (   is_absolute_file_name(Path)
+        ->  Stays = static
+        ;   Stays = (dynamic)
+        ),
+        add_clause(Unit, Module:Clause, Place, Written, Stays)
+    ).
+
+		 /*******************************
+		 *          DIRECTIVES          *
+		 *******************************/
+
+% Each open `:- if` is `on`, `off` until a branch is taken, or `done`.
+conditional(if(Goal), Load, Place) :-
+    (   skipping(Load)
+    ->  State = done
+    ;   branch_state(Load, Goal, State)
+    ),
+    arg(4, Load, Conditions),
+    nb_setarg(4, Load, [State-Place|Conditions]).
+conditional(elif(Goal), Load, _) :-
+    open_condition(Load, Before-Place, Outer),
+    (   Before == off
+    ->  branch_state(Load, Goal, State)
+    ;   State = done
+    ),
+    nb_setarg(4, Load, [State-Place|Outer]).
+conditional(else, Load, Place) :-
+    conditional(elif(true), Load, Place).
+conditional(endif, Load, _) :-
+    open_condition(Load, _, Outer),
+    nb_setarg(4, Load, Outer).
+conditional(begin_tests(_), Load, Place) :-     % a file's unit tests are not part of its rules
+    conditional(if(fail), Load, Place).
+conditional(begin_tests(_, _), Load, Place) :-
+    conditional(if(fail), Load, Place).
+conditional(end_tests(_), Load, Place) :-
+    conditional(endif, Load, Place).
+
+open_condition(Load, Condition, Outer) :-
+    (   arg(4, Load, [Condition|Outer])
+    ->  true
+    ;   throw(error(zoglog(input, no_if), _))
+    ).
+
+branch_state(load(Root, _, Module, _, _), Goal, State) :-
+    (   succeeds(Root, Module, Goal)
+    ->  State = on
+    ;   State = off
+    ).
+
+skipping(Load) :-
+    arg(4, Load, [State-_|_]),
+    State \== on.
+
+directive(Directive, Load, Paths, Place) :-
+    Load = load(Root, _, Module, _, _),
+    before_directive(Root, declarations),
+    (   nonvar(Directive),
+        special(Directive, Load, Paths, Place)
+    ->  true
+    ;   requalified(Root, Directive, Goal),
+        declares(Goal)
+    ->  call(Module:Goal)
+    ;   run(Root, Module, Directive)
+    ).
+
+declares(Goal) :-
+    callable(Goal),
+    functor(Goal, Name, _),
+    memberchk(Name, [ (dynamic), (discontiguous), (multifile), (meta_predicate), op, style_check,
+                      use_module, ensure_loaded, non_terminal
+                    ]).
+
+run(Root, Module, Goal) :-
+    (   succeeds(Root, Module, Goal)
+    ->  remember_globals(Root)
+    ;   throw(error(zoglog(prolog, directive_failed(Goal)), _))
+    ).
+
+succeeds(Root, Module, Written) :-
+    requalified(Root, Written, Goal),
+    (   sandboxed(Root)
+    ->  check_goal(Module, Goal)
+    ;   true
+    ),
+    (   effect_free(Module:Goal)
+    ->  true
+    ;   before_directive(Root, any)
+    ),
+    call(Module:Goal).
+
+special((A, B), Load, Paths, Place) :-
+    directive(A, Load, Paths, Place),
+    directive(B, Load, Paths, Place).
+special(module(Name, Exports), Load, [Path|_], _) :-
+    arg(1, Load, Root),
+    base_module(Root, Name, Module),
+    nb_setarg(3, Load, Module),
+    '$set_source_module'(Module),
+    note_module_file(Root, Path, Module, Exports).
+special(use_module(library(zoglog)), _, _, _).   % every base has it already
+special(table(Specification), load(_, Unit, Module, _, _), _, _) :-
+    add_tabling(Unit, Module:Specification).
+special(encoding(_), _, _, _).                  % the text is decoded already
+special(set_prolog_flag(Flag, Value), load(Root, _, Module, _, _), _, _) :-
+    set_prolog_flag(Module:Flag, Value),
+    remember_flag(Root, Flag, Value).
+special(initialization(Goal), Load, Paths, Place) :-
+    special(initialization(Goal, after_load), Load, Paths, Place).
+special(initialization(Goal, When), Load, _, Place) :-
+    Load = load(Root, _, Module, _, Earlier),
+    (   When == now
+    ->  run(Root, Module, Goal)
+    ;   When == after_load
+    ->  append(Earlier, [Place-Goal], Goals),
+        nb_setarg(5, Load, Goals)
+    ;   true                                    % a script's `main`, or for a saved state
+    ).
+special(include(File), Load, Paths, _) :-
+    local_file(File, Paths, Path),
+    (   memberchk(Path, Paths)
+    ->  throw(error(zoglog(input, includes_itself(File)), _))
+    ;   arg(1, Load, Root),
+        host_call(Root, read_source, [Path], Text),
+        load_text(Load, [Path|Paths], 1, Text)
+    ).
+special(Directive, Load, Paths, Place) :-
+    loads(Directive, Files, Imports),
+    (   is_list(Files)
+    ->  forall(member(File, Files), directive(use_module(File), Load, Paths, Place))
+    ;   Load = load(Root, _, Module, _, _),
+        local_file(Files, Paths, Path),
+        (   loaded_unit(Root, Path)
+        ->  true
+        ;   host_call(Root, read_source, [Path], Text),
+            load_unit(Root, Module, Path, Path, 1, Text, _)
+        ),
+        import_module_file(Root:Path, Module, Imports)
+    ).
+
+loads([File|Files], [File|Files], all).
+loads(consult(Files), Files, all).
+loads(ensure_loaded(Files), Files, all).
+loads(use_module(Files), Files, all).
+loads(use_module(File, Imports), File, Imports).
+loads(reexport(Files), Files, all).
+
+% Fails for library(Name) and its like, which the process shares.
+local_file(File, [From|_], Path) :-
+    \+ ( compound(File), compound_name_arity(File, _, 1) ),
+    directory_of(From, Directory),
+    absolute_file_name(File, Path, [relative_to(Directory), file_type(prolog), access(read)]).
+
+directory_of(Path, Directory) :-
+    (   is_absolute_file_name(Path)
+    ->  file_directory_name(Path, Directory)
+    ;   Directory = '.'
+    ).
+
+load_table(load(Root, Unit, Module, _, _), [From|_], Name, File, Options) :-
+    must_be(atom, Name),
+    directory_of(From, Directory),
+    host_call(Root, read_table, [Directory, File, Options], [Arity, Label, Numbers, Rows]),
+    add_rows(Unit, Module:Name/Arity, Label, Numbers, Rows).
+
+:- multifile prolog:error_message//1.
+
+prolog:error_message(zoglog(_, no_endif)) --> [ 'This `:- if` has no `:- endif`' ].
+prolog:error_message(zoglog(_, no_if)) --> [ 'There is no `:- if` before this' ].
+prolog:error_message(zoglog(_, includes_itself(File))) --> [ '~w includes itself'-[File] ].
+prolog:error_message(zoglog(_, directive_failed(Goal))) --> [ 'The directive ~p failed'-[Goal] ].

@@ -1,0 +1,224 @@
+:- module(zoglog_queries,
+          [ text_goal/4,                % +Root, +Text, +Bindings, -Goal
+            text_term/4,                % +Root, +Text, -Term, -Names
+            text_query/6,               % +Root, +Text, +Parameters, -Values, -Outputs, -Goal
+            variable_names/3,           % +Root, +Text, -Names
+            prepare/5,                  % +Root, +Id, +Text, +Parameters, -Outputs
+            prepared_goal/4,            % +Id, +Values, -Outputs, -Goal
+            answer_rows/3,              % +Outputs, +Names, -Json
+            answers/6,                  % +Root, +Id, +Given, +Eager, :Suspend, -Outcome
+            first_answers/6             % +Root, +Text, +Parameters, +Rows, +Errors, -Result
+          ]).
+:- use_module(library(apply), [exclude/3, maplist/3, maplist/4]).
+:- use_module(library(lists), [append/3, member/2]).
+:- use_module(bases, [requalified/3, sandboxed/1]).
+:- use_module(wire, [answer_json/3]).
+:- autoload('../effects', [effect_free/1, finite/1]).
+:- autoload(errors, [error_json/2]).
+:- autoload(sandboxing, [check_goal/2]).
+
+/** <module> Goals that come from Python
+
+A goal is text, and its parameters are values that are unified with its variables after it has been
+read. An engine keeps the goals that it has read, by number.
+*/
+
+:- meta_predicate answers(+, +, +, +, 2, -).
+
+:- thread_local prepared/5.             % Id, Values, Outputs, Goal, check(Root) or none
+
+%!  text_term(+Root, +Text, -Term, -Names:list) is det.
+%
+%   Term is the one term in Text, with or without a full stop, in the syntax of Root.
+
+text_term(Root, Text, Term, Names) :-
+    atomics_to_string([Text, "\n."], Closed),
+    setup_call_cleanup(open_string(Closed, In),
+                       ( catch(read_term(In, Read, [module(Root), variable_names(Names)]),
+                               error(syntax_error(What), stream(_, _, _, Offset)),
+                               throw(error(zoglog(input, goal_syntax(Text, What, Offset)), _))),
+                         read_string(In, _, Rest)
+                       ),
+                       close(In)),
+    (   split_string(Rest, "", " \t\r\n.", [""])
+    ->  requalified(Root, Read, Term)
+    ;   throw(error(zoglog(input, several_goals(Text)), _))
+    ).
+
+%!  text_query(+Root, +Text, +Parameters:list, -Values:list, -Outputs, -Goal) is det.
+%
+%   Goal is read from Text. Values are its variables named in Parameters. Outputs is
+%   Names-Variables for the rest, but for those that start with `_`. In a sandbox, Goal is safe
+%   whatever Values are.
+
+text_query(Root, Text, Parameters, Values, Names-Variables, Goal) :-
+    text_term(Root, Text, Term, Bindings),
+    (   Term = (?- Inner),
+        nonvar(Inner)
+    ->  Query = Inner
+    ;   Query = Term
+    ),
+    maplist(parameter(Text, Bindings), Parameters, Values),
+    exclude(hidden(Parameters), Bindings, Shown),
+    maplist(binding, Shown, Names, Variables),
+    Goal = Query,
+    (   sandboxed(Root)
+    ->  check_goal(Root, Goal)
+    ;   true
+    ).
+
+parameter(Text, Bindings, Name, Value) :-
+    (   memberchk(Name=Variable, Bindings)
+    ->  Value = Variable
+    ;   throw(error(zoglog(input, no_variable(Text, Name)), _))
+    ).
+
+hidden(Parameters, Name=_) :-
+    ( memberchk(Name, Parameters) ; sub_atom(Name, 0, _, _, '_') ),
+    !.
+
+binding(Name=Variable, Name, Variable).
+
+%!  text_goal(+Root, +Text, +Bindings:list, -Goal) is det.
+%
+%   Goal is read from Text, with its variables bound as the `Name=Value` pairs say.
+
+text_goal(Root, Text, Bindings, Goal) :-
+    maplist(binding, Bindings, Parameters, Values),
+    text_query(Root, Text, Parameters, Variables, _, Goal),
+    Variables = Values.
+
+%!  variable_names(+Root, +Text, -Names:list) is det.
+%
+%   Names are those of the variables in the goal Text.
+
+variable_names(Root, Text, Names) :-
+    text_term(Root, Text, _, Bindings),
+    maplist(binding, Bindings, Names, _).
+
+%!  prepare(+Root, +Id:integer, +Text, +Parameters:list, -Outputs:list) is det.
+%
+%   Keep the goal Text as Id. Outputs are the names in its answers. Id 0 forgets all others.
+
+prepare(Root, Id, Text, Parameters, Names) :-
+    (   Id == 0
+    ->  retractall(prepared(_, _, _, _, _))
+    ;   retractall(prepared(Id, _, _, _, _))
+    ),
+    text_query(Root, Text, Parameters, Values, Names-Variables, Goal),
+    (   sandboxed(Root)
+    ->  Check = check(Root)
+    ;   Check = none
+    ),
+    assertz(prepared(Id, Values, Names-Variables, Goal, Check)).
+
+%!  prepared_goal(+Id:integer, +Values:list, -Outputs, -Goal) is det.
+%
+%   Goal is the one kept as Id, with Values for its parameters.
+
+prepared_goal(Id, Values, Outputs, Goal) :-
+    prepared(Id, Variables, Outputs, Goal, Check),
+    !,
+    (   Check == none
+    ->  true
+    ;   still_safe(Id)
+    ),
+    Variables = Values.
+
+still_safe(Id) :-
+    forall(prepared(Id, _, _, Goal, check(Root)), check_goal(Root, Goal)).
+
+%!  answer_rows(+Outputs, +Names:list, -Json) is det.
+%
+%   Json is the answer in Outputs. Names are those of the variables inside parameters.
+
+answer_rows(Names-Values, Inner, Json) :-
+    (   ground(Values)
+    ->  answer_json(Values, [], Json)
+    ;   maplist(binding, Bindings, Names, Values),
+        append(Bindings, Inner, All),
+        answer_json(Values, All, Json)
+    ).
+
+%!  answers(+Root, +Id, +Given, +Eager:boolean, :Suspend, -Outcome) is det.
+%
+%   Enumerate a prepared goal, given Values-Names. Each batch but the last goes to
+%   call(Suspend, [true, Rows], Request). Outcome is done([false, Rows]), or left(Request) if that
+%   is not more(Eager).
+%
+%   Answers are computed ahead of need, in batches that double, only if nobody could tell: the goal
+%   is finite, or has no side effects and Eager says that all its answers are wanted.
+
+answers(Root, Id, Values-Inner, Eager, Suspend, Outcome) :-
+    prepared_goal(Id, Values, Names-Outputs, Goal),
+    copy_term(Goal, Asked),
+    Size = count(1),
+    (   Eager == true
+    ->  grow(Size, Root:Asked, true)
+    ;   true
+    ),
+    (   call_cleanup(findnsols(Size, Row, solution(Root, Goal, Names-Outputs, Inner, Row), Rows),
+                     Last = true),
+        (   ( Last == true ; Rows == [] )
+        ->  Outcome = done([false, Rows])
+        ;   call(Suspend, [true, Rows], Request),
+            (   Request = more(Keen)
+            ->  still_safe(Id),
+                grow(Size, Root:Asked, Keen),
+                fail
+            ;   Outcome = left(Request)
+            )
+        )
+    ->  true
+    ;   Outcome = done([false, []])
+    ).
+
+% An error is the last row, so that the answers before it are not lost.
+solution(Root, Goal, Outputs, Inner, Row) :-
+    catch(( call(Root:Goal), answer_rows(Outputs, Inner, Row) ),
+          Error,
+          error_json(Error, Row)).
+
+grow(Size, Goal, Eager) :-
+    arg(1, Size, Count),
+    (   (   Count > 1
+        ;   Eager == true, effect_free(Goal)
+        ;   finite(Goal)
+        )
+    ->  Larger is min(4096, max(16, Count * 2)),
+        nb_setarg(1, Size, Larger)
+    ;   true
+    ).
+
+%!  first_answers(+Root, +Text, +Parameters, +Rows:list, +Errors, -Result) is det.
+%
+%   Result is [Names, Answers], with the first answer, `null` or an error for each row of values.
+%   If Errors is `raise`, an error is the last.
+
+first_answers(Root, Text, Parameters, Rows, Errors, [Names, encoded(Answers)]) :-
+    text_query(Root, Text, Parameters, Values, Names-Outputs, Goal),
+    findall(Answer,
+            ( member(Values, Rows),
+              catch(first_answer(Root, Goal, Names-Outputs, Answer),
+                    Error,
+                    ( error_json(Error, Answer), Failed = true )),
+              ( Failed == true, Errors == raise -> ! ; true )
+            ),
+            Answers).
+
+first_answer(Root, Goal, Outputs, Answer) :-
+    (   call(Root:Goal)
+    ->  answer_rows(Outputs, [], Answer)
+    ;   Answer = null
+    ).
+
+:- multifile prolog:error_message//1.
+
+prolog:error_message(zoglog(_, goal_syntax(Text, What, Offset))) -->
+    { atom_length(Text, Length), Column is min(Offset, Length) + 1 },
+    prolog:translate_message(error(syntax_error(What), _)),
+    [ ', at column ~d of the goal: ~w'-[Column, Text] ].
+prolog:error_message(zoglog(_, several_goals(Text))) -->
+    [ 'Expected one goal, but there is more after its full stop: ~w'-[Text] ].
+prolog:error_message(zoglog(_, no_variable(Text, Name))) -->
+    [ 'The goal ~w has no variable ~w'-[Text, Name] ].

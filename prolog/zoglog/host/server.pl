@@ -1,0 +1,151 @@
+:- module(zoglog_server,
+          [ exchange/3,                 % +Engine, +Request, -Reply
+            allow_halt/0
+          ]).
+:- use_module(library(prolog_wrap), [wrap_predicate/4]).
+:- use_module('../declarations', []).
+:- use_module('../program', [refresh/1]).
+:- use_module(queries, [answer_rows/3, answers/6, prepare/5, prepared_goal/4]).
+:- use_module(wire).
+:- autoload(errors, [error_json/2]).
+
+/** <module> Serving Python's requests
+
+Each knowledge base has a pool of engines, and a request runs in one that is free. An engine keeps
+its tables and global variables from one request to the next, whichever thread makes it, and stays
+suspended inside a goal while Python iterates over its answers.
+*/
+
+:- dynamic engine/2, service_module/2, halt_allowed/0.
+
+%!  exchange(+Engine:integer, +Request:string, -Reply:string) is semidet.
+%
+%   Reply is that of the engine numbered Engine, or of the calling thread if that is 0. It fails or
+%   raises an exception only if the request was stopped, which ends the engine.
+
+exchange(0, Text, Reply) :-
+    !,
+    reply(none, Text, Reply).
+exchange(Id, Text, Reply) :-
+    engine(Id, Engine),
+    !,
+    engine_post(Engine, Text, Reply).
+
+serve(Root) :-
+    (   Root == none
+    ->  true
+    ;   '$set_source_module'(Root)
+    ),
+    repeat,
+    engine_fetch(Text),
+    reply(Root, Text, Reply),
+    engine_yield(Reply),
+    fail.
+
+reply(Root, Text, Reply) :-
+    catch(respond(Root, Text, Json), Error, error_json(Error, Json)),
+    json_text(Json, Reply).
+
+respond(Root, Text, Json) :-
+    text_request(Text, Request),
+    respond(Request, Root, [], Json).
+
+respond(Request, Root, Names, Json) :-
+    (   Root == none
+    ->  true
+    ;   refresh(Root)
+    ),
+    (   request(Request, Root, Names, Found)
+    ->  Json = Found
+    ;   throw(error(zoglog(prolog, request_failed(Request)), _))
+    ),
+    flush_output(user_output).
+
+request(holds(Id, Values), Root, _, Json) :-
+    prepared_goal(Id, Values, _, Goal),
+    (   call(Root:Goal)
+    ->  Json = true
+    ;   Json = false
+    ).
+request(once(Id, Values), Root, Names, Json) :-
+    prepared_goal(Id, Values, Outputs, Goal),
+    (   call(Root:Goal)
+    ->  answer_rows(Outputs, Names, Json)
+    ;   Json = null
+    ).
+request(ask(Id, Values, Eager), Root, Names, Json) :-
+    answers(Root, Id, Values-Names, Eager, suspend(Root), Outcome),
+    (   Outcome = done(Json)
+    ->  true
+    ;   Outcome = left(Request),
+        request(Request, Root, [], Json)
+    ).
+request(stop, _, _, null).
+request(prepare(Id, Text, Parameters), Root, _, Json) :-
+    prepare(Root, Id, Text, Parameters, Outputs),
+    result_json(Outputs, Json).
+request(named(Names, Request), Root, _, Json) :-
+    request(Request, Root, Names, Json).
+request(call(File, Name, Arguments), _, _, Json) :-
+    service(File, Module),
+    Closure =.. [Name|Arguments],
+    call(Module:Closure, Result),
+    result_json(Result, Json).
+request(open(Id, Root), _, _, null) :-
+    engine_create(_, serve(Root), Engine),
+    assertz(engine(Id, Engine)).
+request(close(Id), _, _, null) :-
+    forall(retract(engine(Id, Engine)), catch(engine_destroy(Engine), error(_, _), true)).
+request(signal(Id), _, _, null) :-
+    forall(engine(Id, Engine), catch(thread_signal(Engine, poll(Id)), error(_, _), true)).
+request(before_fork, _, _, null) :-
+    set_prolog_gc_thread(false).
+request(flush, _, _, null) :-
+    forall(stream_property(Stream, output), catch(flush_output(Stream), error(_, _), true)).
+
+% Hand Python a batch of answers. Any request but `more` abandons the rest.
+suspend(Root, Batch, Request) :-
+    json_text(Batch, Reply),
+    flush_output(user_output),
+    engine_yield(Reply),
+    engine_fetch(Text),
+    text_request(Text, Request),
+    refresh(Root).
+
+service(File, Module) :-
+    (   service_module(File, Module)
+    ->  true
+    ;   module_property(zoglog_program, file(Sibling)),
+        absolute_file_name(File, Path, [relative_to(Sibling), file_type(prolog), access(read)]),
+        sig_atomic(use_module(Path, [])),
+        module_property(Module, file(Path)),
+        assertz(service_module(File, Module))
+    ).
+
+% Python runs its signal handlers, and looks at the clock.
+poll(Id) :-
+    host_call(none, poll, [Id], _).
+
+%!  allow_halt is det.
+%
+%   From now on halt/1 ends the process. Until then it raises an error.
+
+allow_halt :-
+    assertz(halt_allowed).
+
+halt_instead(Halt) :-
+    (   halt_allowed
+    ->  call(Halt)
+    ;   throw(error(zoglog(prolog, halt), _))
+    ).
+
+:- initialization(wrap_predicate(system:halt(_), zoglog, Halt, zoglog_server:halt_instead(Halt))).
+:- initialization(set_stream(user_output, encoding(utf8))).
+:- initialization(set_stream(user_error, encoding(utf8))).
+
+:- multifile prolog:error_message//1.
+
+prolog:error_message(zoglog(_, halt)) -->
+    [ 'The program called halt, which would end Python too. Remove that call.' ].
+prolog:error_message(zoglog(_, request_failed(Request))) -->
+    [ 'zoglog could not carry out ~W'-[Request, [quoted(true), max_depth(8)]] ].

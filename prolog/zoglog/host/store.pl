@@ -1,0 +1,401 @@
+:- module(zoglog_store,
+          [ atomically/1,               % :Change
+            begin_unit/3,               % +Root, +Key, -Unit
+            loaded_unit/2,              % +Root, +Key
+            add_clause/5,               % +Unit, +Module:Clause, +Source, +Written, +Stays
+            add_rows/5,                 % +Unit, +Module:Name/Arity, +Label, +Numbers, +Rows
+            add_tabling/2,              % +Unit, +Module:Specification
+            remove_clauses/2,           % +Module:Clause, -Count
+            before_directive/2          % +Root, +Risk
+          ]).
+:- use_module(library(lists), [member/2]).
+:- use_module('../program', [program_module/2, program_predicate/2]).
+:- use_module('../sources', []).
+
+/** <module> Changing a knowledge base, all or nothing
+
+Clauses come in units: a file, a piece of told text, a table. Loading a unit again replaces its
+clauses, and any number of units may add to one predicate.
+
+Static code runs faster than dynamic code, so a predicate is dynamic only while it is being
+changed, unless the user declared it so or it holds only facts that were told or came from a table.
+
+transaction/1 would also undo the loading of libraries, so a change keeps its own journal.
+*/
+
+:- meta_predicate atomically(0).
+
+:- dynamic
+    unit/3,                             % Root, Key, Unit
+    tabling/3.                          % Unit, Module:Specification, the Module:Name/Arity it tables
+:- thread_local
+    journal/1,                          % Goal that undoes a step, latest first
+    opened/4,                           % Name, Arity, Module, what it stays
+    saved/1,                            % Module:Name/Arity, or `state`
+    begun/1.                            % Unit
+
+%!  atomically(:Change) is det.
+%
+%   Run Change once. If it raises an exception, clauses and operators are as before.
+
+atomically(Change) :-
+    setup_call_catcher_cleanup(true, once(Change), How, finish(How)).
+
+finish(How) :-
+    (   How == exit
+    ->  true
+    ;   findall(Undo, retract(journal(Undo)), Undos),
+        forall(member(restore(Predicate, Clauses, Tables), Undos),
+               restore(Predicate, Clauses, Tables)),
+        forall(retract(begun(Unit)), remove_unit(Unit)),
+        forall(( member(Undo, Undos), Undo \= restore(_, _, _) ), Undo)
+    ),
+    close_predicates,
+    retractall(journal(_)),
+    retractall(saved(_)),
+    retractall(begun(_)).
+
+%!  begin_unit(+Root, +Key, -Unit:integer) is det.
+%
+%   Unit is new, and replaces the one that Root has under Key, unless Key is `none`.
+
+begin_unit(Root, Key, Unit) :-
+    flag(zoglog_unit, Unit, Unit + 1),
+    sig_atomic(( forall(( Key \== none, retract(unit(Root, Key, Old)) ), replace(Root, Key, Old)),
+                 assertz(unit(Root, Key, Unit)),
+                 asserta(begun(Unit))
+               )).
+
+replace(Root, Key, Old) :-
+    asserta(journal(assertz(unit(Root, Key, Old)))),
+    forall(unit_predicate(Old, Predicate), save(Predicate)),
+    forall(tabling(Old, Specification, _), asserta(journal(add_tabling(Old, Specification)))),
+    remove_unit(Old).
+
+%!  loaded_unit(+Root, +Key) is semidet.
+%
+%   Root has a unit under Key.
+
+loaded_unit(Root, Key) :-
+    unit(Root, Key, _),
+    !.
+
+unit_predicate(Unit, Predicate) :-
+    findall(Each,
+            (   zoglog_sources:origin(Ref, Unit, _),
+                \+ clause_property(Ref, erased),
+                clause_property(Ref, predicate(Each))
+            ;   zoglog_sources:table_rows(Name, Module, Unit, _, Record),
+                instance(Record, _-[Row|_]),
+                length(Row, Arity),
+                Each = Module:Name/Arity
+            ),
+            Found),
+    sort(Found, Predicates),
+    member(Predicate, Predicates).
+
+remove_unit(Unit) :-
+    forall(unit_predicate(Unit, Predicate), open_predicate(Predicate, keep)),
+    forall(retract(tabling(Unit, _, Tabled)), forall(member(Each, Tabled), untable(Each))),
+    forall(zoglog_sources:origin(Ref, Unit, _), erase_clause(Ref)),
+    forall(retract(zoglog_sources:table_rows(Name, Module, Unit, _, Record)),
+           remove_rows(Module, Name, Record)),
+    retractall(unit(_, _, Unit)).
+
+erase_clause(Ref) :-
+    retractall(zoglog_sources:origin(Ref, _, _)),
+    retractall(zoglog_sources:written(Ref, _, _)),
+    (   clause_property(Ref, erased)
+    ->  true
+    ;   erase(Ref)
+    ).
+
+remove_rows(Module, Name, Record) :-
+    instance(Record, _-Rows),
+    drop_record(Record),
+    trie_new(Left),
+    forall(member(Row, Rows), count(Left, Row, 1)),
+    Rows = [First|_],
+    length(First, Arity),
+    length(Cells, Arity),
+    Head =.. [Name|Cells],
+    forall(( clause(Module:Head, true, Ref),
+             \+ zoglog_sources:origin(Ref, _, _),
+             count(Left, Cells, -1)
+           ),
+           erase(Ref)).
+
+count(Trie, Key, Change) :-
+    (   trie_lookup(Trie, Key, Before)
+    ->  true
+    ;   Before = 0
+    ),
+    After is Before + Change,
+    After >= 0,
+    trie_update(Trie, Key, After).
+
+drop_record(Record) :-
+    forall(retract(zoglog_sources:table_index(Record, Trie)), trie_destroy(Trie)),
+    erase(Record).
+
+		 /*******************************
+		 *            ADDING            *
+		 *******************************/
+
+%!  add_clause(+Unit, +Clause, +Source, +Written, +Stays) is det.
+%
+%   Add Clause, a Module:Clause. Written is Clause-Names as the user wrote it, or `none`. A new
+%   predicate Stays `static`, or `dynamic` while it has only facts.
+
+add_clause(Unit, Qualified, Source, Written, Stays) :-
+    strip_module(Qualified, Context, Clause),
+    clause_head(Clause, Qualifiable),
+    strip_module(Context:Qualifiable, Module, Head),
+    (   callable(Head)
+    ->  functor(Head, Name, Arity, _)
+    ;   throw(error(zoglog(input, not_a_clause(Clause)), _))
+    ),
+    (   opened(Name, Arity, Module, _)
+    ->  true
+    ;   open_predicate(Module:Name/Arity, Stays)
+    ),
+    sig_atomic(store(Context:Clause, Unit, Source, Written)).
+
+store(Clause, Unit, Source, Written) :-
+    assertz(Clause, Ref),
+    assertz(zoglog_sources:origin(Ref, Unit, Source)),
+    (   Written = Original-Names
+    ->  assertz(zoglog_sources:written(Ref, Original, Names))
+    ;   true
+    ).
+
+clause_head(Clause, Head) :-
+    (   var(Clause)
+    ->  Head = Clause
+    ;   ( Clause = (Found :- _) ; Clause = ((Found, _) => _), nonvar(Found) ; Clause = (Found => _)
+        ; Clause = ?=>(Found, _) )
+    ->  Head = Found
+    ;   Head = Clause
+    ).
+
+%!  add_rows(+Unit, +Predicate, +Label, +Numbers, +Rows:list) is det.
+%
+%   Add a fact of Predicate, a Module:Name/Arity, for each list in Rows. They are cited as rows of
+%   Label, by the list Numbers or counting from the integer Numbers.
+
+add_rows(Unit, Module:Name/Arity, Label, Numbers, Rows) :-
+    open_predicate(Module:Name/Arity, dynamic),
+    (   Rows == []
+    ->  dynamic_for_good(Module:Name/Arity)
+    ;   sig_atomic(( recordz(zoglog_rows, Numbers-Rows, Record),
+                     assertz(zoglog_sources:table_rows(Name, Module, Unit, Label, Record)),
+                     assert_rows(Rows, Module, Name)
+                   ))
+    ).
+
+assert_rows([], _, _).
+assert_rows([Row|Rows], Module, Name) :-
+    compound_name_arguments(Fact, Name, Row),
+    assertz(Module:Fact),
+    assert_rows(Rows, Module, Name).
+
+%!  add_tabling(+Unit, +Specification) is det.
+%
+%   Carry out `:- table Specification`, a Module:Specification, until Unit is replaced.
+
+add_tabling(Unit, Module:Specification) :-
+    findall(Module:Indicator, specified(Specification, Indicator), Predicates),
+    forall(member(Predicate, Predicates), disown(Predicate)),
+    table(Module:Specification),
+    assertz(tabling(Unit, Module:Specification, Predicates)).
+
+specified(Specification, Indicator) :-
+    nonvar(Specification),
+    (   ( Specification = (A, B) ; Specification = [A|B] )
+    ->  ( specified(A, Indicator) ; specified(B, Indicator) )
+    ;   ( Specification = (Inner as _) ; Specification = _:Inner )
+    ->  specified(Inner, Indicator)
+    ;   Specification = Name//Count
+    ->  Arity is Count + 2,
+        Indicator = Name/Arity
+    ;   Specification = _/_
+    ->  Indicator = Specification
+    ;   compound(Specification),
+        compound_name_arity(Specification, Name, Arity),
+        Indicator = Name/Arity
+    ).
+
+%!  remove_clauses(+Clause, -Count:integer) is det.
+%
+%   Remove the Count clauses that unify with Clause, a Module:Fact or Module:(Head :- Body).
+
+remove_clauses(Qualified, Count) :-
+    strip_module(Qualified, Context, Clause),
+    (   Clause = (Head :- Body)
+    ->  true
+    ;   Head-Body = Clause-true
+    ),
+    predicate_property(Context:Head, implementation_module(Module)),
+    functor(Head, Name, Arity),
+    findall(Ref, clause(Module:Head, Body, Ref), Refs),
+    length(Refs, Count),
+    open_predicate(Module:Name/Arity, keep),
+    sig_atomic(forall(member(Ref, Refs), erase_clause(Ref))),
+    functor(Any, Name, Arity),
+    (   clause(Module:Any, _)
+    ->  true
+    ;   dynamic_for_good(Module:Name/Arity),
+        forall(( zoglog_sources:table_rows(Name, Module, _, _, Record),
+                 instance(Record, _-[Row|_]),
+                 length(Row, Arity)
+               ),
+               ( retractall(zoglog_sources:table_rows(_, _, _, _, Record)), drop_record(Record) ))
+    ).
+
+		 /*******************************
+		 *      STATIC AND DYNAMIC      *
+		 *******************************/
+
+open_predicate(Module:Name/Arity, Stays) :-
+    functor(Head, Name, Arity),
+    (   opened(Name, Arity, Module, _)
+    ->  true
+    ;   disown(Module:Name/Arity),
+        (   \+ defines(Module:Head)
+        ->  assertz(opened(Name, Arity, Module, Stays))
+        ;   predicate_property(Module:Head, dynamic)
+        ->  assertz(opened(Name, Arity, Module, declared))
+        ;   assertz(opened(Name, Arity, Module, static))
+        ),
+        dynamic(Module:Name/Arity)
+    ).
+
+defines(Module:Head) :-
+    functor(Head, Name, Arity),
+    current_predicate(Module:Name/Arity),
+    predicate_property(Module:Head, implementation_module(Module)).
+
+% The user's definition wins over one from a library, but not over the core of the language.
+disown(Module:Name/Arity) :-
+    functor(Head, Name, Arity),
+    (   predicate_property(system:Head, iso)
+    ->  throw(error(zoglog(input, built_in(Name/Arity)), _))
+    ;   current_predicate(Module:Name/Arity),
+        predicate_property(Module:Head, imported_from(_))
+    ->  redefine_system_predicate(Module:Head)
+    ;   true
+    ).
+
+dynamic_for_good(Module:Name/Arity) :-
+    retractall(opened(Name, Arity, Module, _)),
+    assertz(opened(Name, Arity, Module, declared)).
+
+close_predicates :-
+    forall(retract(opened(Name, Arity, Module, Stays)), close_predicate(Stays, Module:Name/Arity)).
+
+close_predicate(Stays, Module:Name/Arity) :-
+    functor(Head, Name, Arity),
+    (   Stays == declared
+    ->  true
+    ;   \+ clause(Module:Head, _)
+    ->  (   ( predicate_property(Module:Head, tabled) ; predicate_property(Module:Head, multifile) )
+        ->  true
+        ;   abolish(Module:Name/Arity)
+        )
+    ;   Stays == (dynamic),
+        predicate_property(Module:Head, number_of_rules(0))
+    ->  true
+    ;   compile_predicates([Module:Name/Arity])
+    ).
+
+		 /*******************************
+		 *           UNDOING            *
+		 *******************************/
+
+%!  before_directive(+Root, +Risk) is det.
+%
+%   Get ready to run a directive, which may declare predicates and operators and, if Risk is
+%   `any`, may also change dynamic predicates.
+
+before_directive(Root, Risk) :-
+    close_predicates,
+    (   saved(state)
+    ->  true
+    ;   findall(Predicate, program_predicate(Root, Predicate), Predicates),
+        findall(op(Priority, Type, Name), current_op(Priority, Type, Root:Name), Operators),
+        assertz(saved(state)),
+        assertz(journal(restore_state(Root, Predicates, Operators)))
+    ),
+    forall(( Risk == any,
+             program_predicate(Root, Module:Head),
+             predicate_property(Module:Head, dynamic),
+             functor(Head, Name, Arity)
+           ),
+           save(Module:Name/Arity)).
+
+save(Module:Name/Arity) :-
+    (   saved(Module:Name/Arity)
+    ->  true
+    ;   functor(Head, Name, Arity),
+        findall(Saved, saved_clause(Module:Head, Saved), Clauses),
+        findall(table(Unit, Label, Rows),
+                ( zoglog_sources:table_rows(Name, Module, Unit, Label, Record),
+                  instance(Record, Rows)
+                ),
+                Tables),
+        assertz(saved(Module:Name/Arity)),
+        asserta(journal(restore(Module:Name/Arity, Clauses, Tables)))
+    ).
+
+saved_clause(Module:Head, clause(Clause, Origin, Written)) :-
+    rule(Module:Head, Clause, Ref),
+    ( zoglog_sources:origin(Ref, Unit, Source) -> Origin = Unit-Source ; Origin = none ),
+    ( zoglog_sources:written(Ref, Original, Names) -> Written = Original-Names ; Written = none ).
+
+restore(Module:Name/Arity, Clauses, Tables) :-
+    open_predicate(Module:Name/Arity, static),
+    functor(Head, Name, Arity),
+    forall(rule(Module:Head, _, Ref), erase_clause(Ref)),
+    forall(member(clause(Clause, Origin, Written), Clauses),
+           (   Origin = Unit-Source
+           ->  store(Module:Clause, Unit, Source, Written)
+           ;   assertz(Module:Clause)
+           )),
+    forall(( member(table(Unit, Label, Rows), Tables),
+             \+ zoglog_sources:table_rows(Name, Module, Unit, Label, _)
+           ),
+           ( recordz(zoglog_rows, Rows, Record),
+             assertz(zoglog_sources:table_rows(Name, Module, Unit, Label, Record))
+           )).
+
+restore_state(Root, Predicates, Operators) :-
+    close_predicates,
+    forall(( program_predicate(Root, Module:Head),
+             \+ memberchk(Module:Head, Predicates),
+             \+ ( clause(Module:Head, _, Ref), zoglog_sources:origin(Ref, _, _) ),
+             functor(Head, Name, Arity)
+           ),
+           abolish(Module:Name/Arity)),
+    forall(( current_op(Priority, Type, Root:Name), \+ memberchk(op(Priority, Type, Name), Operators) ),
+           op(0, Type, Root:Name)),
+    forall(( member(op(Priority, Type, Name), Operators), \+ current_op(Priority, Type, Root:Name) ),
+           op(Priority, Type, Root:Name)).
+
+:- multifile zoglog_program:forgetting/1, prolog:error_message//1.
+
+zoglog_program:forgetting(Root) :-
+    forall(( program_module(Root, Module),
+             retract(zoglog_sources:table_rows(_, Module, _, _, Record))
+           ),
+           drop_record(Record)),
+    forall(unit(Root, _, Unit), remove_unit(Unit)),
+    close_predicates.
+
+prolog:error_message(zoglog(_, not_a_clause(Term))) -->
+    [ '~p is not a fact or a rule'-[Term] ].
+prolog:error_message(zoglog(_, built_in(Indicator))) -->
+    [ '~q is built into Prolog, and cannot be redefined. '-[Indicator] ],
+    (   { Indicator == (',')/2 }
+    ->  [ 'Is there a full stop where a comma should be?' ]
+    ;   [ 'Choose another name.' ]
+    ).

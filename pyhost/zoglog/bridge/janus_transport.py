@@ -1,0 +1,63 @@
+"""Carries the wire format through janus, whose engine the rest of the program may share."""
+
+import threading
+from collections.abc import Callable
+
+import janus_swi as janus
+
+from zoglog.bridge.locating import check_version
+
+__all__ = ["Transport"]
+
+_callback: Callable[[str], str]
+
+
+def answer(request: str) -> str:
+    """Prolog calls this through ``py_call/3``."""
+    return _callback(request)
+
+
+class _Attachment:
+    """Keeps an engine for this thread. Without one, janus makes a new engine for each call."""
+
+    def __init__(self) -> None:
+        self.thread = threading.get_ident()
+        self.attached = janus.engine() == -1
+        if self.attached:
+            janus.attach_engine()
+
+    def __del__(self, current: Callable[[], int] = threading.get_ident) -> None:
+        if self.attached and current() == self.thread:
+            janus.detach_engine()
+
+
+class Transport:
+    """SWI-Prolog in this process. `callback` answers the texts that Prolog sends."""
+
+    python = "zoglog_transport:python"
+
+    def __init__(self, callback: Callable[[str], str]) -> None:
+        global _callback
+        _callback = callback
+        self._local = threading.local()
+        check_version(janus.query_once("current_prolog_flag(version, V)")["V"])
+        self.run(
+            "assertz((zoglog_transport:python(Request, Reply) :- catch(janus:py_call("
+            f"'{__name__}':answer(Request), Reply, [py_string_as(string)]), error(_, _), fail)))"
+        )
+
+    def run(self, goal: str) -> bool:
+        """Call a goal that is given as text."""
+        return bool(janus.query_once("term_to_atom(_G, Text), _G", {"Text": goal})["truth"])
+
+    def exchange(self, engine: int, request: str) -> str | None:
+        """Return the engine's reply, or None if the request was stopped."""
+        if not hasattr(self._local, "attachment"):
+            self._local.attachment = _Attachment()
+        try:
+            reply: str | None = janus.apply_once(
+                "zoglog_server", "exchange", engine, request, fail=None
+            )
+        except janus.PrologError:
+            return None
+        return reply

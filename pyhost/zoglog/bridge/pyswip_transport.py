@@ -1,0 +1,150 @@
+"""Carries the wire format through the library that pyswip loads."""
+
+import atexit
+import ctypes
+import os
+import sys
+import threading
+from collections.abc import Callable
+from ctypes import byref, c_char_p, c_int, c_size_t, c_void_p, string_at
+from typing import Any
+
+from zoglog.bridge.locating import check_version, locate
+
+__all__ = ["Transport"]
+
+# From SWI-Prolog.h
+_UTF8 = 0x00100000
+_STRING_IN = 6 | _UTF8  # PL_STRING
+_STRING_OUT = 0x0003 | _UTF8  # CVT_ATOM | CVT_STRING
+_QUIETLY = 0x0004 | 0x0008  # PL_Q_NODEBUG | PL_Q_CATCH_EXCEPTION
+
+
+def _import_pyswip() -> Any:
+    if "pyswip" not in sys.modules:
+        # Told where to look, pyswip does not run swipl a second time.
+        where = dict(zip(("LIBSWIPL_PATH", "SWI_HOME_DIR"), locate(), strict=True))
+        before = {name: os.environ.get(name) for name in where}
+        os.environ.update(where)
+        try:
+            import pyswip
+        finally:
+            for name, value in before.items():
+                if value is None:
+                    del os.environ[name]
+                else:
+                    os.environ[name] = value
+    import pyswip.core
+
+    check_version(pyswip.core.PL_VERSION)
+    # Taking the engine down can hang or crash while a daemon thread is inside it.
+    atexit.unregister(pyswip.core.cleanupProlog)
+    return pyswip.core._lib
+
+
+class _Attachment:
+    """A thread's Prolog engine, and the arguments that it passes. It lives in a thread local."""
+
+    def __init__(self, library: Any, new_arguments: Callable[[], Any]) -> None:
+        self.attached = library.PL_thread_self() == -1
+        if self.attached:
+            library.PL_thread_attach_engine(None)
+        self.detach = library.PL_thread_destroy_engine
+        self.thread = threading.get_ident()
+        self.spare = [new_arguments()]
+
+    def __del__(self, current: Callable[[], int] = threading.get_ident) -> None:
+        if self.attached and current() == self.thread:
+            self.detach()
+
+
+class Transport:
+    """SWI-Prolog in this process. `callback` answers the texts that Prolog sends."""
+
+    python = "zoglog_transport:python"
+
+    def __init__(self, callback: Callable[[str], str]) -> None:
+        loaded = _import_pyswip()
+        # Handles of our own, since pyswip's have its argument types. `held` keeps the GIL.
+        self._library = free = ctypes.CDLL(loaded._name, handle=loaded._handle)
+        self._held = held = ctypes.PyDLL(loaded._name, handle=loaded._handle)
+        for function in (held.PL_open_foreign_frame, held.PL_new_term_refs, held.PL_predicate):
+            function.restype = c_size_t
+        for function in (
+            held.PL_mark_string_buffers,
+            held.PL_release_string_buffers_from_mark,
+            held.PL_rewind_foreign_frame,
+            held.PL_discard_foreign_frame,
+        ):
+            function.restype = None
+        self._local = threading.local()
+        self._attachment()
+        self._callback = callback
+        self._foreign = ctypes.CFUNCTYPE(c_size_t, c_size_t, c_size_t)(self._answer)
+        held.PL_register_foreign_in_module(b"zoglog_transport", b"python", 2, self._foreign, 0)
+        self._call = free.PL_call_predicate
+        self._exchange = c_size_t(held.PL_predicate(b"exchange", 3, b"zoglog_server"))
+
+    def _attachment(self) -> _Attachment:
+        self._local.attachment = found = _Attachment(self._library, self._arguments)
+        return found
+
+    def _arguments(self) -> tuple[Any, ...]:
+        """Return three term references, a frame that undoes their use, and out-parameters."""
+        first = self._held.PL_new_term_refs(3)
+        frame = c_size_t(self._held.PL_open_foreign_frame())
+        mark, size, text = c_size_t(), c_size_t(), c_void_p()
+        terms = [c_size_t(first + offset) for offset in range(3)]
+        return *terms, frame, mark, byref(mark), size, byref(size), text, byref(text)
+
+    def run(self, goal: str) -> bool:
+        """Call a goal that is given as text."""
+        held = self._held
+        frame = c_size_t(held.PL_open_foreign_frame())
+        term = c_size_t(held.PL_new_term_refs(1))
+        held.PL_put_term_from_chars(term, _UTF8, c_size_t(-1), goal.encode())
+        succeeded = self._library.PL_call(term, None)
+        held.PL_discard_foreign_frame(frame)
+        return bool(succeeded & 0xFF)
+
+    def exchange(self, engine: int, request: str) -> str | None:
+        """Return the engine's reply, or None if the request was stopped."""
+        content = request.encode()
+        held = self._held
+        try:
+            spare = self._local.attachment.spare
+        except AttributeError:
+            spare = self._attachment().spare
+        # A request from inside a callback runs on another engine's stacks, in a frame of its own.
+        outer = None if spare else c_size_t(held.PL_open_foreign_frame())
+        arguments = self._arguments() if outer else spare.pop()
+        first, second, third, frame, mark, to_mark, size, to_size, text, to_text = arguments
+        held.PL_mark_string_buffers(to_mark)
+        try:
+            held.PL_put_integer(first, engine)
+            size.value = len(content)
+            if (
+                held.PL_unify_chars(second, _STRING_IN, size, content) & 0xFF
+                and self._call(None, _QUIETLY, self._exchange, first) & 0xFF
+                and held.PL_get_nchars(third, to_size, to_text, _STRING_OUT) & 0xFF
+            ):
+                return string_at(text, size.value).decode(errors="surrogatepass")
+            held.PL_clear_exception()
+            return None
+        finally:
+            held.PL_release_string_buffers_from_mark(mark)
+            if outer:
+                held.PL_discard_foreign_frame(outer)
+            else:
+                held.PL_rewind_foreign_frame(frame)
+                spare.append(arguments)
+
+    def _answer(self, request: int, reply: int) -> int:
+        size, text = c_size_t(), c_char_p()
+        self._held.PL_get_nchars(c_size_t(request), byref(size), byref(text), _STRING_OUT)
+        question = string_at(text, size.value).decode(errors="surrogatepass")
+        answer = self._callback(question).encode(errors="replace")
+        unified: int = self._held.PL_unify_chars(
+            c_size_t(reply), c_int(_STRING_IN), c_size_t(len(answer)), answer
+        )
+        return unified & 0xFF

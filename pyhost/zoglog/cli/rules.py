@@ -1,0 +1,71 @@
+"""The options of every command that opens a knowledge base."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from zoglog.cli.common import pairs
+from zoglog.cli.tabular import table_options
+from zoglog.terms import term_text
+
+__all__ = ["json_value", "with_rules"]
+
+_OPTIONS = [
+    click.argument("files", nargs=-1, metavar="FILE..."),
+    click.option(
+        "--facts",
+        multiple=True,
+        metavar="NAME=TABLE",
+        help="Add a table's rows as facts of NAME. May be repeated.",
+    ),
+    click.option(
+        "--timeout",
+        type=click.FloatRange(min=0, min_open=True),
+        metavar="SECONDS",
+        help="Stop with an error after this long.",
+    ),
+    click.option("--sandbox", is_flag=True, help="Refuse shell, file and network goals."),
+]
+
+
+def with_rules(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add ``FILE...``, ``--facts``, ``--timeout``, ``--sandbox`` and the table options.
+
+    The command gets the loaded knowledge base as `kb`, and `reading` as from `table_options`.
+    """
+
+    @table_options
+    @functools.wraps(command)
+    def run(
+        files: tuple[str, ...],
+        facts: tuple[str, ...],
+        timeout: float | None,
+        sandbox: bool,
+        reading: dict[str, Any],
+        **options: Any,
+    ) -> Any:
+        from zoglog.knowledge import KnowledgeBase
+
+        kb = KnowledgeBase(*files, sandbox=sandbox, timeout=timeout)
+        for given in facts:
+            ((name, table),) = pairs([given], "NAME=TABLE").items()
+            kb.add_facts(name, table, **reading)
+        return command(kb=kb, reading=reading, **options)
+
+    for option in reversed(_OPTIONS):
+        run = option(run)
+    return run
+
+
+def json_value(value: object) -> object:
+    """Return a Prolog value as JSON can hold it. What it cannot hold becomes Prolog text."""
+    if isinstance(value, list):
+        return [json_value(item) for item in value]
+    if isinstance(value, dict):
+        return {key: json_value(item) for key, item in value.items()}
+    finite = isinstance(value, float) and abs(value) < float("inf")
+    if value is None or finite or isinstance(value, str | int):
+        return value
+    return term_text(value, operators=True)

@@ -1,0 +1,7 @@
+"""Consultations."""
+
+from zoglog.knowledge.core import Core
+
+
+class Consulting(Core):
+    """Consultations."""

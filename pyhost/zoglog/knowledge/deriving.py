@@ -1,0 +1,7 @@
+"""Forward chaining."""
+
+from zoglog.knowledge.core import Core
+
+
+class Deriving(Core):
+    """Forward chaining."""

@@ -1,0 +1,7 @@
+"""Explanation-based learning."""
+
+from zoglog.knowledge.core import Core
+
+
+class Learning(Core):
+    """Explanation-based learning."""
