@@ -53,7 +53,8 @@ def test_gaussian_steps_equal_hmmlearn(kind, transition):
 def test_learning_recovers_gaussians_through_missing_values(kind):
     spread = np.array([[[1, 0.7], [0.7, 1]]] * 2) if kind == "full" else np.ones((2, 2))
     truth = HiddenMarkovModel([1, 0], STICKY, Gaussian(np.array([[0, 0], [4, 3]]) + 1e9, spread))
-    values = truth.sample(6000, 0)[1]
+    path, values = truth.sample(6000, 0)
+    moves = np.histogram2d(path[:-1], path[1:], bins=2)[0]
     values[np.random.default_rng(1).random(values.shape) < 0.3] = np.nan
     model = HiddenMarkovModel.learn(values, 2, emission=kind, restarts=2, pseudocount=0)
     order = model.emission.means[:, 0].argsort()
@@ -61,7 +62,9 @@ def test_learning_recovers_gaussians_through_missing_values(kind):
     assert np.diff(model.history_).min() > -1e-6
     assert_allclose(model.emission.means[order], truth.emission.means, rtol=0, atol=0.1)
     assert_allclose(model.emission.covariances, spread, atol=0.12)
-    assert_allclose(model.transition[np.ix_(order, order)], STICKY, atol=0.03)
+    assert_allclose(
+        model.transition[np.ix_(order, order)], moves / moves.sum(1)[:, None], atol=0.015
+    )
 
 
 def test_learning_symbols_is_seeded_and_as_likely_as_the_truth():

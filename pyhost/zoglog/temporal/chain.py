@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from zoglog.temporal.arrays import Floats, Ints, log, padded, rows_of
-from zoglog.temporal.emissions import Discrete, Gaussian, floored, renormalised
+from zoglog.temporal.emissions import Discrete, Gaussian, Likelihoods, floored, renormalised
 from zoglog.temporal.trellis import Stage, Trellis, impossible
 
 __all__ = ["Chain", "Inferred"]
@@ -56,12 +56,15 @@ class Chain:
         table, positions = self.emission.logs(encoded)
         return np.ascontiguousarray(table[positions, : len(self.start)])
 
-    def _forward(self, likelihoods: Any, bounds: Ints, rows: int) -> tuple[Floats, Floats, Floats]:
+    def _forward(
+        self, likelihoods: Likelihoods, bounds: Ints, rows: int
+    ) -> tuple[Floats, Floats, Floats]:
         from zoglog.temporal.hmm_kernels import forward
 
         beliefs, scales = rows_of(rows, len(self.start)), np.empty(rows)
         scores = np.empty(len(bounds) - 1)
-        forward(*self._scaled[:2], *likelihoods, bounds, beliefs, scales, scores)
+        (start, transition, _), (table, shifts, positions) = self._scaled, likelihoods
+        forward(start, transition, table, shifts, positions, bounds, beliefs, scales, scores)
         return beliefs, scales, scores
 
     def last(self, encoded: Any) -> tuple[Floats, float]:

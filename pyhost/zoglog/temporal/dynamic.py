@@ -99,7 +99,7 @@ class DynamicBayesNet:
         """Check evidence, and return steps × variables of state positions, with -1 if unseen."""
         states, at = self.slices.states, {name: at for at, name in enumerate(self.variables)}
         table = as_table(evidence) if is_table(evidence) else None
-        steps = steps_of(evidence) if table is None else table
+        steps: Any = steps_of(evidence) if table is None else table
         arrays.check_cells(len(steps), self.slices.width)
         codes = np.full((len(steps), len(at)), MISSING)
         if table is not None:

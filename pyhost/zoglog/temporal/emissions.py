@@ -42,7 +42,7 @@ def renormalised(counts: Floats, old: Floats, pseudocount: float) -> Floats:
 
 def cumulative(rows: Floats) -> Floats:
     """Return running sums that end at exactly 1, so that every uniform draw finds a state."""
-    sums = rows.cumsum(axis=-1)
+    sums: Floats = rows.cumsum(axis=-1)
     return sums / sums[..., -1:]
 
 
@@ -70,11 +70,11 @@ class Discrete:
     def encode(self, observations: Any) -> Ints:
         """Check a sequence of symbols, and return their codes."""
         if is_table(observations):
-            table = as_table(observations)
+            table = as_table(observations, symbols=self.symbols.names)
             if len(table.names) != 1:
                 raise InputError(
                     f"Symbols come in one column, but there are {len(table.names)}: "
-                    f"{', '.join(table.names)}. Choose one."
+                    f"{', '.join(table.names)}. Choose one (--column)."
                 )
             codes = self.symbols.column_codes(table, table.names[0])
         elif isinstance(observations, str) and any(len(str(s)) > 1 for s in self.symbols.names):

@@ -28,6 +28,8 @@ from zoglog.temporal.lanes import (
     total,
 )
 
+_Index = int | np.int64  # numba compiles a callee again for a literal, so counters start as int64
+
 FLOOR = 1e-120
 FAINT = 1e-50
 BLOCK = 32
@@ -35,7 +37,7 @@ BLOCK = 32
 
 
 @kernel(forceinline=True)
-def _mix(weights: Floats, row: int, size: int, matrix: Floats, out: Floats, to: int) -> None:
+def _mix(weights: Floats, row: _Index, size: _Index, matrix: Floats, out: Floats, to: int) -> None:
     """Set ``out[to]`` to ``weights[row, :size] @ matrix[:size]``."""
     width = matrix.shape[1]
     j = 0
@@ -114,7 +116,7 @@ def forward(
 
 
 @kernel(forceinline=True)
-def _count(before: Floats, after: Floats, size: int, spare: Floats, counts: Floats) -> None:
+def _count(before: Floats, after: Floats, size: _Index, spare: Floats, counts: Floats) -> None:
     for i in range(len(counts)):
         _mix(before, i, size, after, spare, 0)
         for j in range(0, counts.shape[1], LANES):

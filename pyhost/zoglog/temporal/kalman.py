@@ -186,6 +186,17 @@ class KalmanFilter:
         """Return the natural log of the observations' density."""
         return self._run(self._values(observations), controls).score
 
+    def next_likelihood(self, observations: Any, observation: Any, controls: Any = None) -> float:
+        """Return the density of `observation` coming next. `controls` go that far too."""
+        values = np.vstack([self._values(observations), self._values([observation])])
+        last, final = self._before_last(values, controls)
+        return float(np.exp(self._run(values[-1:], final, "", last, len(values) - 1).score))
+
+    def _before_last(self, values: Floats, controls: Any) -> tuple[Any, Any]:
+        """Return the state before the last of the values, and the last step's controls."""
+        earlier, final = (None, None) if controls is None else (controls[:-1], controls[-1:])
+        return self._run(values[:-1], earlier).last if len(values) > 1 else None, final
+
     def stream(self) -> Stream[Estimate]:
         """Return a filter that takes one observation at a time, and ``control=`` with it."""
         return Stream(self._advance)
@@ -207,8 +218,7 @@ class KalmanFilter:
             raise InputError("There is no observation to explain.")
         at = 0 if state is None else Names(self.states, len(self.states), "state").code(state)
         name, (steps, width) = self.states[at], values.shape
-        earlier, final = (None, None) if controls is None else (controls[:-1], controls[-1:])
-        last = self._run(values[:-1], earlier).last if steps > 1 else None
+        last, final = self._before_last(values, controls)
         partial = np.full((1, width), np.nan)
         estimate = self._run(partial, final, "filtered", last).estimate
         value = float(estimate.means[0, at])

@@ -47,11 +47,30 @@ def is_table(source: object) -> bool:
     )
 
 
-def as_table(source: Any) -> "Table":
-    """Read a table. Its readers are imported only now, as most sequences are plain arrays."""
+def as_table(
+    source: Any, columns: Sequence[str] | None = None, symbols: Iterable[Any] = (), **reading: Any
+) -> "Table":
+    """Read `columns` of a table, or all. Refuses a file in which a step could go unnoticed."""
     from zoglog.tables import read_table
 
-    return read_table(source)
+    whole = read_table(source, **reading)
+    table = whole.select(columns) if columns else whole
+    if not isinstance(source, os.PathLike | str):
+        return table
+    # With another column, such as a date, a missing observation would not leave its row empty.
+    gaps = np.flatnonzero(np.diff(table.row_numbers) > 1)
+    if len(gaps) and len(table.names) == len(whole.names):
+        raise InputError(
+            f"After {table.source(int(gaps[0]))} comes an empty row, which may be a step with "
+            "nothing observed. Delete it, or add a column that numbers the steps."
+        )
+    known = {state_text(symbol).casefold() for symbol in symbols}
+    if reading.get("header") is None and not columns and table.names[0].casefold() in known:
+        raise InputError(
+            f"{table.origin} starts with {table.names[0]!r}, which may be a header or an "
+            "observation. Say which with --header or --no-header (header= in read_table)."
+        )
+    return table
 
 
 def steps_of(observations: Any) -> Any:
@@ -89,14 +108,14 @@ class Names:
         numeric = any(text.lstrip("-").replace(".", "", 1).isdigit() for text in texts)
         self._positional = (positional and not numeric) or texts == list(map(str, range(size)))
 
-    def _find(self, value: object) -> int | None:
+    def _find(self, value: Any) -> int | None:
         if type(value) is str and value in self._codes:
             return self._codes[value]
         if is_missing(value):
             return MISSING
         number = isinstance(value, int | float | np.number) and not isinstance(value, bool)
         if number and self._positional:
-            return int(value) if value in range(len(self.names)) else None  # type: ignore[arg-type]
+            return int(value) if value in range(len(self.names)) else None
         try:
             return self._states.index(value)
         except InputError:
@@ -119,7 +138,7 @@ class Names:
                 values = values[:, 0]
             plain = values.ndim == 1 and values.size and values.dtype.kind in "iu"
             if plain and self._positional and values.min() >= 0 and values.max() < len(self.names):
-                return np.require(values, np.int64, "CWE")
+                return np.require(values, np.int64, ["C", "W", "E"])
             values = values.tolist()
         try:
             known = {value: self._find(value) for value in set(values)}
@@ -148,8 +167,8 @@ def measurements(
 ) -> Floats:
     """Return numeric observations as steps × `width`, with NaN where one is missing."""
     if is_table(observations):
-        table = as_table(observations)
-        array = np.column_stack([table.numbers(name) for name in features or table.names])
+        table = as_table(observations, features)
+        array = np.column_stack([table.numbers(name) for name in table.names])
     else:
         steps = steps_of(observations)
         try:
@@ -173,7 +192,7 @@ def measurements(
         )
     if (huge := abs(array) > 1e150).any():
         raise InputError(f"Observation {np.argwhere(huge)[0, 0] + 1} is infinite or too large.")
-    return np.require(array, float, "CWE")
+    return np.require(array, float, ["C", "W", "E"])
 
 
 def _measurement(step: Any, at: int, features: Sequence[str] | None) -> list[float] | None:

@@ -45,7 +45,7 @@ def plot_estimate(
         lines += ax.plot(steps, mean)
         low, high = (mean - 2 * spread)[thin], (mean + 2 * spread)[thin]
         ax.fill_between(steps[thin], low, high, color=lines[-1].get_color(), alpha=0.2, lw=0)
-    ax.set_ylabel("mean ± 2 standard deviations")
+    ax.set_ylabel("mean ± 2 sd")
     _legend(ax, lines, [f"x{at}" for at in range(len(lines))] if states is None else states)
     return ax
 

@@ -8,7 +8,7 @@ A dynamic network has a stage for each variable. A hidden Markov model has one s
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -69,7 +69,7 @@ class Trellis:
             entering = step[-1].size
         self._width = max(step[-1].size for step in steps)
         self.edges = edges
-        self._arrays = (
+        self._arrays: tuple[Ints, Ints, Ints, Any, Floats] = (
             np.cumsum([0, *map(len, steps)]),
             np.array(stages),
             np.array(groups),

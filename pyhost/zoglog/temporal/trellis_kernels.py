@@ -20,7 +20,7 @@ def _pass(
     weights: Floats,
     evidence: Floats,
     span: Ints,
-    back: int,
+    back: np.int64,
     summing: bool,
     values: Floats,
     sums: Floats,

@@ -1,0 +1,205 @@
+"""The ``zoglog temporal`` commands."""
+
+import functools
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from zoglog.cli.common import json_option, output_option, seed_option, show, show_explanation
+from zoglog.cli.tabular import table_options
+
+if TYPE_CHECKING:
+    from zoglog.temporal.reports import Report
+
+__all__ = ["temporal"]
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+_PICTURES = (".png", ".svg", ".pdf")
+
+_column_option = click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    metavar="NAME",
+    help="A column of observations. May be repeated.  [default: all, or the model's features]",
+)
+
+
+@click.group()
+def temporal() -> None:
+    """Hidden Markov models, dynamic networks and Kalman filters.
+
+    MODEL is a .json file, or a dynamic network's template. TABLE has one row a step.
+    """
+
+
+def _observing(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the model and its observations, which the command gets as a `Report`."""
+
+    @click.argument("model", type=_FILE)
+    @click.argument("table", type=_FILE, required=False)
+    @click.option("--see", metavar="A,B,...", help="The observations, with ? for a missing one.")
+    @_column_option
+    @table_options
+    @json_option
+    @functools.wraps(command)
+    def run(
+        model: Path,
+        table: Path | None,
+        see: str | None,
+        columns: Sequence[str],
+        reading: dict[str, Any],
+        **options: Any,
+    ) -> None:
+        from zoglog.temporal import read_model
+        from zoglog.temporal.reports import Report
+
+        if (table is None) == (see is None):
+            raise click.UsageError("Give the observations as a TABLE, or else with --see.")
+        source = table or (see.split(",") if see else [])
+        command(Report(read_model(model), source, columns, **reading), **options)
+
+    return run
+
+
+def _show_columns(columns: dict[str, list[Any]], as_json: bool, output: Path | None) -> None:
+    rows = list(zip(*columns.values(), strict=True))
+    if output is not None:
+        from zoglog.tables import write_table
+
+        write_table(output, list(columns), rows)
+        show(as_json, {"rows": len(rows)}, f"Wrote {len(rows):,} rows to {output}.")
+    elif as_json:
+        show(True, [dict(zip(columns, row, strict=True)) for row in rows], "")
+    else:
+        line = "\t".join(
+            "%.6g" if cells and type(cells[0]) is float else "%s" for cells in columns.values()
+        )
+        click.echo("\n".join(["\t".join(columns), *(line % row for row in rows)]))
+
+
+def _show_beliefs(report: "Report", beliefs: Any, as_json: bool, output: Path | None) -> None:
+    if output is not None and output.suffix.lower() in _PICTURES:
+        report.draw(beliefs, output)
+        show(as_json, {"picture": output}, f"Drew {output}.")
+    else:
+        _show_columns(report.columns(beliefs), as_json, output)
+
+
+@temporal.command("filter")
+@_observing
+@click.option("--particles", type=click.IntRange(min=1), help="Approximate, in a large network.")
+@seed_option
+@output_option
+def filter_(
+    report: "Report", particles: int | None, seed: int, output: Path | None, as_json: bool
+) -> None:
+    """Give each step's belief from the observations so far. -o writes a table or a plot."""
+    _show_beliefs(report, report.beliefs(False, particles, seed), as_json, output)
+
+
+@temporal.command()
+@_observing
+@output_option
+def smooth(report: "Report", output: Path | None, as_json: bool) -> None:
+    """Give each step's belief from all the observations. -o writes a table or a plot."""
+    _show_beliefs(report, report.beliefs(smooth=True), as_json, output)
+
+
+@temporal.command()
+@_observing
+@click.option("--steps", type=click.IntRange(min=0), default=1, show_default=True)
+@output_option
+def predict(report: "Report", steps: int, output: Path | None, as_json: bool) -> None:
+    """Give the belief some steps after the last observation."""
+    _show_columns(report.prediction(steps), as_json, output)
+
+
+@temporal.command()
+@_observing
+@output_option
+def path(report: "Report", output: Path | None, as_json: bool) -> None:
+    """Give the likeliest sequence of states."""
+    _show_columns(report.path(), as_json, output)
+
+
+@temporal.command()
+@_observing
+@click.option("--next", "following", metavar="OBSERVATION", help="Also rate this as the next one.")
+def likelihood(report: "Report", following: str | None, as_json: bool) -> None:
+    """Give the log-likelihood. The exit status is 1 if the observations are impossible."""
+    result = report.likelihood(following)
+    score = result["log_likelihood"]
+    text = "The observations are impossible." if score is None else f"log-likelihood {score:.6f}"
+    if following is not None:
+        text += f"\nlikelihood of {following} next {result['next']:.6g}"
+    show(as_json, result, text)
+    click.get_current_context().exit(int(score is None))
+
+
+@temporal.command()
+@_observing
+@click.option("--state", help="The state, or in a network VARIABLE or VARIABLE=STATE.")
+@output_option
+def explain(report: "Report", state: str | None, output: Path | None, as_json: bool) -> None:
+    """Explain the belief after the last observation."""
+    show_explanation(report.explain(state), as_json, output)
+
+
+@temporal.command()
+@click.argument("table", type=_FILE)
+@click.option("--states", type=click.IntRange(min=1), help="Learn a model with this many states.")
+@click.option("--start", type=_FILE, help="Improve this model instead.")
+@click.option(
+    "--emission",
+    type=click.Choice(["discrete", "gaussian", "full"]),
+    default="discrete",
+    show_default=True,
+    help="Symbols, or Gaussians with diagonal or full covariances.",
+)
+@click.option("--by", metavar="COLUMN", help="The column that tells sequences apart.")
+@click.option("--max-iter", type=click.IntRange(min=1), default=200, show_default=True)
+@click.option("--restarts", type=click.IntRange(min=1), default=5, show_default=True)
+@click.option("-o", "--output", type=_FILE, required=True, help="The .json file to write.")
+@_column_option
+@table_options
+@seed_option
+@json_option
+def fit(
+    table: Path,
+    states: int | None,
+    start: Path | None,
+    by: str | None,
+    max_iter: int,
+    output: Path,
+    columns: Sequence[str],
+    reading: dict[str, Any],
+    seed: int,
+    as_json: bool,
+    **search: Any,
+) -> None:
+    """Learn a hidden Markov model from TABLE by Baum-Welch."""
+    from zoglog.temporal import HiddenMarkovModel
+    from zoglog.temporal.reports import grouped
+
+    if (states is None) == (start is None):
+        raise click.UsageError("Give --states, or else --start.")
+    if output.suffix.lower() not in (".json", ".gz"):
+        raise click.UsageError("The model is written as .json.")
+    sequences = grouped(table, columns, by, **reading)
+    if start is not None:
+        model = HiddenMarkovModel.read(start).fit(sequences, max_iter=max_iter)
+    else:
+        model = HiddenMarkovModel.learn(
+            sequences, states or 1, max_iter=max_iter, random_state=seed, **search
+        )
+    model.write(output)
+    score, done = model.history_[-1], len(model.history_)
+    show(
+        as_json,
+        {"log_likelihood": score, "iterations": done, "converged": model.converged_},
+        f"Saved {output}: log-likelihood {score:,.2f} after {done} iterations"
+        + ("." if model.converged_ else ", and still rising. Raise --max-iter."),
+    )
