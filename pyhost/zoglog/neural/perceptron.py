@@ -1,0 +1,256 @@
+"""The single-layer perceptron."""
+
+import math
+import warnings
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from sklearn.utils.metaestimators import available_if
+
+from zoglog.errors import InputError, LimitError
+from zoglog.estimators import Floats, input_errors
+from zoglog.neural.base import Ints, NeuralClassifier, NotConvergedWarning, all_or_nothing, softmax
+from zoglog.neural.contributions import Split
+from zoglog.progress import Progress
+
+__all__ = ["MAX_TRACE", "Perceptron", "Update"]
+
+MAX_TRACE = 1 << 24
+"""The most numbers that a trace may hold."""
+
+_EXHAUSTIVE = 64  # up to this many rows, the weights are scored after every update
+_RUNS = 64  # a larger table is shuffled once, and then visited as this many runs in random order
+_WORK = 1 << 24  # multiplications between reports of progress
+
+
+class Update(NamedTuple):
+    """The weights after an update, with the bias last. Epochs and rows count from 1."""
+
+    epoch: int
+    row: int
+    weights: Floats
+
+
+class Perceptron(NeuralClassifier):
+    """A linear classifier that learns from one row at a time.
+
+    The sign rule is Δw = c (d - y) x with d and y in ±1, and sign(0) = +1. The delta rule is
+    Δw = c (d - o) λ o (1 - o) x with d in 0 and 1, and o = 1 / (1 + exp(-λ net)). With more than
+    two classes each has a unit and the highest wins; the sign rule then corrects the right unit
+    and the one that won.
+
+    Args:
+        rule: ``"sign"`` or ``"sigmoid"``.
+        learning_rate: The step c.
+        slope: The sigmoid's λ.
+        max_iter: The most epochs.
+        tol: The delta rule stops once it separates the classes and its loss moves less than this.
+        initial_weights: A weight for each input and then the bias; a row of those for each
+            class if there are more than two. Zeros by default.
+        standardize: Train on inputs of mean 0 and variance 1. Weights are always given and
+            reported in the inputs' own units. By default, true without `initial_weights`.
+        shuffle: Visit rows in random order. By default, true without `initial_weights`.
+        trace: Record every update.
+        random_state: Seeds the order of the rows.
+
+    Attributes:
+        coef_: Units × inputs: the best weights seen by `fit`, or the last of `partial_fit`.
+        intercept_: Each unit's bias.
+        errors_: How many of the rows last trained on these weights get wrong.
+        separated_: Whether that is none. If not, `fit` gives a `NotConvergedWarning`.
+        n_updates_: How many updates were made.
+
+    >>> model = Perceptron().fit([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 0, 0, 1])
+    >>> model.separated_, model.predict([[1, 1], [0, 1]]).tolist()
+    (True, [1, 0])
+    """
+
+    def __init__(
+        self,
+        rule: str = "sign",
+        *,
+        learning_rate: float = 0.2,
+        slope: float = 1.0,
+        max_iter: int = 1000,
+        tol: float = 1e-5,
+        initial_weights: Any = None,
+        standardize: bool | None = None,
+        shuffle: bool | None = None,
+        trace: bool = False,
+        random_state: Any = 0,
+    ) -> None:
+        self.rule = rule
+        self.learning_rate = learning_rate
+        self.slope = slope
+        self.max_iter = max_iter
+        self.tol = tol
+        self.initial_weights = initial_weights
+        self.standardize = standardize
+        self.shuffle = shuffle
+        self.trace = trace
+        self.random_state = random_state
+
+    def _check_parameters(self) -> None:
+        self._check_choice("rule", ("sign", "sigmoid"))
+        self._check_positive("learning_rate")
+        self._check_positive("slope")
+        self._check_number("max_iter", 1, whole=True)
+        self._check_number("tol", 0)
+        for name in ("standardize", "shuffle", "trace"):
+            self._check_choice(name, (None, True, False))
+
+    def _switch(self, value: bool | None) -> bool:
+        return self.initial_weights is None if value is None else bool(value)
+
+    @all_or_nothing
+    def fit(self, X: Any, y: Any) -> Self:
+        """Train until the classes are separated or `max_iter` is spent, and keep the best."""
+        self._check_parameters()
+        rng = np.random.default_rng(self._seed()) if self._switch(self.shuffle) else None
+        inputs, classes, rows = self._begin(X, y, None, self._switch(self.standardize), rng)
+        self._start()
+        self._train(inputs, classes, rows, self.max_iter, rng, pocket=True)
+        if not self.separated_:
+            warnings.warn(
+                f"The perceptron did not separate the classes in {self.n_iter_:,} epochs. It keeps "
+                f"the best weights seen, which get {self.errors_:,} of {len(inputs):,} rows wrong. "
+                "If no line separates them, try a multilayer perceptron.",
+                NotConvergedWarning,
+                stacklevel=3,
+            )
+        return self
+
+    @all_or_nothing
+    def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
+        """Make one pass over these rows, in order. The first call fixes features and units."""
+        self._check_parameters()
+        if hasattr(self, "coef_"):
+            inputs, positions = self._batch(X, y, classes)
+        else:
+            inputs, positions, _ = self._begin(X, y, classes, self._switch(self.standardize))
+            self._start()
+        self._train(inputs, positions, np.arange(len(inputs)), 1, None, pocket=False)
+        return self
+
+    def _start(self) -> None:
+        shape = (1 if len(self.classes_) == 2 else len(self.classes_), len(self.centre_) + 1)
+        self.standard_weights_ = np.zeros(shape)
+        self.n_updates_, self.updates_ = 0, np.empty((0, 2 + math.prod(shape)))
+        if self.initial_weights is None:
+            return
+        with input_errors():
+            given = np.array(self.initial_weights, float, ndmin=2)
+        if given.shape != shape or not np.isfinite(given).all():
+            raise InputError(
+                f"initial_weights needs {shape[0]} × {shape[1]} finite numbers: one for each of "
+                f"{', '.join(self.encoding_.names(self.features_))}, and then the bias."
+            )
+        self.standard_weights_[:, :-1] = given[:, :-1] * self.scale_
+        self.standard_weights_[:, -1] = given[:, -1] + given[:, :-1] @ self.centre_
+
+    def _in_own_units(self, weights: Floats) -> Floats:
+        slopes = weights[..., :-1] / self.scale_
+        return np.concatenate([slopes, weights[..., -1:] - slopes @ self.centre_[:, None]], axis=-1)
+
+    def _train(
+        self,
+        inputs: Floats,
+        classes: Ints,
+        rows: Ints,
+        epochs: int,
+        rng: np.random.Generator | None,
+        pocket: bool,
+    ) -> None:
+        from zoglog.neural.perceptron_kernels import count_errors, train
+
+        state, count = np.array([self.standard_weights_] * 3), len(inputs)
+        # A net that is 0 but for rounding fires, and of equal units the first wins. The nudge
+        # ends up in the bias, so that predictions agree with training however they are summed.
+        ties = np.arange(state.shape[1], 0, -1, dtype=float) * (1e-10 * self.learning_rate)
+        run = count if rng is None else -(-count // _RUNS)
+        order, fewest, done, over = np.arange(0, count, run), count, 0, False
+        rule = (
+            float(self.learning_rate),
+            float(self.slope * (self.rule == "sigmoid")),
+            float(self.tol),
+        )
+        chunk = max(1, min(1024, (_WORK >> 4 * bool(self.trace)) // (count * state[0].size)))
+        progress, curve, traces = Progress("Epochs", epochs), [math.inf], [self.updates_]
+        if self.trace:
+            self._check_trace(count)
+        while done < epochs and not over:
+            # Growing chunks, since separable data is done after a few epochs.
+            starts = np.tile(order, (min(chunk, epochs - done, 32 + 4 * done), 1))
+            starts = starts if rng is None else rng.permuted(starts, axis=1, out=starts)
+            losses = np.full(len(starts) + 1, curve[-1])
+            trace = np.empty((len(starts) * count * bool(self.trace), self.updates_.shape[1]))
+            exhaustive = pocket and count <= _EXHAUSTIVE
+            ran, updates, fewest, over = train(
+                inputs, classes, starts, run, *rule, ties, state, fewest, exhaustive, losses, trace
+            )
+            if not np.isfinite(state).all():
+                raise InputError("The weights overflowed. Standardize, or lower learning_rate.")
+            if self.trace:
+                trace = trace[:updates].copy()
+                trace[:, 0] += self.n_iter_ + done + 1
+                trace[:, 1] = rows[trace[:, 1].astype(int)] + 1
+                traces.append(trace)
+                self._check_trace(sum(map(len, traces)))
+            curve += losses[1 : ran + 1].tolist()
+            done, self.n_updates_ = done + ran, self.n_updates_ + updates
+            progress.update(done, f"at best {fewest:,} rows wrong")
+        best, fewest = (state[1], fewest) if pocket else (state[0], count)
+        for last in (state[2], state[0]) if pocket else (state[0],):
+            if (wrong := count_errors(inputs, classes, last, ties, fewest)) <= fewest:
+                best, fewest = last, wrong
+        self.standard_weights_, weights = best.copy(), self._in_own_units(best)
+        self.coef_, self.intercept_ = weights[:, :-1].copy(), weights[:, -1] + ties
+        self.errors_, self.separated_ = fewest, fewest == 0
+        self.loss_curve_, self.n_iter_ = self.loss_curve_ + curve[1:], self.n_iter_ + done
+        self.updates_ = np.concatenate(traces)
+
+    def _check_trace(self, updates: int) -> None:
+        if updates * self.updates_.shape[1] > MAX_TRACE:
+            raise LimitError(
+                f"A trace holds at most {MAX_TRACE:,} numbers. Use fewer rows or epochs."
+            )
+
+    @property
+    def trace_(self) -> list[Update]:
+        """Every update, if `trace` is on."""
+        weights = self._in_own_units(
+            self.updates_[:, 2:].reshape(-1, *self.standard_weights_.shape)
+        )
+        places = self.updates_[:, :2].astype(int).tolist()
+        return [
+            Update(epoch, row, each[0] if len(each) == 1 else each)
+            for (epoch, row), each in zip(places, weights, strict=True)
+        ]
+
+    def _scores(self, inputs: Floats) -> Floats:
+        nets: Floats = inputs @ self.coef_.T + self.intercept_
+        return nets if nets.shape[1] > 1 else np.concatenate([np.zeros(nets.shape), nets], axis=1)
+
+    @available_if(lambda self: self.rule == "sigmoid")  # type: ignore[untyped-decorator]
+    def predict_proba(self, X: Any) -> Floats:
+        """Return the sigmoid's outputs, scaled to add up to 1. They are not calibrated."""
+        nets = self._scores(self._encoded(X)) * self.slope
+        return softmax(nets if nets.shape[1] == 2 else -np.logaddexp(0, -nets))
+
+    def _split(self, inputs: Floats, winner: int, rival: int) -> Split:
+        scores = self._scores(self.centre_[None])[0]
+        slopes = self.coef_ if len(self.coef_) > 1 else np.vstack([0 * self.coef_, self.coef_])
+        base = float(scores[winner] - scores[rival])
+        return Split(base, slopes[winner] - slopes[rival], inputs, self.centre_)
+
+    def _loss_name(self) -> str:
+        return "share of rows corrected" if self.rule == "sign" else "mean of ½ (d - o)²"
+
+    def _check_loaded(self) -> None:
+        shape = (1 if len(self.classes_) == 2 else len(self.classes_), len(self.encoding_.owner))
+        found = self.coef_.shape, self.standard_weights_[:, 1:].shape, self.intercept_.shape
+        if found != (shape, shape, shape[:1]) or self.updates_.shape[1] != 2 + shape[0] * (
+            shape[1] + 1
+        ):
+            raise ValueError("the weights do not fit the inputs and classes")
+        super()._check_loaded()
