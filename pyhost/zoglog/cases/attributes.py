@@ -58,7 +58,7 @@ class Attribute:
         self.known = bool(types)
         self.dates = self.known and all(issubclass(kind, datetime.date) for kind in types)
         self.numeric = self.dates or (
-            self.known and all(issubclass(k, numbers.Number) and k is not bool for k in types)
+            self.known and bool not in types and all(issubclass(k, numbers.Number) for k in types)
         )
         self._numbers = np.array(
             [self._number(v) for v in self.values] if self.numeric else [], float

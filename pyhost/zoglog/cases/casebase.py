@@ -14,6 +14,7 @@ from zoglog.cases.attributes import Attribute, Measure
 from zoglog.cases.primitives import Array, smallest
 from zoglog.cases.wording import counted, described, figure, folded, precedent, step
 from zoglog.errors import InputError
+from zoglog.estimators.features import refuse_stray_text
 from zoglog.estimators.modelfiles import read_model, write_model
 from zoglog.explanation import Explanation
 from zoglog.files import PathLike
@@ -66,6 +67,10 @@ class CaseBase:
         weights: Mapping[str, float] | None = None,
     ) -> None:
         table = read_table(cases)
+        measured = {table.name(name) for name in similarity or ()}
+        for name in table.names:
+            if name not in measured and not table.is_numeric(name):
+                refuse_stray_text(table, name)
         columns = {name: table.column(name) for name in table.names}
         sources = [table.source(at) for at in range(len(table))]
         self._fill(columns, sources, solution, similarity or {}, weights or {})
@@ -199,7 +204,7 @@ class CaseBase:
                     votes[match.case[name]] += match.similarity
             attribute = self._attributes[name]
             if votes and attribute.numeric and not attribute.dates:
-                proposal[name] = sum(float(v) * w for v, w in votes.items()) / votes.total()
+                proposal[name] = sum(float(v) * (w / votes.total()) for v, w in votes.items())
             elif votes:
                 proposal[name] = votes.most_common(1)[0][0]
         return proposal
@@ -241,8 +246,8 @@ class CaseBase:
             weakest = min(near, key=near.__getitem__)
             text = f"A case with {described({name: case[name] for name in near})}"
             text += f" had {described(solution)}. It" if solution else ""
-            text += f" is {match.similarity:.0%} similar"
-            text += f", least so in {weakest} ({near[weakest]:.0%})." if near[weakest] < 1 else "."
+            text += f" is {match.similarity:.1%} similar"
+            text += f", least so in {weakest} ({near[weakest]:.1%})." if near[weakest] < 1 else "."
             numbers = {"similarity": match.similarity, "weight": match.similarity / total}
             cited.append(
                 precedent(

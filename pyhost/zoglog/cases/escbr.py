@@ -129,7 +129,11 @@ class ESCBR(RegressorMixin, TableEstimator):  # type: ignore[misc]
     def fit(self, X: Any, y: Any) -> Self:
         """Store the cases. `y` holds their solutions, or names those columns of `X`."""
         self._check_params()
-        coded, y = self._training(X, y)
+        with self._refitting():
+            self._learn(*self._training(X, y))
+        return self
+
+    def _learn(self, coded: Array, y: Array) -> None:
         self.cases_, self.solutions_ = coded.copy(), y.reshape(len(y), -1)
         self.flat_ = y.ndim == 1
         self.encoding_ = Encoding.of(self.features_, coded)
@@ -140,7 +144,6 @@ class ESCBR(RegressorMixin, TableEstimator):  # type: ignore[misc]
         points = self.scale_(numbers)
         self.clustering_ = Clustering.of(points, targets(self.solutions_), self.n_local, self.seed_)
         self._index = CaseIndex(points, self.clustering_)
-        return self
 
     def _check_loaded(self) -> None:
         self._index = CaseIndex(self._scaled(self.cases_), self.clustering_)

@@ -1,11 +1,13 @@
 """`CaseRegressor`: a weighted sum of precedents, each adapted to the query."""
 
 import math
+from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 from joblib import Parallel, delayed
 from sklearn.base import RegressorMixin
+from threadpoolctl import ThreadpoolController
 
 from zoglog.cases.adaptation import PARTS, Adaptation, local_shifts, spread, tune
 from zoglog.cases.gaussian_process import Process
@@ -28,6 +30,8 @@ MAX_LEAVES = 50_000_000
 _BATCH = 2048
 _REACH_SAMPLE = 500
 _REACH_MARGIN = 1.25
+
+_thread_pools = cache(ThreadpoolController)
 
 
 class Adapted(NamedTuple):
@@ -92,7 +96,11 @@ class CaseRegressor(RegressorMixin, TableEstimator):  # type: ignore[misc]
         self._check_number("n_precedents", 1, 10_000, whole=True)
         self._check_number("n_trees", 1, 10_000, whole=True)
         self._check_number("coverage", 0, 1)
-        coded, y = self._training(X, y)
+        with self._refitting():
+            self._learn(*self._training(X, y))
+        return self
+
+    def _learn(self, coded: Array, y: Array) -> None:
         if len(y) < 2:
             raise InputError("CaseRegressor needs at least 2 cases, but got 1 sample.")
         if len(y) * self.n_trees > MAX_LEAVES:
@@ -106,7 +114,10 @@ class CaseRegressor(RegressorMixin, TableEstimator):  # type: ignore[misc]
         self.target_scale_ = Scale.of(y)
         self._derive()
         seed = self._seed()
-        tuned = tune(self._points, self._target, self.n_trees, self.n_precedents, seed, self.n_jobs)
+        # On small matrices, the threads of numpy's and scipy's BLAS get in each other's way.
+        with _thread_pools().limit(limits=1, user_api="blas"):
+            sizes = int(self.n_trees), int(self.n_precedents)
+            tuned = tune(self._points, self._target, *sizes, seed, self.n_jobs)
         self.forest_, self.leaf_, self.adaptation_ = tuned.forest, tuned.leaf, tuned.adaptation
         self.fixed_ = self.adaptation_.fixed(self._points)
         shares = self.adaptation_.shares.tolist()
@@ -118,7 +129,6 @@ class CaseRegressor(RegressorMixin, TableEstimator):  # type: ignore[misc]
         self.least_spread_ = float(errors.mean() / 2 + 1e-12 * self._unit)
         self.scores_ = np.sort(errors / (spreads + self.least_spread_))
         self.reach_ = self._reach(seed)
-        return self
 
     def _derive(self) -> None:
         """Compute what a model file need not hold."""

@@ -8,6 +8,7 @@ from zoglog.cases.primitives import Array
 from zoglog.errors import InputError
 
 _LARGEST = 1e100
+_FLAG_UNIT = 0.5**0.5  # a 0/1 mismatch then counts as much as two random values of a number differ
 
 
 @dataclass
@@ -25,7 +26,8 @@ class Scale:
         unit = np.where(np.ptp(values, axis=0) > 0, values.std(axis=0), 0)
         unit = np.where(unit > 0, unit, 1.0)
         return cls(
-            np.asarray(values.mean(axis=0)), unit if flags is None else np.where(flags, 0.5, unit)
+            np.asarray(values.mean(axis=0)),
+            unit if flags is None else np.where(flags, _FLAG_UNIT, unit),
         )
 
     def __call__(self, values: Array) -> Array:

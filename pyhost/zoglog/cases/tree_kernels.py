@@ -6,6 +6,8 @@ and a leaf's mean. Growing a tree sorts its rows so that each node owns a range 
 `middle` divides between the children.
 """
 
+from typing import Any
+
 import numpy as np
 
 from zoglog.cases.primitives import Array, below, smallest, uniform
@@ -13,6 +15,10 @@ from zoglog.jit import kernel
 
 FEATURE, LEFT, MIDDLE = range(3)
 
+DEPTH = 6
+RATE = 0.06
+_SUBSAMPLE = 0.6
+_BOOSTED_LEAF = 5
 _CONJUGATE_STEPS = 12
 
 
@@ -24,10 +30,9 @@ def _best_cut(
     cells: Array,
     features: Array,
     tries: int,
-    cuts: int,
     random: Array,
 ) -> tuple[int, float]:
-    """Try `cuts` random thresholds on each of `tries` features. `targets` are centred."""
+    """Try a random threshold on each of `tries` features. `targets` are centred."""
     size = len(rows)
     best, best_feature, best_threshold = -1.0, -1, np.float32(0)
     for drawn in range(len(features)):
@@ -40,17 +45,16 @@ def _best_cut(
             low, high = min(low, cell), max(high, cell)
         if low == high:
             continue
-        for _ in range(cuts):
-            threshold = np.float32(low + uniform(random) * (high - low))
-            threshold = threshold if threshold < high else low
-            total, count = np.float32(0), np.float32(0)
-            for at in range(size):
-                left = np.float32(cells[at] <= threshold)
-                total += left * targets[at]
-                count += left
-            gain = float(total) * float(total) / (float(count) * (size - float(count)))
-            if gain > best:
-                best, best_feature, best_threshold = gain, features[drawn], threshold
+        threshold = np.float32(low + uniform(random) * (high - low))
+        threshold = threshold if threshold < high else low
+        total, count = np.float32(0), np.float32(0)
+        for at in range(size):
+            left = np.float32(cells[at] <= threshold)
+            total += left * targets[at]
+            count += left
+        gain = float(total) * float(total) / (float(count) * (size - float(count)))
+        if gain > best:
+            best, best_feature, best_threshold = gain, features[drawn], threshold
         tries -= 1
         if tries == 0:
             break
@@ -68,7 +72,6 @@ def grow(
     depth: int,
     leaf: int,
     tries: int,
-    cuts: int,
     random: Array,
 ) -> int:
     """Grow a tree at `root` until a node has `leaf` rows or fewer. Return the next free node."""
@@ -91,7 +94,7 @@ def grow(
             # Any cut of two rows is as good as another.
             drawn = tries if len(members) > 2 else 1
             feature, threshold = _best_cut(
-                columns, members, centred, cells, features, drawn, cuts, random
+                columns, members, centred, cells, features, drawn, random
             )
         nodes[node, FEATURE] = feature
         values[node] = mean if feature < 0 else threshold
@@ -121,6 +124,35 @@ def add_trees(
             while nodes[node, FEATURE] >= 0:
                 node = nodes[node, LEFT] + (points[at, nodes[node, FEATURE]] > values[node])
             out[at] += factor * values[node]
+
+
+@kernel
+def boost(
+    points: Array,
+    columns: Array,
+    residual: Array,
+    train: Array,
+    nodes: Array,
+    values: Array,
+    roots: Array,
+    random: Array,
+) -> int:
+    """Fit a tree at each of `roots` to a sample of `train`, and lower every row's residual."""
+    rows = np.empty(len(train), np.int32)
+    # Typed, or numba would compile `grow` again for these constants.
+    free: Any = np.int64(0)
+    depth, leaf = free + DEPTH, free + _BOOSTED_LEAF
+    for at in range(len(roots)):
+        count = 0
+        for row in train:
+            rows[count] = row
+            count += uniform(random) < _SUBSAMPLE
+        roots[at], sample = free, rows[: max(count, 1)]
+        free = grow(
+            columns, residual, sample, nodes, values, free, depth, leaf, len(columns), random
+        )
+        add_trees(nodes, values, roots[at : at + 1], points, -RATE, residual)
+    return int(free)
 
 
 @kernel

@@ -8,11 +8,6 @@ from zoglog.cases import tree_kernels as kernels
 from zoglog.cases.primitives import Array, stream
 
 _UNLIMITED = 1 << 30
-_DEPTH = 6
-_RATE = 0.06
-_SUBSAMPLE = 0.6
-_BOOST_LEAF = 5
-_CUTS = 1
 
 
 @dataclass
@@ -36,7 +31,7 @@ class Trees:
     def __call__(self, points: Array) -> Array:
         """Return the boosted sum of the trees."""
         out = np.zeros(len(points))
-        kernels.add_trees(self.nodes, self.values, self.roots, _single(points), _RATE, out)
+        kernels.add_trees(self.nodes, self.values, self.roots, _single(points), kernels.RATE, out)
         return out
 
     def valid(self, width: int) -> bool:
@@ -73,7 +68,7 @@ class Forest:
             trees.roots[at] = free
             free = kernels.grow(
                 columns, target, rows, trees.nodes, trees.values, free,
-                _UNLIMITED, leaf, tries, 1, random,
+                _UNLIMITED, leaf, tries, random,
             )  # fmt: skip
         trees.trim(free)
         return cls(trees, orders)
@@ -106,25 +101,14 @@ class Booster:
         self.residual = target.copy()
         self._points, self._columns = _single(points), _single(points.T)
         self._train = train.astype(np.int32)
-        self._random, self._sampler = stream(seed), np.random.default_rng(seed)
+        self._random = stream(seed)
 
     def boost(self, rounds: int) -> Trees:
         """Fit `rounds` more trees, and return them."""
-        trees = Trees.empty(rounds, 2 << _DEPTH)
-        free = 0
-        for at in range(rounds):
-            rows = self._train[self._sampler.random(len(self._train)) < _SUBSAMPLE]
-            trees.roots[at] = free
-            free = kernels.grow(
-                self._columns, self.residual, rows if len(rows) else self._train.copy(),
-                trees.nodes, trees.values, free,
-                _DEPTH, _BOOST_LEAF, len(self._columns), _CUTS, self._random,
-            )  # fmt: skip
-            kernels.add_trees(
-                trees.nodes, trees.values, trees.roots[at : at + 1],
-                self._points, -_RATE, self.residual,
-            )  # fmt: skip
-        trees.trim(free)
+        trees = Trees.empty(rounds, 2 << kernels.DEPTH)
+        arrays = trees.nodes, trees.values, trees.roots
+        data = self._points, self._columns, self.residual, self._train
+        trees.trim(kernels.boost(*data, *arrays, self._random))
         return trees
 
 

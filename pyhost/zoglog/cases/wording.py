@@ -37,7 +37,7 @@ def step(goal: Term, text: str, *children: Explanation, **data: Any) -> Explanat
     return Explanation(str(goal), "model", children, data=data, text=text)
 
 
-def precedent(source: str, solution: Any, text: str, **data: Any) -> Explanation:
+def precedent(source: str, solution: Any, text: str, /, **data: Any) -> Explanation:
     """Return the step that cites one case."""
     goal = str(Term("precedent", source, solution))
     return Explanation(goal, "fact", source=source, data=data, text=text)

@@ -95,6 +95,16 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         tags.input_tags.allow_nan = True
         return tags
 
+    @contextmanager
+    def _refitting(self) -> Iterator[None]:
+        """Put the attributes back if the block fails, so that no model is left half fitted."""
+        before = vars(self).copy()
+        try:
+            yield
+        except BaseException:
+            self.__dict__ = before
+            raise
+
     def _training(self, X: Any, y: Any) -> tuple[Floats, NDArray[Any]]:
         """Learn the features, and return the coded matrix and the checked targets.
 
@@ -115,6 +125,8 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
             if not (rest := [name for name in table.names if name not in names]):
                 raise InputError("The table has no column besides the target.")
             table = table.select(rest)
+        elif isinstance(y, str):
+            raise InputError(f"y is the name {y!r}, but X's columns have no names.")
         given = _unnamed(X) if table is None else table
         if isinstance(given, Table):
             if not (len(given) and given.names):
@@ -128,9 +140,10 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         self.target_names_ = names or (
             [f"y{at}" for at in range(y.shape[1])] if y.ndim > 1 else ["y"]
         )
+        features.ignored = [name for name in names if name not in features.names]
         self.origin_ = table.origin if table else None
         self.row_numbers_ = np.array(table.row_numbers if table else range(1, len(coded) + 1))
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if table:
             self.feature_names_in_ = np.array(features.names, dtype=object)
         return coded, y
@@ -138,8 +151,13 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
     def _targets(self, y: Any, count: int, table: Table | None = None) -> NDArray[Any]:
         """Return `count` checked targets. `table` names the place of a bad one."""
         with input_errors():
-            y = np.asarray(y)
+            given, y = y, np.asarray(y)
+            if y.dtype.kind == "U" and not is_classifier(self):
+                y = np.array(given, dtype=object)  # so that the cell at fault is the one named
             if y.ndim != 2 or not get_tags(self).target_tags.multi_output:
+                if y.ndim == 2 and y.shape[1] > 1:
+                    name = type(self).__name__
+                    raise InputError(f"{name} takes one target, but y has {y.shape[1]} columns.")
                 y = column_or_1d(y, warn=True)
             if len(y) != count:
                 raise InputError(f"X has {count} rows, but y has {len(y)}.")
@@ -173,8 +191,8 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
     def _coded(self, X: Any) -> Floats:
         """Return rows to predict on, coded. The result may be `X` itself: do not change it."""
         features = self._fitted()
-        if type(X) is list and len(X) == 1 and isinstance(X[0], Mapping):
-            return features.row(X[0])[None]
+        if type(X) is list and X and isinstance(X[0], Mapping):
+            return np.array([features.row(row) for row in X])
         table = None if type(X) is np.ndarray else _named(X)
         if table is not None and "feature_names_in_" in vars(self):
             return features.matrix(table)
@@ -238,18 +256,19 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
             family += member.__subclasses__()
         kinds = {member.__name__: member for member in family if hasattr(member, "fit")}
 
-        def build(kind: str, state: dict[str, Any]) -> Self:
+        def build(kind: str, state: dict[str, Any]) -> Any:
             if kind not in kinds:
                 raise InputError(f"{path} holds a {kind}, not a {' or '.join(kinds)}.")
             # JSON has no tuples, and parameters are tuples where they are sequences.
             params = {k: tuple(v) if type(v) is list else v for k, v in state["params"].items()}
             model = kinds[kind](**params)
-            vars(model).update({k: v for k, v in state["fitted"].items() if _is_fitted_name(k)})
+            model.__dict__.update({k: v for k, v in state["fitted"].items() if _is_fitted_name(k)})
             model._check_loaded()
             return model
 
         records = [record for member in family for record in member._records]
-        return read_model(path, build, [Features, Encoding, *records])
+        loaded: Self = read_model(path, build, [Features, Encoding, *records])
+        return loaded
 
 
 def _is_fitted_name(name: str) -> bool:

@@ -8,7 +8,7 @@ import datetime
 import math
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -29,6 +29,7 @@ __all__ = [
     "as_number",
     "cell_text",
     "is_missing",
+    "refuse_stray_text",
 ]
 
 Floats = NDArray[np.float64]
@@ -80,11 +81,13 @@ class Features:
     Attributes:
         levels: For each feature its texts, commonest first, or None if it is no text.
         dates: For each feature, whether it holds dates.
+        ignored: The names that a dict may hold besides: those of the targets.
     """
 
     names: list[str]
     levels: list[list[str] | None]
     dates: list[bool]
+    ignored: list[str] = field(default_factory=list, compare=False)
 
     @classmethod
     def numbered(cls, count: int) -> "Features":
@@ -104,7 +107,7 @@ class Features:
                 features.dates[at] = True
             elif cells:
                 levels = [level for level, _ in Counter(map(cell_text, cells)).most_common()]
-                _refuse_stray_text(table, name, levels)
+                refuse_stray_text(table, name)
                 features.levels[at] = levels
         return features
 
@@ -172,7 +175,8 @@ class Features:
         if isinstance(row, Mapping):
             cells: list[Any] = [None] * len(self)
             for name, cell in row.items():
-                cells[self.position(name)] = cell
+                if name not in self.ignored:
+                    cells[self.position(name)] = cell
             return cells
         if isinstance(row, str) or not np.iterable(row):
             raise InputError(f"A row is a dict or a sequence of values, but got {row!r}.")
@@ -230,8 +234,9 @@ def _find(lookup: dict[str, int], text: str) -> int | None:
     return lookup.get(folded(text)) if found is None else found
 
 
-def _refuse_stray_text(table: Table, name: str, levels: list[str]) -> None:
+def refuse_stray_text(table: Table, name: str) -> None:
     """One typo must not turn a column of measurements into hundreds of labels."""
+    levels = {cell_text(cell) for cell in set(table.column(name)) if not is_missing(cell)}
     words = {level for level in levels if as_number(level) is None}
     if 0 < len(words) * 10 <= len(levels):
         at, cell = next(

@@ -6,6 +6,7 @@ import json
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable
+from tokenize import TokenError
 from typing import Any, TypeVar
 
 import numpy as np
@@ -85,6 +86,7 @@ def read_model(
         raise
     except (
         *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, MemoryError),
-        *(AttributeError, LookupError, TypeError, ValueError),
+        *(ArithmeticError, AttributeError, LookupError, TypeError, ValueError),
+        *(SyntaxError, TokenError),
     ) as error:
         raise InputError(f"{path} is not a zoglog model file, or is damaged: {error}.") from None
