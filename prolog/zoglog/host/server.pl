@@ -7,6 +7,7 @@
 :- use_module('../program', [refresh/1]).
 :- use_module(queries, [answer_rows/3, answers/6, prepare/5, prepared_goal/4]).
 :- use_module(wire).
+:- autoload(library(aggregate), [aggregate_all/3]).
 :- autoload(errors, [error_json/2]).
 
 /** <module> Serving Python's requests
@@ -15,6 +16,12 @@ Each knowledge base has a pool of engines, and a request runs in one that is fre
 its tables and global variables from one request to the next, whichever thread makes it, and stays
 suspended inside a goal while Python iterates over its answers.
 */
+
+%!  shortcut(+Root, +Goal, -Call) is semidet.
+%
+%   Hook: Call tells sooner than Goal does whether Goal holds.
+
+:- multifile shortcut/3.
 
 :- dynamic engine/2, service_module/2, halt_allowed/0.
 
@@ -63,7 +70,10 @@ respond(Request, Root, Names, Json) :-
 
 request(holds(Id, Values), Root, _, Json) :-
     prepared_goal(Id, Values, _, Goal),
-    (   call(Root:Goal)
+    (   (   shortcut(Root, Goal, Call)
+        ->  call(Call)
+        ;   call(Root:Goal)
+        )
     ->  Json = true
     ;   Json = false
     ).
@@ -73,6 +83,9 @@ request(once(Id, Values), Root, Names, Json) :-
     ->  answer_rows(Outputs, Names, Json)
     ;   Json = null
     ).
+request(count(Id, Values), Root, _, Count) :-
+    prepared_goal(Id, Values, _, Goal),
+    aggregate_all(count, Root:Goal, Count).
 request(ask(Id, Values, Eager), Root, Names, Json) :-
     answers(Root, Id, Values-Names, Eager, suspend(Root), Outcome),
     (   Outcome = done(Json)

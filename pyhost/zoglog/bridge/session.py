@@ -127,7 +127,7 @@ class Session:
     def first(
         self, verb: str, goal: str, values: Mapping[str, object], timeout: float | None
     ) -> tuple[list[str], Any]:
-        """Run ``holds`` or ``once``. Return the names in the goal's answers, and the reply."""
+        """Run ``holds``, ``once`` or ``count``. Return the names in the answers, and the reply."""
         engine = self._acquire()
         try:
             names, request = self._request(engine, verb, goal, values, "")
@@ -169,6 +169,13 @@ class Session:
         finally:
             if engine is not None:
                 self._release(engine)
+
+    def toplevel(self) -> None:
+        """Run SWI-Prolog's top level in this thread. ``halt`` then ends the process."""
+        self._check_open()
+        if self._sandbox:
+            raise InputError("The top level runs any goal, so it cannot be opened in a sandbox.")
+        self._system.exchange(0, f"call('host/toplevel',toplevel,[{self.root}])")
 
     def forget_goals(self) -> None:
         """Have goals read again, since operators may have changed."""

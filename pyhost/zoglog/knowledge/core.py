@@ -143,6 +143,11 @@ class Core:
         truth: bool = self._session.first("holds", text, values, timeout)[1]
         return truth
 
+    def count(self, goal: Goal, /, *, timeout: float | None = None, **values: Any) -> int:
+        """Return the number of the goal's answers, without bringing them into Python."""
+        number: int = self._session.first("count", goal_text(goal), values, timeout)[1]
+        return number
+
     def ask_many(
         self, goal: Goal, rows: Any, *, errors: str = "raise", timeout: float | None = None
     ) -> list[Any]:
@@ -226,3 +231,7 @@ class Core:
     def check(self) -> list[Problem]:
         """Return the undefined predicates, singleton variables and left recursions."""
         return [Problem(*row) for row in self._call("host/explaining", "problems")]
+
+    def repl(self) -> None:
+        """Open SWI-Prolog's top level. Ctrl-D comes back, and ``halt.`` ends the process."""
+        self._session.toplevel()

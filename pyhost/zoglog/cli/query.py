@@ -1,0 +1,138 @@
+"""``zoglog ask``, ``why``, ``verify``, ``check`` and ``repl``."""
+
+import sys
+from itertools import islice
+from operator import length_hint
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from zoglog.cli.common import json_option, output_option, show, show_explanation
+from zoglog.cli.rules import json_value, with_rules
+from zoglog.explanation import Explanation
+
+if TYPE_CHECKING:
+    from zoglog.knowledge import KnowledgeBase
+
+__all__ = ["ask", "check", "repl", "verify", "why"]
+
+_each_option = click.option(
+    "--each",
+    metavar="TABLE",
+    help="Run the goal for each row, whose columns bind the variables that they are named like.",
+)
+
+
+@click.command()
+@with_rules
+@click.argument("goal")
+@_each_option
+@click.option("--limit", type=click.IntRange(min=1), help="Stop after this many answers.")
+@click.option("--count", is_flag=True, help="Print only the number of answers.")
+@output_option
+@json_option
+def ask(
+    kb: "KnowledgeBase",
+    reading: dict[str, Any],
+    goal: str,
+    each: str | None,
+    limit: int | None,
+    count: bool,
+    output: Path | None,
+    as_json: bool,
+) -> None:
+    """Print the answers to GOAL."""
+    if each is not None:
+        from zoglog.cli.each import answer_each
+
+        if limit or count:
+            raise click.UsageError("--each gives one answer a row, so --limit and --count do not fit.")
+        sys.exit(answer_each(kb, goal, each, reading, output, as_json))
+    if count and not limit:
+        found = kb.count(goal)
+        show(as_json, found, str(found))
+        sys.exit(not found)
+    answers = kb.ask(goal)
+    if not limit:
+        length_hint(answers)  # says that every answer is wanted
+    chosen = islice(answers, limit) if limit else answers
+    if not (count or output or as_json):
+        found = 0
+        for answer in chosen:
+            sys.stdout.write(f"{answer}\n")
+            found += 1
+        sys.stdout.write("" if found else "false\n")
+        sys.exit(not found)
+    rows = list(chosen)
+    if output is not None:
+        from zoglog.tables import write_table
+
+        cells = [tuple(row.values()) or (True,) for row in rows]
+        write_table(output, answers.names or ["holds"], cells)
+    if count:
+        show(as_json, len(rows), str(len(rows)))
+    elif as_json:
+        show(as_json, json_value(rows), "")
+    sys.exit(not rows)
+
+
+@click.command()
+@with_rules
+@click.argument("goal")
+@_each_option
+@output_option
+@json_option
+def why(
+    kb: "KnowledgeBase",
+    reading: dict[str, Any],
+    goal: str,
+    each: str | None,
+    output: Path | None,
+    as_json: bool,
+) -> None:
+    """Show why GOAL holds, or why it does not.
+
+    -o saves that as .svg, .png, .html, .json or .dot; with --each, it saves a table of reasons.
+    """
+    if each is not None:
+        from zoglog.cli.each import explain_each
+
+        sys.exit(explain_each(kb, goal, each, reading, output, as_json))
+    explanation = kb.why(goal)
+    show_explanation(explanation, as_json, output)
+    sys.exit(not explanation.holds)
+
+
+@click.command()
+@with_rules
+@click.argument("proof")
+@json_option
+def verify(kb: "KnowledgeBase", reading: dict[str, Any], proof: str, as_json: bool) -> None:
+    """Check that PROOF, saved by `why -o proof.json`, still follows."""
+    from zoglog.errors import VerificationError
+
+    try:
+        kb.verify(Explanation.read(proof))
+    except VerificationError as error:
+        show(as_json, {"verified": False, "reason": str(error)}, str(error))
+        sys.exit(1)
+    show(as_json, {"verified": True}, "The proof is right.")
+
+
+@click.command()
+@with_rules
+@json_option
+def check(kb: "KnowledgeBase", reading: dict[str, Any], as_json: bool) -> None:
+    """Find undefined predicates, singleton variables and left recursion."""
+    problems = kb.check()
+    text = "\n".join(map(str, problems)) or "No problems found."
+    show(as_json, [problem._asdict() for problem in problems], text)
+    sys.exit(bool(problems))
+
+
+@click.command()
+@with_rules
+def repl(kb: "KnowledgeBase", reading: dict[str, Any]) -> None:
+    """Open SWI-Prolog's top level, with why/1 loaded."""
+    kb.repl()
