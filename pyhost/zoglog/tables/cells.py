@@ -6,12 +6,14 @@ The work is done on a column's distinct cells, so it is cheap wherever values re
 from __future__ import annotations
 
 import re
+import sys
 import warnings
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date, time
 from functools import cached_property
+from types import FrameType
 from typing import TYPE_CHECKING, Any
 
 from zoglog.errors import InputError, ZoglogWarning
@@ -26,9 +28,8 @@ if TYPE_CHECKING:
 GAPS = frozenset({"?", "NA", "na", "NaN", "nan"})
 """What means "missing" in a column of numbers or dates."""
 
-_ISO_DAYS = re.compile(r"(?:\d{4}-\d\d-\d\d\n)*+", re.ASCII)
 _MAY_BE_TYPED = re.compile(r"\n(?:[-+\u2212]?(?:[.,]?\d|[iI]nf)|[A-Za-z]{3,9}+\.? \d)")
-_GUARDED = re.compile(r"'+[-+=@]")
+_GUARDED = re.compile(r"'+(?:[-+=@].|[\t\r])", re.DOTALL)
 _MOST_CATEGORIES = 12
 
 
@@ -45,6 +46,20 @@ class RawColumn:
         index = dict.fromkeys(cells, 0)
         index.update(zip(list(index), range(len(index)), strict=True))
         return cls(map(as_text, index), list(map(index.__getitem__, cells)))
+
+    @property
+    def last(self) -> str:
+        """The cell of the last row."""
+        return self.cells[self._indices[-1]]
+
+    def without_last(self) -> RawColumn:
+        """Return the column without its last row."""
+        indices = self._index_list()[:-1]
+        return RawColumn(self.cells[: max(indices, default=-1) + 1], indices)
+
+    def respelt(self, cells: Iterable[str]) -> RawColumn:
+        """Return the column that has this text in place of the distinct cells."""
+        return RawColumn(cells, self._indices)
 
     def counts(self) -> Counter[str]:
         """Count the rows that have each cell."""
@@ -90,10 +105,7 @@ class Typist:
             cells = [cell for cell in cells if cell not in self._gaps]
         values = self._typed(raw, name, cells) if cells and not as_text else None
         if values is None:
-            values = [None if cell in self._absent else cell for cell in raw.cells]
-            if self._separator and "'" in "".join(cells):  # undo the guard of `write_table`
-                values = [cell[1:] if cell and _GUARDED.match(cell) else cell for cell in values]
-            return raw.filled(values)
+            return raw.filled(self._text(raw.cells))
         if marks := [mark for mark in self._absent if numerals.plain_type([mark])]:
             absent = set(map(float, marks))  # -999 also stands for -999.0
             values = [None if value in absent else value for value in values]
@@ -101,16 +113,29 @@ class Typist:
             values = list(map(dict(zip(cells, values, strict=True)).get, raw.cells))
         return raw.filled(values)
 
+    def _text(self, cells: list[str]) -> list[str | None]:
+        joined = "".join(cells)
+        if "\u00a0" in joined:  # it looks like a space, so that is what a rule will say
+            cells = [cell.replace("\u00a0", " ") for cell in cells]
+        if self._separator and "'" in joined:
+            cells = list(map(unguarded, cells))
+        return [None if cell in self._absent else cell for cell in cells]
+
     def _typed(self, raw: RawColumn, name: str, cells: list[str]) -> list[Any] | None:
         """Return a number or a date for each cell, or None if the column is text."""
         plain = numerals.plain_type(cells)
         if plain and (plain is int or self._mark(raw, name, cells) == "."):
-            return list(map(plain, cells))
-        lines = "\n".join(cells)
-        if _ISO_DAYS.fullmatch(lines + "\n"):
+            return (
+                list(map(int, cells)) if plain is int else numerals.whole(list(map(float, cells)))
+            )
+        if amounts := numerals.without_currency(cells):
+            # The copy has the same rows, so that a message can still name the place of a cell.
+            bare = dict(zip(cells, amounts, strict=True))
+            raw, cells = raw.respelt([bare.get(cell, cell) for cell in raw.cells]), amounts
+        if all(map(dates.ISO_DAY.fullmatch, cells)):
             with suppress(ValueError):
                 return list(map(date.fromisoformat, cells))
-        if not _MAY_BE_TYPED.search("\n" + lines):
+        if not _MAY_BE_TYPED.search("\n" + "\n".join(cells)):
             return None
         hopeful = [cell for cell in cells if _MAY_BE_TYPED.match("\n" + cell)]
         numbers = set(filter(numerals.is_numeral, hopeful))
@@ -177,7 +202,7 @@ class Typist:
                 raise self._stray(raw, name, cell, f"a date in the order {order!r}")
             moments.append(moment)
         if short := next((cell for cell in cells if len(spelt[cell]["y"] or "") == 2), None):
-            _warn(
+            warn(
                 f"{self._place(raw, name, short)}: {short!r} has no century. "
                 "Years of two digits are read as 1930 to 2029."
             )
@@ -208,11 +233,14 @@ class Typist:
             return True
         counts = raw.counts()
         fit = sum(counts[cell] for cell in fitting)
-        if fit < sum(counts[cell] for cell in set(others)):
+        misfit = sum(counts[cell] for cell in set(others))
+        if fit < misfit:
             return False
-        # A scale such as 1, 2, 3, more: a few values, and each word about as usual as a number.
-        usual = fit / len(fitting)
-        if len(cells) <= _MOST_CATEGORIES and min(counts[c] for c in others) >= max(3, usual / 2):
+        # Words that are as usual as the numbers are no accident: a scale such as 1, 2, 3, more,
+        # or a mark that fills a good part of the column.
+        rarest = min(counts[cell] for cell in others)
+        scale = len(cells) <= _MOST_CATEGORIES and rarest >= max(3, fit / len(fitting) / 2)
+        if scale or (rarest >= 20 and 2 * misfit >= fit):
             self._warn_text(raw, name, others[0], f"is not {kind}")
             return False
         raise self._stray(raw, name, others[0], kind)
@@ -244,14 +272,24 @@ class Typist:
         )
 
     def _warn_text(self, raw: RawColumn, name: str, cell: str, reason: str) -> None:
-        _warn(
+        warn(
             f"{self._place(raw, name, cell)}: {cell!r} {reason}, so the whole column is read as "
-            f"text. Confirm that with text=[{name!r}] (--text-column)."
+            f"text. Confirm that with text=[{name!r}] (--text-column), or else use missing=."
         )
 
     def _place(self, raw: RawColumn, name: str, cell: str) -> str:
         return f"{self._origin} row {self._row_numbers[raw.first_row(cell)]}, column {name!r}"
 
 
-def _warn(message: str) -> None:
-    warnings.warn(message, ZoglogWarning, stacklevel=2)
+def unguarded(cell: str) -> str:
+    """Take off the apostrophe with which `write_table` keeps text from being a formula."""
+    return cell[1:] if _GUARDED.match(cell) else cell
+
+
+def warn(message: str) -> None:
+    """Say that a file was read in a way that the user may not expect."""
+    level = 1
+    frame: FrameType | None = sys._getframe()
+    while frame and frame.f_globals.get("__name__", "").startswith("zoglog."):
+        level, frame = level + 1, frame.f_back  # so that the warning points at the user's call
+    warnings.warn(message, ZoglogWarning, stacklevel=level)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from itertools import repeat
 from numbers import Number
 from operator import is_
@@ -19,6 +19,7 @@ class Column(Protocol):
     """What `Table` asks of a column. The methods of `Table` say what each means."""
 
     def values(self) -> Sequence[Any]: ...
+    def cell(self, row: int) -> Any: ...
     def missing(self) -> int: ...
     def is_numeric(self) -> bool: ...
     def numbers(self) -> NDArray[np.float64]: ...
@@ -33,6 +34,9 @@ class ListColumn:
 
     def values(self) -> Sequence[Any]:
         return self._values
+
+    def cell(self, row: int) -> Any:
+        return self._values[row]
 
     def missing(self) -> int:
         return sum(map(is_, self._values, repeat(None)))
@@ -77,6 +81,9 @@ class IndexedColumn:
         values: list[Any] = entries[self._indices].tolist()
         return values
 
+    def cell(self, row: int) -> Any:
+        return self._entries.cell(self._indices[row])
+
     def missing(self) -> int:
         return int((self.codes()[0] < 0).sum()) if self._entries.missing() else 0
 
@@ -100,6 +107,10 @@ class ArrayColumn:
     def values(self) -> Sequence[Any]:
         values: list[Any] = self._array.tolist()
         return [value if value == value else None for value in values] if self.missing() else values
+
+    def cell(self, row: int) -> Any:
+        value = self._array[row].item()
+        return value if value == value else None
 
     def missing(self) -> int:
         return int((self._array != self._array).sum())
@@ -128,7 +139,7 @@ def is_number_type(kind: type) -> bool:
     return issubclass(kind, Number) and not issubclass(kind, bool | complex)
 
 
-def _key(value: Any) -> Hashable:
+def _key(value: Any) -> Any:
     """Return a dictionary key for any value. It keeps True apart from 1."""
     if isinstance(value, bool):
         return bool, value
@@ -138,5 +149,4 @@ def _key(value: Any) -> Hashable:
         hash(value)
     except TypeError:
         return type(value), repr(value)
-    key: Hashable = value
-    return key
+    return value

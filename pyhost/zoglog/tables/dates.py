@@ -30,6 +30,8 @@ _SPELLINGS = [
     )
 ]
 
+ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
+
 Spelt = dict[str, str | None]
 """The parts of a date as it was written."""
 

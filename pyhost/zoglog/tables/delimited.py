@@ -34,7 +34,7 @@ _Body = tuple[list[RawColumn], Sequence[int]]
 def read_delimited(path: Path, options: Options) -> Table:
     """Read a text file as a table."""
     text, origin = read_text(path), path.name
-    if "\0" in text[:4096] or text.startswith("PK\3\4"):
+    if text.count("\0", 0, 4096) > 4 or text.startswith("PK\3\4"):
         raise InputError(
             f"{origin} is not a text file. If it is a workbook, Parquet or gzip, "
             "give its name the right extension."

@@ -6,20 +6,22 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from zoglog.errors import InputError
-from zoglog.tables.cells import GAPS, RawColumn, Typist
+from zoglog.tables.cells import GAPS, RawColumn, Typist, unguarded, warn
 from zoglog.tables.dates import spelt
-from zoglog.tables.numerals import is_numeral
+from zoglog.tables.numerals import is_amount
 from zoglog.tables.options import Options
 from zoglog.tables.table import Table, column_names, folded, positions
+from zoglog.tables.totals import ends_with_totals
 
 SAMPLE = 1000
 """The number of rows that decide the layout."""
 
 _MOST_TITLES = 30
 _TYPED_SAMPLE = 20
-_USUAL_NAMES = frozenset(
-    "id name key value word label class type kind category source target from to parent child "
-    "subject predicate object node package dependency term tag state event symbol".split()
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_USUAL_NAME = re.compile(
+    "id|name|key|value|word|label|class|type|kind|category|source|target|from|to|parent|child|"
+    "subject|predicate|object|node|package|dependency|term|tag|state|event|symbol"
 )
 
 Row = Sequence[str]
@@ -69,6 +71,9 @@ def assemble(
     options: Options,
 ) -> Table:
     """Name and type the wanted columns. Empty ones without a name are margins, and dropped."""
+    if len(row_numbers) > 2 and ends_with_totals(columns):
+        warn(f"{origin} row {row_numbers[-1]} holds the totals of the rows above, and is left out.")
+        columns, row_numbers = [column.without_last() for column in columns], row_numbers[:-1]
     labels = [*(header or ()), *[""] * len(columns)]
     kept = [i for i, column in enumerate(columns) if labels[i] or any(column.cells)]
     if header is None and kept:
@@ -76,7 +81,7 @@ def assemble(
         kept = list(range(0 if separator else kept[0], kept[-1] + 1))
     columns = [columns[i] for i in kept]
     given = options.given_names(len(kept), origin)
-    names = column_names(given or [" ".join(labels[i].split()) for i in kept])
+    names = column_names(given or [" ".join(unguarded(labels[i]).split()) for i in kept])
     every = range(len(names))
     wanted = every if options.columns is None else positions(options.columns, names, origin)
     if isinstance(options.text, bool):
@@ -94,20 +99,28 @@ def _after_titles(lines: Sequence[Line], options: Options) -> int:
     width = sorted(filled)[len(filled) * 3 // 4]
     top = range(min(len(lines), _MOST_TITLES))
     start = next((i for i in top if filled[i] > max(1, width // 2)), 0)
-    # Fuller lines are titles only if they are set apart from what is plainly a header.
-    for i in top[start + 1 :]:
-        above, line = lines[i - 1], lines[i]
-        apart = line.number > above.number + 1 or len(above.cells) < len(line.cells)
-        if (apart or above.cells[0].startswith("#")) and filled[i] >= width:
-            if _names_over_values(lines[i:], options) and not _names_over_values(
-                lines[start : i + 1], options, 2
-            ):
-                return i
-            break
-    if start and options.header is not False and _is_header(lines[start:], options):
-        return start
-    # Without a header below it, a sparse line may be data. A lone unseparated cell is not.
-    return next((i for i in range(start) if len(lines[i].cells) > 1), start)
+    if options.header is not False:
+        # Fuller lines are titles only if they are set apart from what is plainly a header.
+        for i in top[start + 1 :]:
+            if filled[i] >= width and _is_apart(lines[i - 1], lines[i]):
+                if _names_over_values(lines[i:], options) and not any(
+                    map(_is_value, lines[i].cells)
+                ):
+                    return i
+                break
+        if start and _is_header(lines[start:], options):
+            return start
+    # With no header below it, a sparse line is data, unless it is a lone text that stands apart.
+    for i in reversed(range(start)):
+        lone = filled[i] == 1 and lines[i].cells[0] and not _is_value(lines[i].cells[0])
+        if len(lines[i].cells) == 1 or (lone and _is_apart(lines[i], lines[i + 1])):
+            return i + 1
+    return 0
+
+
+def _is_apart(above: Line, line: Line) -> bool:
+    blank_between = line.number > above.number + 1
+    return blank_between or len(above.cells) < len(line.cells) or above.cells[0].startswith("#")
 
 
 def _is_header(lines: Sequence[Line], options: Options) -> bool:
@@ -117,27 +130,29 @@ def _is_header(lines: Sequence[Line], options: Options) -> bool:
         return True
     if _names_over_values(lines, options) or _is_years(lines):
         return True
-    if any(map(_is_value, first)):
+    unnamed = sum(not cell and bool(_below(lines, i)) for i, cell in enumerate(first) if i)
+    if any(map(_is_value, first)) or 2 * unnamed >= len(first):
         return False
     names = [folded(cell) for cell in first if cell]
-    if len(set(names)) == len(names) and _USUAL_NAMES.issuperset(names):
+    if len(set(names)) == len(names) and all(map(_USUAL_NAME.fullmatch, names)):
         return True
     return not _is_like_the_rest(lines)
 
 
-def _names_over_values(lines: Sequence[Line], options: Options, least: int = 1) -> bool:
-    """Tell whether the first line has words where the `least` or more below have numbers."""
+def _names_over_values(lines: Sequence[Line], options: Options) -> bool:
+    """Tell whether the first line has words where the lines below have numbers or dates."""
     gaps = GAPS | {"", *map(str, options.missing)}
     words = values = 0
     for index, cell in enumerate(lines[0].cells):
         below = [each for each in _below(lines[: _TYPED_SAMPLE + 1], index) if each not in gaps]
-        if cell not in gaps and len(below) >= least and 2 * sum(map(_is_value, below)) > len(below):
-            if _is_value(cell):
-                values += 1
-            elif _below(lines, index).count(cell) < 2:
-                words += 1
-    # One word among many numbers is a stray cell in a row of data, unless they are years.
-    return words > 0 and words >= values
+        kinds = [_kind(each) for each in below]
+        if cell in gaps or 2 * kinds.count("word") >= len(kinds):
+            continue
+        if _kind(cell) == "word" or (_kind(cell) == "date" and "date" not in kinds):
+            words += _below(lines, index).count(cell) < 2
+        elif not _YEAR.fullmatch(cell) or any(map(_YEAR.fullmatch, below)):
+            values += 1
+    return words > values  # a word among numbers is a stray cell in a row of data
 
 
 def _is_years(lines: Sequence[Line]) -> bool:
@@ -150,7 +165,7 @@ def _is_years(lines: Sequence[Line]) -> bool:
     if numbers == list(range(len(numbers))) and len(numbers) > 2:
         return bool(below) and not any(map(str.isdigit, below))
     steps = {after - before for before, after in pairwise(numbers)}
-    years = [bool(re.fullmatch(r"(19|20)\d\d", cell)) for cell in (*numbered.values(), *below)]
+    years = [bool(_YEAR.fullmatch(cell)) for cell in (*numbered.values(), *below)]
     regular = len(steps) == 1 and 0 not in steps
     return regular and all(years[: len(numbers)]) and 2 * sum(years[len(numbers) :]) < len(below)
 
@@ -166,9 +181,8 @@ def _is_like_the_rest(lines: Sequence[Line]) -> bool:
             continue
         forms = set(map(_form, below[:_TYPED_SAMPLE]))
         patterned = len(below) > 1 and len(forms) == 1 and "9" in next(iter(forms))
-        if cell in below or (patterned and _form(cell) in forms):
-            alike += 1
-        elif cell in everywhere and len(first) <= 3:  # a list of edges
+        is_node = len(first) <= 3 and cell in everywhere  # as in a list of edges
+        if is_node or cell in below or (patterned and _form(cell) in forms):
             alike += 1
         elif patterned or 4 * len(set(below)) <= len(below):
             unlike += 1
@@ -179,8 +193,12 @@ def _below(lines: Sequence[Line], index: int) -> list[str]:
     return [cells[index] for _, cells in lines[1:] if index < len(cells) and cells[index]]
 
 
+def _kind(cell: str) -> str:
+    return "number" if is_amount(cell) else "date" if spelt(cell) else "word"
+
+
 def _is_value(cell: str) -> bool:
-    return is_numeral(cell) or spelt(cell) is not None
+    return _kind(cell) != "word"
 
 
 def _form(cell: str) -> str:

@@ -71,7 +71,7 @@ def _from_array(array: Any) -> _Parts:
 
 
 def _from_columns(source: Mapping[Any, Any]) -> _Parts:
-    columns = []
+    columns: list[Column] = []
     length = 0
     for name, values in source.items():
         if isinstance(values, str | Mapping) or not isinstance(values, Iterable):

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 MAX_DIGITS = 4000  # Python refuses to convert an integer of over 4,300 digits
 
+_EXACT = 2**53
+_CURRENCIES = "$€£¥₹"
 _BLANKS = " \u00a0\u202f\u2009'\u2019"
 
 
@@ -55,6 +57,30 @@ def parse_numbers(cells: Sequence[str], mark: str) -> list[int | float]:
     """Read numerals as integers or, if any needs it, as floats. No integer is rounded."""
     plain = [cell.translate(_PLAIN[mark]) for cell in cells]
     numbers = [int(cell) if cell.lstrip("+-").isdigit() else float(cell) for cell in plain]
-    if float in set(map(type, numbers)):
-        return [float(number) if abs(number) <= 2**53 else number for number in numbers]
+    if float not in set(map(type, numbers)):
+        return numbers
+    if any(isinstance(number, int) and abs(number) > _EXACT for number in numbers):
+        return numbers
+    return whole(list(map(float, numbers)))
+
+
+def whole(numbers: list[float]) -> list[int | float]:
+    """Return integers if all are whole, as 34.0 is 34 once it has been through a spreadsheet."""
+    if all(map(float.is_integer, numbers)) and max(map(abs, numbers)) <= _EXACT:
+        return list(map(int, numbers))
     return numbers
+
+
+def without_currency(cells: Sequence[str]) -> list[str] | None:
+    """Return the bare amounts, if all cells have the same currency sign and most are numbers."""
+    sign = next((sign for sign in _CURRENCIES if sign in cells[0]), None)
+    if sign is None or not all(cell.count(sign) == 1 for cell in cells):
+        return None
+    around = re.compile(rf"^([-+\u2212]?)[{sign}] ?| ?[{sign}]$")
+    amounts = [around.sub(r"\1", cell).strip() for cell in cells]
+    return amounts if 2 * sum(map(is_numeral, amounts)) > len(amounts) else None
+
+
+def is_amount(cell: str) -> bool:
+    """Tell whether a cell is a number, with or without a currency sign."""
+    return is_numeral(cell) or without_currency([cell]) is not None

@@ -7,11 +7,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from zoglog.errors import InputError, suggestion
-from zoglog.tables.columns import Column, is_number_type
+from zoglog.tables.columns import Column, ListColumn, is_number_type
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
+
+    from zoglog.tables.columns import Codes
 
 __all__ = ["Name", "Table", "column_names", "position"]
 
@@ -39,6 +41,7 @@ class Table:
         self.origin = origin
         self.row_numbers = row_numbers
         self._columns = dict(zip(self.names, columns, strict=True))
+        self._codes: dict[str, Codes] = {}
 
     def __len__(self) -> int:
         return len(self.row_numbers)
@@ -67,10 +70,21 @@ class Table:
         columns = [column.values() for column in self._columns.values()]
         return list(zip(*columns, strict=True)) if columns else [()] * len(self)
 
+    def row(self, row: int) -> tuple[Any, ...]:
+        """Return one row, counted from 0."""
+        return tuple(column.cell(row) for column in self._columns.values())
+
     def select(self, names: Name | Iterable[Name]) -> Table:
         """Return a table of these columns, in this order. It shares their storage."""
         chosen = [self.names[index] for index in positions(names, self.names, self.origin)]
         return Table(chosen, map(self._columns.__getitem__, chosen), self.row_numbers, self.origin)
+
+    def with_column(self, name: str, values: Sequence[Any]) -> Table:
+        """Return a table that also has this column, or has it in place of one of that name."""
+        if len(values) != len(self):
+            raise InputError(f"Column {name!r} has {len(values)} values for {len(self)} rows.")
+        columns = self._columns | {name: ListColumn(values)}
+        return Table(columns, columns.values(), self.row_numbers, self.origin)
 
     def is_numeric(self, name: Name) -> bool:
         """Tell whether a column holds numbers, and nothing else but missing cells."""
@@ -100,7 +114,10 @@ class Table:
 
         The values are in order of first appearance. The index of None and of NaN is -1.
         """
-        return self._columns[self.name(name)].codes()
+        if (name := self.name(name)) not in self._codes:
+            self._codes[name] = self._columns[name].codes()
+        codes, levels = self._codes[name]
+        return codes.copy(), levels.copy()
 
     def source(self, row: int) -> str:
         """Say where a row, counted from 0, came from: ``staff.csv row 7``."""

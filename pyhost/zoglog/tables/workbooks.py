@@ -11,19 +11,27 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 
 from zoglog.errors import InputError, suggestion
 from zoglog.files import read_bytes
-from zoglog.tables.cells import RawColumn
+from zoglog.tables.cells import RawColumn, warn
 from zoglog.tables.layout import SAMPLE, Line, assemble, find_layout
 from zoglog.tables.options import Options
 from zoglog.tables.table import Table
+from zoglog.tables.xlsx import check_size, inspect_sheet
+
+_COVER_ROWS = 5
 
 
 def read_workbook(path: Path, options: Options) -> Table:
     """Read one sheet of an Excel or OpenDocument workbook."""
     content = read_bytes(path)
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        grid, first = _grid(book, options.sheet, path.name)
-    except CalamineError as error:
+        grid, first = _grid(content, options.sheet, path.name)
+    except BaseException as error:
+        # A panic in Rust arrives as a BaseException whose class cannot be imported.
+        if (
+            not isinstance(error, CalamineError | OSError)
+            and type(error).__name__ != "PanicException"
+        ):
+            raise
         raise InputError(f"Cannot read {path} as a workbook: {error}.") from None
     numbered = [
         (number, row)
@@ -38,13 +46,24 @@ def read_workbook(path: Path, options: Options) -> Table:
     return assemble(header, columns, row_numbers, path.name, None, options)
 
 
-def _grid(book: Any, wanted: str | int | None, origin: str) -> tuple[list[list[Any]], int]:
+def _grid(content: bytes, wanted: str | int | None, origin: str) -> tuple[list[list[Any]], int]:
     """Return the used cells of a sheet, and the number of their first row."""
+    check_size(content, origin)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    cover = None
     for name in _candidates(book, wanted, origin):
-        sheet = book.get_sheet_by_name(name)
-        if sheet.start is not None:
-            return sheet.to_python(), sheet.start[0] + 1
-    return [], 1
+        extras = inspect_sheet(content, name, origin)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        if sheet.start is None:
+            continue
+        grid, (top, left) = sheet.to_python(), sheet.start
+        extras.restore(grid, top, left)
+        if sheet.height > 1 and (sheet.width > 1 or sheet.height > _COVER_ROWS):
+            if cover:
+                warn(f"{origin} starts with a sheet of a few notes, so sheet {name!r} is read.")
+            return grid, top + 1
+        cover = cover or (grid, top + 1)
+    return cover or ([], 1)
 
 
 def _candidates(book: Any, wanted: str | int | None, origin: str) -> list[str]:

@@ -14,7 +14,7 @@ from zoglog.tables.table import column_names
 
 __all__ = ["write_table"]
 
-_FORMULA = r"'*[-+=@].|[\t\r]"
+_FORMULA = r"'*(?:[-+=@].|[\t\r])"
 _SHEET_ROWS, _SHEET_COLUMNS, _SHEET_TEXT = 1_048_576, 16_384, 32_767
 
 _Rows = list[list[Any]]
@@ -35,7 +35,7 @@ def write_table(path: PathLike, names: Iterable[str], rows: Iterable[Iterable[An
     binary = kind in (".xlsx", ".parquet") and path.suffix.lower() == kind
     if not binary and kind not in (".csv", ".tsv", ".json", ".jsonl"):
         raise InputError(
-            f"Cannot write a table to {path.name}: use .csv, .tsv, .xlsx, .parquet, .json or .jsonl."
+            f"Cannot write a table to {path.name}: use .csv, .tsv, .xlsx, .parquet or .json."
         )
     header = column_names(names)
     body = [[cell if type(cell) in (str, int) else _plain(cell) for cell in row] for row in rows]
@@ -115,7 +115,7 @@ def _parquet(header: Sequence[str], body: _Rows) -> bytes:
 
 
 def _workbook(header: Sequence[str], body: _Rows) -> bytes:
-    import xlsxwriter
+    import xlsxwriter  # type: ignore[import-untyped, unused-ignore]
 
     if len(body) >= _SHEET_ROWS or len(header) > _SHEET_COLUMNS:
         raise LimitError(

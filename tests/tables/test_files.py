@@ -1,0 +1,237 @@
+"""Files as people save them."""
+
+import gzip
+import warnings
+from datetime import date, datetime
+
+import polars as pl
+import pytest
+
+from zoglog.errors import InputError, ZoglogWarning
+from zoglog.tables import read_table
+
+NAMES = ("name", "code", "pay", "hired")
+ROWS = [
+    ("Zoë Lee", "007", 1234.5, date(2021, 3, 25)),
+    ("Bob", "012", None, date(2019, 11, 2)),
+    ("Eve", "113", -3.0, date(2020, 1, 15)),
+]
+CLEAN = (
+    "name,code,pay,hired\nZoë Lee,007,1234.5,2021-03-25\nBob,012,,2019-11-02\n"
+    "Eve,113,-3,2020-01-15\n"
+)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def run(content, name="t.csv", **options):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_table(tmp_path / name, **options)
+
+    return run
+
+
+VARIANTS = {
+    "clean": CLEAN,
+    "bom": "\ufeff" + CLEAN,
+    "utf-16": CLEAN.encode("utf-16"),
+    "windows": CLEAN.replace("\n", "\r\n").encode("cp1252"),
+    "old mac": CLEAN.replace("\n", "\r"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "bars": CLEAN.replace(",", " | "),
+    "space after": CLEAN.replace(",", ", "),
+    "decimal comma": CLEAN.replace(",", ";").replace(".", ","),
+    "grouped": CLEAN.replace("1234.5", '"1,234.50"'),
+    "grouped with points": CLEAN.replace(",", ";").replace("1234.5", "1.234,5"),
+    "currency": CLEAN.replace("1234.5", "$1234.5").replace("-3,", "-$3,"),
+    "declared": "sep=;\n" + CLEAN.replace(",", ";"),
+    "title": "Staff list\n" + CLEAN,
+    "title with a comma": "Staff, by date\n\n" + CLEAN,
+    "padded title": "Staff,,,\nExported:,2024-01-01,,\n,,,\n" + CLEAN,
+    "comment": "# staff, 2024\n" + CLEAN,
+    "blank rows": CLEAN.replace("\n", "\n\n,,,\n"),
+    "trailing separator": CLEAN.replace("\n", ",\n"),
+    "gap marks": CLEAN.replace(",,", ",?,"),
+    "NA": CLEAN.replace(",,", ",NA,"),
+    "no-break space": CLEAN.replace(" ", "\u00a0"),
+    "day first": CLEAN.replace("2021-03-25", "25/03/2021").replace("2019-11-02", "2/11/2019"),
+    "month first": CLEAN.replace("2021-03-25", "3/25/2021").replace("2019-11-02", "11/2/2019"),
+    "dotted": CLEAN.replace("2019-11-02", "02.11.2019"),
+    "month names": CLEAN.replace("2021-03-25", '"March 25, 2021"').replace(
+        "2019-11-02", "2 Nov 2019"
+    ),
+    "midnight": CLEAN.replace("2019-11-02", "2019-11-02 00:00:00"),
+    "blanks": CLEAN.replace("Zoë Lee", '"Zoë Lee"').replace(",,", ",NA,").replace(",", "   "),
+}
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_each_way_of_saving_gives_the_same_table(read, variant):
+    table = read(VARIANTS[variant], "t.txt" if variant == "blanks" else "t.csv")
+    assert (table.names, table.rows()) == (NAMES, ROWS)
+
+
+def test_gzip(read):
+    table = read(gzip.compress(CLEAN.encode()), "t.CSV.gz")
+    assert (table.rows(), table.origin) == (ROWS, "t.CSV.gz")
+    assert table.missing == {"name": 0, "code": 0, "pay": 1, "hired": 0}
+
+
+def test_rows_know_their_lines(read):
+    table = read('Title\n\na,b\n"two\nlines",1\n\nx,2\n')
+    assert list(table.row_numbers) == [4, 7]
+    assert table.source(1) == "t.csv row 7"
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "length"),
+    [
+        ("boss,report\nann,bob\ncy,di\n", ("boss", "report"), 2),
+        ("ann,bob\nbob,cy\n", ("c1", "c2"), 2),
+        ("red,big\nred,small\nblue,big\n", ("c1", "c2"), 3),
+        ("word,tag\nword,noun\nrun,verb\n", ("word", "tag"), 2),
+        ("p1,ann\np2,bob\np3,cy\n", ("c1", "c2"), 3),
+        ("ann,1\nbob,2\n", ("c1", "c2"), 2),
+        ("land,2022,2023\nfr,5,6\nde,7,8\n", ("land", "2022", "2023"), 2),
+        ("land,2022,all\nfr,5,6\nde,7,8\n", ("land", "2022", "all"), 2),
+        (",score\n0,1.5\n1,2.5\n", ("c1", "score"), 2),
+        ("0,1,2\n.5,.6,.7\n.1,.2,.3\n", ("0", "1", "2"), 2),
+        ("a,,\nb,1,2\nc,3,4\n", ("c1", "c2", "c3"), 3),
+        ("Report,,\n,,\nb,1,2\nc,3,4\n", ("c1", "c2", "c3"), 2),
+        ("a,a,\n1,2,3\n", ("a", "a_2", "c3"), 1),
+        ("a,b\n", ("a", "b"), 0),
+        ("name\nAnn Lee\nBob Ray\n", ("name",), 2),
+        ("price\n1,5\n2,25\n", ("price",), 2),
+        ("1,5 2,5\n3,5 4\n", ("c1", "c2"), 2),
+        ("1,5;2,5\n3,5;4,5\n", ("c1", "c2"), 2),
+        ("a,1\nb,2\n\nc,x3\nd,x4\ne,x5\n", ("c1", "c2"), 5),
+    ],
+)
+def test_the_header_is_detected(read, text, names, length):
+    table = read(text)
+    assert (table.names, len(table)) == (names, length)
+
+
+def test_the_header_can_be_stated(read):
+    assert len(read("ann,bob\ncy,di\n", header=False)) == 2
+    assert read("1,2\n3,4\n", header=True).names == ("1", "2")
+    assert read("x,y\na,b\nc,d\n", header=2).rows() == [("c", "d")]
+    assert read("ann,bob\ncy,di\n", header=["p", "q"]).column("p") == ["ann", "cy"]
+    assert read("P,Q\ncy,di\n", header=["p", "q"]).column("p") == ["cy"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        ("1 -2 +3", [1, -2, 3]),
+        ("1.0 2.0", [1, 2]),
+        ("1 2.5 1e3 inf", [1.0, 2.5, 1000.0, float("inf")]),
+        (f"{2**100} 1", [2**100, 1]),
+        (f"{2**60 + 1} 0.5", [2**60 + 1, 0.5]),
+        ("01234 75001", ["01234", "75001"]),
+        ("+4412345678 +3312345678", ["+4412345678", "+3312345678"]),
+        ("NA ? FR", ["NA", "?", "FR"]),
+        ("0ad 2048 git vim", ["0ad", "2048", "git", "vim"]),
+        ("1.2.3 1.10.12", ["1.2.3", "1.10.12"]),
+        ("$ $$ $$$", ["$", "$$", "$$$"]),
+        ("1_000 2_000", ["1_000", "2_000"]),
+        ("2024-01-02T03:04 2024-01-03", [datetime(2024, 1, 2, 3, 4), datetime(2024, 1, 3)]),
+    ],
+)
+def test_cells_get_their_types(read, cells, values):
+    found = read("k,v\n" + "".join(f"x,{cell}\n" for cell in cells.split()), header=True).column(1)
+    assert [(type(each), each) for each in found] == [(type(each), each) for each in values]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("k,v\na,1\nb,n/a\nc,3\n", r"t.csv row 3, column 'v': 'n/a' is not a number.*text=\['v'\]"),
+        ("n/a,2,a\n1,3,b\n2,4,c\n", "row 1, column 'c1'"),
+        ("k,v\na,2024-01-02\nb,2024-02-30\nc,2024-01-01\n", "row 3.*not a date"),
+        ("k,v\na,01/02/2024\n", "row 2.*day or the month first.*dates="),
+        ("k,v\na,13/02/2024\nb,02/13/2024\n", "row 3.*order 'dmy'"),
+        ("k;v\na;1,234\n", "may be 1234 or 1.234"),
+        ("k;v\na;1.234\n", "may be 1.234 or 1234"),
+        ("k;v\na;1.5\nb;2,5\n", "row 3.*decimal mark"),
+        ("k,v\na,1\nb,2,3\nc,4\n", "row 3 has 3 cells, but the header has 2"),
+        ("k,v\na,1\nb\nc,4\n", "row 3 has 1 cell,"),
+        ('k,v\na,"1\nb,2\n', "row 2: a quoted cell is not closed"),
+        ("\n\n", "is empty"),
+        ("PK\3\4", "not a text file"),
+    ],
+)
+def test_what_is_wrong_or_ambiguous_is_named(read, text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)
+
+
+def test_options_settle_what_is_ambiguous(read):
+    stray = "k,v\na,1\nb,n/a\nc,-999.0\n"
+    assert read(stray, text="v").column("v") == ["1", "n/a", "-999.0"]
+    assert read(stray, text=True).column("v") == ["1", "n/a", "-999.0"]
+    assert read(stray, missing=["n/a", -999]).column("v") == [1, None, None]
+    assert read(stray, columns=["K"]).rows() == [("a",), ("b",), ("c",)]
+    assert read("k,v\na,01/02/2024\n", dates="mdy").column("v") == [date(2024, 1, 2)]
+    assert read("k;v\na;1.234\n", decimal=",").column("v") == [1234]
+    assert read("k:v\na:1\n", separator=":").rows() == [("a", 1)]
+
+
+def test_other_columns_settle_what_is_ambiguous(read):
+    assert read("u;v\n0,5;1.234\n").rows() == [(0.5, 1234)]
+    assert read("u,v\n25/02/2024,01/03/2024\n").column("v") == [date(2024, 3, 1)]
+
+
+@pytest.mark.parametrize(
+    ("text", "message", "last"),
+    [
+        ("k,v\n" + "a,1\na,2\na,more\n" * 4, "'more' is not a number, so the whole", "more"),
+        ("k,v\na,007\n" + "a,5\na,12\n" * 9, "'007' is a code", "12"),
+        ("k,v\na,1\nb,2\nTotal,3\n", "row 4 holds the totals", 2),
+        ("k,v\na,25-Dec-55\n", "no century", date(1955, 12, 25)),
+    ],
+)
+def test_no_judgement_is_silent(read, text, message, last):
+    with pytest.warns(ZoglogWarning, match=message):
+        assert read(text).column("v")[-1] == last
+
+
+def test_a_row_called_total_that_is_no_sum_stays(read):
+    assert len(read("firm,v\nShell,1\nBP,2\nTotal,7\n")) == 3
+
+
+SHARED = {
+    "debian/depends.csv.gz": (245_024, 2, "package"),
+    "debian/package.csv.gz": (63_626, 4, "name"),
+    "determinations/abalone.csv": (4177, 9, "c1"),
+    "determinations/adult.csv.gz": (32_561, 15, "c1"),
+    "determinations/hepatitis.csv": (155, 20, "c1"),
+    "determinations/letter.csv.gz": (20_000, 17, "c1"),
+    "determinations/mushroom.csv.gz": (8124, 23, "c1"),
+    "determinations/nursery.csv.gz": (12_960, 9, "c1"),
+    "regression/Concrete_Data.csv": (1030, 9, "Cement"),
+    "regression/Concrete_Data.xls": (1030, 9, "Cement (component 1)(kg in a m^3 mixture)"),
+    "regression/Data_for_UCI_named.csv": (10_000, 14, "tau1"),
+    "regression/ENB2012_data.xlsx": (768, 10, "X1"),
+    "regression/gt_2015.csv": (7384, 11, "AT"),
+    "regression/real_estate_valuation.xlsx": (414, 8, "No"),
+    "regression/student-mat.csv": (395, 33, "school"),
+    "regression/student-por.csv": (649, 33, "school"),
+    "regression/winequality-red.csv": (1599, 12, "fixed acidity"),
+    "regression/winequality-white.csv": (4898, 12, "fixed acidity"),
+    "regression/yacht_hydrodynamics.data": (308, 7, "c1"),
+    "tptp/status.tsv": (98, 9, "file"),
+}
+
+
+@pytest.mark.parametrize("name", SHARED)
+def test_public_tables_open(data, name):
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore" if "status" in name else "error")
+        table = read_table(data / name)
+    assert (len(table), len(table.names), table.names[0]) == SHARED[name]
+
+
+def test_a_large_file_equals_what_polars_alone_reads(data):
+    path = data / "regression/Data_for_UCI_named.csv"
+    assert read_table(path).rows() == pl.read_csv(path).rows()

@@ -1,0 +1,82 @@
+"""Any file gives a table or a ZoglogError, and the same one whichever library splits it."""
+
+import os
+import random
+from contextlib import suppress
+
+import pytest
+
+from zoglog.errors import ZoglogError
+from zoglog.tables import delimited, read_table, write_table
+
+pytestmark = pytest.mark.filterwarnings("ignore::zoglog.errors.ZoglogWarning")
+
+ROUNDS = int(os.environ.get("ZOGLOG_FUZZ", "400"))
+CELLS = [
+    *[
+        "a",
+        "b",
+        "é",
+        "1",
+        "2",
+        "007",
+        "1.5",
+        "1,5",
+        "1.234",
+        "-3",
+        "1e999",
+        "?",
+        "NA",
+        "inf",
+        "$5",
+        "$1,5",
+        "Total",
+        "2024-01-02",
+        "1/2/2024",
+        "13/1/24",
+    ],
+    *["", " ", " 1", "2 Jan 2024 1:02 pm", "9" * 400, '"a,b"', '"1"', '""', '"a""b"', "'=x"],
+]
+NOISE = [*',;\t| "\n\r#\0\ufeff\u00a0\u2028', '""', "\n\n", "sep=;\n", "9" * 5000]
+
+
+def outcome(path):
+    try:
+        table = read_table(path)
+    except ZoglogError as error:
+        return str(error)
+    columns = [(table.codes(name)[0].tolist(), table.is_numeric(name)) for name in table.names]
+    return table.names, table.rows(), list(table.row_numbers), table.missing, columns
+
+
+def test_text_files(tmp_path, monkeypatch):
+    rng, path, tables = random.Random(0), tmp_path / "t.csv", 0
+    for _ in range(ROUNDS):
+        pools = [rng.sample(CELLS, rng.randint(1, 3)) for _ in range(rng.randint(1, 4))]
+        separator = rng.choice([",", ";", "\t", ", ", " "])
+        text = "\n".join(separator.join(map(rng.choice, pools)) for _ in range(rng.randint(1, 7)))
+        for _ in range(rng.choice([0, 0, 1, 3])):
+            at = rng.randint(0, len(text))
+            text = text[:at] + rng.choice(NOISE) + text[at:]
+        path.write_bytes(text.encode())
+        monkeypatch.setattr(delimited, "LARGE", 10**9)
+        expected = outcome(path)
+        monkeypatch.setattr(delimited, "LARGE", 0)
+        assert outcome(path) == expected, repr(text)
+        tables += not isinstance(expected, str)
+    assert tables > ROUNDS / 4
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "parquet", "json", "csv.gz"])
+def test_damaged_files(tmp_path, kind):
+    rng, path, opened = random.Random(0), tmp_path / f"t.{kind}", 0
+    write_table(path, ["a", "b"], [("x", 1), ("y", 2.5)])
+    whole = path.read_bytes()
+    for _ in range(ROUNDS // 8):
+        damaged = bytearray(whole[: rng.choice([len(whole)] * 4 + [rng.randint(1, len(whole))])])
+        damaged[rng.randrange(len(damaged))] = rng.randrange(256)
+        path.write_bytes(damaged)
+        with suppress(ZoglogError):
+            read_table(path).rows()
+            opened += 1
+    assert opened < ROUNDS // 8
