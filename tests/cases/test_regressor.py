@@ -112,6 +112,9 @@ def test_far_queries_are_flagged(flats, friedman, examples):
     assert flats.is_far(examples / "flats" / "vacant.csv").tolist() == [False, False, True]
     why = flats.explain(FLAT | {"district": "moon"})
     assert why.data["far"] and "No known case has district moon" in str(why)
+    # Wherever the estimate has stopped following a feature, or has had to guess it, it says so.
+    areas = [FLAT | {"area": area, "rooms": 6} for area in (155, 170)] + [FLAT | {"area": None}]
+    assert flats.is_far(areas).tolist() == [False, True, True]
     model, X, _ = friedman
     assert model.is_far(X[400:900]).mean() < 0.01
     assert model.is_far(X[400:900] + 2).all()

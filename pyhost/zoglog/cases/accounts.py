@@ -93,8 +93,8 @@ def account(model: "CaseRegressor", row: Any) -> Explanation:
     cautions = _cautions(model, coded, query)
     return step(
         Term("estimate", target, prediction),
-        f"The estimated {target} is {figure(prediction)}: {similar} give {figure(average)}, and "
-        f"the differences from them {shift}."
+        f"The estimated {target} is {figure(prediction)}: {figure(average)} from {similar}, "
+        f"and {shift} for the ways in which this one differs."
         + " It is unreliable, as this case is unlike any known one."
         * bool(cautions),
         *steps,
@@ -123,11 +123,15 @@ def _adjustments(query: dict[str, Any], adaptation: dict[str, float]) -> list[Ex
 
 
 def _cautions(model: "CaseRegressor", coded: Array, query: dict[str, Any]) -> list[Explanation]:
-    cautions = [
-        step(Term("unseen", name, query[name]), f"No known case has {name} {query[name]}.")
-        for name, unseen in zip(query, model._unseen(coded)[0], strict=True)
-        if unseen
-    ]
+    cautions = []
+    for at in np.flatnonzero(model._novel(coded)[0]):
+        name = model.features_.names[at]
+        if query[name] is None:
+            text = f"{name} is missing, which it is in no known case."
+        else:
+            near = "" if model.features_.levels[at] else ", or anything near it"
+            text = f"No known case has {name} {figure(query[name])}{near}."
+        cautions.append(step(Term("novel", name, query[name]), text))
     if (distance := float(model._distances(coded)[0])) > model.reach_:
         text = (
             f"The nearest case is {figure(distance)} standard deviations away. Known cases are "

@@ -192,11 +192,13 @@ class Attribute:
     def passes(self, condition: Any) -> Array:
         """Mark the cases that meet a value, a list or set of values, a (low, high) or a test."""
         if isinstance(condition, tuple):
-            if len(condition) != 2 or not self.numeric:
+            if len(condition) != 2 or (self.known and not self.numeric):
                 raise InputError(
                     f"A tuple is a range (low, high) of numbers or dates, but {self.name} was "
                     f"given {condition!r}. Use a list for a choice of values."
                 )
+            if not self.known:
+                return np.zeros(len(self.values), bool)
             cells, (low, high) = self._numbers[: len(self.values)], map(self._number, condition)
             inside: Array = ~(np.isnan(cells) | (cells < low) | (cells > high))
             return inside

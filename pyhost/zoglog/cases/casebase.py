@@ -145,6 +145,8 @@ class CaseBase:
         """
         if not isinstance(k, int | np.integer) or k < 1:
             raise InputError(f"k must be a whole number of at least 1, but is {k!r}.")
+        if not (isinstance(at_least, numbers.Real) and isinstance(where or {}, Mapping)):
+            raise InputError("where must be a dict by attribute, and at_least a number.")
         compared = self._compared(query)
         # Costs are minus the weighted sums, since the least are kept.
         costs = np.zeros(len(self._sources))

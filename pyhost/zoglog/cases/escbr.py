@@ -338,6 +338,7 @@ class ESCBR(RegressorMixin, TableEstimator):  # type: ignore[misc]
             f"{counted(len(cited), 'similar case')}.",
             found,
             *folded(cited),
+            query=self.features_.values(coded),
             prediction=plain(solution),
         )
 

@@ -28,6 +28,7 @@ MAX_LEAVES = 50_000_000
 """The most rows times trees. A fitted forest takes up to 36 bytes for each."""
 
 _BATCH = 2048
+_OVERHANG = 0.1  # how far g extrapolates, as a share of each feature's range
 _REACH_SAMPLE = 500
 _REACH_MARGIN = 1.25
 
@@ -134,7 +135,9 @@ class CaseRegressor(RegressorMixin, TableEstimator):  # type: ignore[misc]
         """Compute what a model file need not hold."""
         self._points = self.scale_(self.encoding_(self.cases_))
         self._columns = np.ascontiguousarray(self._points.T)
-        self._low, self._high = self._points.min(0), self._points.max(0)
+        margin = _OVERHANG * np.ptp(self._points, axis=0)
+        self._low, self._high = self._points.min(0) - margin, self._points.max(0) + margin
+        self._complete = ~np.isnan(self.cases_).any(0)
         self._target = self.target_scale_(self.solutions_)
         self._unit = float(self.target_scale_.unit)
 
@@ -159,7 +162,7 @@ class CaseRegressor(RegressorMixin, TableEstimator):  # type: ignore[misc]
         return squares
 
     def _bounded(self, coded: Array) -> Array:
-        """Return queries as points, held to the range of the cases, where g can be trusted."""
+        """Return queries as points, held close to the cases' range, where g can be trusted."""
         return self.scale_(self.encoding_(coded)).clip(self._low, self._high)
 
     def _adapt(self, coded: Array) -> Adapted:
@@ -202,14 +205,17 @@ class CaseRegressor(RegressorMixin, TableEstimator):  # type: ignore[misc]
         points = self.scale_(self.encoding_(coded))
         return np.sqrt([self._squares(point).min() for point in points])
 
-    def _unseen(self, coded: Array) -> Array:
-        """Mark each text that no case has, except in columns where most texts are unique."""
+    def _novel(self, coded: Array) -> Array:
+        """Mark each cell that no case is like: out of bounds, newly missing, or a new text."""
+        points = self.scale_(self.encoding_(coded))
+        outside = self.encoding_.by_feature((points < self._low) | (points > self._high)) > 0
+        # Where most texts are unique, as names are, a new one is to be expected.
         few = [0 < 2 * len(levels or ()) <= len(self.cases_) for levels in self.features_.levels]
-        unseen: Array = (coded == UNSEEN) & few
-        return unseen
+        novel: Array = outside | (np.isnan(coded) & self._complete) | ((coded == UNSEEN) & few)
+        return novel
 
     def _far(self, coded: Array) -> Array:
-        far: Array = (self._distances(coded) > self.reach_) | self._unseen(coded).any(1)
+        far: Array = (self._distances(coded) > self.reach_) | self._novel(coded).any(1)
         return far
 
     def is_far(self, X: Any) -> Array:

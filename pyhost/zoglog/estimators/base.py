@@ -114,11 +114,15 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         if y is None:
             name = type(self).__name__
             raise InputError(f"{name} requires y to be passed, but the target y is None.")
+        n_jobs = getattr(self, "n_jobs", None)
+        if n_jobs is not None and not (isinstance(n_jobs, numbers.Integral) and n_jobs):
+            raise InputError(f"n_jobs must be a count, -1 for all cores or None, not {n_jobs!r}.")
         table = _named(X)
         names = [y.name] if isinstance(getattr(y, "name", None), str) and y.name else []
         names = [str(name) for name in getattr(y, "columns", names)]
-        several = isinstance(y, list | tuple) and not is_classifier(self)
-        if table is not None and (isinstance(y, str) or (several and y and isinstance(y[0], str))):
+        several = isinstance(y, list | tuple) and y and all(isinstance(one, str) for one in y)
+        several = several and len(set(y)) == len(y) and not is_classifier(self)
+        if table is not None and (isinstance(y, str) or several):
             names = list(table.select(y).names)
             columns = [table.column(name) for name in names]
             y = list(zip(*columns, strict=True)) if len(names) > 1 else columns[0]

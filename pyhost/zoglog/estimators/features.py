@@ -1,7 +1,8 @@
 """Users' tables and rows as matrices of numbers.
 
 A *coded* matrix has a column for each feature. Text is the index of its level, or `UNSEEN`; a
-date is a count of days; a missing value is NaN. `Encoding` turns that into plain numbers.
+date counts days, a duration seconds; a missing value is NaN.
+`Encoding` turns that into plain numbers.
 """
 
 import datetime
@@ -65,6 +66,8 @@ def cell_text(cell: object) -> str:
 def as_number(cell: Any, date: bool = False) -> float | None:
     """Return a cell as a number, a date as days since 1970, or None if it is no such thing."""
     try:
+        if isinstance(cell, datetime.timedelta):
+            return cell.total_seconds()
         if not date:
             return float({"true": 1, "false": 0}.get(cell, cell) if type(cell) is str else cell)
         if isinstance(cell, Term):  # date(Y, M, D) from a rule
@@ -105,7 +108,7 @@ class Features:
             cells = [cell for cell in table.column(name) if not is_missing(cell)]
             if cells and all(isinstance(cell, datetime.date) for cell in cells):
                 features.dates[at] = True
-            elif cells:
+            elif not all(isinstance(cell, datetime.timedelta) for cell in cells):
                 levels = [level for level, _ in Counter(map(cell_text, cells)).most_common()]
                 refuse_stray_text(table, name)
                 features.levels[at] = levels
@@ -236,7 +239,10 @@ def _find(lookup: dict[str, int], text: str) -> int | None:
 
 def refuse_stray_text(table: Table, name: str) -> None:
     """One typo must not turn a column of measurements into hundreds of labels."""
-    levels = {cell_text(cell) for cell in set(table.column(name)) if not is_missing(cell)}
+    try:
+        levels = {cell_text(cell) for cell in set(table.column(name)) if not is_missing(cell)}
+    except TypeError:
+        raise InputError(f"Column {name!r} holds lists or dicts. Give one value a cell.") from None
     words = {level for level in levels if as_number(level) is None}
     if 0 < len(words) * 10 <= len(levels):
         at, cell = next(
