@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import networkx as nx
     from matplotlib.figure import Figure
 
-__all__ = ["Html", "graph_svg", "save_figure", "save_graph"]
+__all__ = ["GRAPHVIZ", "Html", "graph_svg", "save_figure", "save_graph"]
 
 _FONT = {"fontname": "Helvetica,Arial,sans-serif", "fontsize": 11}
 _DEFAULTS: dict[str, dict[str, Any]] = {
@@ -25,7 +25,7 @@ _DEFAULTS: dict[str, dict[str, Any]] = {
 _PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*|[0-9]+")
 _PNG_DPI = 144
 _PNG_INCHES = 50  # larger pictures are scaled down, to bound the bitmap's memory
-_GRAPHVIZ = threading.Lock()  # Graphviz keeps global state
+GRAPHVIZ = threading.Lock()  # Graphviz keeps global state
 
 
 class Html(str):
@@ -41,7 +41,7 @@ def save_graph(graph: "nx.DiGraph", path: PathLike) -> None:
     """
     match suffix(path):
         case ".dot":
-            with _GRAPHVIZ:
+            with GRAPHVIZ:
                 text = _agraph(graph).string()
             write_text(path, text)
         case ".svg":
@@ -70,7 +70,7 @@ def save_figure(figure: "Figure", path: PathLike) -> None:
 
 
 def _drawn(graph: "nx.DiGraph", extension: str, **settings: Any) -> bytes:
-    with _GRAPHVIZ:
+    with GRAPHVIZ:
         drawing = _agraph(graph)
         for name, value in settings.items():
             drawing.graph_attr[name] = drawing.graph_attr.get(name) or value

@@ -1,0 +1,37 @@
+"""Finite automata, and learners that infer them from examples."""
+
+from zoglog.automata.checking import Verdict, check_runs
+from zoglog.automata.dfa import Dfa
+from zoglog.automata.formats import read_machine
+from zoglog.automata.gold import ObservationTable, gold, gold_table
+from zoglog.automata.machine import Deviation
+from zoglog.automata.mealy import Mealy
+from zoglog.automata.merging import Evidence, edsm, learn_mealy, rpni
+from zoglog.automata.sample import Sample
+from zoglog.automata.sample_files import read_sample, read_traces, write_sample, write_traces
+from zoglog.automata.teacher import adversary_game, characteristic_sample
+from zoglog.automata.testable import k_testable
+
+__all__ = [
+    "Deviation",
+    "Dfa",
+    "Evidence",
+    "Mealy",
+    "ObservationTable",
+    "Sample",
+    "Verdict",
+    "adversary_game",
+    "characteristic_sample",
+    "check_runs",
+    "edsm",
+    "gold",
+    "gold_table",
+    "k_testable",
+    "learn_mealy",
+    "read_machine",
+    "read_sample",
+    "read_traces",
+    "rpni",
+    "write_sample",
+    "write_traces",
+]
