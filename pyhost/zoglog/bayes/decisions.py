@@ -50,6 +50,17 @@ class Solution:
     expected_utility: float
     policies: dict[str, Policy]
 
+    def to_dict(self) -> dict[str, Any]:
+        """Return the solution as values that JSON can hold."""
+        policies = {
+            name: [
+                {"given": dict(zip(policy.observed, states, strict=True)), "option": option}
+                for states, option in policy.choices.items()
+            ]
+            for name, policy in self.policies.items()
+        }
+        return {"expected_utility": self.expected_utility, "policies": policies}
+
     def __str__(self) -> str:
         worth = f"Expected utility: {_figure(self.expected_utility)}"
         return "\n".join([worth, *map(str, self.policies.values())])

@@ -91,6 +91,8 @@ class Elimination:
             if found[0] < best[0]:
                 best = found
             trial += 1
+            if trial > 12 and best[0] > _HOPELESS / 1000:  # no luck would make it fit
+                break
         return best
 
     def joint(self) -> tuple[Floats, float]:

@@ -28,7 +28,7 @@ def checked(flat: Flat, evidence: Evidence | None) -> dict[str, Any]:
 def finding_text(name: str, value: Any) -> str:
     """Return a checked finding in words."""
     if isinstance(value, list):
-        return f"the soft evidence on {name} ({' : '.join(f'{each:.3g}' for each in value)})"
+        return f"soft evidence on {name} ({' : '.join(f'{each:.3g}' for each in value)})"
     return f"{name} = {state_text(value)}"
 
 

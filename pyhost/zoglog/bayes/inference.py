@@ -75,17 +75,9 @@ class Inference:
     def marginals(self, findings: Findings) -> Floats:
         """Return the posterior of every state of every variable."""
         out = np.empty(self._states)
-        if not (self.tree_fits and self.plan.entries < _FAIR_TREE):
-            plans = [Elimination(self.flat, findings, [v]) for v in range(len(self._sizes))]
-            cost = sum(plan.entries if plan.bytes <= self._memory_limit else inf for plan in plans)
-            if not self.tree_fits or cost < _COMPILING * self.plan.entries:
-                for plan in plans:
-                    self._admit(plan)
-                progress = Progress("Variables", len(plans))
-                for done, (plan, span) in enumerate(zip(plans, self.flat.spans, strict=True)):
-                    out[span] = self._joint(plan, findings)
-                    progress.update(done)
-                return out
+        fair = self.tree_fits and self.plan.entries < _FAIR_TREE
+        if not fair and self._one_by_one(findings, out):
+            return out
         if propagate(*self.tree.arrays, findings[0], findings[1], ALL, out, _NOTHING) == -inf:
             raise self.impossible(findings)
         return out
@@ -198,6 +190,20 @@ class Inference:
             else:
                 needed += group.tolist()
         return sorted(needed)
+
+    def _one_by_one(self, findings: Findings, out: Floats) -> bool:
+        """Fill `out` by an elimination for each variable, unless the tree turns out cheaper."""
+        progress, spent = Progress("Variables", len(self._sizes)), 0.0
+        # The last variables have the most ancestors, so a refusal comes early.
+        for done, variable in enumerate(self.flat.order[::-1].tolist()):
+            plan = Elimination(self.flat, findings, [variable])
+            spent += plan.entries
+            dear = spent > _COMPILING * self.plan.entries or plan.bytes > self._memory_limit
+            if dear and self.tree_fits:
+                return False
+            out[self.flat.spans[variable]] = self._joint(plan, findings)
+            progress.update(done)
+        return True
 
     def _prefers_tree(self, plan: Elimination) -> bool:
         costly = plan.entries > _COMPILING * _FAIR_TREE or plan.bytes > self._memory_limit

@@ -245,7 +245,7 @@ class BayesNet(Graph):
         return cls.from_nodes(fit_tables(flat, rows, prior, random, empty.memory_limit))
 
     def score(self, table: Any, score: Score = "bic", *, ess: float = 1.0) -> float:
-        """Return the BIC or BDeu of the arcs on complete rows, in natural logs. Higher is better."""
+        """Return the BIC or BDeu of the arcs on complete rows, in nats. Higher is better."""
         from zoglog.bayes.rows import encode_rows, read_findings, require_complete, require_rows
         from zoglog.bayes.scoring import Scorer
 

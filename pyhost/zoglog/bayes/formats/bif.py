@@ -23,7 +23,8 @@ _PLAIN = re.compile(r"[\w.+\-<>=]+(?:/[\w.+\-<>=]+)*")
 def parse(draft: Draft) -> None:
     """Fill a draft from BIF text."""
     with draft.located():
-        for draft.line, text, body in items(draft, _STRING, _COMMENT):
+        for line, text, body in items(draft, _STRING, _COMMENT):
+            draft.line = line
             head = _HEAD.search(text)
             if head is None and body is None:
                 continue

@@ -162,7 +162,7 @@ def numbers(text: str) -> list[float]:
 
 
 def row_texts(node: Node, nodes: dict[str, Node]) -> Iterator[tuple[tuple[str, ...], list[str]]]:
-    """Yield each row of a node's table, with its parents' states, as text that reads back exactly."""
+    """Yield the parents' states and the numbers of each row, as text that reads back exactly."""
     given = product(*(map(state_text, nodes[parent].states.values) for parent in node.parents))
     rows = node.table.reshape(-1, len(node.states.values)).tolist()
     return zip(given, ([repr(value) for value in row] for row in rows), strict=True)

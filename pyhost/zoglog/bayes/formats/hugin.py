@@ -54,8 +54,10 @@ def _fields(draft: Draft, item: Item) -> dict[str, str]:
         if (
             not equals
             or len(name.split()) != 1
-            or ("=" in re.sub(STRING, "", value)
-            and (name.strip() in ("data", "states", "label", "position")))
+            or (
+                "=" in re.sub(STRING, "", value)
+                and (name.strip() in ("data", "states", "label", "position"))
+            )
         ):
             raise InputError(f"Expected name = value; but found {text[:40]!r}.")
         fields[name.strip()] = value.strip()

@@ -1,0 +1,369 @@
+"""``zoglog bayes``: Bayesian networks and influence diagrams."""
+
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from zoglog.cli.common import json_option, output_option, pairs, seed_option, show, show_explanation
+from zoglog.cli.tabular import table_options
+from zoglog.errors import InputError
+
+if TYPE_CHECKING:
+    from zoglog.bayes import BayesNet
+
+__all__ = ["bayes"]
+
+_Command = Callable[..., Any]
+_Distributions = Mapping[str, Mapping[Any, float]]
+
+network_argument = click.argument("network", type=click.Path(path_type=Path))
+table_argument = click.argument("table", type=click.Path(path_type=Path))
+required_output = click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The file to write. Its extension sets the format.",
+)
+prior_option = click.option(
+    "--prior", default=1.0, show_default=True, help="The pseudo-count of each cell of each table."
+)
+
+
+def _evidence(_context: click.Context, _option: click.Option, texts: list[str]) -> dict[str, Any]:
+    """Read findings. Likelihoods are in square brackets, with a colon between them."""
+    found: dict[str, Any] = pairs(texts, "VARIABLE=STATE")
+    for name, text in found.items():
+        if text[:1] + text[-1:] == "[]" and ":" in text:
+            found[name] = text[1:-1].split(":")
+    return found
+
+
+evidence_option = click.option(
+    "-e",
+    "--evidence",
+    multiple=True,
+    metavar="VARIABLE=STATE",
+    callback=_evidence,
+    help="A finding, or likelihoods as in 'test=[0.8:0.1]'. May be repeated.",
+)
+
+
+def _arcs(_context: click.Context, _option: click.Option, texts: list[str]) -> list[list[str]]:
+    arcs = [[name.strip() for name in text.split("->")] for text in texts]
+    for text, arc in zip(texts, arcs, strict=True):
+        if len(arc) != 2:
+            raise InputError(f"Expected 'PARENT->CHILD', in quotes, but got {text!r}.")
+    return arcs
+
+
+def _arc_option(name: str, what: str) -> Callable[[_Command], _Command]:
+    text = f"An arc that {what}. May be repeated."
+    return click.option(name, multiple=True, metavar="'A->B'", callback=_arcs, help=text)
+
+
+def _read(path: Path) -> "BayesNet":
+    from zoglog.bayes import BayesNet
+
+    return BayesNet.read(path)
+
+
+def _findings_table(path: Path, reading: dict[str, Any]) -> Any:
+    from zoglog.tables import read_table
+
+    return read_table(path, **reading | {"text": True})
+
+
+def _listing(posteriors: _Distributions, errors: _Distributions | None = None) -> str:
+    lines = []
+    for name, posterior in posteriors.items():
+        width = max(len(str(state)) for state in posterior)
+        lines.append(name)
+        for state, probability in posterior.items():
+            error = f" ± {errors[name][state]:.2g}" if errors else ""
+            lines.append(f"  {state!s:{width}}  {probability:.6g}{error}")
+    return "\n".join(lines)
+
+
+def _show_network(net: "BayesNet", as_json: bool) -> None:
+    data = {n: {"states": net.states(n), "parents": net.parents(n)} for n in net.variables}
+    lines = (
+        f"{name} ({_joined(net.states(name))}){' <- ' * bool(net.parents(name))}"
+        + _joined(net.parents(name))
+        for name in net.variables
+    )
+    show(as_json, data, "\n".join(lines))
+
+
+def _joined(values: Iterable[object]) -> str:
+    return ", ".join(map(str, values))
+
+
+@click.group()
+def bayes() -> None:
+    """Bayesian networks and influence diagrams.
+
+    A NETWORK is a .bif, .xmlbif or Hugin .net file.
+    """
+
+
+@bayes.command("show")
+@network_argument
+@json_option
+def show_command(network: Path, as_json: bool) -> None:
+    """List the variables, with their states and parents."""
+    _show_network(_read(network), as_json)
+
+
+@bayes.command()
+@network_argument
+@click.argument("variables", nargs=-1)
+@evidence_option
+@click.option("--samples", type=click.IntRange(min=1), help="Estimate from this many samples.")
+@click.option(
+    "--method",
+    type=click.Choice(["weighting", "gibbs", "forward"]),
+    help="Estimate by this kind of sampling.  [default with --samples: weighting]",
+)
+@seed_option
+@json_option
+def query(
+    network: Path,
+    variables: tuple[str, ...],
+    evidence: dict[str, Any],
+    seed: int,
+    as_json: bool,
+    **sampling: Any,
+) -> None:
+    """Print the posterior of VARIABLES, or of all."""
+    net = _read(network)
+    wanted = [net.node(name).name for name in variables]
+    if sampling := {option: value for option, value in sampling.items() if value}:
+        estimate = net.estimate(evidence, random_state=seed, **sampling)
+        means = {name: estimate.posteriors[name] for name in wanted or net.variables}
+        errors = {name: estimate.errors[name] for name in means}
+        show(as_json, {"posteriors": means, "errors": errors}, _listing(means, errors))
+    else:
+        exact = {name: net.posterior(name, evidence) for name in wanted} or net.posteriors(evidence)
+        show(as_json, {"posteriors": exact}, _listing(exact))
+
+
+@bayes.command()
+@network_argument
+@evidence_option
+@json_option
+def probability(network: Path, evidence: dict[str, Any], as_json: bool) -> None:
+    """Print the probability of the evidence. The exit status is 1 if it is impossible."""
+    from math import exp, inf
+
+    logarithm = _read(network).log_probability(evidence)
+    value, possible = exp(min(logarithm, 709)), logarithm > -inf
+    text = f"exp({logarithm:.10g})" if possible and abs(logarithm) > 700 else f"{value:.6g}"
+    show(as_json, {"probability": value, "log_probability": logarithm if possible else None}, text)
+    click.get_current_context().exit(0 if possible else 1)
+
+
+@bayes.command("most-probable")
+@network_argument
+@evidence_option
+@json_option
+def most_probable(network: Path, evidence: dict[str, Any], as_json: bool) -> None:
+    """Print the likeliest joint state of all the variables."""
+    best = _read(network).most_probable(evidence)
+    show(as_json, best, "\n".join(f"{name} = {state}" for name, state in best.items()))
+
+
+@bayes.command()
+@network_argument
+@click.argument("target", metavar="VARIABLE[=STATE]")
+@evidence_option
+@output_option
+@json_option
+def explain(
+    network: Path, target: str, evidence: dict[str, Any], output: Path | None, as_json: bool
+) -> None:
+    """Rank the findings by how far each moved a probability."""
+    variable, _, state = map(str.strip, target.partition("="))
+    show_explanation(_read(network).explain(variable, evidence, state or None), as_json, output)
+
+
+@bayes.command("enumerate")
+@network_argument
+@click.argument("variable")
+@evidence_option
+@json_option
+def enumerate_command(
+    network: Path, variable: str, evidence: dict[str, Any], as_json: bool
+) -> None:
+    """Write out a posterior as a sum, term by term."""
+    from dataclasses import asdict
+
+    sums = _read(network).enumerate(variable, evidence)
+    show(as_json, asdict(sums) | {"totals": sums.totals, "posterior": sums.posterior}, str(sums))
+
+
+@bayes.command()
+@network_argument
+@click.argument("first")
+@click.argument("second")
+@click.option("--given", multiple=True, metavar="VARIABLE", help="Observed. May be repeated.")
+@json_option
+def separated(network: Path, first: str, second: str, given: list[str], as_json: bool) -> None:
+    """Tell whether two variables are d-separated. The exit status is 1 if they are not."""
+    answer = _read(network).d_separated(first, second, given)
+    show(as_json, {"separated": answer}, "yes" if answer else "no")
+    click.get_current_context().exit(0 if answer else 1)
+
+
+@bayes.command()
+@network_argument
+@table_argument
+@click.argument("target")
+@table_options
+@output_option
+@json_option
+def predict(
+    network: Path,
+    table: Path,
+    target: str,
+    reading: dict[str, Any],
+    output: Path | None,
+    as_json: bool,
+) -> None:
+    """Give TARGET's posterior for each row of findings. With -o, beside the row's own cells."""
+    from zoglog.tables import write_table
+    from zoglog.tables.table import column_names
+
+    net, rows = _read(network), _findings_table(table, reading)
+    posteriors, states = net.predict_proba(rows, target).tolist(), net.states(target)
+    labels = [f"P({target}={state})" for state in states]
+    if output is not None:
+        joined = ([*row, *numbers] for row, numbers in zip(rows.rows(), posteriors, strict=True))
+        write_table(output, column_names([*rows.names, *labels]), joined)
+    elif as_json:
+        show(True, [dict(zip(states, row, strict=True)) for row in posteriors], "")
+    else:
+        lines = ("\t".join(f"{p:.6g}" for p in row) for row in posteriors)
+        show(False, None, "\n".join(["\t".join(labels), *lines]))
+
+
+@bayes.command()
+@network_argument
+@click.option("-n", "--rows", type=click.IntRange(min=0), default=1000, show_default=True)
+@seed_option
+@required_output
+def sample(network: Path, rows: int, seed: int, output: Path) -> None:
+    """Write a table of rows drawn from the network."""
+    from zoglog.tables import write_table
+
+    drawn = _read(network).sample(rows, random_state=seed)
+    write_table(output, drawn.names, drawn.rows())
+
+
+@bayes.command()
+@network_argument
+@table_argument
+@prior_option
+@table_options
+@seed_option
+@required_output
+def fit(
+    network: Path, table: Path, prior: float, reading: dict[str, Any], seed: int, output: Path
+) -> None:
+    """Learn a network's tables from rows, in which cells may be missing."""
+    rows = _findings_table(table, reading)
+    _read(network).fit(rows, prior=prior, random_state=seed).write(output)
+
+
+@bayes.command()
+@table_argument
+@click.option("--columns", metavar="A,B,...", help="The columns to use.  [default: all]")
+@click.option("--score", type=click.Choice(["bic", "bdeu"]), default="bic", show_default=True)
+@click.option("--ess", default=1.0, show_default=True, help="BDeu's equivalent sample size.")
+@click.option(
+    "--search", type=click.Choice(["orders", "hill-climbing"]), default="orders", show_default=True
+)
+@_arc_option("--required", "must be there")
+@_arc_option("--forbidden", "must not be there")
+@click.option("--max-parents", type=click.IntRange(min=0), help="The most parents of a variable.")
+@prior_option
+@table_options
+@seed_option
+@output_option
+@json_option
+def learn(
+    table: Path,
+    columns: str | None,
+    reading: dict[str, Any],
+    seed: int,
+    output: Path | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Learn a network's arcs and tables from rows."""
+    from zoglog.bayes import BayesNet
+    from zoglog.tables import read_table
+
+    chosen = [name.strip() for name in columns.split(",")] if columns else None
+    net = BayesNet.learn(read_table(table, columns=chosen, **reading), random_state=seed, **options)
+    if output is not None:
+        net.write(output)
+    _show_network(net, as_json)
+
+
+@bayes.command()
+@network_argument
+@evidence_option
+@click.option("--why", is_flag=True, help="Compare the options of the next open decision.")
+@click.option(
+    "--value-of",
+    multiple=True,
+    metavar="VARIABLE",
+    help="Also give the value of knowing this before the next decision. May be repeated.",
+)
+@json_option
+def decide(
+    network: Path, evidence: dict[str, Any], why: bool, value_of: list[str], as_json: bool
+) -> None:
+    """Solve an influence diagram: the best policies, and their expected utility."""
+    from zoglog.bayes import InfluenceDiagram
+
+    diagram = InfluenceDiagram.read(network)
+    if why and value_of:
+        raise click.UsageError("Give either --why or --value-of.")
+    if why:
+        return show_explanation(diagram.explain(evidence), as_json)
+    solution = diagram.solve(evidence)
+    values = {name: diagram.value_of_information(name, evidence=evidence) for name in value_of}
+    lines = [str(solution), *(f"Value of knowing {name}: {v:.6g}" for name, v in values.items())]
+    show(as_json, solution.to_dict() | {"value_of_information": values}, "\n".join(lines))
+
+
+@bayes.command()
+@network_argument
+@evidence_option
+@click.option("--bars/--no-bars", default=True, help="Show each variable's posterior, or not.")
+@required_output
+def draw(network: Path, evidence: dict[str, Any], bars: bool, output: Path) -> None:
+    """Draw a network or an influence diagram, as .svg, .png or .dot."""
+    from zoglog.bayes import BayesNet, InfluenceDiagram
+
+    diagram = InfluenceDiagram.read(network)
+    if all(node.kind == "chance" for node in diagram.nodes):
+        BayesNet.from_nodes(diagram.nodes).draw(output, evidence, bars=bars)
+    elif evidence:
+        raise InputError("An influence diagram is drawn without evidence.")
+    else:
+        diagram.draw(output)
+
+
+@bayes.command()
+@network_argument
+@required_output
+def convert(network: Path, output: Path) -> None:
+    """Write a network or an influence diagram in another format."""
+    from zoglog.bayes import InfluenceDiagram
+
+    InfluenceDiagram.read(network).write(output)
