@@ -7,6 +7,7 @@ import pandas as pd
 import polars as pl
 import pytest
 from numpy.testing import assert_allclose
+from scipy.special import softmax
 from scipy.stats import multivariate_normal
 
 from tests.temporal.oracles import marginal, path_weights, random_rows
@@ -205,3 +206,31 @@ def test_models_and_streams_pickle(umbrella):
     stream.update(U)
     model, stream = pickle.loads(pickle.dumps((umbrella, stream)))
     assert_allclose(stream.update(U), model.filter([U, U])[1])
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_extreme_models_equal_a_pass_in_logarithms(seed):
+    rng = np.random.default_rng(seed)
+    tables = [random_rows(rng, shape, 0.4) ** rng.choice([1, 60, 300]) for shape in (4, (4, 4))]
+    start, transition = (table / table.sum(axis=-1, keepdims=True) for table in tables)
+    means = rng.normal(size=4) * rng.choice([1, 8, 30])
+    model = HiddenMarkovModel(start, transition, Gaussian(means, np.ones(4)))
+    values = model.sample(80, rng)[1][:, 0] if seed % 2 else rng.choice(means, 8).repeat(10)
+    logs = -((values[:, None] - means) ** 2 + math.log(math.tau)) / 2
+    with np.errstate(divide="ignore"):
+        moves, alphas, betas = np.log(transition), [np.log(start) + logs[0]], [np.zeros(4)]
+    for early, late in zip(logs[1:], logs[:0:-1], strict=True):
+        alphas.append(np.logaddexp.reduce(alphas[-1][:, None] + moves) + early)
+        betas.insert(0, np.logaddexp.reduce(moves + late + betas[0], axis=1))
+    assert model.log_likelihood(values) == pytest.approx(np.logaddexp.reduce(alphas[-1]), 1e-12)
+    assert_allclose(model.filter(values), softmax(alphas, axis=1), atol=1e-9)
+    assert_allclose(model.smooth(values), softmax(np.add(alphas, betas), axis=1), atol=1e-9)
+
+
+def test_a_long_left_to_right_model_needs_no_logarithms(monkeypatch):
+    transition = 0.999 * np.eye(8) + 0.001 * np.eye(8, k=1)
+    transition[-1, -1] = 1
+    model = HiddenMarkovModel(np.eye(8)[0], transition, Gaussian(np.arange(8) * 5, np.ones(8)))
+    path, values = model.sample(8000, 0)
+    monkeypatch.delattr("zoglog.temporal.chain.Chain.trellis")
+    assert np.mean(model.fit(values).smooth(values).argmax(axis=1) == path) > 0.999

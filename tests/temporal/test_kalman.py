@@ -107,3 +107,10 @@ def test_bad_models_and_observations():
     ]:
         with pytest.raises(InputError, match=message):
             MODELS["plain"].filter(values)
+
+
+def test_a_variance_that_decays_to_nothing():
+    model = KalmanFilter([[0.5, 0.1], [0, 0.3]], [1, 1], 0, 1, [1, 1], 1)
+    values = np.random.default_rng(0).normal(size=3000)
+    for long, short in zip(model.smooth(values), model.smooth(values[:100]), strict=True):
+        assert_allclose(long[:100], short, atol=1e-12)

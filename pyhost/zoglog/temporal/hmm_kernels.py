@@ -4,9 +4,10 @@ Step t's likelihoods are row ``index[t]`` of a table, so that discrete and Gauss
 share the code. Sequences lie end to end, and sequence s is ``bounds[s]:bounds[s + 1]``.
 
 Probabilities are rescaled at each step, not held as logarithms. Nothing underflows, because
-non-zero inputs are at least `FLOOR`. Raising them to it changes no result by more than
-FLOOR / FAINT², provided that no predicted probability or step's likelihood is under `FAINT`.
-`forward` gives up on a sequence where one is, and the caller turns to the trellis.
+non-zero inputs are raised to `FLOOR`. That changes no result by more than FLOOR / FAINT² while
+no predicted probability or step's likelihood is under `FAINT`. Where one is, `forward` also
+carries a bound on the probability that raising has added, the *doubt*. If later observations
+make that matter, it gives up on the sequence, and the caller turns to the trellis.
 """
 
 import math
@@ -30,14 +31,17 @@ from zoglog.temporal.lanes import (
 
 _Index = int | np.int64  # numba compiles a callee again for a literal, so counters start as int64
 
-FLOOR = 1e-120
-FAINT = 1e-50
+FLOOR = 1e-100
+FAINT = 1e-40
+MOST_DOUBT = 1e-14
 BLOCK = 32
 """Transition counts are gathered over this many steps, and then added as one matrix product."""
 
 
 @kernel(forceinline=True)
-def _mix(weights: Floats, row: _Index, size: _Index, matrix: Floats, out: Floats, to: int) -> None:
+def _mix(
+    weights: Floats, row: _Index, size: _Index, matrix: Floats, out: Floats, to: _Index
+) -> None:
     """Set ``out[to]`` to ``weights[row, :size] @ matrix[:size]``."""
     width = matrix.shape[1]
     j = 0
@@ -80,33 +84,45 @@ def forward(
     """
     states, width = transition.shape
     stride = 1 if len(beliefs) == len(index) else 0
-    prior = np.empty((1, width))
+    prior, doubt = np.empty((2, width)), np.empty((1, width))  # the prior, and the doubt in it
     for sequence in range(len(scores)):
-        score, product = 0.0, 1.0
+        score, product, scale, doubted = 0.0, 1.0, 1.0, 0.0
         for t in range(bounds[sequence], bounds[sequence + 1]):
-            first, row, seen = t == bounds[sequence], t * stride, index[t]
-            faint = False
-            if first:
+            row, seen = t * stride, index[t]
+            if t == bounds[sequence]:
                 for j in range(width):
                     prior[0, j] = start[0, j]
             else:
-                _mix(beliefs, row - stride, states, transition, prior, 0)
-            mass = splat(0.0)
+                _mix(beliefs, row - stride, states, transition, prior, np.int64(0))
+            faint, mass = False, splat(0.0)
             for j in range(0, width, LANES):
                 faint |= any_between(load(prior, 0, j), 0.0, FAINT)
                 mass = add(mass, mul(load(prior, 0, j), load(table, seen, j)))
             likelihood = total(mass)
-            if (faint and not first) or not likelihood >= FAINT:
+            if not likelihood > FLOOR:
                 score = math.nan
                 break
-            scales[row] = 1 / likelihood
-            scale = splat(scales[row])
+            added, scale = 3 * FLOOR * scale, 1 / likelihood
+            scales[row] = scale
             for j in range(0, width, LANES):
-                store(beliefs, row, j, mul(mul(load(prior, 0, j), load(table, seen, j)), scale))
-            if first:  # a faint start is common after learning, and harmless once raised
+                joint = mul(load(prior, 0, j), load(table, seen, j))
+                store(beliefs, row, j, mul(joint, splat(scale)))
+            if faint or likelihood < FAINT or doubted > 100 * FLOOR / FAINT:
+                if doubted:
+                    _mix(doubt, np.int64(0), states, transition, prior, np.int64(1))
+                carried, doubted = doubted > 0, 0.0
                 for j in range(states):
-                    if 0 < beliefs[row, j] < FLOOR:
-                        beliefs[row, j] = FLOOR
+                    doubt[0, j] = 0.0
+                    if prior[0, j] > 0 and table[seen, j] > 0:
+                        beliefs[row, j] = max(beliefs[row, j], FLOOR)
+                        before = prior[1, j] if carried else added
+                        doubt[0, j] = (before * table[seen, j] + 3 * FLOOR) * scale
+                        doubted += doubt[0, j]
+                if doubted > MOST_DOUBT:
+                    score = math.nan
+                    break
+            else:
+                doubted = 0.0
             score += shifts[seen]
             product *= likelihood
             if product < 1e-200:
@@ -118,7 +134,7 @@ def forward(
 @kernel(forceinline=True)
 def _count(before: Floats, after: Floats, size: _Index, spare: Floats, counts: Floats) -> None:
     for i in range(len(counts)):
-        _mix(before, i, size, after, spare, 0)
+        _mix(before, i, size, after, spare, np.int64(0))
         for j in range(0, counts.shape[1], LANES):
             store(counts, i, j, add(load(counts, i, j), load(spare, 0, j)))
 
@@ -154,7 +170,7 @@ def backward(
                 store(
                     after, held, j, mul(load(message, 0, j), mul(load(table, index[t], j), scale))
                 )
-            _mix(after, held, states, transposed, message, 0)
+            _mix(after, held, states, transposed, message, np.int64(0))
             if len(counts):
                 for i in range(states):
                     before[i, held] = beliefs[t - 1, i]
@@ -163,9 +179,9 @@ def backward(
                     _count(before, after, held, spare, counts)
                     held = np.int64(0)
             for j in range(0, width, LANES):
-                # Only a state that cannot be reached has a message over 1 / FAINT. Capping it
+                # Only a state that cannot be reached has a message this large. Capping it
                 # keeps it from overflowing, which would make 0 × inf of its smoothed belief.
-                store(message, 0, j, smaller(load(message, 0, j), splat(1 / FLOOR)))
+                store(message, 0, j, smaller(load(message, 0, j), splat(1e150)))
                 store(beliefs, t - 1, j, mul(load(beliefs, t - 1, j), load(message, 0, j)))
     _count(before, after, held, spare, counts)
 

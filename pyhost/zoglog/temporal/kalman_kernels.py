@@ -25,6 +25,7 @@ from zoglog.temporal.arrays import Floats, Ints
 
 _SETTLED = 4e-15  # a change in L of this share of a row's size is rounding
 _SINGULAR = 1e-14
+_TINY = 1e-145  # a root whose square is about to underflow counts as zero
 _REORDER = {"reassoc", "contract"}  # so that sums vectorise; NaN keeps its meaning
 
 
@@ -40,7 +41,7 @@ def _triangulate(work: Floats, pivots: int, rows: int) -> None:
         for c in range(p + 1, columns):
             rest += work[c, p] * work[c, p]
         head = work[p, p]
-        if rest == 0 and head >= 0:
+        if rest < _TINY**2 and head > -_TINY:
             continue
         norm = math.sqrt(head * head + rest)
         lead = head - norm if head <= 0 else -rest / (head + norm)
@@ -139,7 +140,7 @@ def forward(
             _triangulate(work, count + n, rows)
             constant = -0.5 * count * math.log(2 * math.pi)
             for r in range(count):
-                if work[r, r] <= _SINGULAR * sizes[r]:
+                if work[r, r] <= _SINGULAR * sizes[r] + _TINY:
                     return score, t
                 constant -= math.log(work[r, r])
             settled = not first

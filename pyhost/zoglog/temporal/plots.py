@@ -58,7 +58,9 @@ def _axes(ax: "Axes | None") -> "Axes":
 
         _, ax = pyplot.subplots(figsize=(8, 3), layout="constrained")
     ax.set_xlabel("step")
-    ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    ax.xaxis.set_major_locator(
+        MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True, min_n_ticks=1)
+    )
     return ax
 
 

@@ -17,7 +17,7 @@ from zoglog.temporal.trellis import Stage, Trellis
 
 __all__ = ["MAX_EDGES", "Family", "Slices"]
 
-MAX_EDGES = 1 << 25
+MAX_EDGES = 1 << 24
 """The most table entries that exact inference may visit, over the slices of the template."""
 
 _Past = tuple[str, int]  # a variable, and how many steps ago

@@ -15,7 +15,11 @@ import numpy as np
 from zoglog.errors import InputError
 from zoglog.temporal.arrays import Floats, Ints, check_cells
 
-__all__ = ["ImpossibleError", "Run", "Stage", "Trellis", "impossible"]
+__all__ = ["Graph", "ImpossibleError", "Run", "Stage", "Trellis", "impossible"]
+
+
+Graph = tuple[Ints, Ints, Ints, Any, Floats]
+"""Each step's first stage; the stages; the groups; each edge's two nodes; its log-probability."""
 
 
 class ImpossibleError(InputError):
@@ -69,7 +73,7 @@ class Trellis:
             entering = step[-1].size
         self._width = max(step[-1].size for step in steps)
         self.edges = edges
-        self._arrays: tuple[Ints, Ints, Ints, Any, Floats] = (
+        self._graph: Graph = (
             np.cumsum([0, *map(len, steps)]),
             np.array(stages),
             np.array(groups),
@@ -91,7 +95,7 @@ class Trellis:
         check_cells(rows, self._width)
         messages, scores = np.full((rows, self._width), -np.inf), np.empty(len(evidence))
         messages[0] = 0.0 if message is None else message
-        failed = sweep(*self._arrays, evidence, time, summing, messages, scores)
+        failed = sweep(self._graph, evidence, time, summing, messages, scores)
         if failed >= 0:
             raise impossible(time + failed, sequence)
         return messages, scores
@@ -117,7 +121,7 @@ class Trellis:
         messages, scores = self._sweep(evidence, len(evidence) + 1, True, time, message, sequence)
         beliefs = np.zeros(evidence.shape)
         counts = np.empty(0) if counts is None else counts
-        marginals(*self._arrays, evidence, time, smoothing, messages, scores, beliefs, counts)
+        marginals(self._graph, evidence, time, smoothing, messages, scores, beliefs, counts)
         return Run(beliefs, float(scores.sum()), messages[-1].copy())
 
     def best_path(self, evidence: Floats) -> Floats:
@@ -126,5 +130,5 @@ class Trellis:
 
         messages, _ = self._sweep(evidence, len(evidence) + 1, summing=False)
         taken = np.zeros(evidence.shape)
-        trace_back(*self._arrays, evidence, messages, int(messages[-1].argmax()), taken)
+        trace_back(self._graph, evidence, messages, int(messages[-1].argmax()), taken)
         return taken

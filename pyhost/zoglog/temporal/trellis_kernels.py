@@ -1,6 +1,6 @@
 """Sums and maxima over a `Trellis`, in logarithms, so that nothing underflows.
 
-The arrays are those of `Trellis`. A step's node values lie in one vector, stage after stage.
+A step's node values lie in one vector, stage after stage.
 """
 
 import math
@@ -8,24 +8,25 @@ import math
 import numpy as np
 
 from zoglog.jit import kernel
-from zoglog.temporal.arrays import Floats, Ints
+from zoglog.temporal.arrays import Floats
+from zoglog.temporal.trellis import Graph
 
 _NEGLIGIBLE = -40.0  # exp of this is lost when added to 1
 
 
 @kernel
 def _pass(
-    groups: Ints,
-    ends: Ints,
-    weights: Floats,
+    graph: Graph,
     evidence: Floats,
-    span: Ints,
+    stage: int,
     back: np.int64,
     summing: bool,
     values: Floats,
     sums: Floats,
 ) -> None:
     """Carry `values` across one stage: forwards, or with ``back = 1`` backwards."""
+    _, stages, groups, ends, weights = graph
+    span = stages[stage]
     low, high = span[4 - 2 * back], span[5 - 2 * back]
     for node in range(low, high):
         values[node], sums[node] = -math.inf, 0.0
@@ -47,12 +48,29 @@ def _pass(
 
 
 @kernel
+def _step(
+    graph: Graph,
+    evidence: Floats,
+    time: int,
+    message: Floats,
+    summing: bool,
+    values: Floats,
+    sums: Floats,
+) -> tuple[int, int]:
+    """Carry a message through a step's stages into `values`. Returns its first and last stage."""
+    slices, stages = graph[0], graph[1]
+    kind = min(time, len(slices) - 2)
+    first, last = slices[kind], slices[kind + 1] - 1
+    for node in range(stages[first, 3]):
+        values[node] = message[node]
+    for stage in range(first, last + 1):
+        _pass(graph, evidence, stage, np.int64(0), summing, values, sums)
+    return first, last
+
+
+@kernel
 def sweep(
-    slices: Ints,
-    stages: Ints,
-    groups: Ints,
-    ends: Ints,
-    weights: Floats,
+    graph: Graph,
     evidence: Floats,
     time: int,
     summing: bool,
@@ -64,25 +82,13 @@ def sweep(
     `messages` has a row for each boundary between steps, or one row, which ends as the last.
     `scores` gets what was taken out of each message to normalise it.
     """
+    stages = graph[1]
     values, sums = np.empty(stages[:, 5].max()), np.empty(stages[:, 5].max())
     stride = 1 if len(messages) > 1 else 0
     for t in range(len(evidence)):
-        kind = min(time + t, len(slices) - 2)
-        first, last = slices[kind], slices[kind + 1] - 1
-        for node in range(stages[first, 3]):
-            values[node] = messages[t * stride, node]
-        for stage in range(first, last + 1):
-            _pass(
-                groups,
-                ends,
-                weights,
-                evidence[t],
-                stages[stage],
-                np.int64(0),
-                summing,
-                values,
-                sums,
-            )
+        _, last = _step(
+            graph, evidence[t], time + t, messages[t * stride], summing, values, sums
+        )
         low, high = stages[last, 4], stages[last, 5]
         highest, mass = -math.inf, 0.0
         for node in range(low, high):
@@ -99,11 +105,7 @@ def sweep(
 
 @kernel
 def marginals(
-    slices: Ints,
-    stages: Ints,
-    groups: Ints,
-    ends: Ints,
-    weights: Floats,
+    graph: Graph,
     evidence: Floats,
     time: int,
     smoothing: bool,
@@ -113,27 +115,13 @@ def marginals(
     counts: Floats,
 ) -> None:
     """After `sweep`, add each column's probability to `beliefs`, and each edge's to `counts`."""
+    _, stages, groups, ends, weights = graph
     size = stages[:, 5].max()
     values, future, sums = np.empty(size), np.empty(size), np.empty(size)
     later = np.zeros(messages.shape[1])
     summing = size > 0  # true, but not a literal, for which numba would compile _pass again
     for t in range(len(evidence) - 1, -1, -1):
-        kind = min(time + t, len(slices) - 2)
-        first, last = slices[kind], slices[kind + 1] - 1
-        for node in range(stages[first, 3]):
-            values[node] = messages[t, node]
-        for stage in range(first, last):
-            _pass(
-                groups,
-                ends,
-                weights,
-                evidence[t],
-                stages[stage],
-                np.int64(0),
-                summing,
-                values,
-                sums,
-            )
+        first, last = _step(graph, evidence[t], time + t, messages[t], summing, values, sums)
         for node in range(stages[last, 4], stages[last, 5]):
             future[node] = later[node - stages[last, 4]] - scores[t]
         for stage in range(last, first - 1, -1):
@@ -147,17 +135,7 @@ def marginals(
                     beliefs[t, column] += share
                     if len(counts):
                         counts[edge] += share
-            _pass(
-                groups,
-                ends,
-                weights,
-                evidence[t],
-                stages[stage],
-                np.int64(1),
-                summing,
-                future,
-                sums,
-            )
+            _pass(graph, evidence[t], stage, np.int64(1), summing, future, sums)
         if smoothing:
             for node in range(stages[first, 3]):
                 later[node] = future[node]
@@ -165,37 +143,19 @@ def marginals(
 
 @kernel
 def trace_back(
-    slices: Ints,
-    stages: Ints,
-    groups: Ints,
-    ends: Ints,
-    weights: Floats,
+    graph: Graph,
     evidence: Floats,
     messages: Floats,
     node: int,
     taken: Floats,
 ) -> None:
     """After a `sweep` for maxima, mark in `taken` the columns on the best path to `node`."""
+    _, stages, groups, ends, weights = graph
     size = stages[:, 5].max()
     values, sums = np.empty(size), np.empty(size)
     summing = size < 0  # false, but not a literal
     for t in range(len(evidence) - 1, -1, -1):
-        kind = min(t, len(slices) - 2)
-        first, last = slices[kind], slices[kind + 1] - 1
-        for each in range(stages[first, 3]):
-            values[each] = messages[t, each]
-        for stage in range(first, last):
-            _pass(
-                groups,
-                ends,
-                weights,
-                evidence[t],
-                stages[stage],
-                np.int64(0),
-                summing,
-                values,
-                sums,
-            )
+        first, last = _step(graph, evidence[t], t, messages[t], summing, values, sums)
         node += stages[last, 4]
         for stage in range(last, first - 1, -1):
             highest, source, column = -math.inf, 0, 0
