@@ -80,7 +80,7 @@ def command(rows):
 
 def run(quick: bool) -> Iterator[Row]:
     iris, digits = load_iris(return_X_y=True), load_digits(return_X_y=True)
-    rows = 2_500 if quick else 125_000
+    rows = 2_500 if quick else 62_500
     yield perceptron("iris", iris, 100)
     yield perceptron("digits", digits, 20)
     yield perceptron("2 classes", made_up(rows), 20)

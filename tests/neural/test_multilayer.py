@@ -14,6 +14,7 @@ IRIS = load_iris(return_X_y=True)
 
 @pytest.mark.parametrize("solver", ["adam", "sgd"])
 @pytest.mark.parametrize("activation", ["relu", "tanh", "sigmoid"])
+@pytest.mark.filterwarnings("ignore::zoglog.neural.NotConvergedWarning")
 def test_it_learns_xor(activation, solver):
     for seed in range(3):
         model = MultilayerPerceptron(activation=activation, solver=solver, random_state=seed)

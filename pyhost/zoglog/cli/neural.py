@@ -1,6 +1,5 @@
 """The ``zoglog neural`` commands."""
 
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,6 @@ import click
 from zoglog.cli.common import json_option, show
 from zoglog.cli.estimating import add_estimator_commands
 from zoglog.cli.tabular import table_options
-from zoglog.progress import log
 
 __all__ = ["neural"]
 
@@ -18,11 +16,8 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.group()
-@click.pass_context
-def neural(context: click.Context) -> None:
+def neural() -> None:
     """Classify the rows of a table with a perceptron, of one layer or several."""
-    context.with_resource(warnings.catch_warnings())
-    warnings.showwarning = lambda message, *_, **__: log.warning("Warning: %s", message)
 
 
 add_estimator_commands(

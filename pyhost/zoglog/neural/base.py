@@ -139,6 +139,11 @@ class NeuralClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
             )
         return positions
 
+    def _generator(self) -> np.random.Generator:
+        # Seeding scikit-learn's kind of generator takes as long as training on a small table.
+        seed = self.random_state
+        return np.random.default_rng(seed if type(seed) is int and seed >= 0 else self._seed())
+
     def _check_choice(self, name: str, choices: Sequence[Any]) -> None:
         if (value := getattr(self, name)) not in choices:
             listed = ", ".join(map(repr, choices))

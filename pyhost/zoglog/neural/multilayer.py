@@ -30,7 +30,7 @@ MAX_WEIGHTS = 1 << 26
 """The most weights that a network may have."""
 
 _ROWS = 2048  # predicted at once, so that hidden activations stay small
-_HOLD_OUT_FROM = 500  # fewer rows cannot spare enough to tell when to stop
+_HOLD_OUT_FROM = 300  # fewer rows cannot spare enough to tell when to stop
 
 
 class MultilayerPerceptron(NeuralClassifier):
@@ -48,7 +48,7 @@ class MultilayerPerceptron(NeuralClassifier):
         tol: The least fall in the loss that counts as progress.
         n_iter_no_change: Stop after this many epochs without progress; None never stops early.
         validation_fraction: The share of rows held out to judge progress, and to choose the
-            epoch whose weights are kept. By default 0.1 from 500 rows up, and else none.
+            epoch whose weights are kept. By default 0.1 from 300 rows up, and else none.
         standardize: Train on inputs of mean 0 and variance 1.
         random_state: Seeds the first weights and the order of the rows.
 
@@ -71,7 +71,7 @@ class MultilayerPerceptron(NeuralClassifier):
         solver: str = "adam",
         learning_rate: float | None = None,
         momentum: float = 0.9,
-        alpha: float = 1e-4,
+        alpha: float = 1e-3,
         batch_size: int = 200,
         max_iter: int = 2000,
         tol: float = 1e-4,
@@ -135,7 +135,7 @@ class MultilayerPerceptron(NeuralClassifier):
     def fit(self, X: Any, y: Any) -> Self:
         """Train from random weights until progress ends or `max_iter` is spent."""
         self._check_parameters()
-        rng = np.random.default_rng(self._seed())
+        rng = self._generator()
         inputs, classes, _ = self._begin(X, y, None, self.standardize)
         self._start(inputs, rng)
         rows, (kept, held) = _with_ones(inputs, np.float32), self._hold_out(classes, rng)
@@ -165,7 +165,7 @@ class MultilayerPerceptron(NeuralClassifier):
             inputs, positions = self._batch(X, y, classes)
         else:
             inputs, positions, _ = self._begin(X, y, classes, self.standardize)
-            self._start(inputs, np.random.default_rng(self._seed()))
+            self._start(inputs, self._generator())
         network, self.moments_ = self._network(np.float32), self.moments_.copy()
         loss = self._epoch(
             network, _with_ones(inputs, np.float32), positions, np.arange(len(inputs))
@@ -215,9 +215,9 @@ class MultilayerPerceptron(NeuralClassifier):
         """Return the relative gap between back-propagation's gradient and finite differences.
 
         It is taken in double precision, at the fitted weights or else the first ones, over up to
-        100 weights of each layer. A right gradient gives less than about 1e-6.
+        100 weights of each layer. A right gradient gives less than about 1e-5.
         """
-        rng, model = np.random.default_rng(self._seed()), self
+        rng, model = self._generator(), self
         self._check_parameters()
         if hasattr(self, "weights_"):
             inputs, classes = self._batch(X, y, None)

@@ -11,6 +11,7 @@ from zoglog.errors import InputError, LimitError
 from zoglog.estimators import Floats, input_errors
 from zoglog.neural.base import Ints, NeuralClassifier, NotConvergedWarning, all_or_nothing, softmax
 from zoglog.neural.contributions import Split
+from zoglog.neural.pocket import Pocket
 from zoglog.progress import Progress
 
 __all__ = ["MAX_TRACE", "Perceptron", "Update"]
@@ -106,10 +107,10 @@ class Perceptron(NeuralClassifier):
     def fit(self, X: Any, y: Any) -> Self:
         """Train until the classes are separated or `max_iter` is spent, and keep the best."""
         self._check_parameters()
-        rng = np.random.default_rng(self._seed()) if self._switch(self.shuffle) else None
+        rng = self._generator() if self._switch(self.shuffle) else None
         inputs, classes, rows = self._begin(X, y, None, self._switch(self.standardize), rng)
         self._start()
-        self._train(inputs, classes, rows, self.max_iter, rng, pocket=True)
+        self._train(inputs, classes, rows, self.max_iter, rng, keep_best=True)
         if not self.separated_:
             warnings.warn(
                 f"The perceptron did not separate the classes in {self.n_iter_:,} epochs. It keeps "
@@ -129,7 +130,7 @@ class Perceptron(NeuralClassifier):
         else:
             inputs, positions, _ = self._begin(X, y, classes, self._switch(self.standardize))
             self._start()
-        self._train(inputs, positions, np.arange(len(inputs)), 1, None, pocket=False)
+        self._train(inputs, positions, np.arange(len(inputs)), 1, None, keep_best=False)
         return self
 
     def _start(self) -> None:
@@ -159,68 +160,63 @@ class Perceptron(NeuralClassifier):
         rows: Ints,
         epochs: int,
         rng: np.random.Generator | None,
-        pocket: bool,
+        keep_best: bool,
     ) -> None:
-        from zoglog.neural.perceptron_kernels import count_errors, train
+        from zoglog.neural.perceptron_kernels import train
 
-        state, count = np.array([self.standard_weights_] * 3), len(inputs)
+        weights, count = self.standard_weights_.copy(), len(inputs)
         # A net that is 0 but for rounding fires, and of equal units the first wins. The nudge
         # ends up in the bias, so that predictions agree with training however they are summed.
-        ties = np.arange(state.shape[1], 0, -1, dtype=float) * (1e-10 * self.learning_rate)
+        ties = np.arange(len(weights), 0, -1, dtype=float) * (1e-10 * self.learning_rate)
+        slope = float(self.slope) if self.rule == "sigmoid" else 0.0
+        rule = float(self.learning_rate), slope, float(self.tol), ties
         run = count if rng is None else -(-count // _RUNS)
-        order, fewest, done, over = np.arange(0, count, run), count, 0, False
-        rule = (
-            float(self.learning_rate),
-            float(self.slope * (self.rule == "sigmoid")),
-            float(self.tol),
-        )
-        chunk = max(1, min(1024, (_WORK >> 4 * bool(self.trace)) // (count * state[0].size)))
-        progress, curve, traces = Progress("Epochs", epochs), [math.inf], [self.updates_]
+        exhaustive = keep_best and count <= _EXHAUSTIVE
+        recorded = count if self.trace or exhaustive else 0  # the most updates to note an epoch
+        chunk = max(1, (_WORK // 16 if recorded else _WORK) // (count * weights.size))
+        pocket, progress = Pocket(inputs, classes, ties), Progress("Epochs", epochs)
+        curve, over = [math.inf], False
+        if keep_best and self.initial_weights is not None:
+            pocket.offer(self.standard_weights_[None])
         if self.trace:
-            self._check_trace(count)
-        while done < epochs and not over:
-            # Growing chunks, since separable data is done after a few epochs.
-            starts = np.tile(order, (min(chunk, epochs - done, 32 + 4 * done), 1))
-            starts = starts if rng is None else rng.permuted(starts, axis=1, out=starts)
-            losses = np.full(len(starts) + 1, curve[-1])
-            trace = np.empty((len(starts) * count * bool(self.trace), self.updates_.shape[1]))
-            exhaustive = pocket and count <= _EXHAUSTIVE
-            ran, updates, fewest, over = train(
-                inputs, classes, starts, run, *rule, ties, state, fewest, exhaustive, losses, trace
+            _check_trace(count * weights.size)
+        while len(curve) <= epochs and not over:
+            # Chunks grow, since separable data is done after a few epochs.
+            size = min(chunk, epochs + 1 - len(curve), 100 + len(curve))
+            starts = np.arange(0, count, run)[None].repeat(size, axis=0)
+            if rng is not None:
+                rng.permuted(starts, axis=1, out=starts)
+            losses, candidates = np.full(size + 1, curve[-1]), np.empty((size, *weights.shape))
+            places = np.empty((size * recorded, 2), np.int64)
+            trace = np.empty((size * recorded, *weights.shape))
+            ran, made, over = train(
+                inputs, classes, starts, run, *rule, weights, losses, candidates, places, trace
             )
-            if not np.isfinite(state).all():
+            if not abs(weights).max() < 1e150:
                 raise InputError("The weights overflowed. Standardize, or lower learning_rate.")
+            if keep_best:
+                pocket.offer(trace[:made] if exhaustive else candidates[:ran])
             if self.trace:
-                trace = trace[:updates].copy()
-                trace[:, 0] += self.n_iter_ + done + 1
-                trace[:, 1] = rows[trace[:, 1].astype(int)] + 1
-                traces.append(trace)
-                self._check_trace(sum(map(len, traces)))
+                self._extend_trace(places[:made, 0], rows[places[:made, 1]], trace[:made])
             curve += losses[1 : ran + 1].tolist()
-            done, self.n_updates_ = done + ran, self.n_updates_ + updates
-            progress.update(done, f"at best {fewest:,} rows wrong")
-        best, fewest = (state[1], fewest) if pocket else (state[0], count)
-        for last in (state[2], state[0]) if pocket else (state[0],):
-            if (wrong := count_errors(inputs, classes, last, ties, fewest)) <= fewest:
-                best, fewest = last, wrong
-        self.standard_weights_, weights = best.copy(), self._in_own_units(best)
-        self.coef_, self.intercept_ = weights[:, :-1].copy(), weights[:, -1] + ties
-        self.errors_, self.separated_ = fewest, fewest == 0
-        self.loss_curve_, self.n_iter_ = self.loss_curve_ + curve[1:], self.n_iter_ + done
-        self.updates_ = np.concatenate(traces)
+            self.n_iter_, self.n_updates_ = self.n_iter_ + ran, self.n_updates_ + made
+            progress.update(len(curve) - 1, f"loss {curve[-1]:.4g}")
+        pocket.offer(weights[None])
+        self.standard_weights_, self.errors_ = pocket.best()
+        own = self._in_own_units(self.standard_weights_)
+        self.coef_, self.intercept_ = own[:, :-1].copy(), own[:, -1] + ties
+        self.separated_, self.loss_curve_ = not self.errors_, self.loss_curve_ + curve[1:]
 
-    def _check_trace(self, updates: int) -> None:
-        if updates * self.updates_.shape[1] > MAX_TRACE:
-            raise LimitError(
-                f"A trace holds at most {MAX_TRACE:,} numbers. Use fewer rows or epochs."
-            )
+    def _extend_trace(self, epochs: Ints, rows: Ints, weights: Floats) -> None:
+        _check_trace(self.updates_.size + weights.size)
+        flat = self._in_own_units(weights).reshape(-1, self.standard_weights_.size)
+        added = np.column_stack([epochs + self.n_iter_ + 1, rows + 1, flat])
+        self.updates_ = np.concatenate([self.updates_, added])
 
     @property
     def trace_(self) -> list[Update]:
         """Every update, if `trace` is on."""
-        weights = self._in_own_units(
-            self.updates_[:, 2:].reshape(-1, *self.standard_weights_.shape)
-        )
+        weights = self.updates_[:, 2:].reshape(-1, *self.standard_weights_.shape)
         places = self.updates_[:, :2].astype(int).tolist()
         return [
             Update(epoch, row, each[0] if len(each) == 1 else each)
@@ -254,3 +250,8 @@ class Perceptron(NeuralClassifier):
         ):
             raise ValueError("the weights do not fit the inputs and classes")
         super()._check_loaded()
+
+
+def _check_trace(size: int) -> None:
+    if size > MAX_TRACE:
+        raise LimitError(f"A trace holds at most {MAX_TRACE:,} numbers. Use fewer rows or epochs.")

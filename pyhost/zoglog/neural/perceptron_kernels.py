@@ -5,6 +5,7 @@ the second; more classes have a unit each, and the highest wins.
 """
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,29 +19,12 @@ _REORDER = {"reassoc", "contract"}  # so that sums vectorise
 
 
 @kernel(fastmath=_REORDER, forceinline=True)
-def _nets(
-    inputs: Floats, row: int, weights: Floats, rival: Floats, ties: Floats, nets: Floats
-) -> None:
-    """Set the two rows of `nets` from two sets of weights, reading the inputs once."""
+def _net(inputs: Floats, row: int, weights: Floats, unit: int) -> float:
     width = inputs.shape[1]
-    for unit in range(len(weights)):
-        first = second = 0.0
-        for j in range(width):
-            first += weights[unit, j] * inputs[row, j]
-            second += rival[unit, j] * inputs[row, j]
-        nets[0, unit] = first + weights[unit, width] + ties[unit]
-        nets[1, unit] = second + rival[unit, width] + ties[unit]
-
-
-@kernel(forceinline=True)
-def _winner(nets: Floats, which: np.int64) -> int:
-    if nets.shape[1] == 1:
-        return 1 if nets[which, 0] > 0 else 0
-    winner, highest = 0, nets[which, 0]
-    for unit in range(1, nets.shape[1]):
-        winner = unit if nets[which, unit] > highest else winner
-        highest = max(highest, nets[which, unit])
-    return winner
+    net: float = weights[unit, width]
+    for j in range(width):
+        net += weights[unit, j] * inputs[row, j]
+    return net
 
 
 @kernel(fastmath=_REORDER, forceinline=True)
@@ -52,22 +36,10 @@ def _add(inputs: Floats, row: int, step: float, weights: Floats, unit: int) -> N
 
 
 @kernel(forceinline=True)
-def _copy(source: Floats, target: Floats) -> None:
-    for unit in range(len(source)):
-        for j in range(source.shape[1]):
-            target[unit, j] = source[unit, j]
-
-
-@kernel
-def count_errors(inputs: Floats, classes: Ints, weights: Floats, ties: Floats, limit: int) -> int:
-    """Count the rows that the weights get wrong, giving up past `limit`."""
-    nets, errors = np.empty((2, len(weights))), 0
-    for row in range(len(inputs)):
-        _nets(inputs, row, weights, weights, ties, nets)
-        errors += _winner(nets, np.int64(0)) != classes[row]
-        if errors > limit:
-            break
-    return errors
+def _record(weights: Floats, records: Floats, at: int) -> None:
+    for unit in range(len(weights)):
+        for j in range(weights.shape[1]):
+            records[at, unit, j] = weights[unit, j]
 
 
 @kernel(fastmath=_REORDER)
@@ -80,36 +52,36 @@ def train(
     slope: float,
     tolerance: float,
     ties: Floats,
-    state: Floats,
-    fewest: int,
-    exhaustive: bool,
+    weights: Floats,
     losses: Floats,
+    candidates: Floats,
+    places: Ints,
     trace: Floats,
-) -> tuple[int, int, int, bool]:
+) -> tuple[int, int, bool]:
     """Run an epoch for each row of `starts`, which says where its runs of `run` rows begin.
 
-    A `slope` of 0 selects the sign rule. `state` holds the current weights, the best so far
-    (which get `fewest` rows wrong) and a candidate. The candidate is the last epoch's longest
-    survivor, or its final weights under the delta rule, and is scored during the next epoch. With
-    `exhaustive`, every update is scored at once. ``losses[0]`` is the loss before these epochs,
-    which fill the rest. `trace`, unless empty, gets a row for each update: epoch, row, weights.
-
-    Returns the epochs run, the updates made, the new `fewest`, and whether training is over.
+    A `slope` of 0 selects the sign rule. ``losses[0]`` is the loss before these epochs, which
+    fill the rest. `candidates` gets each epoch's longest-lived weights, or under the delta rule
+    its last. Unless they are empty, `places` and `trace` get each update's epoch and row, and its
+    weights. Returns the epochs run, the updates made, and whether training is over.
     """
-    count, units = len(inputs), state.shape[1]
-    weights, best, candidate = state[0], state[1], state[2]
-    survivor, nets = np.empty_like(weights), np.empty((2, units))
-    updates = 0
+    count, units = len(inputs), len(weights)
+    nets = np.empty(units)
+    updates: Any = np.int64(0)  # for a literal, numba would compile _record again
     for epoch in range(len(starts)):
-        loss, errors, streak, longest = 0.0, 0, 0, -1
-        for start in starts[epoch]:
-            for row in range(start, min(start + run, count)):
-                _nets(inputs, row, weights, candidate, ties, nets)
-                wanted, found = classes[row], _winner(nets, np.int64(0))
-                errors += _winner(nets, np.int64(1)) != wanted
+        loss, mistakes, streak, longest = 0.0, 0, 0, -1
+        for turn in range(starts.shape[1]):
+            for row in range(starts[epoch, turn], min(starts[epoch, turn] + run, count)):
+                wanted, found, highest = classes[row], 0, -math.inf
+                for unit in range(units):
+                    nets[unit] = net = _net(inputs, row, weights, unit) + ties[unit]
+                    found = unit if net > highest else found
+                    highest = net if net > highest else highest
+                if units == 1:
+                    found = 1 if highest > 0 else 0
                 if slope > 0:
                     for unit in range(units):
-                        output = 1 / (1 + math.exp(min(-slope * nets[0, unit], 200.0)))
+                        output = 1 / (1 + math.exp(min(-slope * nets[unit], 200.0)))
                         gap = (1.0 if wanted == (1 if units == 1 else unit) else 0.0) - output
                         loss += gap * gap / 2
                         _add(inputs, row, rate * gap * slope * output * (1 - output), weights, unit)
@@ -119,7 +91,7 @@ def train(
                 else:
                     if streak > longest:
                         longest = streak
-                        _copy(weights, survivor)
+                        _record(weights, candidates, epoch)
                     loss, streak = loss + 1, 0
                     # Outputs are ±1, so d - y is ±2.
                     if units == 1:
@@ -128,22 +100,13 @@ def train(
                         _add(inputs, row, 2 * rate, weights, wanted)
                         _add(inputs, row, -2 * rate, weights, found)
                 if len(trace):
-                    trace[updates, 0], trace[updates, 1] = epoch, row
-                    for unit in range(units):
-                        for j in range(weights.shape[1]):
-                            trace[updates, 2 + unit * weights.shape[1] + j] = weights[unit, j]
+                    places[updates, 0], places[updates, 1] = epoch, row
+                    _record(weights, trace, updates)
                 updates += 1
-                if exhaustive:
-                    wrong = count_errors(inputs, classes, weights, ties, fewest)
-                    if wrong <= fewest:
-                        fewest = wrong
-                        _copy(weights, best)
-        if errors <= fewest:
-            fewest = errors
-            _copy(candidate, best)
-        _copy(survivor if slope == 0 and longest > streak else weights, candidate)
+                mistakes += found != wanted
+        if streak >= longest:
+            _record(weights, candidates, epoch)
         losses[epoch + 1] = loss / count
-        stalled = slope > 0 and abs(losses[epoch] - losses[epoch + 1]) < tolerance
-        if loss == 0 or (stalled and fewest == 0):
-            return epoch + 1, updates, fewest, True
-    return len(starts), updates, fewest, False
+        if not mistakes and (slope == 0 or abs(losses[epoch] - loss / count) < tolerance):
+            return epoch + 1, updates, True
+    return len(starts), updates, False

@@ -21,7 +21,9 @@ def plot_loss(losses: Sequence[float], name: str, ax: "Axes | None") -> "Axes":
 
     ax = _axes(ax)
     ax.plot(range(1, len(losses) + 1), losses, marker="." if len(losses) < 50 else None)
-    ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    ax.xaxis.set_major_locator(
+        MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True, min_n_ticks=1)
+    )
     ax.set(xlabel="epoch", ylabel=name, ylim=(0, None))
     return ax
 
