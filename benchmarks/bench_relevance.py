@@ -38,7 +38,7 @@ def run(quick: bool) -> Iterator[Row]:
             path = Path(scratch, f"{name}.csv")  # Desbordante reads no gzip
             path.write_bytes(gzip.decompress(content) if packed.suffix == ".gz" else content)
             yield from compare(name, path, 2.0, 2.0 if name in FROM_FILE else None)
-        for rows in [2_000] if quick else [20_000, 200_000]:
+        for rows in [2_000] if quick else [3_000, 30_000]:
             path = Path(scratch, "random.csv")
             np.savetxt(path, random_table(rows), fmt="%d", delimiter=",")
             yield from compare(f"{rows:,} random rows", path, None, None)

@@ -81,6 +81,13 @@ def test_explanations_agree_with_predictions():
             assert (data["prediction"], data["probability"]) == (label, pytest.approx(share.max()))
 
 
+def test_a_table_without_names_may_keep_its_class_column():
+    X, y = parity(80, 0)
+    table = np.column_stack([y, X])
+    model = RelevanceClassifier().fit(table, "c1")
+    assert model.score(table, y) == model.score(X, y) == 1
+
+
 def test_frames(visits):
     frame = pytest.importorskip("pandas").read_csv(visits)
     model = RelevanceClassifier().fit(frame.drop(columns="waits"), frame["waits"])

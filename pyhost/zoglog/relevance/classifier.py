@@ -73,6 +73,7 @@ class RelevanceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from a table of any kind. `y` holds the classes, or names their column in `X`."""
         table, named = _table(X)
+        self._trained_on = table.names
         if isinstance(y, str):
             target = table.name(y)
             y = table.column(target)
@@ -178,6 +179,8 @@ class RelevanceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self, "tree_")
         table, named = _table(X)
         if named and (hasattr(self, "feature_names_in_") or {*self.attributes_} <= {*table.names}):
+            return table.select(self.attributes_)
+        if table.names == self._trained_on:  # the class is there too, as it was in training
             return table.select(self.attributes_)
         if len(table.names) != self.n_features_in_:
             raise InputError(

@@ -146,7 +146,8 @@ def find(
                 f"{question.target!r} has more than {limit:,} minimal determinations. "
                 "Bound their size with max_size (--max-size), or raise the limit."
             )
-        progress.update(total)
+        if state[DEPTH] >= 0:
+            progress.update(total)
     return _named(batches, question)
 
 

@@ -34,7 +34,7 @@ _MOST_CATEGORIES = 12
 
 
 class RawColumn:
-    """A column as text: its distinct cells in order of first use, and which one each row has."""
+    """A column as text: cells in order of first use, seldom repeated, and which one a row has."""
 
     def __init__(self, cells: Iterable[str], indices: list[int] | NDArray[np.int32]) -> None:
         self.cells = list(map(str.strip, cells))
@@ -239,7 +239,7 @@ class Typist:
         # Words that are as usual as the numbers are no accident: a scale such as 1, 2, 3, more,
         # or a mark that fills a good part of the column.
         rarest = min(counts[cell] for cell in others)
-        scale = len(cells) <= _MOST_CATEGORIES and rarest >= max(3, fit / len(fitting) / 2)
+        scale = len(set(cells)) <= _MOST_CATEGORIES and rarest >= max(3, fit / len(fitting) / 2)
         if scale or (rarest >= 20 and 2 * misfit >= fit):
             self._warn_text(raw, name, others[0], f"is not {kind}")
             return False

@@ -7,11 +7,13 @@ whose every line is one whole row.
 import csv
 import io
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from operator import itemgetter
 from pathlib import Path
+from typing import Any
 
 from zoglog.errors import InputError
 from zoglog.files import read_text, suffix
@@ -52,7 +54,7 @@ def read_delimited(path: Path, options: Options) -> Table:
     data = [line for line in sample if line[0] > skipped]
     width = len(header) if header else _usual([len(cells) for _, cells in data])[0]
     body = None
-    if data and len(text) >= LARGE:
+    if data and len(text) >= (LARGE // 10 if "polars" in sys.modules else LARGE):
         body = _regular_body(text, separator, data[0][0], width)
     if body is None:
         body = _body([*data, *rows], header, width, origin)
@@ -137,9 +139,10 @@ def _body(
 ) -> _Body:
     rows = list(map(itemgetter(1), data))
     if set(map(len, rows)) - {width}:
-        needed = max(i + 1 for i, name in enumerate(header) if name) if header else width
+        if header:  # separators at the end of a line may come and go
+            width = max(place for place, name in enumerate(header, 1) if name)
         for number, cells in data:
-            if len(cells) < needed or "".join(cells[width:]).strip():
+            if len(cells) < width or "".join(cells[width:]).strip():
                 advice = (
                     "Quote a cell that holds the separator."
                     if len(cells) > width
@@ -147,9 +150,8 @@ def _body(
                 )
                 raise InputError(
                     f"{origin} row {number} has {len(cells)} cell{'s' * (len(cells) > 1)}, but "
-                    f"{'the header has' if header else 'most rows have'} {needed}. {advice}"
+                    f"{'the header has' if header else 'most rows have'} {width}. {advice}"
                 )
-            cells.extend([""] * (width - len(cells)))
     columns = [RawColumn.of(list(map(itemgetter(i), rows))) for i in range(width)]
     return columns, list(map(itemgetter(0), data))
 
@@ -178,16 +180,7 @@ def _regular_body(text: str, separator: str, first: int, width: int) -> _Body | 
         separators += sum(frame.select(inside).row(0))
     if content.count(separator) != separators:  # polars fills up short rows
         return None
-    distinct = frame.select(pl.all().unique(maintain_order=True).implode())
-    levels = [series[0] for series in distinct]
-    coded = frame.select(
-        pl.col(name).cast(pl.Enum(each)).to_physical().cast(pl.Int32)
-        for name, each in zip(frame.columns, levels, strict=True)
-    )
-    columns = [
-        RawColumn(each.to_list(), codes.to_numpy())
-        for each, codes in zip(levels, coded, strict=True)
-    ]
+    columns = _raw_columns(frame)
     if '"' in content and any('"' in "".join(column.cells) for column in columns):
         return None  # the two readers differ on quotes that do not enclose a cell
     if all("" in column.cells for column in columns):
@@ -195,3 +188,24 @@ def _regular_body(text: str, separator: str, first: int, width: int) -> _Body | 
         if frame.select(blank).item():
             return None
     return columns, range(first, first + len(frame))
+
+
+def _raw_columns(frame: Any) -> list[RawColumn]:
+    import numpy as np
+    import polars as pl
+
+    distinct = frame.select(pl.all().unique(maintain_order=True).implode())
+    levels = {series.name: series[0] for series in distinct}
+    # Numbering the distinct cells pays only where they repeat.
+    levels = {name: each for name, each in levels.items() if 2 * len(each) <= len(frame)}
+    coded = frame.select(
+        pl.col(name).cast(pl.Enum(each)).to_physical().cast(pl.Int32)
+        for name, each in levels.items()
+    )
+    every = np.arange(len(frame), dtype=np.int32)
+    return [
+        RawColumn(levels[name].to_list(), coded[name].to_numpy())
+        if name in levels
+        else RawColumn(frame[name].to_list(), every)
+        for name in frame.columns
+    ]

@@ -1,6 +1,7 @@
 """Where a table starts in a file or sheet, and whether its first row holds the names."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -100,14 +101,13 @@ def _after_titles(lines: Sequence[Line], options: Options) -> int:
     top = range(min(len(lines), _MOST_TITLES))
     start = next((i for i in top if filled[i] > max(1, width // 2)), 0)
     if options.header is not False:
-        # Fuller lines are titles only if they are set apart from what is plainly a header.
-        for i in top[start + 1 :]:
-            if filled[i] >= width and _is_apart(lines[i - 1], lines[i]):
-                if _names_over_values(lines[i:], options) and not any(
-                    map(_is_value, lines[i].cells)
-                ):
+        # Fuller lines are titles only if they are set apart from what is plainly a header, and
+        # at most one is as full as the table: two may be a table themselves.
+        for i in [i for i in top[start:] if filled[i] >= width][:2]:
+            if i > start and _is_apart(lines[i - 1], lines[i]):
+                words = not any(map(_is_value, lines[i].cells))
+                if words and _names_over_values(lines[i:], options):
                     return i
-                break
         if start and _is_header(lines[start:], options):
             return start
     # With no header below it, a sparse line is data, unless it is a lone text that stands apart.
@@ -131,8 +131,11 @@ def _is_header(lines: Sequence[Line], options: Options) -> bool:
     if _names_over_values(lines, options) or _is_years(lines):
         return True
     unnamed = sum(not cell and bool(_below(lines, i)) for i, cell in enumerate(first) if i)
-    if any(map(_is_value, first)) or 2 * unnamed >= len(first):
+    if 2 * unnamed >= len(first):
         return False
+    for index, cell in enumerate(first):
+        if _is_value(cell) and any(map(_is_value, _below(lines, index) or [cell])):
+            return False
     names = [folded(cell) for cell in first if cell]
     if len(set(names)) == len(names) and all(map(_USUAL_NAME.fullmatch, names)):
         return True
@@ -184,9 +187,9 @@ def _is_like_the_rest(lines: Sequence[Line]) -> bool:
         is_node = len(first) <= 3 and cell in everywhere  # as in a list of edges
         if is_node or cell in below or (patterned and _form(cell) in forms):
             alike += 1
-        elif patterned or 4 * len(set(below)) <= len(below):
+        elif patterned or min(Counter(below).values()) > 1:  # no other value there is alone
             unlike += 1
-    return alike > 0 and alike >= unlike
+    return alike > unlike
 
 
 def _below(lines: Sequence[Line], index: int) -> list[str]:

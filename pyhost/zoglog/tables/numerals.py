@@ -11,8 +11,8 @@ _BLANKS = " \u00a0\u202f\u2009'\u2019"
 
 
 def _pattern(mark: str, group: str) -> re.Pattern[str]:
-    grouped = rf"[1-9]\d{{0,2}}(?:(?:[{group}]\d{{3}})+|(?:[{_BLANKS}]\d{{3}})+)"
-    indian = rf"[1-9]\d?(?:[{group}]\d\d)+[{group}]\d{{3}}|" if mark == "." else ""
+    grouped = rf"[1-9]\d{{0,2}}(?:(?:[{group}]\d{{3}}){{1,99}}|(?:[{_BLANKS}]\d{{3}}){{1,99}})"
+    indian = rf"[1-9]\d?(?:[{group}]\d\d){{1,99}}[{group}]\d{{3}}|" if mark == "." else ""
     digits = rf"(?:{indian}{grouped}|\d{{1,{MAX_DIGITS}}})(?:[{mark}]\d*+)?|[{mark}]\d++"
     return re.compile(
         rf"[-+\u2212]?(?:(?:{digits})(?:[eE][-+]?\d{{1,3}})?|[iI]nf(?:inity)?)", re.ASCII

@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ __all__ = ["write_table"]
 _FORMULA = r"'*(?:[-+=@].|[\t\r])"
 _SHEET_ROWS, _SHEET_COLUMNS, _SHEET_TEXT = 1_048_576, 16_384, 32_767
 
-_Rows = list[list[Any]]
+_Columns = list[list[Any]]
 
 
 def write_table(path: PathLike, names: Iterable[str], rows: Iterable[Iterable[Any]]) -> None:
@@ -38,18 +39,26 @@ def write_table(path: PathLike, names: Iterable[str], rows: Iterable[Iterable[An
             f"Cannot write a table to {path.name}: use .csv, .tsv, .xlsx, .parquet or .json."
         )
     header = column_names(names)
-    body = [[cell if type(cell) in (str, int) else _plain(cell) for cell in row] for row in rows]
+    body = [row if isinstance(row, tuple | list) else tuple(row) for row in rows]
     for number, row in enumerate(body, 1):
         if len(row) != len(header):
             raise InputError(f"Row {number} has {len(row)} values for {len(header)} columns.")
+    columns = [_plain_column(list(map(itemgetter(i), body))) for i in range(len(header))]
     if binary:
-        content = _workbook(header, body) if kind == ".xlsx" else _parquet(header, body)
+        content = _workbook(header, columns) if kind == ".xlsx" else _parquet(header, columns)
         with replacing(path) as scratch:
             scratch.write_bytes(content)
     elif kind in (".csv", ".tsv"):
-        write_text(path, _delimited(header, body, "," if kind == ".csv" else "\t"))
+        write_text(path, _delimited(header, columns, "," if kind == ".csv" else "\t"))
     else:
-        write_text(path, _json(header, body, as_lines=kind == ".jsonl"))
+        write_text(path, _json(header, columns, as_lines=kind == ".jsonl"))
+
+
+def _plain_column(values: list[Any]) -> list[Any]:
+    kinds = set(map(type, values)) - {type(None), str, int, bool, date, datetime}
+    if kinds == {float}:
+        return [value if value == value else None for value in values]
+    return list(map(_plain, values)) if kinds else values
 
 
 def _plain(value: Any) -> Any:
@@ -65,58 +74,66 @@ def _text(value: Any) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def _delimited(header: Sequence[str], body: _Rows, separator: str) -> str:
+def _guarded(values: Sequence[Any]) -> Sequence[Any]:
+    """Spell truth values, and put an apostrophe before text that looks like a formula."""
+    kinds = set(map(type, values))
+    if bool in kinds:
+        values = [_text(value) if type(value) is bool else value for value in values]
+    if any(issubclass(kind, str) for kind in kinds):
+        is_formula = re.compile(_FORMULA, re.DOTALL).match
+        guards = {
+            each: "'" + each for each in set(values) if isinstance(each, str) and is_formula(each)
+        }
+        values = list(map(guards.get, values, values)) if guards else values
+    return values
+
+
+def _delimited(header: Sequence[str], columns: _Columns, separator: str) -> str:
     import csv
-
-    is_formula = re.compile(_FORMULA, re.DOTALL).match
-
-    def guarded(cell: Any) -> Any:
-        if isinstance(cell, str):
-            return "'" + cell if is_formula(cell) else cell
-        return _text(cell) if isinstance(cell, bool) else cell
 
     stream = io.StringIO()
     # The csv module quotes only the line ends that it writes, so it has to write both.
     writer = csv.writer(stream, delimiter=separator, lineterminator="\r\n")
-    writer.writerows(map(guarded, row) for row in [header, *body])
+    writer.writerow(_guarded(header))
+    writer.writerows(zip(*map(_guarded, columns), strict=True))
     return stream.getvalue()
 
 
-def _json(header: Sequence[str], body: _Rows, as_lines: bool) -> str:
+def _json(header: Sequence[str], columns: _Columns, as_lines: bool) -> str:
     import json
 
     encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
     endless = (math.inf, -math.inf)  # JSON has no such numbers
     records = [
         encode({k: str(v) if v in endless else v for k, v in zip(header, row, strict=True)})
-        for row in body
+        for row in zip(*columns, strict=True)
     ]
     if as_lines:
         return "".join(record + "\n" for record in records)
     return "[\n" + ",\n".join(records) + "\n]\n"
 
 
-def _parquet(header: Sequence[str], body: _Rows) -> bytes:
+def _parquet(header: Sequence[str], columns: _Columns) -> bytes:
     import polars as pl
 
-    columns = []
-    for index, name in enumerate(header):
-        values = [row[index] for row in body]
+    series = []
+    for name, values in zip(header, columns, strict=True):
         kinds = set(map(type, values)) - {type(None)}
         widest = max((abs(value) for value in values if type(value) is int), default=0)
         if kinds == {int, float} and widest <= 2**53:
             values = [None if value is None else float(value) for value in values]
         elif len(kinds) > 1 or widest >= 2**63:
             values = [None if value is None else _text(value) for value in values]
-        columns.append(pl.Series(name, values))
+        series.append(pl.Series(name, values))
     stream = io.BytesIO()
-    pl.DataFrame(columns).write_parquet(stream)
+    pl.DataFrame(series).write_parquet(stream)
     return stream.getvalue()
 
 
-def _workbook(header: Sequence[str], body: _Rows) -> bytes:
+def _workbook(header: Sequence[str], columns: _Columns) -> bytes:
     import xlsxwriter  # type: ignore[import-untyped, unused-ignore]
 
+    body = list(zip(*columns, strict=True))
     if len(body) >= _SHEET_ROWS or len(header) > _SHEET_COLUMNS:
         raise LimitError(
             f"A spreadsheet holds {_SHEET_ROWS:,} rows of {_SHEET_COLUMNS:,} columns at most. "
