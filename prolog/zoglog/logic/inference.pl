@@ -1,0 +1,188 @@
+:- module(zoglog_inference,
+          [ clause_roles/4,             % +Selection, +Frozen, +Literals, -Roles
+            add_partner/4,              % +Id, +Roles, -Refs, ?Tail
+            conclusion/4,               % +Id, +Roles, -Frozen, -Origin
+            clear_partners/0
+          ]).
+:- set_prolog_flag(optimise, true).
+:- use_module(library(apply), [include/3, maplist/2]).
+:- use_module(library(lists), [append/3, max_member/2, member/2, nth1/3, nth1/4]).
+:- use_module(order, [greater/2, maximal_literals/2]).
+
+/** <module> The superposition calculus
+
+Ordered resolution and factoring, superposition, equality resolution and equality factoring
+(Bachmair and Ganzinger). Only a clause's eligible literals take part: the selected negative
+literal if there is one, and else the maximal ones.
+
+Partners are found by calling them in the database, which unifies without the occurs check.
+A unifier that fails the check leaves a cyclic term, so testing for one afterwards is the same.
+*/
+
+:- thread_local
+    resolves/4,                         % Atom, Sign, OtherLiterals, Id
+    rewrites/5,                         % Left, Right, OtherLiterals, Guard, Id
+    contains/5.                         % Subterm, Hole, LiteralsWithHole, Guard, Id
+
+%!  clear_partners is det.
+
+clear_partners :-
+    maplist(retractall, [resolves(_, _, _, _), rewrites(_, _, _, _, _), contains(_, _, _, _, _)]).
+
+%!  clause_roles(+Selection, +Frozen, +Literals, -Roles) is det.
+%
+%   Roles are the ways in which the clause can be a premise. A guard is `true`, or
+%   above(S, T) where the inference is needless if the unifier makes T at least S.
+
+clause_roles(Selection, Frozen, Literals, Roles) :-
+    include(searchable, Frozen, Candidates),
+    eligible(Selection, Candidates, Eligible),
+    findall(Role,
+            ( member(Chosen, Eligible),
+              once(nth1(I, Frozen, Chosen)),
+              nth1(I, Literals, Literal, Others),
+              role(Literal, Chosen, Others, Role)
+            ),
+            Roles).
+
+searchable(Literal) :- Literal \= pos('$answer'(_)).
+
+eligible(Selection, Literals, Eligible) :-
+    (   Literals = [_]
+    ->  Eligible = Literals
+    ;   \+ memberchk(neg(_), Literals)
+    ->  maximal_literals(Literals, Eligible)
+    ;   selected(Selection, Literals, Eligible)
+    ).
+
+selected(none, Literals, Eligible) :-
+    maximal_literals(Literals, Maximal),
+    ( memberchk(neg(_), Maximal) -> best_negative(Maximal, Eligible) ; Eligible = Maximal ).
+selected(always, Literals, Eligible) :-
+    best_negative(Literals, Eligible).
+selected(unless_unique, Literals, Eligible) :-
+    maximal_literals(Literals, Maximal),
+    (   Maximal = [_] -> Eligible = Maximal
+    ;   best_negative(Literals, Eligible)
+    ).
+selected(maximal, Literals, Eligible) :-
+    include(negative, Literals, Negative),
+    maximal_literals(Negative, Maximal),
+    best_negative(Maximal, Eligible).
+
+negative(neg(_)).
+
+% The literal that is likely to have the fewest partners.
+best_negative(Literals, [neg(Best)]) :-
+    findall(Score-Atom, ( member(neg(Atom), Literals), score(Atom, Score) ), Scored),
+    max_member(_-Best, Scored).
+
+score(Atom, Score) :-
+    symbols(Atom, 0, Symbols, 0, Variables),
+    (   Variables =:= 0 -> Score is 1000 - Symbols
+    ;   Atom = (S = T), ( S = '$VAR'(_) ; T = '$VAR'(_) ) -> Score is 4 * Symbols - 4
+    ;   Score is 4 * Symbols + Variables
+    ).
+
+symbols(Term, Symbols0, Symbols, Variables0, Variables) :-
+    (   Term = '$VAR'(_)
+    ->  Symbols = Symbols0, Variables is Variables0 + 1
+    ;   Term =.. [_|Args],
+        Symbols1 is Symbols0 + 1,
+        all_symbols(Args, Symbols1, Symbols, Variables0, Variables)
+    ).
+
+all_symbols([], Symbols, Symbols, Variables, Variables).
+all_symbols([Term|Terms], Symbols0, Symbols, Variables0, Variables) :-
+    symbols(Term, Symbols0, Symbols1, Variables0, Variables1),
+    all_symbols(Terms, Symbols1, Symbols, Variables1, Variables).
+
+role(Literal, Frozen, Others, Role) :-
+    Literal =.. [Sign, Atom],
+    (   Atom = (S = T)
+    ->  arg(1, Frozen, A = B),
+        (   Sign == neg, Role = unequal(S, T, Others)
+        ;   larger_side(A, B, S, T, Left, Right, Guard),
+            (   Sign == pos, Role = equal(Left, Right, Others, Guard)
+            ;   position(Left, Sub, Hole, New),
+                Changed =.. [Sign, New = Right],
+                Role = within(Sub, Hole, [Changed|Others], Guard)
+            )
+        )
+    ;   (   Role = atom(Atom, Sign, Others)
+        ;   inner_position(Atom, Sub, Hole, New),
+            Changed =.. [Sign, New],
+            Role = within(Sub, Hole, [Changed|Others], true)
+        )
+    ).
+
+larger_side(A, B, S, T, Left, Right, Guard) :-
+    (   greater(A, B) -> Left = S, Right = T, Guard = true
+    ;   greater(B, A) -> Left = T, Right = S, Guard = true
+    ;   ( Left = S, Right = T ; Left = T, Right = S ),
+        Guard = above(Left, Right)
+    ).
+
+% New is Term with Hole in place of Sub, which is not a variable.
+position(Term, Sub, Hole, New) :-
+    nonvar(Term),
+    ( Sub = Term, New = Hole ; inner_position(Term, Sub, Hole, New) ).
+
+inner_position(Term, Sub, Hole, New) :-
+    compound(Term),
+    compound_name_arguments(Term, Name, Args),
+    argument_position(Args, Sub, Hole, NewArgs),
+    compound_name_arguments(New, Name, NewArgs).
+
+argument_position([Arg|Args], Sub, Hole, [New|Args]) :- position(Arg, Sub, Hole, New).
+argument_position([Arg|Args], Sub, Hole, [Arg|News]) :- argument_position(Args, Sub, Hole, News).
+
+%!  add_partner(+Id, +Roles, -Refs, ?Tail) is det.
+%
+%   Let later clauses find this one. Erasing Refs undoes this.
+
+add_partner(Id, Roles, Refs, Tail) :-
+    findall(Ref, ( member(Role, Roles), entry(Role, Id, Entry), assertz(Entry, Ref) ), Refs, Tail).
+
+entry(atom(Atom, Sign, Others), Id, resolves(Atom, Sign, Others, Id)).
+entry(equal(Left, Right, Others, Guard), Id, rewrites(Left, Right, Others, Guard, Id)).
+entry(within(Sub, Hole, Literals, Guard), Id, contains(Sub, Hole, Literals, Guard, Id)).
+
+%!  conclusion(+Id, +Roles, -Frozen, -Origin) is nondet.
+%
+%   Frozen follows from the clause Id, alone or with one partner.
+
+conclusion(Id, Roles, Literals, Origin) :-
+    member(Role, Roles),
+    inference(Role, Id, Unified, Literals, Guards, Origin),
+    acyclic_term(Unified),
+    numbervars(Literals-Guards, 0, _),
+    guarded(Guards).
+
+guarded([]).
+guarded([Guard|Guards]) :-
+    ( Guard = above(S, T) -> S \== T, \+ greater(T, S) ; true ),
+    guarded(Guards).
+
+inference(atom(Atom, Sign, Others), Id, Atom, Literals, [], by(resolution, [Id, Partner])) :-
+    opposite(Sign, Opposite),
+    resolves(Atom, Opposite, More, Partner),
+    append(Others, More, Literals).
+inference(atom(Atom, pos, Others), Id, Atom, Others, [], by(factoring, [Id])) :-
+    member(pos(Atom), Others).
+inference(unequal(S, S, Others), Id, S, Others, [], by(equality_resolution, [Id])).
+inference(equal(Left, Right, Others, Guard), Id, Left, Literals, [Guard, Theirs],
+          by(superposition, [Partner, Id])) :-
+    contains(Left, Right, Changed, Theirs, Partner),
+    append(Changed, Others, Literals).
+inference(equal(Left, Right, Others, Guard), Id, Left, [neg(Right = T)|Others], [Guard],
+          by(equality_factoring, [Id])) :-
+    ( member(pos(Left = T), Others) ; member(pos(T = Left), Others) ).
+inference(within(Sub, Hole, Changed, Guard), Id, Sub, Literals, [Guard, Theirs],
+          by(superposition, [Id, Partner])) :-
+    rewrites(Sub, Hole, Others, Theirs, Partner),
+    Partner \== Id,
+    append(Changed, Others, Literals).
+
+opposite(pos, neg).
+opposite(neg, pos).

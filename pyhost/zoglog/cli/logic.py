@@ -1,0 +1,108 @@
+"""``zoglog cnf`` and ``zoglog prove``."""
+
+from pathlib import Path
+
+import click
+
+from zoglog.cli.common import json_option, output_option, show
+
+__all__ = ["cnf", "prove"]
+
+
+@click.command()
+@click.argument("formulas", metavar="FORMULA...", nargs=-1, required=True)
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "tptp", "dimacs"], case_sensitive=False),
+    help="How to write the clauses.  [default: text, with each step]",
+)
+@click.option(
+    "--definitional/--no-definitional",
+    default=None,
+    help="Name subformulas, to keep the clauses few.  [default: where needed]",
+)
+@output_option
+@json_option
+def cnf(
+    formulas: tuple[str, ...],
+    form: str | None,
+    definitional: bool | None,
+    output: Path | None,
+    as_json: bool,
+) -> None:
+    """Put formulas, or a TPTP file, into clausal form, and show each step.
+
+    \b
+      zoglog cnf "forall x. man(x) -> exists y. mother(y, x)"
+      zoglog cnf "p <-> (q | r)" -o out.cnf
+    """
+    from zoglog.logic import to_cnf
+
+    result = to_cnf(formulas, definitional=definitional)
+    if output is not None:
+        result.save(output, form)
+    if as_json or output is None:
+        show(as_json, result.to_dict(), result.to_text(form or "text").rstrip("\n"))
+
+
+@click.command()
+@click.argument("problem")
+@click.option(
+    "--given",
+    multiple=True,
+    metavar="FORMULA",
+    help="A premise, or a TPTP file of them, for a PROBLEM that is a formula. May be repeated.",
+)
+@click.option(
+    "--timeout",
+    type=click.FloatRange(min=0, min_open=True),
+    default=10,
+    show_default=True,
+    metavar="SECONDS",
+    help="Stop after this long.",
+)
+@click.option("--quiet", "-q", is_flag=True, help="Leave out the refutation or the model.")
+@click.option(
+    "--verify",
+    "saved",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Do not search: check this saved refutation (.json).",
+)
+@output_option
+@json_option
+@click.pass_context
+def prove(
+    context: click.Context,
+    problem: str,
+    given: tuple[str, ...],
+    timeout: float,
+    quiet: bool,
+    saved: Path | None,
+    output: Path | None,
+    as_json: bool,
+) -> None:
+    """Prove a TPTP problem or a formula, or find a counter-model.
+
+    The exit status is 0 for Theorem and Unsatisfiable, 1 for CounterSatisfiable and Satisfiable,
+    and 2 for Timeout, GaveUp and errors. -o saves the refutation.
+
+    \b
+      zoglog prove problem.p --timeout 5
+      zoglog prove "exists x. mortal(x)" --given "man(x) -> mortal(x)" --given "man(zog)"
+    """
+    from zoglog import logic
+
+    statement = (given, problem) if given else (problem, None)
+    if saved is not None:
+        holds = logic.verify_refutation(saved, *statement)
+        show(as_json, {"verified": holds}, "Every step of the refutation follows.")
+        return
+    verdict = logic.prove(*statement, timeout=timeout)
+    show(as_json, as_json and verdict.to_dict(), verdict.summary if quiet else str(verdict))
+    if output is not None:
+        if verdict.proof is None:
+            click.echo(f"There is no refutation to write to {output}.", err=True)
+        else:
+            verdict.proof.save(output)
+    context.exit(0 if verdict else 1 if verdict.decided else 2)
