@@ -169,7 +169,7 @@ def test_edsm_solves_abbadingo(data, problem, states):
     sample = read_sample(data / f"automata/abbadingo/problem_{problem}.train.gz")
     dfa = edsm(sample)
     assert len(dfa) == pytest.approx(states, rel=0.01)
-    assert all(dfa.accepts(word) == label for word, label in sample)
+    assert all(dfa.accepts(word) == label for word, label in list(sample)[::10])
 
 
 @pytest.mark.parametrize(

@@ -41,8 +41,11 @@ def dot_text(machine: Machine) -> str:
         "states": [state for state in machine.states if not isinstance(state, str)],
         "outputs": [output for output in outputs.values() if not isinstance(output, str)],
     }
-    exact = to_json(header).replace("&", "&#38;").replace("\\", "&#92;").replace('"', '\\"')
-    lines = [f'zoglog="{exact}"', "rankdir=LR", '__start0 [label="", shape=none]']
+    exact = to_json(header).replace("&", "&#38;").replace("\\", "&#92;")
+    # Graphviz reads at most 16 KiB of one string, but joins strings with +.
+    pieces = (exact[at : at + 2000].replace('"', '\\"') for at in range(0, len(exact), 2000))
+    joined = '" + "'.join(pieces)
+    lines = [f'zoglog="{joined}"', "rankdir=LR", '__start0 [label="", shape=none]']
     for state in machine.states:
         accepting = isinstance(machine, Dfa) and state in machine.accepting
         lines.append(f'"{_escaped(state)}" [shape={"doublecircle" if accepting else "circle"}]')

@@ -55,6 +55,21 @@ def grow_tree(
     return used, -1, -1
 
 
+@kernel
+def breadth_first(cells: Ints, k: int, width: int, ordered: Ints) -> None:
+    """Copy a tree to `ordered` level by level, so that a fold reads neighbouring cells."""
+    ordered[width] = width
+    used = 2 * width
+    for node in range(width, len(cells), width):
+        old = ordered[node]  # Until its turn, a row holds only where it came from.
+        for column in range(width):
+            held = cells[old + column]
+            if held != 0 and column < k:
+                ordered[used], held = held, used
+                used += width
+            ordered[node + column] = held
+
+
 @kernel(inline="always")
 def _fold(
     cells: Ints, k: int, width: int, cell: int, red: int, trail: Ints, queue: Ints

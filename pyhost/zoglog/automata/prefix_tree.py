@@ -47,7 +47,8 @@ class PrefixTree:
                 "prefixes. Use fewer words, or group the symbols."
             )
         self.clash = (word, position) if word >= 0 else None
-        self.cells = cells[:used]
+        self.cells = np.zeros(used, np.int32)
+        kernels.breadth_first(cells[:used], self.k, self.width, self.cells)
         self.rows = used // self.width
         self.reds, self.rank = np.zeros((2, self.rows), np.int32)
         self.trail, self.queue = np.empty((2, 2 * self.rows), np.int32)
@@ -160,4 +161,4 @@ def _encoded(words: list[Word]) -> tuple[list[Symbol], Ints]:
     index = dict(zip(alphabet, count()))
     table = np.zeros(max(seen.values(), default=0) + 1, np.int32)
     table[list(seen.values())] = [index[str(symbol)] for symbol in seen]
-    return list(alphabet.values()), table.take(raw)
+    return list(alphabet.values()), table[raw]

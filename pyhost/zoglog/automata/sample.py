@@ -1,6 +1,7 @@
 """Words with their labels, and the place that each came from."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from operator import itemgetter
 from os import PathLike
@@ -15,9 +16,9 @@ Labelled = Iterable[tuple[Word, bool | None]]
 Trace = Sequence[tuple[Symbol, Any]]
 
 _LABELS: dict[str, bool | None] = {
-    **dict.fromkeys(["1", "1.0", "+", "+1", "true", "t", "yes", "y", "ok", "good", "valid"], True),
+    **dict.fromkeys(["1", "+", "true", "t", "yes", "y", "ok", "good", "valid"], True),
     **dict.fromkeys(["accept", "accepted", "positive", "pos", "pass", "normal"], True),
-    **dict.fromkeys(["0", "0.0", "-", "-1", "-1.0", "false", "f", "no", "n", "bad"], False),
+    **dict.fromkeys(["0", "-", "-1", "false", "f", "no", "n", "bad"], False),
     **dict.fromkeys(["reject", "rejected", "negative", "neg", "fail", "invalid", "anomaly"], False),
     **dict.fromkeys(["?", "", "none", "nan"]),
 }
@@ -59,7 +60,10 @@ class Sample:
 
 def label_of(value: object, place: str) -> bool | None:
     """Return the truth that a label spells, such as ``+``, ``0`` or ``yes``."""
-    if (text := str(value).strip().lower()) not in _LABELS:
+    text = str(value).strip().lower()
+    with suppress(ValueError):
+        text = f"{float(text):g}"
+    if text not in _LABELS:
         raise InputError(f"{place}: the label {value!r} is not 1 or 0, + or -, or yes or no.")
     return _LABELS[text]
 

@@ -146,13 +146,16 @@ def _read(
 
 
 def _has_header(text: str) -> bool:
-    """Say whether a text file is a table, as one of its first lines names a sample's columns."""
-    for line in text[:1000].splitlines()[:5]:
-        names = set(
-            map(_letters, re.split(r"[,;\t|]" if re.search("[,;\t|]", line) else " ", line))
-        )
-        has = {role for role, usual in _NAMES.items() if names.intersection(usual.split())}
-        if not line.startswith("#") and (has >= {"case", "event"} or has >= {"word", "label"}):
+    """Say whether an early line names a table's columns, in words that no other line has."""
+    lines = [
+        set(map(_letters, re.split(r"[,;\t|]" if re.search(r"[,;\t|]", line) else " ", line)))
+        for line in text[:2000].splitlines()
+        if not line.startswith("#")
+    ]
+    for names in lines[:5]:
+        own = {name for name in names if sum(name in line for line in lines) == 1}
+        has = {role for role, usual in _NAMES.items() if own.intersection(usual.split())}
+        if has >= {"case", "event"} or has >= {"word", "label"}:
             return True
     return False
 

@@ -49,8 +49,16 @@ def split_words(texts: list[str], alphabet: Collection[Symbol]) -> list[Word]:
     """
     texts = ["" if text in _EMPTY else text for text in texts]
     known = set(map(str, alphabet))
-    whole = "\0".join(text for text in texts if text not in known)
+    unknown = [text for text in dict.fromkeys(texts) if text not in known]
+    whole = "\0".join(unknown)
     if separator := next((each for each in _SEPARATORS if each.search(whole)), None):
+        split = [text for text in unknown if separator.search(text)]
+        spaced = [text for text in unknown if " " in text and not separator.search(text)]
+        if len(spaced) > len(split):
+            raise InputError(
+                f"Symbols are separated one way in {split[0]!r} and another in {spaced[0]!r}. "
+                "Use one separator, or an event log with a row for each symbol."
+            )
         return [tuple(filter(None, map(str.strip, separator.split(text)))) for text in texts]
     if any(len(text) > 1 for text in known):
         return [(text,) if text else () for text in texts]
