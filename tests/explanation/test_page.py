@@ -6,7 +6,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from tests.explanation.trees import MARKUP, approval, chain, marked_up, refusal
-from zoglog.explanation import save_beside
+from zoglog.explanation import Explanation, save_beside
 
 # Acts as a reader would, and leaves what it saw in the page's body.
 VISIT = """<script>
@@ -79,3 +79,13 @@ def test_a_notebook_gets_a_tree_with_no_script():
     fragment = BeautifulSoup(marked_up()._repr_html_(), "html.parser")
     assert fragment.select(".zl-says")[1].text == MARKUP
     assert not fragment.select("script, b, [id]")
+
+
+def test_a_condition_that_held_is_not_blamed(tmp_path):
+    held = Explanation("good(cy)", "fact", text="Cy has good credit")
+    bankrupt = Explanation("bankrupt(cy)", "fact", text="Cy is bankrupt")
+    barred = Explanation("\\+ bankrupt(cy)", "failed", [bankrupt], data={"clause": True})
+    Explanation("loan(cy)", "failed", [held, barred]).save(tmp_path / "why.html")
+    page = BeautifulSoup((tmp_path / "why.html").read_text(), "html.parser")
+    assert [item.text for item in page.select("header li")] == ["Cy is bankrupt"]
+    assert "Way 1" not in page.text

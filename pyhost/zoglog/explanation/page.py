@@ -104,11 +104,12 @@ def _verdict(root: Explanation) -> str:
     if root.kind == "failed":
         path = nearest_miss(root)
         worded = [s for s in path[1:-1] if s.text and s.text != root.text]
-        # The last fact before the culprit is usually where its values came from.
-        known = [s for parent in path[-2:-1] for s in parent.children if s.text and s.holds]
-        lead, grounds = "What stood in the way:", [*worded[-1:], *known[-1:], *path[1:][-1:]]
+        known = _origins(path[-2], path[-1]) if len(path) > 1 else []
+        lead, grounds = "What stood in the way:", [*worded[-1:], *known, *path[1:][-1:]]
     else:
         lead, grounds = "Because:", [child for child in root.children if child.kind != "failed"]
+        if any(step.text for step in grounds):
+            grounds = [step for step in grounds if not _is_machinery(step)]
     items = [f"<li>{escape(_ground(step))}</li>" for step in grounds[:6]]
     if len(grounds) > 6:
         items.append(f"<li>and {len(grounds) - 6:,} more, listed below</li>")
@@ -116,6 +117,26 @@ def _verdict(root: Explanation) -> str:
     return (
         f'<header class="zl-{"yes" if root.holds else "no"}">'
         f"<h1>{escape(_headline(root))}</h1>{because}{_remedies(root)}</header>"
+    )
+
+
+def _origins(parent: Explanation, culprit: Explanation) -> list[Explanation]:
+    """Return the sentences beside a failed comparison that give the values it compared."""
+    if not (compared := _COMPARISON.fullmatch(culprit.goal)):
+        return []
+    return [
+        step
+        for step in parent.children
+        if step.text
+        and step.holds
+        and {compared[1], compared[3]} & {*re.findall(_OPERAND, step.goal)}
+    ][-2:]
+
+
+def _is_machinery(step: Explanation) -> bool:
+    """Say whether a step is a built-in such as ``findall``, which means nothing to a lay reader."""
+    return step.kind in ("test", "aggregate") and not (
+        step.text or _COMPARISON.fullmatch(step.goal)
     )
 
 
@@ -138,7 +159,8 @@ def _tree(root: Explanation, lines: list[Line], anchor: str | None) -> str:
     ways: dict[int, str] = {}
     for line in lines:
         clauses = [c for c in line.item.children if c.data.get("clause")] if line.opened else []
-        ways |= {id(c): f"Way {n} of {len(clauses)}: " for n, c in enumerate(clauses, 1)}
+        if len(clauses) > 1:
+            ways |= {id(c): f"Way {n} of {len(clauses)}: " for n, c in enumerate(clauses, 1)}
     parts = ['<ul class="zl-tree">']
     for line, next_depth in zip(lines, [*(line.depth for line in lines[1:]), 0], strict=True):
         target = f"{anchor}{numbers.get(id(line.item))}" if anchor else ""
