@@ -17,10 +17,12 @@ import numpy as np
 from zoglog.jit import kernel
 from zoglog.temporal.arrays import LANES, Floats, Ints
 from zoglog.temporal.lanes import (
+    Index,
     add,
     any_between,
     larger,
     load,
+    mix,
     mul,
     smaller,
     splat,
@@ -29,41 +31,11 @@ from zoglog.temporal.lanes import (
     total,
 )
 
-_Index = int | np.int64  # numba compiles a callee again for a literal, so counters start as int64
-
 FLOOR = 1e-100
 FAINT = 1e-40
 MOST_DOUBT = 1e-14
 BLOCK = 32
 """Transition counts are gathered over this many steps, and then added as one matrix product."""
-
-
-@kernel(forceinline=True)
-def _mix(
-    weights: Floats, row: _Index, size: _Index, matrix: Floats, out: Floats, to: _Index
-) -> None:
-    """Set ``out[to]`` to ``weights[row, :size] @ matrix[:size]``."""
-    width = matrix.shape[1]
-    j = 0
-    while j + 4 * LANES <= width:
-        a = b = c = d = splat(0.0)
-        for i in range(size):
-            weight = splat(weights[row, i])
-            a = add(a, mul(weight, load(matrix, i, j)))
-            b = add(b, mul(weight, load(matrix, i, j + LANES)))
-            c = add(c, mul(weight, load(matrix, i, j + 2 * LANES)))
-            d = add(d, mul(weight, load(matrix, i, j + 3 * LANES)))
-        store(out, to, j, a)
-        store(out, to, j + LANES, b)
-        store(out, to, j + 2 * LANES, c)
-        store(out, to, j + 3 * LANES, d)
-        j += 4 * LANES
-    while j < width:
-        a = splat(0.0)
-        for i in range(size):
-            a = add(a, mul(splat(weights[row, i]), load(matrix, i, j)))
-        store(out, to, j, a)
-        j += LANES
 
 
 @kernel(error_model="numpy")
@@ -93,7 +65,7 @@ def forward(
                 for j in range(width):
                     prior[0, j] = start[0, j]
             else:
-                _mix(beliefs, row - stride, states, transition, prior, np.int64(0))
+                mix(beliefs, row - stride, states, transition, prior, np.int64(0))
             faint, mass = False, splat(0.0)
             for j in range(0, width, LANES):
                 faint |= any_between(load(prior, 0, j), 0.0, FAINT)
@@ -109,7 +81,7 @@ def forward(
                 store(beliefs, row, j, mul(joint, splat(scale)))
             if faint or likelihood < FAINT or doubted > 100 * FLOOR / FAINT:
                 if doubted:
-                    _mix(doubt, np.int64(0), states, transition, prior, np.int64(1))
+                    mix(doubt, np.int64(0), states, transition, prior, np.int64(1))
                 carried, doubted = doubted > 0, 0.0
                 for j in range(states):
                     doubt[0, j] = 0.0
@@ -132,9 +104,9 @@ def forward(
 
 
 @kernel(forceinline=True)
-def _count(before: Floats, after: Floats, size: _Index, spare: Floats, counts: Floats) -> None:
+def _count(before: Floats, after: Floats, size: Index, spare: Floats, counts: Floats) -> None:
     for i in range(len(counts)):
-        _mix(before, i, size, after, spare, np.int64(0))
+        mix(before, i, size, after, spare, np.int64(0))
         for j in range(0, counts.shape[1], LANES):
             store(counts, i, j, add(load(counts, i, j), load(spare, 0, j)))
 
@@ -170,7 +142,7 @@ def backward(
                 store(
                     after, held, j, mul(load(message, 0, j), mul(load(table, index[t], j), scale))
                 )
-            _mix(after, held, states, transposed, message, np.int64(0))
+            mix(after, held, states, transposed, message, np.int64(0))
             if len(counts):
                 for i in range(states):
                     before[i, held] = beliefs[t - 1, i]

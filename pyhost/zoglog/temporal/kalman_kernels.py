@@ -21,7 +21,8 @@ import math
 import numpy as np
 
 from zoglog.jit import kernel
-from zoglog.temporal.arrays import Floats, Ints
+from zoglog.temporal.arrays import LANES, Floats, Ints
+from zoglog.temporal.lanes import Index, add, load, mix, mul, splat, store
 
 _SETTLED = 4e-15  # a change in L of this share of a row's size is rounding
 _SINGULAR = 1e-14
@@ -29,47 +30,42 @@ _TINY = 1e-145  # a root whose square is about to underflow counts as zero
 _REORDER = {"reassoc", "contract"}  # so that sums vectorise; NaN keeps its meaning
 
 
-@kernel(fastmath=_REORDER, error_model="numpy")
-def _triangulate(work: Floats, pivots: int, rows: int) -> None:
+@kernel
+def _zeros(rows: Index, columns: Index) -> Floats:
+    return np.zeros((rows, (columns + LANES - 1) // LANES * LANES))
+
+
+@kernel(error_model="numpy")
+def _triangulate(work: Floats, pivots: Index, rows: Index, normal: Floats) -> None:
     """Make the first `pivots` rows lower triangular by Householder reflections of the columns.
 
-    `work` is stored transposed, as ``work[column, row]``, and its last line is scratch space.
+    `work` is stored transposed, as ``work[column, row]``. Rounding is left above the diagonal.
     """
-    columns = len(work) - 1
+    columns = len(work)
     for p in range(pivots):
-        rest = 0.0
+        head, rest = work[p, p], 0.0
         for c in range(p + 1, columns):
-            rest += work[c, p] * work[c, p]
-        head = work[p, p]
+            normal[c] = work[c, p]
+            rest += normal[c] * normal[c]
         if rest < _TINY**2 and head > -_TINY:
             continue
         norm = math.sqrt(head * head + rest)
-        lead = head - norm if head <= 0 else -rest / (head + norm)
-        scale = 2 / (lead * lead + rest)
-        work[p, p] = lead
-        below = range(np.uint64(p + 1), np.uint64(rows))  # unsigned: no wrap-around test
-        for r in below:
-            work[columns, r] = 0.0
-        for c in range(p, columns):
-            factor = work[c, p] * scale
-            for r in below:
-                work[columns, r] += factor * work[c, r]
-        for c in range(p, columns):
-            factor, work[c, p] = work[c, p], 0.0
-            for r in below:
-                work[c, r] -= factor * work[columns, r]
-        work[p, p] = norm
+        normal[p] = head - norm if head <= 0 else -rest / (head + norm)
+        scale = splat(-2 / (normal[p] * normal[p] + rest))
+        for r in range(p // LANES * LANES, rows, LANES):
+            along = splat(0.0)
+            for c in range(p, columns):
+                along = add(along, mul(splat(normal[c]), load(work, c, r)))
+            along = mul(along, scale)
+            for c in range(p, columns):
+                store(work, c, r, add(load(work, c, r), mul(splat(normal[c]), along)))
 
 
-@kernel(fastmath=_REORDER)
-def _multiply(left: Floats, right: Floats, out: Floats) -> None:
-    """Set the first rows of `out` to left @ rightᵀ."""
+@kernel(forceinline=True)
+def _multiply(left: Floats, right: Floats, inner: Index, out: Floats) -> None:
+    """Set the first rows of `out` to ``left[:, :inner] @ right[:inner]``."""
     for i in range(len(left)):
-        for j in range(len(right)):
-            value = 0.0
-            for k in range(left.shape[1]):
-                value += left[i, k] * right[j, k]
-            out[i, j] = value
+        mix(left, np.int64(i), inner, right, out, np.int64(i))
 
 
 @kernel(fastmath=_REORDER, error_model="numpy")
@@ -98,9 +94,16 @@ def forward(
     """
     m, n = observation.shape
     smoothing = len(slots) > 0
-    work = np.empty((m + 2 * n + 1, m + 2 * n))
-    spread, sensed = np.empty((2 * n, n)), np.empty((2 * n, m))  # [F L, √Q]ᵀ, and H times it
-    root_t, square = np.empty((n, n)), np.empty((n, n))
+    work, normal = _zeros(m + 2 * n, m + 2 * n), np.empty(m + 2 * n)
+    spread, sensed = _zeros(2 * n, n), _zeros(2 * n, m)  # [F L, √Q]ᵀ, and the same times Hᵀ
+    transition_t, observation_t, root_t = _zeros(n, n), _zeros(n, m), _zeros(n, n)
+    free, free_t = _zeros(n, m + n), _zeros(m + n, n)  # C
+    square = _zeros(n, n)
+    for i in range(n):
+        for j in range(n):
+            transition_t[j, i], root_t[j, i] = transition[i, j], root[i, j]
+        for a in range(m):
+            observation_t[i, a] = observation[a, i]
     predicted, errors, sizes = np.empty(n), np.empty(m), np.empty(m)
     seen = np.zeros(m, np.int64)
     count, slot, settled = np.int64(0), -1, False
@@ -114,19 +117,16 @@ def forward(
                 seen[count] = a
                 count += 1
         if not (settled and count == before):
-            for i in range(n):
-                for j in range(n):
-                    root_t[j, i] = root[i, j]
-            _multiply(root_t, transition, spread)
+            _multiply(root_t, transition_t, n, spread)
             for c in range(n):
                 for i in range(n):
                     spread[c, i] = root_t[c, i] if first else spread[c, i]
                     spread[n + c, i] = 0.0 if first else process_root[i, c]
-            _multiply(spread, observation, sensed)
+            _multiply(spread, observation_t, n, sensed)
             rows = count + n * (2 if smoothing else 1)
             for c in range(m + 2 * n):
-                for r in range(rows):
-                    work[c, r] = 0.0
+                for r in range(0, rows, LANES):
+                    store(work, c, r, splat(0.0))
             for r in range(count):
                 size = 0.0
                 for c in range(m + 2 * n):
@@ -137,7 +137,7 @@ def forward(
                 for c in range(2 * n):
                     work[m + c, count + i] = spread[c, i]
                 work[m + i, count + n + i] = 1.0
-            _triangulate(work, count + n, rows)
+            _triangulate(work, count + n, rows, normal)
             constant = -0.5 * count * math.log(2 * math.pi)
             for r in range(count):
                 if work[r, r] <= _SINGULAR * sizes[r] + _TINY:
@@ -147,23 +147,24 @@ def forward(
             for i in range(n):
                 size = change = 0.0
                 for j in range(n):
+                    value = work[count + j, count + i] if j <= i else 0.0
                     size += abs(root[i, j])
-                    change += abs(root[i, j] - work[count + j, count + i])
-                    root[i, j] = work[count + j, count + i]
+                    change += abs(root[i, j] - value)
+                    root[i, j] = root_t[j, i] = value
                 settled = settled and change <= _SETTLED * size
-            if len(covariances):
-                _multiply(root, root, square)
             slot += 1
             if smoothing:
+                for c in range(m + n - count):
+                    for i in range(n):
+                        free[i, c] = free_t[c, i] = work[count + n + c, count + n + i]
+                _multiply(free, free_t, m + n - count, square)
                 for i in range(n):
                     for j in range(n):
                         kept[slot, 0, i, j] = root[i, j]
                         kept[slot, 1, i, j] = work[count + j, count + n + i]
-                        kept[slot, 2, i, j] = 0.0
-                for c in range(count + n, m + 2 * n):
-                    for i in range(n):
-                        for j in range(n):
-                            kept[slot, 2, i, j] += work[c, count + n + i] * work[c, count + n + j]
+                        kept[slot, 2, i, j] = square[i, j]
+            if len(covariances):
+                _multiply(root, root_t, n, square)
         for i in range(n):
             value = pushes[t, i] if len(pushes) else 0.0
             for j in range(n):
@@ -199,12 +200,23 @@ def forward(
     return score, -1
 
 
+@kernel
+def _sandwich(outer: Floats, inner: Floats, half: Floats, out: Floats) -> None:
+    """Set `out` to outer @ inner @ outerᵀ."""
+    n = len(outer)
+    for i in range(n):
+        for j in range(n):
+            out[j, i] = outer[i, j]
+    _multiply(inner, out, n, half)
+    _multiply(outer, half, n, out)
+
+
 @kernel(fastmath=_REORDER)
 def backward(slots: Ints, drifts: Floats, kept: Floats, means: Floats, covariances: Floats) -> None:
     """Turn the filtered `means` into smoothed ones, and fill in their `covariances`."""
     n = means.shape[1]
     centre, earlier = np.zeros(n), np.empty(n)  # the mean of z
-    spread, half, result = np.zeros((n, n)), np.empty((n, n)), np.empty((n, n))  # its covariance
+    spread, half, result = _zeros(n, n), _zeros(n, n), _zeros(n, n)  # its covariance
     for i in range(n):
         spread[i, i] = 1.0
     settled = False
@@ -224,13 +236,11 @@ def backward(slots: Ints, drifts: Floats, kept: Floats, means: Floats, covarianc
                 for j in range(n):
                     covariances[t, i, j] = covariances[t + 1, i, j]
             continue
-        _multiply(kept[slot, 0], spread, half)
-        _multiply(half, kept[slot, 0], result)
+        _sandwich(kept[slot, 0], spread, half, result)
         for i in range(n):
             for j in range(i + 1):
                 covariances[t, i, j] = covariances[t, j, i] = result[i, j]
-        _multiply(kept[slot, 1], spread, half)
-        _multiply(half, kept[slot, 1], result)
+        _sandwich(kept[slot, 1], spread, half, result)
         settled = True
         for i in range(n):
             for j in range(i + 1):

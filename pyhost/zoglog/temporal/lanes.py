@@ -3,24 +3,27 @@
 numba vectorises only long inner loops, and keeps their sums in memory. A step of a Markov model
 is a short loop whose sums should stay in registers, so the kernels spell out the vectors. LLVM
 lowers them to whatever the processor has. Nothing here checks bounds: arrays are two-dimensional,
-C-ordered and made by `arrays.padded`.
+C-ordered, and whole lanes wide.
 """
 
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
-from zoglog.temporal.arrays import LANES
+from zoglog.jit import kernel
+from zoglog.temporal.arrays import LANES, Floats
 
 __all__ = [
     "add",
     "any_between",
     "larger",
     "load",
+    "mix",
     "mul",
     "smaller",
     "splat",
@@ -28,6 +31,9 @@ __all__ = [
     "top",
     "total",
 ]
+
+Index = int | np.int64
+"""numba compiles a callee again for a literal, so kernels pass constants as ``np.int64``."""
 
 _VECTOR = ir.VectorType(ir.DoubleType(), LANES)
 _FUSE = ("contract",)
@@ -139,3 +145,29 @@ larger = _lane_by_lane(_larger)
 smaller = _lane_by_lane(_smaller)
 total = _across_lanes(_add)
 top = _across_lanes(_larger)
+
+
+@kernel(forceinline=True)
+def mix(weights: Floats, row: Index, size: Index, matrix: Floats, out: Floats, to: Index) -> None:
+    """Set ``out[to]`` to ``weights[row, :size] @ matrix[:size]``."""
+    width = matrix.shape[1]
+    j = 0
+    while j + 4 * LANES <= width:
+        a = b = c = d = splat(0.0)
+        for i in range(size):
+            weight = splat(weights[row, i])
+            a = add(a, mul(weight, load(matrix, i, j)))
+            b = add(b, mul(weight, load(matrix, i, j + LANES)))
+            c = add(c, mul(weight, load(matrix, i, j + 2 * LANES)))
+            d = add(d, mul(weight, load(matrix, i, j + 3 * LANES)))
+        store(out, to, j, a)
+        store(out, to, j + LANES, b)
+        store(out, to, j + 2 * LANES, c)
+        store(out, to, j + 3 * LANES, d)
+        j += 4 * LANES
+    while j < width:
+        a = splat(0.0)
+        for i in range(size):
+            a = add(a, mul(splat(weights[row, i]), load(matrix, i, j)))
+        store(out, to, j, a)
+        j += LANES

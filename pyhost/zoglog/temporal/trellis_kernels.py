@@ -86,9 +86,7 @@ def sweep(
     values, sums = np.empty(stages[:, 5].max()), np.empty(stages[:, 5].max())
     stride = 1 if len(messages) > 1 else 0
     for t in range(len(evidence)):
-        _, last = _step(
-            graph, evidence[t], time + t, messages[t * stride], summing, values, sums
-        )
+        _, last = _step(graph, evidence[t], time + t, messages[t * stride], summing, values, sums)
         low, high = stages[last, 4], stages[last, 5]
         highest, mass = -math.inf, 0.0
         for node in range(low, high):
