@@ -192,17 +192,34 @@ class Inference:
         return sorted(needed)
 
     def _one_by_one(self, findings: Findings, out: Floats) -> bool:
-        """Fill `out` by an elimination for each variable, unless the tree turns out cheaper."""
-        progress, spent = Progress("Variables", len(self._sizes)), 0.0
+        """Fill `out` by an elimination for each family, unless the tree turns out cheaper."""
+        flat, codes = self.flat, findings[0]
+        above_findings = flat.net.ancestors(
+            flat.names[v] for v in np.flatnonzero(codes != UNOBSERVED)
+        )
+        progress, spent, followers = Progress("Variables", len(codes)), 0.0, []
+        filled: set[int] = set()
         # The last variables have the most ancestors, so a refusal comes early.
-        for done, variable in enumerate(self.flat.order[::-1].tolist()):
-            plan = Elimination(self.flat, findings, [variable])
-            spent += plan.entries
-            dear = spent > _COMPILING * self.plan.entries or plan.bytes > self._memory_limit
-            if dear and self.tree_fits:
-                return False
-            out[self.flat.spans[variable]] = self._joint(plan, findings)
-            progress.update(done)
+        for variable in flat.order[::-1].tolist():
+            family = flat.families[variable]
+            if len(family) == 2 and flat.names[variable] not in above_findings:
+                followers.append(family)  # its parent's posterior is all that it needs
+            elif variable not in filled:
+                # A family shares a table anyway, so the parents' posteriors cost next to nothing.
+                targets = [v for v in family if v == variable or codes[v] < 0]
+                plan = Elimination(flat, findings, targets)
+                spent += plan.entries
+                dear = spent > _COMPILING * self.plan.entries or plan.bytes > self._memory_limit
+                if dear and self.tree_fits:
+                    return False
+                joint = self._joint(plan, findings)
+                for axis, target in enumerate(targets):
+                    sums = np.moveaxis(joint, axis, 0).reshape(self._sizes[target], -1).sum(1)
+                    out[flat.spans[target]] = sums / sums.sum()
+                filled.update(targets)
+                progress.update(len(filled) + len(followers))
+        for parent, child in reversed(followers):
+            out[flat.spans[child]] = out[flat.spans[parent]] @ flat.net.table(flat.names[child])
         return True
 
     def _prefers_tree(self, plan: Elimination) -> bool:

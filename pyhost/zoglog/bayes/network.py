@@ -203,7 +203,7 @@ class BayesNet(Graph):
         required: Arcs = (),
         forbidden: Arcs = (),
         max_parents: int | None = None,
-        restarts: int = 1,
+        restarts: int | None = None,
         prior: Prior = 1.0,
         random_state: Seed = 0,
     ) -> Self:
@@ -216,21 +216,20 @@ class BayesNet(Graph):
             required: (parent, child) pairs that must be arcs.
             forbidden: Pairs that must not be. The opposite arc stays allowed.
             max_parents: The most parents of any variable.
-            restarts: How many more times `orders` starts, each time from a random order.
+            restarts: How many searches follow the first climb: by default 12 of `orders`, or 2 of
+                `hill-climbing`. The best result is kept.
             prior: As for `fit`.
             random_state: The same seed and rows give the same network.
         """
         from zoglog.bayes.parameters import fit_tables
-        from zoglog.bayes.rows import column_states, encode_rows, require_rows
+        from zoglog.bayes.rows import column_variables, require_rows
         from zoglog.bayes.structure import learn_arcs
         from zoglog.tables import read_table
 
-        data, empty, random = require_rows(read_table(table)), cls(), generator(random_state)
-        for name in data.names:
-            empty.add(name, column_states(data, name))
-        rows = encode_rows(empty._flat, data)
+        random = generator(random_state)
+        unlinked, rows = column_variables(require_rows(read_table(table)))
         nodes = learn_arcs(
-            empty._flat,
+            unlinked,
             rows,
             random,
             score=score,
@@ -242,7 +241,7 @@ class BayesNet(Graph):
             restarts=restarts,
         )
         flat = Flat(Graph.from_nodes(nodes))
-        return cls.from_nodes(fit_tables(flat, rows, prior, random, empty.memory_limit))
+        return cls.from_nodes(fit_tables(flat, rows, prior, random, cls().memory_limit))
 
     def score(self, table: Any, score: Score = "bic", *, ess: float = 1.0) -> float:
         """Return the BIC or BDeu of the arcs on complete rows, in nats. Higher is better."""

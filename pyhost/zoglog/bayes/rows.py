@@ -8,16 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zoglog.bayes.flat import UNOBSERVED, Flat
-from zoglog.bayes.graph import Ints
+from zoglog.bayes.graph import Graph, Ints, make_node
 from zoglog.bayes.states import States, state_text
 from zoglog.errors import InputError, LimitError, ZoglogWarning, suggestion
 from zoglog.tables import Table, read_table
 from zoglog.tables.cells import GAPS
-from zoglog.tables.columns import IndexedColumn
+from zoglog.tables.columns import IndexedColumn, is_number_type
 from zoglog.tables.table import folded
 
 __all__ = [
-    "column_states",
+    "column_variables",
     "decode_rows",
     "encode_rows",
     "read_findings",
@@ -56,7 +56,7 @@ def encode_rows(flat: Flat, table: Table, skip: str | None = None) -> Ints:
     for name, column in _columns(flat.names, table).items():
         if name != skip:
             index = flat.number[name]
-            by_variable[index] = _codes(flat.states[index], table, column)
+            by_variable[index] = _codes(flat.states[index], table, *table.codes(column))
     return by_variable.T.astype(np.int64, order="C")
 
 
@@ -83,8 +83,9 @@ def _columns(variables: tuple[str, ...], table: Table) -> dict[str, str]:
     return {name: found[name] for name in variables if name in found}
 
 
-def _codes(states: States, table: Table, column: str) -> NDArray[np.int32]:
-    codes, levels = table.codes(column)
+def _codes(
+    states: States, table: Table, codes: NDArray[np.int32], levels: list[Any]
+) -> NDArray[np.int32]:
     mapped = np.full(len(levels) + 1, UNOBSERVED, np.int32)
     for position, level in enumerate(levels):
         try:
@@ -97,9 +98,18 @@ def _codes(states: States, table: Table, column: str) -> NDArray[np.int32]:
     return mapped.take(codes)
 
 
-def column_states(table: Table, column: str) -> list[Any]:
-    """Return the values of a column in sorted order, as the states of a new variable."""
-    levels = table.codes(column)[1]
+def column_variables(table: Table) -> tuple[Flat, Ints]:
+    """Return a network without arcs that has a variable for each column, and the rows' codes."""
+    nodes, by_variable = [], np.empty((len(table.names), len(table)), np.int32)
+    for index, column in enumerate(table.names):
+        coded = table.codes(column)
+        states = States(column, _sorted_states(column, coded[1]))
+        nodes.append(make_node("chance", [states], None))
+        by_variable[index] = _codes(states, table, *coded)
+    return Flat(Graph.from_nodes(nodes)), by_variable.T.astype(np.int64, order="C")
+
+
+def _sorted_states(column: str, levels: list[Any]) -> list[Any]:
     if not levels:
         raise InputError(f"Column {column!r} is empty. Leave it out.")
     fractions = sum(isinstance(level, float) and not level.is_integer() for level in levels)
@@ -113,7 +123,7 @@ def column_states(table: Table, column: str) -> list[Any]:
         warnings.warn(
             message + "missing, say so with missing= or --missing.", ZoglogWarning, stacklevel=5
         )
-    if table.is_numeric(column):
+    if all(is_number_type(type(level)) for level in levels):
         return sorted(int(v) if isinstance(v, float) and v.is_integer() else v for v in levels)
     plain: Iterable[Any] = (v if isinstance(v, bool) else state_text(v) for v in levels)
     return sorted({state_text(v): v for v in plain}.values(), key=state_text)

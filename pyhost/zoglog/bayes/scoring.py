@@ -86,7 +86,8 @@ class Scorer:
             extend = bool(entries * self._width < _LARGEST_COUNT)
             scores = family_scores(*self._data, child, listed, extend)
             self._scores.setdefault(key, float(scores[child]))
-            scores[(entries * self._cards > _LARGEST_TABLE) | (self._cards == 1)] = -np.inf
+            useless = (self._cards == 1) | (self._cards[child] == 1)
+            scores[useless | (entries * self._cards > _LARGEST_TABLE)] = -np.inf
             scores[child] = scores[listed] = -np.inf
             self._extended[key] = scores
         return self._extended[key] - self._scores[key]

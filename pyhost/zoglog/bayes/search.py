@@ -11,6 +11,7 @@ from zoglog.progress import Progress
 __all__ = ["Search"]
 
 _GAIN = 1e-6  # a smaller gain is rounding, as between two directions of one arc
+_PAIRS = 8  # how many of a variable's best candidates are tried with a second parent
 _TABU = 30  # how many moves stay forbidden, and how many may go by without a new best
 
 
@@ -30,7 +31,7 @@ class Search:
         """Return a graph's score."""
         return sum(self._scorer.score(child, parents) for child, parents in enumerate(graph))
 
-    def climb(self, start: list[int]) -> list[int]:
+    def climb(self, start: list[int], random: np.random.Generator) -> list[int]:
         """Add, remove or reverse the best arc at each step, and cross plateaus with a tabu list."""
         graph, best, lead, stalled = list(start), list(start), 0.0, 0
         # toggle[child, parent] is the gain of adding that arc, or of removing it if it is there.
@@ -39,12 +40,13 @@ class Search:
         for child, parents in enumerate(graph):
             present[child, list(members(parents))] = True
         tabu: deque[tuple[int, int]] = deque(maxlen=_TABU)
+        ties = random.random(toggle.shape) / 2  # the two directions of an arc often score alike
         progress = Progress("Arcs")
         while stalled < _TABU:
             moves = np.stack([toggle, np.where(present, toggle + toggle.T, -np.inf)])
             for a, b in tabu if stalled else ():
                 moves[:, a, b] = moves[:, b, a] = -np.inf
-            move = self._best_move(graph, np.round(moves / _GAIN))
+            move = self._best_move(graph, np.round(moves / _GAIN) + ties)
             if move is None:
                 break
             reverse, child, parent = move
@@ -79,10 +81,44 @@ class Search:
             before |= 1 << variable
         return graph
 
+    def leap(self, graph: list[int], random: np.random.Generator) -> list[int]:
+        """Add pairs of parents that only help together, as in an exclusive or, and climb on."""
+        graph = list(graph)
+        while True:
+            leapt = False
+            for child in range(self._size):
+                leapt |= self._add_pair(graph, child)
+            if not leapt:
+                return graph
+            graph = self.climb(graph, random)
+
     def order_of(self, graph: list[int], random: np.random.Generator) -> list[int]:
         """Return a random order in which parents come first."""
         shuffled = random.permutation(self._size).tolist()
         return topological({child: list(members(graph[child])) for child in shuffled})
+
+    def shaken(self, graph: list[int], random: np.random.Generator) -> list[int]:
+        """Return an order for a graph, in which the variables near a random family are shuffled."""
+        order = self.order_of(graph, random)
+        families = [parents | 1 << child for child, parents in enumerate(graph)]
+        sizes = np.array([family.bit_count() ** 3 for family in families])
+        centre = near = families[random.choice(self._size, p=sizes / sizes.sum())]
+        for family in families:
+            if family & centre:
+                near |= family
+        places = [place for place, variable in enumerate(order) if near >> variable & 1]
+        for place, variable in zip(
+            places, random.permutation([order[p] for p in places]).tolist(), strict=True
+        ):
+            order[place] = variable
+        # Sorting by the required arcs moves only the variables that break them.
+        placed, pending, result = 0, deque(order), []
+        while pending:
+            variable = next(each for each in pending if not self._required[each] & ~placed)
+            pending.remove(variable)
+            placed |= 1 << variable
+            result.append(variable)
+        return result
 
     def _gains(self, child: int, parents: int) -> Floats:
         if parents.bit_count() >= self._max_parents:
@@ -99,17 +135,30 @@ class Search:
 
     def _best_move(self, graph: list[int], moves: Floats) -> tuple[int, int, int] | None:
         """Return the best move that makes no cycle, as (reverse, child, parent)."""
+        above, width = _ancestors(graph), (self._size + 7) // 8
+        packed = np.frombuffer(b"".join(mask.to_bytes(width, "little") for mask in above), np.uint8)
+        reaches = np.unpackbits(packed.reshape(-1, width), 1, self._size, "little").view(bool)
+        moves[0][reaches.T] = -np.inf
         while moves.flat[best := int(moves.argmax())] > -np.inf:
             moves.flat[best] = -np.inf
             reverse, pair = divmod(best, self._size**2)
             child, parent = divmod(pair, self._size)
-            if reverse:
-                cyclic = _reaches(graph, parent, graph[child] ^ 1 << parent)
-            else:
-                cyclic = not graph[child] >> parent & 1 and _reaches(graph, child, 1 << parent)
-            if not cyclic:
+            others = members(graph[child] ^ 1 << parent)
+            if not (reverse and any(above[other] >> parent & 1 for other in others)):
                 return reverse, child, parent
         return None
+
+    def _add_pair(self, graph: list[int], child: int) -> bool:
+        parents, gains = graph[child], self._gains(child, graph[child])
+        above = _ancestors(graph)
+        for first in np.argsort(-gains, kind="stable")[:_PAIRS].tolist():
+            if gains[first] > -np.inf and not above[first] >> child & 1:
+                both = gains[first] + self._gains(child, parents | 1 << first)
+                for second in np.argsort(-both)[: np.count_nonzero(both > _GAIN)].tolist():
+                    if not above[second] >> child & 1:
+                        graph[child] |= 1 << first | 1 << second
+                        return True
+        return False
 
     def _place(self, order: list[int], variable: int) -> bool:
         place, bit = order.index(variable), 1 << variable
@@ -155,13 +204,17 @@ class Search:
         return result
 
 
-def _reaches(graph: list[int], source: int, targets: int) -> bool:
-    """Tell whether `source` is one of `targets`, or an ancestor of one."""
-    seen = frontier = targets
-    while frontier:
-        above = 0
-        for variable in members(frontier):
-            above |= graph[variable]
-        frontier = above & ~seen
-        seen |= above
-    return bool(seen >> source & 1)
+def _ancestors(graph: list[int]) -> list[int]:
+    """Return the set of each variable and its ancestors."""
+    above, done = [0] * len(graph), 0
+    pending = list(range(len(graph)))
+    while pending:
+        variable = pending[-1]
+        if waiting := graph[variable] & ~done:
+            pending.append(waiting.bit_length() - 1)
+        elif not above[pending.pop()]:
+            mask = 1 << variable
+            for parent in members(graph[variable]):
+                mask |= above[parent]
+            above[variable], done = mask, done | 1 << variable
+    return above

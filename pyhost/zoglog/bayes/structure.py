@@ -18,6 +18,7 @@ __all__ = ["Arcs", "Strategy", "learn_arcs"]
 Arcs = Iterable[tuple[str, str]]
 Strategy = Literal["orders", "hill-climbing"]
 
+_RESTARTS = {"orders": 12, "hill-climbing": 2}
 _ROUNDS = 4  # of searching and filling in, where cells are missing
 _SWEEPS = 5
 
@@ -33,14 +34,15 @@ def learn_arcs(
     required: Arcs,
     forbidden: Arcs,
     max_parents: int | None,
-    restarts: int,
+    restarts: int | None,
 ) -> list[Node]:
     """Return the nodes of `flat` with learned parents, and uniform tables.
 
     Missing cells are drawn from the network so far, and the search is then run again.
     """
-    if search not in ("orders", "hill-climbing"):
+    if search not in _RESTARTS:
         raise InputError(f"The search must be orders or hill-climbing, not {search!r}.")
+    restarts = _RESTARTS[search] if restarts is None else whole("restarts", restarts)
     most = MAX_PARENTS if max_parents is None else whole("max_parents", max_parents)
     needed, barred = _masks(flat, required), _masks(flat, forbidden)
     _check(flat, needed, barred, most)
@@ -48,14 +50,20 @@ def learn_arcs(
     filled, graph = _filled_at_random(rows, random), needed
     for remaining in reversed(range(rounds)):
         searcher = Search(Scorer(filled, flat.cards, score, ess), needed, barred, most)
-        graph = searcher.climb(graph)
-        if search == "orders" and not remaining:
-            for attempt in range(1 + whole("restarts", restarts)):
-                order = searcher.order_of(needed if attempt else graph, random)
-                found = searcher.climb(searcher.reorder(order, random))
-                graph = max(graph, found, key=searcher.total)
+        graph = searcher.climb(graph, random)
         if remaining:
             _redraw(Flat(Graph.from_nodes(_nodes(flat, graph))), rows, filled, random)
+    for attempt in range(restarts):
+        start = needed
+        if search == "orders":
+            if attempt % 4:
+                order = searcher.shaken(graph, random)
+            else:
+                order = searcher.order_of(needed if attempt else graph, random)
+            start = searcher.reorder(order, random)
+        graph = max(graph, searcher.climb(start, random), key=searcher.total)
+    if search == "orders":
+        graph = searcher.leap(graph, random)
     return _nodes(flat, graph)
 
 

@@ -42,7 +42,7 @@ def parse(draft: Draft) -> None:
 def _variable(draft: Draft, name: str, body: list[Item]) -> None:
     for line, text, inner in body:
         if inner is not None and (found := _TYPE.fullmatch(text)):
-            states = _names(" ".join(item.text for item in inner), int(found[1]))
+            states = _states(" ".join(item.text for item in inner), int(found[1]))
             if len(states) != int(found[1]):
                 draft.line = line
                 raise InputError(f"{name} declares {found[1]} states, but lists {len(states)}.")
@@ -51,14 +51,15 @@ def _variable(draft: Draft, name: str, body: list[Item]) -> None:
 
 
 def _probability(draft: Draft, head: str, body: list[Item]) -> None:
-    family = _names(head[1:-1]) if head[:1] + head[-1:] == "()" else []
+    fields = _fields(head[1:-1]) if head[:1] + head[-1:] == "()" else []
+    family = [unquoted(w) for f in fields for w in ([f] if draft.declares(f) else _WORD.findall(f))]
     if not family:
         raise InputError("Expected: probability ( variable | parents ).")
     definition = draft.define(family[0], family[1:])
     for draft.line, text, _ in body:
         if text.startswith("(") and (close := text.rfind(")")) > 0:
             # The last bracket closes the list: bnlearn's intervals, such as (1_5], are bare.
-            given = _names(text[1:close], len(family) - 1)
+            given = _states(text[1:close], len(family) - 1)
             definition.rows.append((draft.line, given, numbers(text[close + 1 :])))
         elif text[:5].lower() == "table" and definition.flat is None:
             definition.flat, definition.child_slowest = numbers(text[5:]), True
@@ -70,14 +71,14 @@ def _probability(draft: Draft, head: str, body: list[Item]) -> None:
         raise InputError(f"{family[0]} has no probabilities.")
 
 
-def _names(text: str, count: int | None = None) -> list[str]:
+def _fields(text: str) -> list[str]:
+    return [field for field in map(str.strip, _FIELD.findall(text)) if field]
+
+
+def _states(text: str, count: int) -> list[str]:
     """Split a list at its commas, since bare names may hold spaces, or else at its spaces."""
-    fields = [field for field in map(str.strip, _FIELD.findall(text)) if field]
-    if len(fields) != count and (count is not None or "|" not in text or '"' in text):
-        fields = _WORD.findall(text)
-    elif count is None and "," not in text:  # ( child | one two )
-        fields[1:] = _WORD.findall(text.partition("|")[2])
-    return list(map(unquoted, fields))
+    fields = _fields(text)
+    return list(map(unquoted, fields if len(fields) == count else _WORD.findall(text)))
 
 
 def lines(nodes: Sequence[Node]) -> Iterator[str]:

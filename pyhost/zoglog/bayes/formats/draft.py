@@ -56,6 +56,10 @@ class Draft:
             raise InputError(f"{name} is already declared, at line {self._declared[name][0]}.")
         self._declared[name] = self.line, kind, States(name, ["0"] if kind == "utility" else states)
 
+    def declares(self, name: str) -> bool:
+        """Tell whether a variable is declared so far."""
+        return name in self._declared
+
     def define(self, name: str, parents: list[str]) -> Definition:
         """Note a variable's parents, at the current line. The caller adds the numbers."""
         if name in self._defined:
