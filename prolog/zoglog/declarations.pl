@@ -36,6 +36,7 @@ handler(facts(_, _, _), here).
 handler(askable(_), consultation).
 handler(askable(_, _), consultation).
 handler(learnable(_), learnable).
+handler(unfoldable(_), learnable).
 handler(determines(_, _), determination).
 handler(model(_, _), models).
 

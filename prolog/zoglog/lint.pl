@@ -83,7 +83,7 @@ nearest_predicate(Module, Name/Arity, Nearest) :-
               functor(Head, Known, Count),
               Known/Count \== Name/Arity,
               edit_distance(Name, Known, Distance),
-              Distance =< max(1, min(Length // 2, 1 + Length // 3)),
+              Distance =< max(1, Length // 3),
               Off is abs(Count - Arity)
             ),
             Candidates),
@@ -94,7 +94,12 @@ edit_distance(A, B, Distance) :-
     length(Bs, Length),
     numlist(0, Length, First),
     foldl(next_row(Bs), As, First, Last),
-    last(Last, Distance).
+    (   As \== Bs,
+        msort(As, Letters),
+        msort(Bs, Letters)
+    ->  Distance = 1                    % letters were swapped
+    ;   last(Last, Distance)
+    ).
 
 lower_codes(Atom, Codes) :-
     downcase_atom(Atom, Lower),

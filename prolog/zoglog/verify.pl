@@ -41,8 +41,9 @@ verify_proof(Module, Proof) :-
     functor(Steps, _, Count),
     functor(Marks, marks, Count),
     Check = check(Module, Steps, Marks, []),
-    (   arg(2, Root, failed)
-    ->  forall(member(Step, [Root|Rest]), failure_step(Step, Check))
+    (   Root = step(_, failed, _, _, Data, _)
+    ->  require(\+ memberchk(query=_, Data), differs, Root, Check),
+        forall(member(Step, [Root|Rest]), failure_step(Step, Check))
     ;   replay(Root, Check),
         forall(member(Step, [Root|Rest]), worded_right(Step, Check))
     ).
@@ -215,9 +216,15 @@ matches(Run, _:Goal, Claim) :-
 
 runs(Goal, check(Root, _, _, _)) :-
     (   effect_free(Goal)
-    ->  catch(Goal, error(instantiation_error, _), throw(error(zoglog(verification, unbound), _)))
+    ->  catch(Goal, error(Formal, Context), unusable(Formal, Context))
     ;   prover(Root, quiet, Prover),
         proved(Prover, Goal, _)
+    ).
+
+unusable(Formal, Context) :-
+    (   memberchk(Formal, [instantiation_error, uninstantiation_error(_), type_error(_, _)])
+    ->  throw(error(zoglog(verification, unusable), _))
+    ;   throw(error(Formal, Context))
     ).
 
 solutions([], _, _).
@@ -306,8 +313,8 @@ prolog:error_message(zoglog(_, bad_step(Id, Goal, Source, Reason))) -->
     ),
     [ ', does not follow: ' ],
     reason(Reason).
-prolog:error_message(zoglog(_, unbound)) -->
-    [ 'The proof does not follow: a test is reached before its arguments are bound' ].
+prolog:error_message(zoglog(_, unusable)) -->
+    [ 'The proof does not follow: a goal in it has arguments that it cannot take' ].
 
 reason(no_clause) --> [ 'the knowledge base has no such clause there' ].
 reason(premises) --> [ 'its premises are not those of its clause' ].

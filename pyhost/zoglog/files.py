@@ -81,7 +81,7 @@ def replacing(path: PathLike) -> Iterator[Path]:
 
 def write_text(path: PathLike, text: str) -> None:
     """Write UTF-8 text atomically, compressed if the name ends in ``.gz``."""
-    content = text.encode()
+    content = text.encode(errors="backslashreplace")  # half of a surrogate pair
     with replacing(path) as scratch:
         packed = Path(path).suffix.lower() == ".gz"
         scratch.write_bytes(gzip.compress(content, mtime=0) if packed else content)

@@ -67,7 +67,7 @@ error_message(error(resource_error(Resource), Context), limit, Message) :-
         Message = zoglog(overflow(Indicator, Megabytes))
     ;   Message = error(resource_error(Resource), _)
     ).
-error_message(error(type_error(evaluable, (@)/1), _), prolog, zoglog(missing_number)).
+error_message(error(type_error(evaluable, none/0), _), prolog, zoglog(missing_number)).
 error_message(error(Formal, Context), prolog, error(Formal, Shown)) :-
     (   subsumes_term(context(system:catch/3, _), Context)
     ->  true

@@ -1,6 +1,6 @@
 :- module(zoglog_server,
           [ exchange/3,                 % +Engine, +Request, -Reply
-            allow_halt/0
+            start/1                     % :Python
           ]).
 :- use_module(library(prolog_wrap), [wrap_predicate/4]).
 :- use_module('../declarations', []).
@@ -23,7 +23,8 @@ suspended inside a goal while Python iterates over its answers.
 
 :- multifile shortcut/3.
 
-:- dynamic engine/2, service_module/2, halt_allowed/0.
+:- dynamic engine/2, service_module/2.
+:- meta_predicate start(2).
 
 %!  exchange(+Engine:integer, +Request:string, -Reply:string) is semidet.
 %
@@ -93,7 +94,8 @@ request(ask(Id, Values, Eager), Root, Names, Json) :-
     ;   Outcome = left(Request),
         request(Request, Root, [], Json)
     ).
-request(stop, _, _, null).
+request(note_stack, _, _, Size) :-
+    statistics(c_stack, Size).
 request(prepare(Id, Text, Parameters), Root, _, Json) :-
     prepare(Root, Id, Text, Parameters, Outputs),
     result_json(Outputs, Json).
@@ -139,22 +141,26 @@ service(File, Module) :-
 poll(Id) :-
     host_call(none, poll, [Id], _).
 
-%!  allow_halt is det.
+%!  start(:Python) is det.
 %
-%   From now on halt/1 ends the process. Until then it raises an error.
+%   Get ready to serve. Python is as for use_transport/1.
 
-allow_halt :-
-    assertz(halt_allowed).
+start(Python) :-
+    use_transport(Python),
+    wrap_predicate(system:halt(_), zoglog, _, throw(error(zoglog(prolog, halt), _))),
+    wrap_predicate(system:sleep(Time), zoglog, Sleep, zoglog_server:doze(Time, Sleep)),
+    set_stream(user_output, encoding(utf8)),
+    set_stream(user_error, encoding(utf8)).
 
-halt_instead(Halt) :-
-    (   halt_allowed
-    ->  call(Halt)
-    ;   throw(error(zoglog(prolog, halt), _))
+% Without the operating system's signals, nothing wakes a sleeping engine.
+doze(Time, Sleep) :-
+    (   number(Time),
+        Time > 0.05
+    ->  sleep(0.05),
+        Left is Time - 0.05,
+        sleep(Left)
+    ;   call(Sleep)
     ).
-
-:- initialization(wrap_predicate(system:halt(_), zoglog, Halt, zoglog_server:halt_instead(Halt))).
-:- initialization(set_stream(user_output, encoding(utf8))).
-:- initialization(set_stream(user_error, encoding(utf8))).
 
 :- multifile prolog:error_message//1.
 

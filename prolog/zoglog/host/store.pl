@@ -162,11 +162,19 @@ add_clause(Unit, Qualified, Source, Written, Stays) :-
     sig_atomic(store(Context:Clause, Unit, Source, Written)).
 
 store(Clause, Unit, Source, Written) :-
-    assertz(Clause, Ref),
+    assert_clause(Clause, Ref),
     assertz(zoglog_sources:origin(Ref, Unit, Source)),
     (   Written = Original-Names
     ->  assertz(zoglog_sources:written(Ref, Original, Names))
     ;   true
+    ).
+
+% assertz/1 knows a guard only in the form that the compiler gives it.
+assert_clause(Module:Clause, Ref) :-
+    (   subsumes_term(((_, _) => _), Clause)
+    ->  Clause = ((Head, Guard) => Body),
+        assertz(Module:(?=>(Head, (Guard, !, Body))), Ref)
+    ;   assertz(Module:Clause, Ref)
     ).
 
 clause_head(Clause, Head) :-
@@ -359,7 +367,7 @@ restore(Module:Name/Arity, Clauses, Tables) :-
     forall(member(clause(Clause, Origin, Written), Clauses),
            (   Origin = Unit-Source
            ->  store(Module:Clause, Unit, Source, Written)
-           ;   assertz(Module:Clause)
+           ;   assert_clause(Module:Clause, _)
            )),
     forall(( member(table(Unit, Label, Rows), Tables),
              \+ zoglog_sources:table_rows(Name, Module, Unit, Label, _)

@@ -2,21 +2,22 @@
           [ toplevel/2                  % +Root, -Nothing
           ]).
 :- use_module('../program', [refresh/1]).
-:- use_module(server, [allow_halt/0]).
 
 /** <module> SWI-Prolog's own top level, in a knowledge base
 */
 
+:- dynamic user:expand_query/4.
+:- multifile user:expand_query/4.
+
 %!  toplevel(+Root, -Nothing) is det.
 %
-%   Read and answer queries in Root, with library(zoglog) loaded, until the end of the input.
+%   Read and answer queries in Root, with library(zoglog) loaded, until `halt.` or the end of input.
 
 toplevel(Root, @(none)) :-
     module_property(zoglog_program, file(Sibling)),
     absolute_file_name('../zoglog', Front, [relative_to(Sibling), extensions([pl]), access(read)]),
     use_module(zoglog_prelude:Front),
     refresh(Root),
-    allow_halt,
     on_signal(int, _, debug),
     (   stream_property(user_input, tty(true)),
         exists_source(library(editline))
@@ -28,4 +29,6 @@ toplevel(Root, @(none)) :-
     set_prolog_flag(toplevel_prompt, '~d~l~! ?- '),
     set_prolog_flag(verbose, normal),
     module(Root),
-    prolog.
+    setup_call_cleanup(asserta(user:expand_query(halt, end_of_file, Names, Names), Ref),
+                       prolog,
+                       erase(Ref)).

@@ -69,8 +69,14 @@ host_reply(raised(Id, Text), _) :-
 host_reply(stop, _) :-
     stop_request.
 
-% Abandon the request that is running, in a way that catch/3 cannot undo.
+% Abandon the request that is running, in a way that catch/3 cannot undo. The signal stops each
+% recovery goal as it starts, before it can set up another catch/3.
 stop_request :-
+    thread_self(Self),
+    (   is_engine(Self)
+    ->  thread_signal(Self, stop_request)
+    ;   true
+    ),
     current_prolog_flag(version, Version),
     (   Version >= 90308
     ->  throw(unwind(abort))

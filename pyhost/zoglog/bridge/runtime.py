@@ -61,7 +61,7 @@ class Runtime:
         transport: _Transport = module.Transport(callback)
         server = atom_text(str(bundled("prolog") / "zoglog" / "host" / "server.pl"))
         if not transport.run(
-            f"use_module({server}, []), zoglog_wire:use_transport({transport.python})"
+            f"use_module({server}, []), zoglog_server:start({transport.python})"
         ):
             raise EngineError("SWI-Prolog could not load zoglog's library. Reinstall zoglog.")
         self.exchange = transport.exchange
@@ -78,6 +78,14 @@ class Runtime:
                 after_in_parent=lambda: self._busy.release(),
                 after_in_child=self._in_child,
             )
+
+    def open(self, number: int, root: str) -> None:
+        """Make an engine for the knowledge base `root`. Any thread may use it."""
+        self.exchange(0, f"open({number},{root})")
+        if sys.platform == "linux":
+            from zoglog.bridge.low_stack import run_on_low_stack
+
+            run_on_low_stack(lambda: self.exchange(number, "note_stack"))
 
     def wake(self) -> None:
         """Have the watcher watch `running`."""

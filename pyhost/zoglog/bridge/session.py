@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import signal
 import threading
 import time
 import weakref
@@ -171,11 +172,14 @@ class Session:
                 self._release(engine)
 
     def toplevel(self) -> None:
-        """Run SWI-Prolog's top level in this thread. ``halt`` then ends the process."""
+        """Run SWI-Prolog's top level in this thread."""
         self._check_open()
         if self._sandbox:
             raise InputError("The top level runs any goal, so it cannot be opened in a sandbox.")
+        interrupt = signal.getsignal(signal.SIGINT)
         self._system.exchange(0, f"call('host/toplevel',toplevel,[{self.root}])")
+        if threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGINT, interrupt)  # the top level took it over
 
     def forget_goals(self) -> None:
         """Have goals read again, since operators may have changed."""
@@ -225,7 +229,7 @@ class Session:
         except IndexError:
             self._check_open()
             engine = _Engine()
-            self._system.exchange(0, f"open({engine.number},{self.root})")
+            self._system.open(engine.number, self.root)
             self._engines[engine.number] = engine
             return engine
 

@@ -20,10 +20,8 @@ class Failure(NamedTuple):
     term: Any
 
 
-class Rows(NamedTuple):
-    """Marks an argument as a list of lists, which has a fast path when its cells are plain."""
-
-    rows: list[Any]
+class Rows(list[Any]):
+    """A list of rows, which has a fast path when its cells are plain."""
 
 
 _PLAIN = {str, int, float, bool}
@@ -41,7 +39,9 @@ def _encode(value: object, variables: dict[str, str]) -> str:
     if type(value) is int and value.bit_length() < 64:
         return str(value)
     if type(value) is Rows:
-        return _json(value.rows, chain.from_iterable(value.rows)) or _rows(value.rows, variables)
+        return _json(value, chain.from_iterable(value)) or _rows(value, variables)
+    if type(value) is list and value and type(value[-1]) is Rows:
+        return f"[{encode(value, variables)}]"
     if type(value) is list and len(value) > 8 and (text := _json(value, value)):
         return text
 

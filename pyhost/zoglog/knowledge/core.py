@@ -233,5 +233,5 @@ class Core:
         return [Problem(*row) for row in self._call("host/explaining", "problems")]
 
     def repl(self) -> None:
-        """Open SWI-Prolog's top level. Ctrl-D comes back, and ``halt.`` ends the process."""
+        """Open SWI-Prolog's top level, until ``halt.`` or Ctrl-D."""
         self._session.toplevel()
