@@ -28,7 +28,7 @@ def test_queries(ask, network):
     right = pytest.approx(0.284172, abs=1e-6)
     assert ask("query", network, *BOTH)["posteriors"]["burglary"]["yes"] == right
     assert ask("enumerate", network, "burglary", *BOTH)["posterior"]["yes"] == right
-    soft = ask("query", network, "burglary", "-e", "burglary=[999:1]")
+    soft = ask("query", network, "burglary", "--likelihood", "burglary=999:1")
     assert soft["posteriors"] == {"burglary": pytest.approx({"yes": 0.5, "no": 0.5})}
     rough = ask("query", network, "burglary", *BOTH, "--method", "gibbs", "--samples", 8000)
     assert rough["posteriors"]["burglary"]["yes"] == pytest.approx(0.284, abs=0.02)

@@ -119,9 +119,9 @@ def test_the_search_finds_the_best_of_all_graphs(score):
 @pytest.mark.parametrize("search", SEARCHES)
 def test_constraints_hold_and_a_seed_repeats(search):
     for seed in range(5):
-        true = random_net(seed, size=9)
+        true = random_net(seed, size=7 + seed % 2 * 4)
         table = columns(true, 800)
-        required = [(child, parent) for parent, child in true.arcs[:1]] + [("v8", "v0")]
+        required = [(child, parent) for parent, child in true.arcs[:1]] + [("v6", "v0")]
         options = {"required": required, "forbidden": true.arcs[1:], "max_parents": 2}
         net = BayesNet.learn(table, search=search, **options)
         assert set(required) <= set(net.arcs) and not set(true.arcs[1:]) & set(net.arcs)
@@ -144,6 +144,15 @@ def test_constraints_hold_and_a_seed_repeats(search):
 def test_bad_options_are_named(options, message):
     with pytest.raises(InputError, match=message):
         BayesNet.learn(columns(chain(), 20), **options)
+
+
+def test_parents_that_only_help_together_are_found():
+    net = BayesNet()
+    for name in "abcdefghi":
+        net.add(name, [0, 1])
+    net.add("x", [0, 1], ["a", "b"], [[[0.9, 0.1], [0.1, 0.9]], [[0.1, 0.9], [0.9, 0.1]]])
+    arcs = BayesNet.learn(net.sample(2000, random_state=0)).arcs
+    assert len(arcs) == 2 and {name for arc in arcs for name in arc} == set("abx")
 
 
 def test_structure_is_learned_through_missing_cells():

@@ -115,28 +115,14 @@ class InfluenceDiagram(Graph):
 
     def solve(self, evidence: Evidence | None = None) -> Solution:
         """Return the best policies and their expected utility, given the evidence."""
-        findings = self._findings(evidence)
-        nodes = {node.name: _as_chance(node) for node in self.nodes}
-        spans = {n.name: float(np.ptp(n.table)) for n in self.nodes if n.kind == "utility"}
-        policies, decisions = {}, self.decisions
-        for place, decision in reversed(list(enumerate(decisions))):
-            if decision not in findings:
-                known = {n for each in decisions[: place + 1] for n in (each, *self.parents(each))}
-                policies[decision] = self._decide(nodes, spans, decision, known, findings)
-        net = self._network(nodes)
-        net.joint([], findings)  # rejects impossible evidence, even where there is no utility
-        total = sum(
-            self.table(name).min() + span * net.joint([name], findings)[1]
-            for name, span in spans.items()
-        )
-        return Solution(self._tidy(total), dict(reversed(policies.items())))
+        return self._solve(self._findings(evidence))
 
     def best_decision(self, evidence: Evidence | None = None) -> Choice:
         """Compare the options of the next open decision, with the later ones made at their best."""
         findings = self._findings(evidence)
         decision = self._next(findings)
         utilities = {
-            option: self.solve({**findings, decision: option}).expected_utility
+            option: self._solve({**findings, decision: option}).expected_utility
             for option in self.states(decision)
         }
         best = max(utilities, key=utilities.__getitem__)
@@ -160,7 +146,7 @@ class InfluenceDiagram(Graph):
             )
         informed = self.copy()
         informed._store([replace(node, parents=tuple(dict.fromkeys((*node.parents, variable))))])
-        gain = informed.solve(findings).expected_utility - self.solve(findings).expected_utility
+        gain = informed._solve(findings).expected_utility - self._solve(findings).expected_utility
         return max(self._tidy(gain), 0.0)
 
     def explain(self, evidence: Evidence | None = None) -> Explanation:
@@ -221,6 +207,23 @@ class InfluenceDiagram(Graph):
             if decision not in findings:
                 return decision
         raise InputError("No decision is open." + " The evidence gives them all." * bool(findings))
+
+    def _solve(self, findings: Evidence) -> Solution:
+        nodes = {node.name: _as_chance(node) for node in self.nodes}
+        spans = {n.name: float(np.ptp(n.table)) for n in self.nodes if n.kind == "utility"}
+        policies, decisions = {}, self.decisions
+        for place, decision in reversed(list(enumerate(decisions))):
+            if decision not in findings:
+                known = {n for each in decisions[: place + 1] for n in (each, *self.parents(each))}
+                policies[decision] = self._decide(nodes, spans, decision, known, findings)
+        net = self._network(nodes)
+        if not spans:
+            net.joint([], findings)  # rejects impossible evidence
+        total = sum(
+            self.table(name).min() + span * net.joint([name], findings)[1]
+            for name, span in spans.items()
+        )
+        return Solution(self._tidy(total), dict(reversed(policies.items())))
 
     def _decide(
         self,

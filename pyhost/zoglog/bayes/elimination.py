@@ -1,5 +1,6 @@
 """Variable elimination: pruned, planned, and priced before anything large is computed."""
 
+from functools import partial
 from math import inf, log, prod
 
 import numpy as np
@@ -52,9 +53,10 @@ class Elimination:
         self._cards, self._codes = flat.cards, codes
         self._shape = [len(flat.states[target].values) for target in targets]
         kept = np.array(targets, np.int64)
-        hidden, *self._factors = relevant_factors(
+        relevant = relevant_factors(
             *flat.arrays, flat.order, flat.positive, codes, likelihoods, kept, prune
         )
+        hidden, self._factors = relevant[0], relevant[1:]
         self._found: tuple[float, float, Ints, Ints] = (
             like._found if like else self._search(flat, hidden, kept, reuse)
         )
@@ -65,9 +67,9 @@ class Elimination:
         self, flat: Flat, hidden: Ints, targets: Ints, reuse: float
     ) -> tuple[float, float, Ints, Ints]:
         """Try orders while that is cheap beside the best one so far. The result is repeatable."""
-        problem = (flat.cards, hidden, targets, self._factors[0], self._factors[1])
+        greedy = partial(greedy_order, flat.cards, hidden, targets, *self._factors[:2])
         weights = (flat.ones, flat.weights)
-        best = greedy_order(*problem, flat.weights, 1e-3, flat.ones, _HOPELESS)
+        best = greedy(flat.weights, 1e-3, flat.ones, _HOPELESS)
         effort = _TRIAL * (len(hidden) + 40)
         if best[0] * reuse < 4 * effort:
             return best
@@ -85,7 +87,7 @@ class Elimination:
                 redrawn = random.choice(hidden, len(hidden) // 6 + 1) if len(hidden) else hidden
                 noise[redrawn] = np.exp(random.normal(0, 0.35, len(redrawn)))
             weighted, share = _HEURISTICS[which]
-            found = greedy_order(*problem, weights[weighted], share, noise, min(record, _HOPELESS))
+            found = greedy(weights[weighted], share, noise, min(record, _HOPELESS))
             if found[0] <= record:
                 climbers[which] = (found[0], noise)
             if found[0] < best[0]:

@@ -24,6 +24,7 @@ __all__ = ["Inference"]
 
 _SMALL_TREE = 30_000  # entries: propagating costs less than planning an elimination
 _FAIR_TREE = 4_000_000  # entries: compiling is quick enough to need no comparison
+_FAIR_SHARE = 50_000  # and more for each variable, which would need an elimination of its own
 _COMPILING = 20  # the cost of compiling an entry, in entries eliminated
 _PLANNING = 500  # the same for planning, for each variable
 _NOTHING = np.empty(0)
@@ -75,7 +76,7 @@ class Inference:
     def marginals(self, findings: Findings) -> Floats:
         """Return the posterior of every state of every variable."""
         out = np.empty(self._states)
-        fair = self.tree_fits and self.plan.entries < _FAIR_TREE
+        fair = self.tree_fits and self.plan.entries < _FAIR_TREE + _FAIR_SHARE * len(self._sizes)
         if not fair and self._one_by_one(findings, out):
             return out
         if propagate(*self.tree.arrays, findings[0], findings[1], ALL, out, _NOTHING) == -inf:

@@ -86,7 +86,7 @@ class JunctionTree:
             clique = min(self.clique_of[v] for v in family)
             cells, first = self._project(clique, family), self._first[clique]
             size = prod(self._cards[v] for v in family)
-            counts.append(np.bincount(cells, tally[first : first + len(cells)], size))
+            counts.append(np.bincount(cells, tally[first : first + len(cells)], size).astype(float))
         return counts
 
     def _parents(self, sizes: list[int]) -> list[int]:

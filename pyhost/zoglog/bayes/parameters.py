@@ -95,15 +95,17 @@ def _pseudo_counts(net: Graph, prior: Prior) -> list[Floats]:
 def _counts(flat: Flat, rows: Ints) -> list[Floats]:
     """Count each family's joint states, over the rows in which it is complete."""
     columns = rows.T.astype(np.int32, order="C")
-    gappy = (columns < 0).any(1)
-    found = []
+    gappy = np.count_nonzero(columns < 0, axis=1)
+    found: list[Floats] = []
     for family, node in zip(flat.families, flat.net.nodes, strict=True):
         cells = columns[family[0]]
         for variable in family[1:]:
             cells = cells * np.int32(flat.cards[variable]) + columns[variable]
         if gappy[family].any():
             cells = cells[(columns[family] >= 0).all(0)]
-        found.append(np.bincount(cells, minlength=node.table.size).reshape(node.table.shape) + 0.0)
+        found.append(
+            np.bincount(cells, minlength=node.table.size).reshape(node.table.shape).astype(float)
+        )
     return found
 
 

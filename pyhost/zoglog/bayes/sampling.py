@@ -76,8 +76,19 @@ class Sampler:
                 children[parent].append(child)
         links = offsets(map(len, children)), np.array([c for cs in children for c in cs], np.int64)
         tally = np.empty((0, 0)) if tally is None else tally
-        chains = rows, likelihoods, states, sweeps, tally
-        kernels.gibbs(*flat.arrays, flat.order, *links, *chains, self._seed())
+        seed = self._seed()
+        kernels.gibbs(
+            *flat.arrays,
+            flat.order,
+            links[0],
+            links[1],
+            rows,
+            likelihoods,
+            states,
+            sweeps,
+            tally,
+            seed,
+        )
 
     def estimate(self, findings: Findings, method: Method, samples: int) -> Estimate:
         """Estimate every posterior."""

@@ -1,6 +1,7 @@
 """Scores of families on complete data, each computed once. A set of variables is a bit mask."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -50,11 +51,12 @@ class Scorer:
         columns = np.ascontiguousarray(columns[:, order])
         marks = (columns.T + offsets(cards - 1)[:-1].astype(np.uint32))[columns.T > 0]
         numbers = np.arange(len(rows) + 1.0)
-        self._data = (
+        self._kernel: Callable[[int, Ints, bool], Floats] = partial(
+            family_scores,
             columns,
             copies[order].astype(np.uint32),
             np.concatenate([[0], lengths[order].cumsum()]).astype(np.uint64),
-            marks,
+            marks.astype(np.uint32, copy=False),
             cards,
             numbers * np.log(numbers.clip(1)),
             float(ess) if score == "bdeu" else 0.0,
@@ -74,7 +76,7 @@ class Scorer:
                     break
             else:
                 listed = np.fromiter(members(parents), np.int64)
-                self._scores[key] = float(family_scores(*self._data, child, listed, False)[child])
+                self._scores[key] = float(self._kernel(child, listed, False)[child])
         return self._scores[key]
 
     def gains(self, child: int, parents: int) -> Floats:
@@ -84,7 +86,7 @@ class Scorer:
             listed = np.fromiter(members(parents), np.int64)
             entries = self._cards[listed].prod(dtype=float) * self._cards[child]
             extend = bool(entries * self._width < _LARGEST_COUNT)
-            scores = family_scores(*self._data, child, listed, extend)
+            scores = self._kernel(child, listed, extend)
             self._scores.setdefault(key, float(scores[child]))
             useless = (self._cards == 1) | (self._cards[child] == 1)
             scores[useless | (entries * self._cards > _LARGEST_TABLE)] = -np.inf

@@ -1,6 +1,7 @@
 """Searches for a graph with a high score. A graph is each variable's parents, as a bit mask."""
 
 from collections import deque
+from operator import itemgetter
 
 import numpy as np
 
@@ -30,6 +31,19 @@ class Search:
     def total(self, graph: list[int]) -> float:
         """Return a graph's score."""
         return sum(self._scorer.score(child, parents) for child, parents in enumerate(graph))
+
+    def optimum(self) -> list[int]:
+        """Return the best of all graphs, by dynamic programming over every set of variables."""
+        families = [self._best_within_each_set(child) for child in range(self._size)]
+        best: list[tuple[float, dict[int, int]]] = [(0.0, {})]
+        for chosen in range(1, 1 << self._size):
+            options = []
+            for last in members(chosen):
+                score, graph = best[chosen ^ 1 << last]
+                own, parents = families[last][chosen ^ 1 << last]
+                options.append((score + own, graph | {last: parents}))
+            best.append(max(options, key=itemgetter(0)))
+        return [best[-1][1][child] for child in range(self._size)]
 
     def climb(self, start: list[int], random: np.random.Generator) -> list[int]:
         """Add, remove or reverse the best arc at each step, and cross plateaus with a tabu list."""
@@ -126,6 +140,18 @@ class Search:
         gains = self._scorer.gains(child, parents)
         gains[self._barred[child]] = -np.inf
         return gains
+
+    def _best_within_each_set(self, child: int) -> list[tuple[float, int]]:
+        best: list[tuple[float, int]] = []
+        permitted = {self._required[child]}
+        for parents in range(1 << self._size):
+            options = [(-np.inf, 0), *(best[parents ^ 1 << each] for each in members(parents))]
+            if parents in permitted:
+                addable = np.flatnonzero(self._gains(child, parents) > -np.inf).tolist()
+                permitted.update(parents | 1 << each for each in addable)
+                options.append((self._scorer.score(child, parents), parents))
+            best.append(max(options, key=itemgetter(0)))
+        return best
 
     def _toggles(self, child: int, parents: int) -> Floats:
         gains, now = self._gains(child, parents), self._scorer.score(child, parents)

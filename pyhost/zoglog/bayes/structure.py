@@ -19,6 +19,7 @@ Arcs = Iterable[tuple[str, str]]
 Strategy = Literal["orders", "hill-climbing"]
 
 _RESTARTS = {"orders": 12, "hill-climbing": 2}
+_FEW = 8  # variables, whose every order can be weighed
 _ROUNDS = 4  # of searching and filling in, where cells are missing
 _SWEEPS = 5
 
@@ -53,6 +54,8 @@ def learn_arcs(
         graph = searcher.climb(graph, random)
         if remaining:
             _redraw(Flat(Graph.from_nodes(_nodes(flat, graph))), rows, filled, random)
+    if search == "orders" and len(graph) <= _FEW:
+        return _nodes(flat, searcher.optimum())
     for attempt in range(restarts):
         start = needed
         if search == "orders":

@@ -1,5 +1,6 @@
 """``zoglog bayes``: Bayesian networks and influence diagrams."""
 
+import functools
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -32,23 +33,29 @@ prior_option = click.option(
 )
 
 
-def _evidence(_context: click.Context, _option: click.Option, texts: list[str]) -> dict[str, Any]:
-    """Read findings. Likelihoods are in square brackets, with a colon between them."""
-    found: dict[str, Any] = pairs(texts, "VARIABLE=STATE")
-    for name, text in found.items():
-        if text[:1] + text[-1:] == "[]" and ":" in text:
-            found[name] = text[1:-1].split(":")
-    return found
+def evidence_option(command: _Command) -> _Command:
+    """Add the options for findings. The command gets them all as one dict, `evidence`."""
 
+    @click.option(
+        "-e",
+        "--evidence",
+        multiple=True,
+        metavar="VARIABLE=STATE",
+        help="A finding. May be repeated.",
+    )
+    @click.option(
+        "--likelihood",
+        multiple=True,
+        metavar="VARIABLE=A:B...",
+        help="Soft evidence: a likelihood for each state. May be repeated.",
+    )
+    @functools.wraps(command)
+    def run(evidence: list[str], likelihood: list[str], **options: Any) -> Any:
+        found: dict[str, Any] = pairs([*evidence, *likelihood], "VARIABLE=VALUE")
+        soft = {name: text.split(":") for name, text in pairs(likelihood).items()}
+        return command(evidence=found | soft, **options)
 
-evidence_option = click.option(
-    "-e",
-    "--evidence",
-    multiple=True,
-    metavar="VARIABLE=STATE",
-    callback=_evidence,
-    help="A finding, or likelihoods as in 'test=[0.8:0.1]'. May be repeated.",
-)
+    return run
 
 
 def _arcs(_context: click.Context, _option: click.Option, texts: list[str]) -> list[list[str]]:
@@ -73,7 +80,8 @@ def _read(path: Path) -> "BayesNet":
 def _findings_table(path: Path, reading: dict[str, Any]) -> Any:
     from zoglog.tables import read_table
 
-    return read_table(path, **reading | {"text": True})
+    reading["text"] = True
+    return read_table(path, **reading)
 
 
 def _listing(posteriors: _Distributions, errors: _Distributions | None = None) -> str:

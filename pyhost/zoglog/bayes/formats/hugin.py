@@ -51,15 +51,10 @@ def _fields(draft: Draft, item: Item) -> dict[str, str]:
     fields = {}
     for draft.line, text, _ in item.body or []:
         name, equals, value = text.partition("=")
-        if (
-            not equals
-            or len(name.split()) != 1
-            or (
-                "=" in re.sub(STRING, "", value)
-                and (name.strip() in ("data", "states", "label", "position"))
-            )
-        ):
+        if not equals or len(name.split()) != 1:
             raise InputError(f"Expected name = value; but found {text[:40]!r}.")
+        if name.strip() == "states" and "=" in re.sub(STRING, "", value):
+            raise InputError("A ; is missing after the states.")
         fields[name.strip()] = value.strip()
     draft.line = item.line
     return fields
