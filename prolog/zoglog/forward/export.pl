@@ -1,0 +1,108 @@
+:- module(zoglog_export,
+          [ relation_rows/5             % +Store, +Version, +Relation, +Form, -Rows
+          ]).
+:- use_module(library(apply), [maplist/3]).
+:- use_module(library(lists), [nth1/3]).
+:- use_module(library(pairs), [pairs_keys_values/3]).
+:- use_module('../host/wire', [answer_json/3]).
+:- use_module(masks).
+:- use_module(relations, [entry_key/4, relation/4]).
+:- set_prolog_flag(optimise, true).
+
+/** <module> A relation's facts, on their way to Python
+*/
+
+%!  relation_rows(+Store, +Version:integer, +Relation, +Form, -Rows) is det.
+%
+%   Rows are the facts that Relation had at Version. In the Form `rows`, they are lists of values,
+%   in standard order.
+%
+%   In the Form `words`, Rows is [Column, Values, Numbers, Texts], which costs far less for each
+%   fact. Values are in standard order, and Numbers are their numbers in the masks. Each of Texts
+%   is integers between blanks, in groups: the numbers of the arguments that are not packed, and
+%   then, unless Column is 0, the First and Word of mask_words/3.
+
+relation_rows(Store, Version, Relation, Form, Rows) :-
+    relation(Store, Relation, Column, Now),
+    trie_lookup(Store, symbols, Symbols),
+    arg(1, Relation, _:_/Arity),
+    length(Arguments, Arity),
+    entry_key(Column, Arguments, Block, Key),
+    Reading = reading(Trie, Key, Block, Column, Arguments, Symbols),
+    (   trie_lookup(Store, version, Version)
+    ->  Trie = Now,
+        rows(Form, Reading, Rows)
+    ;   setup_call_cleanup(trie_new(Trie),
+                           ( add_new(Now, Trie, _),
+                             undo(Store, Version, Relation, Trie),
+                             rows(Form, Reading, Rows)
+                           ),
+                           trie_destroy(Trie))
+    ).
+
+undo(Store, Version, Relation, Trie) :-
+    trie_lookup(Store, version, Latest),
+    Count is Latest - Version,
+    forall(( between(1, Count, Back),
+             Undone is Latest + 1 - Back,
+             trie_lookup(Store, changes(Undone), Changes),
+             memberchk(change(Relation, Added, Removed), Changes)
+           ),
+           ( change_entries(remove, Trie, Added), change_entries(add, Trie, Removed) )).
+
+rows(rows, reading(Trie, Key, Block, Column, Arguments, Symbols), encoded(Json)) :-
+    (   nth1(Column, Arguments, Value)
+    ->  findall(Arguments, ( trie_gen(Trie, Key, Mask), element(Symbols, Block, Mask, Value) ), Found)
+    ;   findall(Arguments, trie_gen(Trie, Key), Found)
+    ),
+    sort(Found, Rows),
+    maplist(row_json, Rows, Json).
+rows(words, reading(Trie, Key, _, Column, _, Symbols),
+     [Column, encoded(Json), encoded(Numbers), encoded(Texts)]) :-
+    findall(Text,
+            ( findnsols(20_000, Key-Mask, trie_gen(Trie, Key, Mask), Entries),
+              groups(Entries, Column, Symbols, Integers, []),
+              atomics_to_string(Integers, Text)
+            ),
+            Texts),
+    findall(Value-Number, numbered(Symbols, Number, Value), Found),
+    keysort(Found, Sorted),
+    pairs_keys_values(Sorted, Values, Numbers),
+    answer_json(Values, [], Json).
+
+row_json(Row, Json) :-
+    answer_json(Row, [], Json).
+
+% A group for each word of each entry.
+groups([], _, _) --> [].
+groups([Key-Mask|Entries], Column, Symbols) -->
+    { Key =.. [_|Cells] },
+    (   { Column == 0 }
+    ->  numbers(Cells, Symbols)
+    ;   { last_apart(Cells, Plain, Block), numbers(Plain, Symbols, Numbers, []) },
+        { mask_words(Block, Mask, Words) },
+        words(Words, Numbers)
+    ),
+    groups(Entries, Column, Symbols).
+
+last_apart([Cell|Cells], Others, Last) :-
+    (   Cells == []
+    ->  Others-Last = []-Cell
+    ;   Others = [Cell|Rest],
+        last_apart(Cells, Rest, Last)
+    ).
+
+numbers([], _) --> [].
+numbers([Value|Values], Symbols) -->
+    { value_number(Symbols, Value, Number) },
+    [Number, ' '],
+    numbers(Values, Symbols).
+
+words([], _) --> [].
+words([First-Word|Words], Numbers) -->
+    all(Numbers),
+    [First, ' ', Word, ' '],
+    words(Words, Numbers).
+
+all([]) --> [].
+all([Item|Items]) --> [Item], all(Items).

@@ -1,0 +1,171 @@
+:- module(zoglog_forward_messages,
+          [ complain/1,                 % +Message
+            refuse/2,                   % +Clause, +Reason
+            rule_error/3,               % +Error, +Ref, +Instance
+            rule_bindings/3             % +Ref, +Instance, -Bindings
+          ]).
+:- use_module(library(apply), [include/3, maplist/2]).
+:- use_module('../sources', [clause_source/2, clause_written/3, source_text/2]).
+
+/** <module> What forward chaining says when it refuses or stops
+*/
+
+%!  complain(+Message) is det.
+%
+%   Raise an error about the user's input.
+
+complain(Message) :-
+    throw(error(zoglog(input, Message), _)).
+
+%!  refuse(+Clause, +Reason) is det.
+%
+%   Raise the error that Clause cannot run forward. It is clause(Ref, Head:-Body), with `none`
+%   for what is not known.
+
+refuse(clause(Ref, Instance), Reason) :-
+    (   Instance == none
+    ->  true
+    ;   variable_names(Ref, Instance, Names),
+        maplist(name_variable, Names)
+    ),
+    term_variables(Reason, Anonymous),
+    maplist(=('$VAR'('_')), Anonymous),
+    cited(Ref, Source),
+    complain(not_forward(Source, Reason)).
+
+name_variable(Name=Variable) :-
+    ignore(Variable = '$VAR'(Name)).
+
+cited(Ref, Text) :-
+    (   Ref \== none,
+        clause_source(Ref, Source),
+        source_text(Source, Found)
+    ->  Text = Found
+    ;   Ref \== none,
+        clause_property(Ref, predicate(_:Indicator))
+    ->  format(string(Text), 'A clause of ~q', [Indicator])
+    ;   Text = "A declaration"
+    ).
+
+variable_names(Ref, (Head :- Body), Names) :-
+    (   clause_written(Ref, Written, Names),
+        (   subsumes_term(Written, (Head :- Body))
+        ->  Written = (Head :- Body)
+        ;   ( Written = (General :- _) -> true ; General = Written ),
+            subsumes_term(General, Head),
+            General = Head
+        )
+    ->  true
+    ;   clause(_:General, GeneralBody, Ref),
+        term_variables(General-GeneralBody, Variables),
+        lettered(Variables, 0, Names),
+        ignore(General-GeneralBody = Head-Body)
+    ).
+
+lettered([], _, []).
+lettered([Variable|Variables], Number, [Name=Variable|Names]) :-
+    format(atom(Name), '~W', ['$VAR'(Number), [numbervars(true)]]),
+    Next is Number + 1,
+    lettered(Variables, Next, Names).
+
+%!  rule_bindings(+Ref, +Instance, -Bindings:list) is det.
+%
+%   Bindings has Name=Value for each variable of the clause Ref that its Instance binds.
+
+rule_bindings(Ref, Instance, Bindings) :-
+    variable_names(Ref, Instance, Names),
+    include(ground, Names, Bindings).
+
+%!  rule_error(+Error, +Ref, +Instance) is det.
+%
+%   Raise Error again, as having happened in Instance of the clause Ref.
+
+rule_error(Error, Ref, Instance) :-
+    (   ( Error \= error(_, _) ; Error = error(zoglog(limit, _), _) )
+    ->  throw(Error)
+    ;   cited(Ref, Source),
+        clause_property(Ref, predicate(_:Indicator)),
+        rule_bindings(Ref, Instance, Bindings),
+        with_output_to(string(Place),
+                       ( format('~w, in the rule for ~q', [Source, Indicator]),
+                         write_bindings(Bindings, ' with')
+                       )),
+        throw(error(zoglog(prolog, at(Place, Error)), _))
+    ).
+
+write_bindings([], _).
+write_bindings([Name=Value|Bindings], Before) :-
+    format('~w ~w = ~W', [Before, Name, Value, [quoted(true), max_depth(10)]]),
+    write_bindings(Bindings, ',').
+
+:- multifile prolog:error_message//1.
+
+prolog:error_message(zoglog(_, at(Place, Error))) -->
+    [ '~w: '-[Place] ],
+    prolog:translate_message(Error).
+prolog:error_message(zoglog(_, not_forward(Source, Reason))) -->
+    [ '~w cannot run forward: '-[Source] ],
+    reason(Reason).
+prolog:error_message(zoglog(_, left_unbound)) -->
+    [ 'A goal left a variable unbound, and forward chaining needs a value for each' ].
+prolog:error_message(zoglog(_, no_predicate(Wanted))) -->
+    [ 'There is no predicate ~q to derive.'-[Wanted] ].
+prolog:error_message(zoglog(_, not_derived(Indicator))) -->
+    [ '~q is not in the closure. Derive it first.'-[Indicator] ].
+prolog:error_message(zoglog(_, no_closure)) -->
+    [ 'There is no closure yet. Call derive/1 first.' ].
+prolog:error_message(zoglog(_, long_trace(Most))) -->
+    [ 'The trace would have more than ~D firings. '-[Most],
+      'Give a goal, to trace only the facts that match it.' ].
+prolog:error_message(zoglog(_, outdated)) -->
+    [ 'The knowledge base has changed since this closure was derived. Derive it again.' ].
+prolog:error_message(zoglog(_, not_repeatable(Fact))) -->
+    [ '~q was derived, but a goal that it rests on now answers otherwise. Derive again.'-[Fact] ].
+prolog:error_message(zoglog(_, endless(Indicator, Limit))) -->
+    [ '~q keeps growing: '-[Indicator] ],
+    limit(Limit).
+
+limit(max_rounds(Most)) -->
+    [ 'it still gets new values after ~D rounds. '-[Most],
+      'Bound its recursion, or raise max_rounds.' ].
+limit(max_firings(Most)) -->
+    [ 'its recursive rules have made ~D values. '-[Most],
+      'Bound its recursion, or raise max_firings.' ].
+limit(size(Most, Unit)) -->
+    [ 'one of its values has more than ~D ~w. Bound its recursion.'-[Most, Unit] ].
+
+reason(cut) -->
+    [ 'it has a cut, and forward chaining fires every clause. Use \\+ or if-then-else.' ].
+reason(unbound_head(Variable)) -->
+    [ 'nothing in its body gives the head variable ~p a value.'-[Variable] ].
+reason(unbound_number(Variable, Goal)) -->
+    [ '~p has no value yet in ~p. Put a goal that binds it first.'-[Variable, Goal] ].
+reason(open(Variable)) -->
+    [ 'it tests ~p before binding it, so its answers depend on how it is called. '-[Variable],
+      'Put a goal that binds it first.' ].
+reason(unstratified(Head, Read)) -->
+    [ 'negation or aggregation through recursion. ~q needs all of ~q first, '-[Head, Read],
+      'which depends on ~q.'-[Head] ].
+reason(repeats(Goal, Indicator)) -->
+    [ 'backward, its aggregate counts each proof of ~q, and forward, each fact. '-[Indicator],
+      'Use distinct/2, as in distinct(Witness, ~W), '-[Goal, [ quoted(true), numbervars(true),
+                                                               priority(999) ]],
+      'or add `:- table ~q.`'-[Indicator] ].
+reason(order(Goal, Indicator)) -->
+    [ '~p depends on the order of the answers of ~q, and derived facts have none. '-
+      [Goal, Indicator],
+      'Use setof/3, or aggregate_all/3 with count, sum, min, max or set; ',
+      'give distinct/2 every variable that is used outside it.' ].
+reason(effect(Indicator)) -->
+    [ '~q may have a side effect, or answer otherwise another time.'-[Indicator] ].
+reason(undefined(_:Indicator)) -->
+    [ 'it calls the unknown predicate ~q. '-[Indicator],
+      'Define it, or write `:- dynamic ~q.` if it may have no facts.'-[Indicator] ].
+reason(late_goal) -->
+    [ 'it calls a goal that is known only at run time.' ].
+reason(moded(Indicator)) -->
+    [ '~q is tabled with modes. Use aggregate_all/3 in a rule of its own.'-[Indicator] ].
+reason(learnable(Indicator)) -->
+    [ '~q is learnable, so it gives only its first answer, as if it had a cut.'-[Indicator] ].
+reason(alternatives(Most)) -->
+    [ 'its disjunctions make more than ~D rules. Give some of them a name.'-[Most] ].

@@ -1,0 +1,98 @@
+:- module(zoglog_premises,
+          [ steps_trees/3               % +Store, +Steps, -Trees
+          ]).
+:- use_module(library(apply), [foldl/4]).
+:- use_module(library(lists), [member/2]).
+:- use_module(library(solution_sequences), [limit/2]).
+:- use_module('../goals', [called_goal/3, goal_form/3]).
+:- use_module('../instrument', [proved/3, prover/3]).
+:- use_module('../traces', [trace_trees//3]).
+:- use_module(inner_goals, [closure_goal//5, goal_relation/3]).
+:- use_module(relations, [holds/3]).
+
+/** <module> The premises of a firing, as the trees of a proof
+
+They are the trees that backward chaining gives for the same body, with `ref(fact(Relation,
+Arguments))` for each fact of the closure.
+*/
+
+%!  steps_trees(+Store, +Steps:list, -Trees:list) is semidet.
+%
+%   Trees show Steps, which are as in rules.pl. Fails if a goal no longer holds.
+
+steps_trees(Store, Steps, Trees) :-
+    foldl(step(Store), Steps, Trees, []).
+
+step(_, fact(Relation, Arguments)) --> [ref(fact(Relation, Arguments))].
+step(_, absent(Goal)) --> [node(absent, Goal, none, [], [])].
+step(_, test(Goal)) --> trace_trees([test(Goal)], none, tabled).
+step(Store, ran(Module:Goal, Open)) -->
+    { goal_form(Module, Goal, Form) },
+    (   { Form = builtin ; Form = user(_) }
+    ->  { ( Form = user(Context) -> true ; Context = Module ) },
+        step(Store, test(Context:Goal))
+    ;   { Form = not(_) }
+    ->  step(Store, absent(Goal))
+    ;   goal(Open, Store, Module),
+        { \+ Open \= Goal }
+    ->  []
+    ).
+
+% goal(+Goal, +Store, +Module)// is nondet: the trees of a solution of Goal on the closure.
+goal(Goal, Store, Module) -->
+    { phrase(closure_goal(Goal, in(Store, Module, clause(none, none)), [], [], Run), Reads) },
+    (   { memberchk(derived(_), Reads) }
+    ->  { goal_form(Module, Goal, Form) },
+        form(Form, Goal, Module:Run, Store)
+    ;   { trie_lookup(Store, watched, Root-_),
+          prover(Root, pure, Prover),
+          proved(Prover, Module:Goal, Trace)
+        },
+        trace_trees(Trace, Prover, tabled)
+    ).
+
+form(and(A, B), _, M:_, Store) --> goal(A, Store, M), goal(B, Store, M).
+form(or(A, B), _, M:_, Store) --> ( goal(A, Store, M) ; goal(B, Store, M) ).
+form(in(M, Goal), _, _, Store) --> goal(Goal, Store, M).
+form(call(Closure, Extra), _, M:_, Store) -->
+    { called_goal(M, call(Closure, Extra), Context:Goal) },
+    goal(Goal, Store, Context).
+form(if(If, Then, Else), _, M:_, Store) -->
+    (   { solutions(If, Store, M, [If-Trees|_]) }
+    ->  all(Trees),
+        goal(Then, Store, M)
+    ;   goal((\+ If, Else), Store, M)
+    ).
+form(soft(If, Then, Else), _, M:_, Store) --> goal((If, Then ; \+ If, Else), Store, M).
+form(filter(Inner, New, Filter), _, M:_, Store) -->
+    { solutions(Inner, Store, M, Solutions),
+      New = lists:member(Inner-Trees, Solutions),
+      call(M:Filter)
+    },
+    all(Trees).
+form(not(_), Goal, Run, _) -->
+    { call(Run) },
+    [node(absent, Goal, none, [], [])].
+form(forall(If, Then), Goal, Run, Store) --> aggregate((If, Then), Goal, Run, Store).
+form(collect(Inner, _, _), Goal, Run, Store) --> aggregate(Inner, Goal, Run, Store).
+form(user(Definer), Goal, _, Store) -->
+    { goal_relation(Definer:Goal, Relation, Arguments),
+      holds(Store, Relation, Arguments)
+    },
+    [ref(fact(Relation, Arguments))].
+
+% As backward, an aggregate shows its first 1,000 solutions.
+aggregate(Inner, Goal, Module:Run, Store) -->
+    { call(Module:Run),
+      solutions(Inner, Store, Module, Solutions),
+      length(Solutions, Count),
+      findall(Tree, ( limit(1000, member(_-Trees, Solutions)), member(Tree, Trees) ), Children)
+    },
+    [node(aggregate, Goal, none, [solutions=Count], Children)].
+
+solutions(Goal, Store, Module, Solutions) :-
+    findall(Goal-Trees, goal(Goal, Store, Module, Trees, []), Found),
+    msort(Found, Solutions).
+
+all([]) --> [].
+all([Tree|Trees]) --> [Tree], all(Trees).

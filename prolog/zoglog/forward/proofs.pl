@@ -1,0 +1,251 @@
+:- module(zoglog_forward_proofs,
+          [ closure_explanation/3,      % +Store, +Module:Goal, -Proof
+            closure_firings/3           % +Store, +Facts, -Firings
+          ]).
+:- use_module(library(apply), [foldl/4, maplist/3]).
+:- use_module(library(lists), [member/2, min_list/2, nth1/3]).
+:- use_module('../explain', [explanation/3]).
+:- use_module('../proof', [tree_proof/3]).
+:- use_module('../sources', [clause_source/2, fact_source/2]).
+:- use_module('../wording', [goal_text/3]).
+:- use_module(checking, [may_loop/1]).
+:- use_module(closures, [goal_in_closure/4]).
+:- use_module(masks, [place/4]).
+:- use_module(messages, [rule_bindings/3]).
+:- use_module(plans, [firing/4]).
+:- use_module(premises, [steps_trees/3]).
+:- use_module(relations, [entry_key/4, holds/3, owned_trie/2, relation/4]).
+:- autoload('../least_height', [forget_heights/0, tabled_tree/3]).
+:- autoload('../instrument', [prover/3]).
+
+/** <module> Proofs of least height, rebuilt on demand
+
+A run keeps no justifications, only the round in which each fact was found. That gives a lower
+bound on the fact's height, which is exact unless the stratum rests on proofs of uneven height. The
+search looks among the fact's firings for one that meets the bound, and raises the bound if none
+does. Of several, it takes the first rule, and then the first premises in standard order.
+
+A fact is fact(Relation, Arguments). The store must not have been updated, which loses the rounds.
+*/
+
+%!  closure_explanation(+Store, +Goal, -Proof:list) is det.
+%
+%   Proof is one of least height for the first fact, in standard order, that matches Goal, a
+%   Module:Goal. If there is none, it says why not. Any other goal is explained backward.
+
+closure_explanation(Store, Module:Goal, Proof) :-
+    (   goal_in_closure(Store, Module:Goal, Relation, Arguments)
+    ->  findall(Arguments, holds(Store, Relation, Arguments), Found),
+        copy_term(Goal, Query),
+        (   sort(Found, [Arguments|_])
+        ->  searching(Store, Search,
+                      tree_proof(expanded(Search), ref(fact(Relation, Arguments)), [Root|Steps])),
+            with_query(Module:Query, Root, Asked),
+            Proof = [Asked|Steps]
+        ;   why_not(Module:Goal, Proof)
+        )
+    ;   explanation(Module:Goal, [], Proof)
+    ).
+
+with_query(Module:Query, step(Id, Kind, Goal, Source, Data0, Premises),
+           step(Id, Kind, Goal, Source, Data, Premises)) :-
+    (   ground(Query)
+    ->  Data = Data0
+    ;   goal_text(Module, Query, Text),
+        Data = [query=Text|Data0]
+    ).
+
+why_not(Module:Goal, Proof) :-
+    (   \+ may_loop(Module:Goal)
+    ->  explanation(Module:Goal, [], Proof)
+    ;   call_with_inference_limit(explanation(Module:Goal, [], Proof), 1_000_000, Result),
+        Result \== inference_limit_exceeded
+    ->  true
+    ;   goal_text(Module, Goal, Text),
+        format(string(Sentence),
+               'no rule derives ~w (table its recursive predicates to see which conditions fail)',
+               [Text]),
+        Proof = [step(0, failed, Goal, none, [text=Sentence], [])]
+    ).
+
+searching(Store, search(Store, Known), Goal) :-
+    setup_call_cleanup(trie_new(Known), once(Goal), tidy(Known)).
+
+tidy(Known) :-
+    trie_destroy(Known),
+    ( current_module(zoglog_least_height) -> forget_heights ; true ).
+
+expanded(_, fact(stored(Module:Name/_), Arguments), node(fact, Fact, Source, [], [])) :-
+    !,
+    Fact =.. [Name|Arguments],
+    fact_source(Module:Fact, Source).
+expanded(Search, fact(Relation, Arguments), Tree) :-
+    !,
+    best(Search, fact(Relation, Arguments), _, firing(_, Ref, (Head :- _), Trees)),
+    (   Ref == stated
+    ->  Relation = derived(Predicate),
+        expanded(Search, fact(stored(Predicate), Arguments), Tree)
+    ;   clause_source(Ref, Source),
+        Tree = node(rule, Head, Source, [], Trees)
+    ).
+expanded(search(Store, _), Key, Tree) :-
+    trie_lookup(Store, watched, Root-_),
+    prover(Root, quiet, Prover),
+    tabled_tree(Prover, Key, Tree).
+
+%!  closure_firings(+Store, +Facts:list, -Firings:list) is det.
+%
+%   Firings has a firing(Height, Fact, Source, Bindings) for each of Facts that a rule derives: the
+%   last step of its proof. They are ordered by height, then by the rules' places, then by fact.
+
+closure_firings(Store, Facts, Firings) :-
+    searching(Store, Search,
+              findall(firing(Height, Source, Head, Bindings),
+                      ( member(Fact, Facts),
+                        Fact = fact(derived(_), _),
+                        best(Search, Fact, Height, firing(_, Ref, Clause, _)),
+                        Ref \== stated,
+                        Clause = (Head :- _),
+                        clause_source(Ref, Source),
+                        rule_bindings(Ref, Clause, Bindings)
+                      ),
+                      Found)),
+    msort(Found, Sorted),
+    maplist(fact_first, Sorted, Firings).
+
+fact_first(firing(Height, Source, Fact, Bindings), firing(Height, Fact, Source, Bindings)).
+
+		 /*******************************
+		 *          SEARCHING           *
+		 *******************************/
+
+best(Search, Fact, Height, Firing) :-
+    within(Search, inf, Fact),
+    arg(2, Search, Known),
+    trie_lookup(Known, bound(Fact), Height),
+    trie_lookup(Known, best(Fact), Firing).
+
+% Fact has a proof no higher than Most. If so, its bound is its height.
+within(Search, Most, Fact) :-
+    bound(Search, Fact, Bound),
+    Bound =< Most,
+    Search = search(_, Known),
+    (   ( Fact \= fact(derived(_), _) ; trie_lookup(Known, best(Fact), _) )
+    ->  true
+    ;   firings(Search, Fact, Firings),
+        attempt(Search, Most, Fact, Bound, Firings)
+    ).
+
+attempt(Search, Most, Fact, Bound, Firings) :-
+    Search = search(_, Known),
+    (   member(Firing, Firings),
+        firing_bound(Search, Firing, Least),
+        Least =< Bound,
+        Firing = firing(_-Premises, _, _, _),
+        forall(member(Depth-Premise, Premises),
+               ( Room is Bound - Depth, within(Search, Room, Premise) ))
+    ->  trie_update(Known, best(Fact), Firing)
+    ;   maplist(firing_bound(Search), Firings, Bounds),
+        min_list(Bounds, Least),
+        Higher is max(Least, Bound + 1),
+        trie_update(Known, bound(Fact), Higher),
+        Higher =< Most,
+        attempt(Search, Most, Fact, Higher, Firings)
+    ).
+
+firing_bound(Search, firing(Height-Premises, _, _, _), Bound) :-
+    foldl(premise_bound(Search), Premises, Height, Bound).
+
+premise_bound(Search, Depth-Premise, Bound0, Bound) :-
+    bound(Search, Premise, Below),
+    Bound is max(Bound0, Depth + Below).
+
+bound(search(Store, Known), Fact, Bound) :-
+    (   Fact \= fact(derived(_), _)
+    ->  Bound = 1
+    ;   trie_lookup(Known, bound(Fact), Found)
+    ->  Bound = Found
+    ;   Fact = fact(Relation, Arguments),
+        floor(Store, Relation, Floor),
+        round(Store, Relation, Arguments, Round),
+        Bound is Floor + Round - 1,
+        trie_insert(Known, bound(Fact), Bound)
+    ).
+
+% A firing is firing(Height-Premises, Ref, Clause, Trees). Height is that of its tree without the
+% proofs of facts, and Premises has Depth-Fact for each of those, with Depth steps above it.
+firings(search(Store, _), fact(Relation, Arguments), Firings) :-
+    trie_lookup(Store, rules(Relation), Numbers),
+    findall(Number-Firing, ( member(Number, Numbers), firing(Store, Number, Arguments, Firing) ), Found),
+    sort(Found, Sorted),
+    (   Sorted \== [],
+        maplist(measured(Store), Sorted, Firings)
+    ->  true
+    ;   Relation = derived(_:Name/_),
+        Fact =.. [Name|Arguments],
+        throw(error(zoglog(input, not_repeatable(Fact)), _))
+    ).
+
+measured(Store, _-firing(Ref, Clause, Steps), firing(Height-Premises, Ref, Clause, Trees)) :-
+    steps_trees(Store, Steps, Trees),
+    foldl(measure(1), Trees, 1-Premises, Height-[]).
+
+measure(Depth, Tree, Height0-Premises0, State) :-
+    (   Tree = ref(Fact)
+    ->  Premises0 = [Depth-Fact|Premises],
+        State = Height0-Premises
+    ;   arg(5, Tree, Children),
+        Deeper is Depth + 1,
+        Height is max(Height0, Deeper),
+        foldl(measure(Deeper), Children, Height-Premises0, State)
+    ).
+
+% No fact of Relation's stratum has a proof lower than Floor.
+floor(_, stored(_), 1).
+floor(Store, derived(Predicate), Floor) :-
+    (   trie_lookup(Store, floor(Predicate), Found)
+    ->  Floor = Found
+    ;   trie_lookup(Store, stratum(derived(Predicate)), Members),
+        findall(Height,
+                ( member(Member, Members),
+                  trie_lookup(Store, rules(Member), Numbers),
+                  member(Number, Numbers),
+                  trie_lookup(Store, rule(Number), rule(_, _, Literals, _, _)),
+                  \+ ( member(match(Read, _), Literals), memberchk(Read, Members) ),
+                  foldl(literal_floor(Store), Literals, 1, Height)
+                ),
+                Heights),
+        ( min_list(Heights, Floor) -> true ; Floor = 1 ),
+        trie_insert(Store, floor(Predicate), Floor)
+    ).
+
+literal_floor(Store, Literal, Height0, Height) :-
+    (   Literal = shown(fact(Relation, _))
+    ->  floor(Store, Relation, Below),
+        Height is max(Height0, Below + 1)
+    ;   Height = Height0
+    ).
+
+round(Store, Relation, Arguments, Round) :-
+    relation(Store, Relation, Column, _),
+    entry_key(Column, Arguments, Block, Key),
+    (   nth1(Column, Arguments, Value)
+    ->  trie_lookup(Store, symbols, Symbols),
+        place(Symbols, Value, Block, Bit)
+    ;   Bit = 0
+    ),
+    round_index(Store, Relation, Index),
+    (   trie_gen(Index, Key-Found, Mask),
+        getbit(Mask, Bit) =:= 1
+    ->  Round = Found
+    ;   Round = 1
+    ).
+
+round_index(Store, Relation, Index) :-
+    trie_lookup(Store, round_index(Relation), Index),
+    !.
+round_index(Store, Relation, Index) :-
+    owned_trie(Store, Index),
+    forall(( trie_gen(Store, round(Relation, Round), Entries), Round > 1, member(Key-Mask, Entries) ),
+           trie_insert(Index, Key-Round, Mask)),
+    trie_insert(Store, round_index(Relation), Index).

@@ -1,0 +1,164 @@
+:- module(zoglog_strata,
+          [ program_strata/3,           % +Store, +Relations, -Strata
+            rule_read/3,                % +Rule, -Relation, -How
+            packed_column/5             % +Store, +Members, +Rules, +Relation, -Column
+          ]).
+:- use_module(library(apply), [foldl/4]).
+:- use_module(library(lists), [append/3, member/2, nth1/3, nth1/4, reverse/2, sum_list/2]).
+:- use_module(library(occurs), [sub_var/2]).
+:- use_module(messages, [refuse/2]).
+:- use_module(relations, [relation/4]).
+:- use_module(rules, [clause_rules/4]).
+
+/** <module> The order in which relations are derived, and how each is laid out
+
+A stratum is stratum(Members, Rules): relations that depend on each other, and the numbers of their
+rules. Rule N is kept in the store as rule(N). The facts of a predicate that also has rules are a
+stored relation, which a rule with the Ref `stated` copies.
+*/
+
+%!  program_strata(+Store, +Relations:list, -Strata:list) is det.
+%
+%   Strata have Relations and all that they read, each stratum after those that it reads.
+%
+%   @error zoglog(input, _) if a clause cannot run forward.
+
+program_strata(Store, Relations, Strata) :-
+    trie_new(Marks),
+    trie_insert(Store, rules, 0),
+    foldl(visit(Store-Marks), Relations, s(0, [], [], 0), s(_, _, Reversed, _)),
+    trie_destroy(Marks),
+    reverse(Reversed, Strata),
+    forall(member(Stratum, Strata), stratified(Store, Stratum)),
+    forall(trie_gen(Store, rule(_), Rule), same_when_called(Store, Rule)).
+
+% Tarjan's algorithm. The state is s(Next index, Stack, Strata, Least index reached).
+visit(Store-Marks, Relation, s(Index, Stack0, Strata0, Low0), s(Next, Stack, Strata, Low)) :-
+    (   trie_lookup(Marks, Relation, Mark)
+    ->  s(Next, Stack, Strata) = s(Index, Stack0, Strata0),
+        ( Mark == done -> Low = Low0 ; Low is min(Low0, Mark) )
+    ;   trie_insert(Marks, Relation, Index),
+        findall(Number-Rule, new_rule(Store, Relation, Number, Rule), Rules),
+        findall(Number, member(Number-_, Rules), Numbers),
+        trie_insert(Store, rules(Relation), Numbers),
+        findall(Read, ( member(_-Rule, Rules), rule_read(Rule, Read, _) ), Reads),
+        Later is Index + 1,
+        foldl(visit(Store-Marks), Reads, s(Later, [Relation|Stack0], Strata0, Index),
+              s(Next, Stack1, Strata1, Reached)),
+        Low is min(Low0, Reached),
+        (   Reached < Index
+        ->  Stack-Strata = Stack1-Strata1
+        ;   once(append(Others, [Relation|Stack], Stack1)),
+            Members = [Relation|Others],
+            forall(member(Member, Members), trie_update(Marks, Member, done)),
+            findall(Number,
+                    ( member(Member, Members),
+                      trie_lookup(Store, rules(Member), Own),
+                      member(Number, Own)
+                    ),
+                    All),
+            Strata = [stratum(Members, All)|Strata1]
+        )
+    ).
+
+new_rule(Store, derived(Predicate), Number, Rule) :-
+    predicate_rule(Store, Predicate, Rule),
+    trie_lookup(Store, rules, Before),
+    Number is Before + 1,
+    trie_update(Store, rules, Number),
+    trie_insert(Store, rule(Number), Rule),
+    forall(rule_read(Rule, Read, _), trie_update(Store, called(Read), true)).
+
+predicate_rule(Store, Module:Name/Arity, Rule) :-
+    length(Arguments, Arity),
+    Head =.. [Name|Arguments],
+    (   \+ \+ clause(Module:Head, true),
+        Rule = rule(derived(Module:Name/Arity), Arguments,
+                    [match(stored(Module:Name/Arity), Arguments)], stated, (Head :- true))
+    ;   clause(Module:Head, Body, Ref),
+        Body \== true,
+        functor(General, Name, Arity),
+        clause_rules(Store, Module:General, Ref, Rules),
+        member(Rule, Rules)
+    ).
+
+%!  rule_read(+Rule, -Relation, -How) is nondet.
+%
+%   Rule reads Relation. How is at(Position) for the literal that matches its facts one by one,
+%   and `whole` if Relation must be complete.
+
+rule_read(rule(_, _, Literals, _, _), Relation, How) :-
+    nth1(Position, Literals, Literal),
+    literal_read(Literal, Position, Relation, How).
+
+literal_read(match(Relation, _), Position, Relation, at(Position)).
+literal_read(lack(Relation, _, _), _, Relation, whole).
+literal_read(test(_, _, _, _, Reads), _, Relation, whole) :-
+    member(Relation, Reads),
+    ( Relation = stored(_) ; Relation = derived(_) ).
+
+stratified(Store, stratum(Members, Numbers)) :-
+    (   member(Number, Numbers),
+        trie_lookup(Store, rule(Number), Rule),
+        rule_read(Rule, derived(Module:Read), whole),
+        memberchk(derived(Module:Read), Members)
+    ->  Rule = rule(derived(_:Head), _, _, Ref, _),
+        refuse(clause(Ref, none), unstratified(Head, Read))
+    ;   true
+    ).
+
+% Backward, another rule may call this one with a value for a variable that is unbound forward.
+same_when_called(Store, rule(Relation, _, Literals, Ref, Clause)) :-
+    (   memberchk(open(Variable), Literals),
+        trie_lookup(Store, called(Relation), _)
+    ->  refuse(clause(Ref, Clause), open(Variable))
+    ;   true
+    ).
+
+%!  packed_column(+Store, +Members:list, +Rules:list, +Relation, -Column:integer) is det.
+%
+%   Column is the argument of Relation, one of the stratum Members, that most of its rules can
+%   pass on a whole set at a time; or 0 if there is none.
+
+packed_column(Store, Members, Rules, Relation, Column) :-
+    arg(1, Relation, _:_/Arity),
+    findall(Score-Position,
+            ( between(1, Arity, Position),
+              findall(Gain,
+                      ( member(rule(Relation, Arguments, Literals, _, _), Rules),
+                        gain(Store, Members, Position, Arguments, Literals, Gain)
+                      ),
+                      Gains),
+              sum_list(Gains, Score),
+              Score > 0
+            ),
+            Scores),
+    (   sort(0, @>=, Scores, [_-Best|_])
+    ->  Column = Best
+    ;   Column = 0
+    ).
+
+gain(Store, Members, Position, Arguments, Literals, Gain) :-
+    nth1(Position, Arguments, Variable, Others),
+    var(Variable),
+    \+ sub_var(Variable, Others),
+    findall(Relation-Place,
+            ( member(match(Relation, Matched), Literals),
+              nth1(Place, Matched, Argument),
+              Argument == Variable
+            ),
+            Sources),
+    Sources \== [],
+    (   ground(Others)
+    ->  Gain = 1
+    ;   \+ ( member(test(_, Needs, _, _, _), Literals), sub_var(Variable, Needs) ),
+        (   member(Relation-_, Sources),
+            memberchk(Relation, Members)
+        ->  Gain = 4
+        ;   member(match(Relation, _), Literals),
+            memberchk(Relation, Members)
+        ->  Gain = 1
+        ;   forall(member(Relation-Place, Sources), relation(Store, Relation, Place, _))
+        ->  Gain = 1
+        )
+    ).

@@ -1,0 +1,216 @@
+"""The result of forward chaining."""
+
+import weakref
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import chain
+from typing import Any, NamedTuple
+
+from zoglog.bridge import Session
+from zoglog.bridge.checks import check_nesting, check_parameters
+from zoglog.errors import InputError, suggestion
+from zoglog.explanation import Explanation
+from zoglog.files import PathLike
+from zoglog.knowledge.core import Goal, goal_text
+from zoglog.progress import Progress
+from zoglog.terms import Term, term_text
+
+__all__ = ["Closure", "Firing", "Lineage"]
+
+_MOST_PLAIN_ROWS = 5000  # above this, sending masks pays for importing numpy
+
+
+class Firing(NamedTuple):
+    """One use of a rule: the last step in the proof of a derived fact.
+
+    Attributes:
+        height: The number of steps on the longest path through that proof. A given fact has 1.
+        fact: The fact, as Prolog text.
+        source: The rule's file and line.
+        bindings: The values of the rule's variables.
+    """
+
+    height: int
+    fact: str
+    source: str | None
+    bindings: dict[str, Any]
+
+    def __str__(self) -> str:
+        bound = ", ".join(f"{n} = {term_text(v, operators=True)}" for n, v in self.bindings.items())
+        return f"{self.fact}  [{self.source or 'asserted rule'}]{bound and '  '}{bound}"
+
+
+class _Predicate(NamedTuple):
+    name: str
+    arity: int
+    size: int
+    has_rules: bool
+
+    def __str__(self) -> str:
+        return f"{self.name}/{self.arity}"
+
+
+class _Store:
+    """A closure on the Prolog side, which is freed when nothing refers to this."""
+
+    def __init__(self, session: Session, number: int) -> None:
+        self.number = number
+        self.readers: weakref.WeakSet[Closure] = weakref.WeakSet()
+        system = session._system
+        drop = partial(system.exchange, 0, f"call('forward/host',drop_closure,[{number}])")
+        weakref.finalize(self, system.later, drop).atexit = False
+
+
+class Lineage:
+    """The closures that one knowledge base derives, in turn, for the same predicates."""
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.latest: _Store | None = None
+
+    def call(self, name: str, *arguments: object, timeout: float | None) -> Any:
+        """Call a predicate of ``forward/host.pl``."""
+        session, progress = self.session, Progress("Facts derived")
+
+        def report(name: str, arity: int, round: int, facts: int) -> None:
+            progress.update(facts, f"{name}/{arity} in round {round:,}")
+
+        with session.lock:
+            session.functions["derive_progress"] = report
+            return session.call("forward/host", name, session.root, *arguments, timeout=timeout)
+
+    def derive(self, wanted: list[object], options: list[Any], timeout: float | None) -> "Closure":
+        """Update the latest closure if that can be done, and otherwise derive a new one."""
+        store = self.latest
+        if store is not None and (versions := [each._version for each in store.readers]):
+            options = [*options, Term("keep", min(versions))]
+        earlier = "none" if store is None else store.number
+        number, version, predicates = self.call(
+            "derive_closure", wanted, options, earlier, timeout=timeout
+        )
+        if store is None or number != store.number:
+            self.latest = store = _Store(self.session, number)
+        return Closure(self, store, version, [_Predicate(*each) for each in predicates])
+
+
+class Closure:
+    """The facts that followed from a knowledge base when `KnowledgeBase.derive` was called.
+
+    Its counts and rows stay as they were. `why` and `trace` raise an `InputError` once a clause
+    that it rests on has changed.
+    """
+
+    def __init__(self, lineage: Lineage, store: _Store, version: int, predicates: list[_Predicate]):
+        self._lineage, self._store, self._version = lineage, store, version
+        self._predicates = predicates
+        store.readers.add(self)
+
+    def __repr__(self) -> str:
+        shown = ", ".join(f"{name}: {count:,}" for name, count in self.counts().items())
+        return f"<Closure {shown}>"
+
+    def predicates(self, name: str | None = None) -> list[str]:
+        """Return ``name/arity`` for each predicate in the closure, or for each with that name."""
+        return [str(each) for each in self._predicates if name in (None, each.name, str(each))]
+
+    def counts(self) -> dict[str, int]:
+        """Return the number of facts of each predicate that has rules, by ``name/arity``."""
+        return {str(each): each.size for each in self._predicates if each.has_rules}
+
+    def count(self, name: str | None = None) -> int:
+        """Return the number of facts of a predicate, or of all that have rules."""
+        if name is None:
+            return sum(each.size for each in self._predicates if each.has_rules)
+        return self._predicates[self._index(name)].size
+
+    def rows(self, name: str, *, timeout: float | None = None) -> list[tuple[Any, ...]]:
+        """Return the arguments of each fact of a predicate, in Prolog's standard order."""
+        return list(self._rows(name, timeout))
+
+    def frame(
+        self, name: str, columns: Iterable[str] | None = None, *, library: str = "pandas"
+    ) -> Any:
+        """Return `rows` as a data frame of ``"pandas"`` or ``"polars"``."""
+        from importlib import import_module
+
+        if library not in ("pandas", "polars"):
+            raise InputError(f"library is 'pandas' or 'polars', not {library!r}.")
+        names = self._names(name, columns)
+        try:
+            module = import_module(library)
+        except ImportError:
+            raise InputError(f"{library} is not installed: pip install {library}") from None
+        if library == "pandas":
+            return module.DataFrame(self.rows(name), columns=names)
+        return module.DataFrame(self.rows(name), names, orient="row", infer_schema_length=None)
+
+    def save(self, name: str, path: PathLike, columns: Iterable[str] | None = None) -> None:
+        """Write `rows` to a .csv, .tsv, .xlsx, .parquet, .json or .jsonl file."""
+        from zoglog.tables import write_table
+
+        write_table(path, self._names(name, columns), self._rows(name, None))
+
+    def why(self, goal: Goal, /, *, timeout: float | None = None, **values: Any) -> Explanation:
+        """Return a proof of least height for the first fact that matches, or else why not."""
+        return Explanation.from_steps(self._proving("closure_why", goal, values, timeout))
+
+    def trace(
+        self, goal: Goal | None = None, /, *, timeout: float | None = None, **values: Any
+    ) -> list[Firing]:
+        """Return the firing that derives each fact, or each that matches `goal`.
+
+        Firings are ordered by height, then by the file and line of the rule, then by fact.
+        """
+        rows = self._proving("closure_trace", goal, values, timeout)
+        return [Firing(height, fact, source, dict(bound)) for height, fact, source, bound in rows]
+
+    def _proving(
+        self, name: str, goal: Goal | None, values: dict[str, Any], timeout: float | None
+    ) -> Any:
+        check_parameters(values)
+        text = None if goal is None else goal_text(goal)
+        check_nesting(text or "", "The goal")
+        lineage, store = self._lineage, self._store
+        with lineage.session.lock:
+            number = lineage.call("provable_closure", store.number, self._version, timeout=timeout)
+            if number != store.number:
+                store.readers.discard(self)
+                self._store, self._version = _Store(lineage.session, number), 0
+                self._store.readers.add(self)
+                if lineage.latest is store:
+                    lineage.latest = self._store
+            return lineage.call(name, number, text, values, timeout=timeout)
+
+    def _rows(self, name: str, timeout: float | None) -> Iterator[tuple[Any, ...]]:
+        index = self._index(name)
+        predicate = self._predicates[index]
+        form = "rows" if predicate.size <= _MOST_PLAIN_ROWS else "words"
+        with self._lineage.session.lock:
+            reply = self._lineage.call(
+                "closure_rows", self._store.number, self._version, index, form, timeout=timeout
+            )
+        if form == "rows":
+            return map(tuple, reply)
+        from zoglog.knowledge.unpacking import unpacked
+
+        return chain.from_iterable(unpacked(predicate.arity, *reply))
+
+    def _index(self, name: str) -> int:
+        known = self._predicates
+        found = [i for i, each in enumerate(known) if name in (each.name, str(each))]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            choices = " or ".join(str(known[i]) for i in found)
+            raise InputError(f"{name} could be {choices}. Say which.")
+        hint = suggestion(name, [each.name for each in known])
+        raise InputError(f"{name} is not in the closure.{hint}")
+
+    def _names(self, name: str, columns: Iterable[str] | None) -> list[str]:
+        predicate = self._predicates[self._index(name)]
+        if columns is None:
+            return [f"c{number + 1}" for number in range(predicate.arity)]
+        names = [columns] if isinstance(columns, str) else list(columns)
+        if len(names) != predicate.arity:
+            raise InputError(f"{predicate} needs {predicate.arity} column names, not {len(names)}.")
+        return names
