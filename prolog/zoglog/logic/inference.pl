@@ -55,32 +55,43 @@ eligible(Selection, Literals, Eligible) :-
     ;   selected(Selection, Literals, Eligible)
     ).
 
-selected(none, Literals, Eligible) :-
+selected(ordered, Literals, Eligible) :-
     maximal_literals(Literals, Maximal),
-    ( memberchk(neg(_), Maximal) -> best_negative(Maximal, Eligible) ; Eligible = Maximal ).
+    ( memberchk(neg(_), Maximal) -> best_negative(Maximal, [], Eligible) ; Eligible = Maximal ).
 selected(always, Literals, Eligible) :-
-    best_negative(Literals, Eligible).
-selected(unless_unique, Literals, Eligible) :-
-    maximal_literals(Literals, Maximal),
-    (   Maximal = [_] -> Eligible = Maximal
-    ;   best_negative(Literals, Eligible)
+    best_negative(Literals, [], Eligible).
+selected(acyclic, Literals, Eligible) :-
+    best_negative(Literals, Literals, Eligible).
+selected(unless_horn, Literals, Eligible) :-
+    (   \+ ( append(_, [pos(_)|Later], Literals), memberchk(pos(_), Later) ),
+        maximal_literals(Literals, [Only])
+    ->  Eligible = [Only]
+    ;   best_negative(Literals, [], Eligible)
     ).
-selected(maximal, Literals, Eligible) :-
-    include(negative, Literals, Negative),
-    maximal_literals(Negative, Maximal),
-    best_negative(Maximal, Eligible).
+selected(unless_general, Literals, Eligible) :-
+    include(specific, Literals, Specific),
+    ( Specific == [] -> selected(ordered, Literals, Eligible) ; best_negative(Specific, [], Eligible) ).
 
-negative(neg(_)).
+% A literal such as ~p(X) resolves with everything that is known of p.
+specific(neg(Atom)) :- ( atom(Atom) -> true ; arg(_, Atom, Arg), Arg \= '$VAR'(_) -> true ).
 
-% The literal that is likely to have the fewest partners.
-best_negative(Literals, [neg(Best)]) :-
-    findall(Score-Atom, ( member(neg(Atom), Literals), score(Atom, Score) ), Scored),
+% The literal that is likely to have the fewest partners. It avoids the predicates that are
+% positive in Heads, since such a clause feeds on its own conclusions.
+best_negative(Literals, Heads, [neg(Best)]) :-
+    findall(s(Fresh, Score)-Atom,
+            ( member(neg(Atom), Literals),
+              score(Atom, Score),
+              functor(Atom, Name, Arity),
+              functor(Head, Name, Arity),
+              ( memberchk(pos(Head), Heads) -> Fresh = 0 ; Fresh = 1 )
+            ),
+            Scored),
     max_member(_-Best, Scored).
 
 score(Atom, Score) :-
     symbols(Atom, 0, Symbols, 0, Variables),
-    (   Variables =:= 0 -> Score is 1000 - Symbols
-    ;   Atom = (S = T), ( S = '$VAR'(_) ; T = '$VAR'(_) ) -> Score is 4 * Symbols - 4
+    (   Atom = (S = T), ( S = '$VAR'(_) ; T = '$VAR'(_) ) -> Score = 2000
+    ;   Variables =:= 0 -> Score is 1000 - Symbols
     ;   Score is 4 * Symbols + Variables
     ).
 

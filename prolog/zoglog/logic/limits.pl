@@ -65,6 +65,7 @@ on_time :-
 %!  within_effort(+Inferences, :Goal) is semidet.
 %
 %   Goal succeeds within so many inferences. Unlike time, they are the same in each run.
+%   Goal must not autoload a file, since that could be cut off halfway.
 
 within_effort(Inferences, Goal) :-
     call_with_inference_limit(Goal, Inferences, Result),

@@ -2,32 +2,59 @@
           [ set_order/2,                % +Kind, +Symbols
             clear_order/0,
             greater/2,                  % +Term1, +Term2
+            deciding_arguments/4,       % +Left, +Right, -A, -B
             maximal_literals/2          % +Literals, -Maximal
           ]).
 :- set_prolog_flag(optimise, true).
-:- use_module(library(apply), [exclude/3, foldl/4]).
-:- use_module(library(lists), [member/2]).
+:- use_module(library(apply), [exclude/3, foldl/4, maplist/2]).
+:- use_module(library(lists), [member/2, nth1/3]).
+:- use_module(library(pairs), [pairs_keys_values/3]).
 
 /** <module> The orders on terms and literals that restrict inferences
 
-The Knuth-Bendix order with unit weights, and the lexicographic path order. Terms are frozen:
+The Knuth-Bendix order, and the lexicographic path order. Terms are frozen:
 ground, with '$VAR'(N) for variables. "Greater" holds only if it holds for every instance, and
 where that is in doubt it fails, which costs inferences but never completeness.
 */
 
 :- thread_local
     kind/1,
+    size/5,                             % Term, Size0, Size, Variables, Tail: one clause a symbol
     rank/3,                             % Name, Arity, Rank
     level/3.                            % the same for predicates
 
 %!  set_order(+Kind, +Symbols) is det.
 %
-%   Symbols are function(Name, Arity) and predicate(Name, Arity), the least first. Kind is `kbo`,
-%   `lpo`, or `layered`: as `kbo`, but atoms compare by their predicates before their sizes.
+%   Symbols are Symbol-Occurrences, the least first, where Symbol is function(Name, Arity) or
+%   predicate(Name, Arity). Kind is one of:
+%
+%     - `kbo`, in which every symbol weighs 1;
+%     - `weighted`, in which rarer symbols weigh more;
+%     - `layered`, as `kbo`, but atoms compare by their predicates before their weights;
+%     - `lpo`.
 
 set_order(Kind, Symbols) :-
     assertz(kind(Kind)),
-    foldl(add_rank, Symbols, 0, _).
+    assertz((size('$VAR'(N), Size0, Size, [N|Tail], Tail) :- Size is Size0 + 1)),
+    pairs_keys_values(Symbols, Ascending, Counts),
+    sort(0, @>, Counts, Classes),
+    findall(Name/Arity-Weight,
+            ( member(Symbol-Count, Symbols),
+              Symbol =.. [_, Name, Arity],
+              ( Kind == weighted, nth1(Weight, Classes, Count) -> true ; Weight = 1 )
+            ),
+            All),
+    sort(1, @<, All, Distinct),
+    maplist(compile_size, Distinct),
+    foldl(add_rank, Ascending, 0, _).
+
+compile_size(Name/Arity-Weight) :-
+    length(Args, Arity),
+    Term =.. [Name|Args],
+    foldl(size_goal, Args, Goals-Size1-Variables, true-Size-Tail),
+    assertz((size(Term, Size0, Size, Variables, Tail) :- Size1 is Size0 + Weight, Goals)).
+
+size_goal(Arg, (size(Arg, Size0, Size, Variables, Tail), Goals)-Size0-Variables, Goals-Size-Tail).
 
 add_rank(Symbol, Rank, Next) :-
     Next is Rank + 1,
@@ -41,26 +68,44 @@ add_rank(Symbol, Rank, Next) :-
 
 clear_order :-
     retractall(kind(_)),
+    retractall(size(_, _, _, _, _)),
     retractall(rank(_, _, _)),
     retractall(level(_, _, _)).
 
 %!  greater(+Term1, +Term2) is semidet.
 
 greater(S, T) :-
-    ( kind(lpo) -> lpo(S, T) ; kbo(S, T) ).
+    (   S = '$VAR'(_) -> fail
+    ;   T = '$VAR'(N) -> size(S, 0, _, Variables, []), memberchk(N, Variables)
+    ;   kind(lpo) -> lpo(S, T)
+    ;   kbo(S, T)
+    ).
 
 kbo(S, T) :-
-    S \= '$VAR'(_),
+    \+ S = '$VAR'(_),
     heavier(S, T, Order),
     ( Order == (>) -> true ; same_symbol(S, T) -> kbo_arguments(1, S, T) ; precedes(T, S) ).
+
+%!  deciding_arguments(+Left, +Right, -A, -B) is semidet.
+%
+%   Every instance of Left and Right, which have Prolog variables, has two sides of one size. So
+%   they compare as their first different arguments, A and B, do, unless those become equal.
+
+deciding_arguments(Left, Right, A, B) :-
+    \+ kind(lpo),
+    same_symbol(Left, Right),
+    \+ \+ ( numbervars(Left-Right, 0, _), heavier(Left, Right, =), heavier(Right, Left, =) ),
+    arg(I, Left, A),
+    arg(I, Right, B),
+    A \== B,
+    !.
 
 % S has each variable at least as often as T, and is larger (>) or of the same size (=).
 heavier(S, T, Order) :-
     size(S, 0, SizeS, InS, []),
     size(T, 0, SizeT, InT, []),
-    compare(Order, SizeS, SizeT),
-    Order \== (<),
-    (   InT == []
+    ( SizeS > SizeT -> Order = (>) ; SizeS =:= SizeT, Order = (=) ),
+    (   ( InT == [] ; InT == InS )
     ->  true
     ;   msort(InS, SortedS), msort(InT, SortedT), submultiset(SortedT, SortedS)
     ).
@@ -69,21 +114,6 @@ kbo_arguments(I, S, T) :-
     arg(I, S, A),
     arg(I, T, B),
     ( A == B -> J is I + 1, kbo_arguments(J, S, T) ; kbo(A, B) ).
-
-size(Term, Size0, Size, Variables, Tail) :-
-    Size1 is Size0 + 1,
-    (   atomic(Term)
-    ->  Size = Size1, Variables = Tail
-    ;   Term = '$VAR'(N)
-    ->  Size = Size1, Variables = [N|Tail]
-    ;   compound_name_arguments(Term, _, Args),
-        sizes(Args, Size1, Size, Variables, Tail)
-    ).
-
-sizes([], Size, Size, Tail, Tail).
-sizes([Term|Terms], Size0, Size, Variables, Tail) :-
-    size(Term, Size0, Size1, Variables, Rest),
-    sizes(Terms, Size1, Size, Rest, Tail).
 
 submultiset([], _).
 submultiset([X|Xs], [Y|Ys]) :-
@@ -102,7 +132,7 @@ precedes(S, T) :-
     RankS < RankT.
 
 lpo(S, T) :-
-    S \= '$VAR'(_),
+    \+ S = '$VAR'(_),
     (   T = '$VAR'(N)
     ->  size(S, 0, _, Variables, []), memberchk(N, Variables)
     ;   S =.. [_|Ss],
@@ -129,7 +159,8 @@ some_reaches([S|Ss], T) :-
 
 %!  maximal_literals(+Literals, -Maximal) is det.
 %
-%   No literal is greater than one of Maximal. Equations are less than all other atoms.
+%   No literal is greater than one of Maximal. Where atoms compare by their predicates first,
+%   equality is the least of them.
 
 maximal_literals(Literals, Maximal) :-
     foldl(keep_maximal, Literals, [], Maximal).
@@ -144,19 +175,23 @@ keep_maximal(Literal, Maximal0, Maximal) :-
 dominates(Literal1, Literal2) :-
     arg(1, Literal1, A),
     arg(1, Literal2, B),
-    (   A = (S = T)
-    ->  B = (U = V),
-        (   ( above(S, U, V) ; above(T, U, V) )
+    kind(Kind),
+    (   A = (S = T), B = (U = V)
+    ->  (   ( above(S, U, V) ; above(T, U, V) )
         ->  true
         ;   Literal2 = pos(_),
             ( shared_side(S, T, U, V) ; shared_side(T, S, U, V) )
         ->  true
         )
-    ;   B = (_ = _)
-    ->  true
-    ;   kind(Kind),
-        greater_atom(Kind, A, B)
+    ;   A = (S = T)
+    ->  by_weight(Kind), ( heavier(S, B, >) -> true ; heavier(T, B, >) )
+    ;   B = (U = V)
+    ->  ( by_weight(Kind) -> heavier(A, U, _), heavier(A, V, _) ; true )
+    ;   greater_atom(Kind, A, B)
     ).
+
+by_weight(kbo).
+by_weight(weighted).
 
 above(S, U, V) :- greater(S, U), greater(S, V).
 
@@ -168,7 +203,7 @@ greater_atom(Kind, A, B) :-
         ->  A =.. [_|As], B =.. [_|Bs], lpo_lexical(As, Bs)
         ;   kbo(A, B)
         )
-    ;   Kind == kbo
+    ;   by_weight(Kind)
     ->  heavier(A, B, Order),
         ( Order == (>) -> true ; higher(A, B) )
     ;   higher(A, B)

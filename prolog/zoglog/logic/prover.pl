@@ -7,12 +7,12 @@
 :- use_module(answers, [answer_assumptions/3, answers/5]).
 :- use_module(check, [check_refutation/2]).
 :- use_module(derivation, [derivation_proof/4]).
+:- use_module(finite, [finite_model/4, true_in/2]).
 :- use_module(formula, [clause_formula/2, formula_symbols/2]).
 :- use_module(limits, [refuse/2, with_deadline/2, within_effort/2]).
 :- use_module(preprocess, [prepared/4, relevant/3, without_pure/2]).
 :- use_module(problem, [assumptions/2]).
 :- use_module(saturation, [saturation/4]).
-:- autoload(finite, [finite_model/4, true_in/2]).
 
 /** <module> The prover's schedule
 
@@ -38,8 +38,8 @@ verdict(Inputs, Options, Verdict) :-
 improve(Inputs, Options, Best) :-
     assumptions(Inputs, Assumptions),
     statistics(inferences, Start),
-    findall(Name-Attempt, attempt(Name, Attempt, _), Attempts),
-    rounds(Attempts, 100 000, problem(Assumptions, [], 1), Verdict, Winner),
+    findall(Share-Attempt, attempt(Share, Attempt), Attempts),
+    rounds(Attempts, 50 000, problem(Assumptions, [], 1), Verdict, Winner),
     nb_setarg(1, Best, Verdict),
     statistics(inferences, End),
     (   Verdict = refuted(Proof, []),
@@ -56,7 +56,7 @@ improve(Inputs, Options, Best) :-
         ;   true
         )
     ;   Verdict == satisfiable(none),
-        tried(models, 3 000 000, problem(Assumptions, [], 1), Found),
+        tried(models, 1 000 000, problem(Assumptions, [], 1), Found),
         Found = satisfiable(_)
     ->  nb_setarg(1, Best, Found)
     ;   true
@@ -77,33 +77,41 @@ status(satisfiable(_), false, 'Satisfiable').
 status(timeout, _, 'Timeout').
 status(gave_up, _, 'GaveUp').
 
-% attempt(Name, Attempt, Share). A search is search(NamingLimit, Axioms, Strategy).
-attempt(a, search(8, all, strategy(kbo, rare, unless_unique, Turns)), 3) :-
-    Turns = [goal, size, support, goal, size, goal, support, size, goal, age].
-attempt(m, models, 1).
-attempt(b, search(24, all, strategy(kbo, arity, always, [size, size, goal, size, size, age])), 2).
-attempt(c, search(8, all, strategy(layered, rare, none, [support, goal, size, goal, age])), 1).
-attempt(d, search(2, all, strategy(lpo, rare, maximal, [goal, size, goal, size, goal, age])), 1).
-attempt(e, search(8, near(2), strategy(kbo, common, none, [support, goal, support, size, age])), 1).
+% attempt(Share, Attempt). A search is search(NamingLimit, Axioms, Strategy).
+attempt(2, search(8, all, strategy(weighted, rare, unless_general, weights(2, 10, 10), Turns))) :-
+    turns(directed, Turns).
+attempt(1, models).
+attempt(2, search(24, all, strategy(kbo, rare, acyclic, weights(3, 10, 6), Turns))) :-
+    turns(mixed, Turns).
+attempt(2, search(2, all, strategy(weighted, rare, unless_horn, weights(3, 10, 6), Turns))) :-
+    turns(light, Turns).
+attempt(1, search(8, all, strategy(layered, rare, ordered, weights(3, 10, 6), Turns))) :-
+    turns(mixed, Turns).
+attempt(1, search(2, all, strategy(lpo, arity, always, weights(3, 10, 6), Turns))) :-
+    turns(light, Turns).
+attempt(1, search(8, near(2), strategy(kbo, common, always, weights(2, 10, 10), Turns))) :-
+    turns(directed, Turns).
+
+turns(directed, [goal, support, goal, goal, support, goal, size, goal, support, age]).
+turns(mixed, [goal, size, support, goal, size, age]).
+turns(light, [size, size, goal, size, size, goal, size, size, age]).
 
 rounds(Attempts, Effort, Problem, Verdict, Winner) :-
     round(Attempts, Effort, Problem, Left, Found),
     (   Found = Verdict-Winner
     ->  true
     ;   Left \== [], Effort < 400 000 000
-    ->  More is 5 * Effort,
+    ->  More is 8 * Effort,
         rounds(Left, More, Problem, Verdict, Winner)
     ;   Verdict = gave_up
     ).
 
 round([], _, _, [], none).
-round([Name-Attempt|Attempts], Effort, Problem, Left, Found) :-
-    attempt(Name, _, Share),
-    !,
+round([Share-Attempt|Attempts], Effort, Problem, Left, Found) :-
     Own is Effort * Share,
     tried(Attempt, Own, Problem, Result),
     (   Result == unfinished
-    ->  Left = [Name-Attempt|Rest], round(Attempts, Effort, Problem, Rest, Found)
+    ->  Left = [Share-Attempt|Rest], round(Attempts, Effort, Problem, Rest, Found)
     ;   Result == exhausted
     ->  round(Attempts, Effort, Problem, Left, Found)
     ;   Found = Result-Attempt

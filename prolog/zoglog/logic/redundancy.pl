@@ -8,9 +8,10 @@
           ]).
 :- set_prolog_flag(optimise, true).
 :- use_module(library(apply), [foldl/4, maplist/2]).
-:- use_module(library(lists), [member/2, select/3, selectchk/3]).
+:- use_module(library(lists), [member/2, nth1/4, select/3, selectchk/3]).
 :- use_module(library(pairs), [map_list_to_pairs/3, pairs_values/2]).
 :- use_module(library(terms), [term_size/2]).
+:- use_module(library(varnumbers), [varnumbers/2]).
 :- use_module(formula, [complement/2, map_variables/3]).
 :- use_module(limits, [on_time/0, within_effort/2]).
 :- use_module(order, [greater/2]).
@@ -101,8 +102,23 @@ contracted(Literals0, Origin0, Literals, Origin) :-
     ->  Effect = cut(Literal),
         selectchk(Literal, Literals1, Rest),
         contracted(Rest, by(resolution, [Before, Id]), Literals, Origin)
+    ;   condensed(Literals1, Rest)
+    ->  contracted(Rest, by(factoring, [Before]), Literals, Origin)
     ;   Literals = Literals1, Origin = Origin1
     ).
+
+% An instance of the clause does without one of its literals.
+condensed(Frozen, Rest) :-
+    Frozen = [_, _|_],
+    varnumbers(Frozen, Literals),
+    \+ ground(Literals),
+    within_effort(3000,
+                  ( nth1(I, Literals, Literal, Others),
+                    nth1(I, Frozen, _, Rest),
+                    maplist(among(Rest), [Literal|Others])
+                  )).
+
+among(Frozen, Pattern) :- matching(Pattern, Frozen, _, _).
 
 merged(X, Y, Name, '$VAR'(New)) :- ( Name == X -> New = Y ; New = Name ).
 
@@ -251,10 +267,10 @@ specificity(Literal, Size) :-
 
 %!  affected(+Frozen, +Literals, -Id, -Effect) is nondet.
 %
-%   The new clause may simplify the active clause Id. Effect is `rewrite`, or `match`
+%   The new clause may simplify the active clause Id. Effect is rewrite(Subterm), or `match`
 %   for subsumption/3. Candidates may repeat.
 
-affected(Frozen, Literals, Id, rewrite) :-
+affected(Frozen, Literals, Id, rewrite(Left)) :-
     rewrite_direction(Frozen, Literals, Left, _, _),
     has_term(Left, Id).
 affected(Frozen, Literals, Id, match) :-

@@ -1,8 +1,9 @@
 :- module(zoglog_rewrite,
-          [ compile_signature/3,        % +Symbols, +GoalSymbols, +MaxSize
+          [ compile_signature/4,        % +Symbols, +GoalSymbols, +Weights, +MaxSize
             clear_rewriting/0,
             clause_weights/3,           % +Literals, -Size, -Distance
             add_rewrite_rule/5,         % +Left, +Right, +Oriented, +Id, -Ref
+            rewrites_term/2,            % +Id, +Term
             rewritten/3,                % +Literals0, -Literals, -Trace
             replayed/4                  % +From, +To, +Literals0, -Literals
           ]).
@@ -11,7 +12,7 @@
 :- use_module(library(lists), [member/2]).
 :- use_module(library(ordsets), [ord_memberchk/2]).
 :- use_module(limits, [on_time/0]).
-:- use_module(order, [greater/2]).
+:- use_module(order, [deciding_arguments/4, greater/2]).
 
 /** <module> Weighing and rewriting frozen clauses
 
@@ -23,25 +24,20 @@ Prolog clause for each symbol. The terms are ground, so that calling a stored ru
     weight/3,                           % Term, Sum0, Sum
     normal/4,                           % Term, NormalForm, Trace, Tail
     normal_atom/4,
-    rewrite_rule/4.                     % Left, Right, Oriented, Id
+    rewrite_rule/2.                     % Left, rule(Right, Test, Id, Builds, NormalForm)
 
-%!  compile_signature(+Symbols, +GoalSymbols, +MaxSize) is det.
+%!  compile_signature(+Symbols, +GoalSymbols, +Weights, +MaxSize) is det.
 %
-%   The symbols are ordered sets of function(Name, Arity) and predicate(Name, Arity).
+%   The symbols are ordered sets of function(Name, Arity) and predicate(Name, Arity). Weights are
+%   the distances of a symbol of the goal, of any other symbol, and of a variable.
 
-compile_signature(Symbols, GoalSymbols, MaxSize) :-
-    current_prolog_flag(optimise, Old),
-    setup_call_cleanup(set_prolog_flag(optimise, true),
-                       compile_walks(Symbols, GoalSymbols, MaxSize),
-                       set_prolog_flag(optimise, Old)).
-
-compile_walks(Symbols, GoalSymbols, MaxSize) :-
-    compile_weight('$VAR'(_), [], 1, 6, MaxSize),
+compile_signature(Symbols, GoalSymbols, weights(InGoal, Other, Variable), MaxSize) :-
+    compile_weight('$VAR'(_), [], 1, Variable, MaxSize),
     assertz(normal('$VAR'(N), '$VAR'(N), Trace, Trace)),
     forall(member(Symbol, Symbols),
            (   Symbol =.. [Kind, Name, Arity],
                skeleton(Name, Arity, Term, Args),
-               ( ord_memberchk(Symbol, GoalSymbols) -> Distance = 3 ; Distance = 10 ),
+               ( ord_memberchk(Symbol, GoalSymbols) -> Distance = InGoal ; Distance = Other ),
                compile_weight(Term, Args, 2, Distance, MaxSize),
                compile_normal(Kind, Name, Arity)
            )).
@@ -86,20 +82,29 @@ normal_goal(Arg, Normal, (normal(Arg, Normal, Trace, Tail), Goals)-Trace, Goals-
 :- public reduced/4.
 
 reduced(Term, Normal, Trace, Tail) :-
-    (   rewrite_rule(Term, Right, Oriented, Id),
-        ( Oriented == true -> true ; greater(Term, Right) )
+    (   rewrite_rule(Term, rule(Right, Test, Id, Builds, Result)),
+        ( Test == true -> true ; decreases(Test, Term, Right) )
     ->  on_time,
         Trace = [rewrite(Id, Term, Right)|Rest],
-        normal(Right, Normal, Rest, Tail)
+        built(Builds, Rest, Tail),
+        Normal = Result
     ;   Normal = Term,
         Trace = Tail
     ).
+
+decreases(whole, Term, Right) :- greater(Term, Right).
+decreases(first(A, B), Term, Right) :- ( A == B -> greater(Term, Right) ; greater(A, B) ).
+
+built([], Trace, Trace).
+built([Term-Normal|Builds], Trace, Tail) :-
+    reduced(Term, Normal, Trace, Rest),
+    built(Builds, Rest, Tail).
 
 %!  clear_rewriting is det.
 
 clear_rewriting :-
     maplist(retractall,
-            [weight(_, _, _), normal(_, _, _, _), normal_atom(_, _, _, _), rewrite_rule(_, _, _, _)]).
+            [weight(_, _, _), normal(_, _, _, _), normal_atom(_, _, _, _), rewrite_rule(_, _)]).
 
 %!  clause_weights(+Literals, -Size, -Distance) is semidet.
 %
@@ -122,7 +127,31 @@ literals_weight([Literal|Literals], Sum0, Sum) :-
 %   A rule that is not Oriented applies only to the instances that it makes smaller.
 
 add_rewrite_rule(Left, Right, Oriented, Id, Ref) :-
-    assertz(rewrite_rule(Left, Right, Oriented, Id), Ref).
+    (   Oriented == true -> Test = true
+    ;   deciding_arguments(Left, Right, A, B) -> Test = first(A, B)
+    ;   Test = whole
+    ),
+    builds(Right, Normal, Builds, []),
+    assertz(rewrite_rule(Left, rule(Right, Test, Id, Builds, Normal)), Ref).
+
+% The values of a rule's variables are in normal form, so only the rest of its right side is not.
+builds(Term, Normal) -->
+    (   { var(Term) }
+    ->  { Normal = Term }
+    ;   { Term =.. [Name|Args] },
+        foldl(builds, Args, Normals),
+        { Inner =.. [Name|Normals] },
+        [Inner-Normal]
+    ).
+
+%!  rewrites_term(+Id, +Term) is semidet.
+%
+%   A rule of the clause Id applies to the whole of the frozen Term.
+
+rewrites_term(Id, Term) :-
+    rewrite_rule(Term, rule(Right, Test, Id, _, _)),
+    ( Test == true -> true ; decreases(Test, Term, Right) ),
+    !.
 
 %!  rewritten(+Literals0, -Literals, -Trace) is semidet.
 %
@@ -130,7 +159,7 @@ add_rewrite_rule(Left, Right, Oriented, Id, Ref) :-
 %   rewrite(Id, From, To) for each step. Fails if there is none.
 
 rewritten(Literals0, Literals, Trace) :-
-    rewrite_rule(_, _, _, _),
+    rewrite_rule(_, _),
     !,
     normal_literals(Literals0, Literals, Trace),
     Trace \== [].

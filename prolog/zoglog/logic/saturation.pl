@@ -6,10 +6,11 @@
 :- use_module(library(assoc), [empty_assoc/1, get_assoc/3, put_assoc/4]).
 :- use_module(library(heaps), [add_to_heap/4, empty_heap/1, get_from_heap/4]).
 :- use_module(library(lists), [clumped/2, max_list/2, member/2, same_length/2, selectchk/3]).
-:- use_module(library(pairs), [map_list_to_pairs/3, pairs_keys/2, pairs_values/2]).
+:- use_module(library(pairs), [map_list_to_pairs/3, pairs_values/2]).
 :- use_module(library(terms), [term_size/2]).
 :- use_module(library(varnumbers), [varnumbers/2]).
 :- use_module(formula, [atoms_symbols/2]).
+:- use_module(commutative, [clear_laws/0, note_law/1, rearranges/1]).
 :- use_module(inference).
 :- use_module(limits, [on_time/0, within_effort/2]).
 :- use_module(order, [clear_order/0, set_order/2]).
@@ -35,12 +36,12 @@ The clauses are in the thread's database, which holds nothing between calls.
 %!  saturation(+Clauses, +Strategy, +Effort, -Outcome) is det.
 %
 %   Clauses are clause(Key, Role, Frozen), where Role is `goal` or `axiom`. Strategy is
-%   strategy(Order, Precedence, Selection, Turns), and Effort a number of inferences. Outcome is:
+%   strategy(Order, Precedence, Selection, Weights, Turns), and Effort a number of inferences. Outcome is:
 %
 %     - refuted(Id, Ancestors), where Ancestors maps ids to clause(Literals, Origin);
 %     - answers(Ids, Ancestors), if some clauses hold nothing but '$answer' literals;
 %     - `saturated`, so that Clauses are satisfiable;
-%     - `exhausted`, if nothing is left to do but some clause was too large to keep;
+%     - `exhausted`, if nothing is left to do but some clause was dropped on a heuristic;
 %     - `unfinished`.
 
 saturation(Clauses, Strategy, Effort, Outcome) :-
@@ -63,35 +64,37 @@ outcome(Clauses, Strategy, Effort, Outcome) :-
 clear :-
     maplist(retractall,
             [kept(_, _, _, _), taken(_), active(_, _), supported(_), answer(_), incomplete]),
-    clear_order, clear_rewriting, clear_simplifiers, clear_partners.
+    clear_order, clear_rewriting, clear_simplifiers, clear_partners, clear_laws.
 
-search(Clauses, strategy(Order, Precedence, Selection, Turns)) :-
-    prepare(Clauses, Order, Precedence),
+search(Clauses, strategy(Order, Precedence, Selection, Weights, Turns)) :-
+    current_prolog_flag(optimise, Old),
+    setup_call_cleanup(set_prolog_flag(optimise, true),     % for the arithmetic that is asserted
+                       once(prepare(Clauses, Order, Precedence, Weights)),
+                       set_prolog_flag(optimise, Old)),
     nb_setval(zoglog_last_clause, 0),
-    findall(Entry,
+    findall(entry(Id, Size, Distance, 1),       % the goal needs the axioms as partners
             ( member(clause(Key, Role, Literals), Clauses),
-              considered(Literals, input(Key), Role, Entry)
+              considered(Literals, input(Key), Role, entry(Id, Size, Distance, _))
             ),
             Entries),
     empty_heap(Empty),
     foldl(enqueued, Entries, queues(1, Empty, Empty, Empty), Queues),
     rounds(Turns, Turns, Selection, Queues).
 
-prepare(Clauses, Order, Precedence) :-
+prepare(Clauses, Order, Precedence, Weights) :-
     clause_symbols(Clauses, _, Occurrences),
     clumped(Occurrences, Counts),
     map_list_to_pairs(precedence(Precedence), Counts, Keyed),
     keysort(Keyed, Sorted),
     pairs_values(Sorted, Ranked),
-    pairs_keys(Ranked, Ascending),
-    set_order(Order, Ascending),
+    set_order(Order, Ranked),
     clause_symbols(Clauses, goal, InGoal),
     sort(InGoal, GoalSymbols),
     sort(Occurrences, Symbols),
     maplist(term_size, Clauses, Sizes),
     max_list([400|Sizes], Largest),
     MaxSize is 3 * Largest,
-    compile_signature(Symbols, GoalSymbols, MaxSize).
+    compile_signature(Symbols, GoalSymbols, Weights, MaxSize).
 
 clause_symbols(Clauses, Role, Symbols) :-
     findall(Atom,
@@ -128,7 +131,7 @@ rounds([Turn|Later], Turns, Selection, Queues0) :-
 enqueued(entry(Id, Size, Distance, Support), queues(Oldest, A0, B0, C0), queues(Oldest, A, B, C)) :-
     BySize is Size << 28 + Id,
     ByDistance is Distance << 28 + Id,
-    BySupport is (Distance + 10 * Size + 100 000 * (1 - Support)) << 28 + Id,
+    BySupport is (Distance + 100 000 * (1 - Support)) << 28 + Id,
     add_to_heap(A0, BySize, Id, A),
     add_to_heap(B0, ByDistance, Id, B),
     add_to_heap(C0, BySupport, Id, C).
@@ -150,12 +153,14 @@ lightest(Heap0, Id, Heap) :-
 given(Passive, Selection, Entry) :-
     once(kept(Passive, _, Stored, _)),
     contracted(Stored, same(Passive), Frozen, Origin),
+    ( rearranges(Frozen) -> give_up_completeness ; true ),
     (   Origin == same(Passive)
     ->  Id = Passive
     ;   role(Passive, Passive, Role),
         keep(Frozen, Origin, Role, Id),
         assertz(taken(Id))
     ),
+    note_law(Frozen),
     varnumbers(Frozen, Literals),
     findall(Other-Effect, affected(Frozen, Literals, Other, Effect), Candidates),
     add_simplifier(Id, Frozen, Literals, Refs, Tail),
@@ -180,10 +185,11 @@ displaced(Candidates, Id, Literals, derived(New, Origin, Other)) :-
     member(Other-Test, Candidates),
     active(Other, _),
     once(kept(Other, _, Old, _)),
-    (   Test == rewrite
-    ->  rewritten(Old, New, Trace),
-        retire(Other),
-        Origin = rewritten(clause(Old, same(Other)), Trace)
+    (   Test = rewrite(Subterm)
+    ->  rewrites_term(Id, Subterm),
+        retire(Other),                  % first, or it would rewrite itself away
+        New = Old,
+        Origin = same(Other)
     ;   subsumption(Literals, Old, Effect),
         retire(Other),
         Effect = cut(Literal),
@@ -199,6 +205,7 @@ considered(Literals0, Origin0, Role, entry(Id, Size, Distance, Support)) :-
     on_time,
     weighed(Literals0, Size0, Distance0),
     simplified(Literals0, Origin0, Literals, Origin),
+    ( rearranges(Literals) -> give_up_completeness ; true ),
     term_hash(Literals, Hash),
     \+ ( kept(_, Hash, Known, _), Known == Literals ),
     (   same_term(Origin, Origin0), same_length(Literals, Literals0)
@@ -209,10 +216,10 @@ considered(Literals0, Origin0, Role, entry(Id, Size, Distance, Support)) :-
     ( Role == goal -> Support = 1 ; Support = 0 ).
 
 weighed(Literals, Size, Distance) :-
-    (   clause_weights(Literals, Size, Distance)
-    ->  true
-    ;   \+ incomplete, assertz(incomplete), fail
-    ).
+    ( clause_weights(Literals, Size, Distance) -> true ; give_up_completeness ).
+
+% Fails, so that the clause is dropped.
+give_up_completeness :- \+ incomplete, assertz(incomplete), fail.
 
 keep(Literals, Origin, Role, Id) :-
     nb_getval(zoglog_last_clause, Last),
