@@ -1,7 +1,9 @@
 :- module(zoglog_operational,
           [ operationality/2,           % +Definer:Goal, -Operationality
+            peculiar/1,                 % +Definer:Goal
             learnable_modes/2           % +Definer:Goal, -Modes
           ]).
+:- use_module(library(lists), [member/2]).
 :- use_module('../program', [cached/4, declared/2, predicate_kind/2]).
 
 /** <module> Where unfolding stops
@@ -25,10 +27,14 @@ operationality(Module:Goal, Operationality) :-
 judged(Module, Name/Arity, Operationality) :-
     functor(Head, Name, Arity),
     predicate_kind(Module:Head, Kind),
-    (   ( Kind == primitive ; predicate_property(Module:Head, thread_local) )
+    (   ( Kind == primitive ; peculiar(Module:Head) )
     ->  Operationality = opaque
     ;   declared(Module, operational(Name/Arity))
-    ->  ( Kind == facts, ground_facts(Module:Head) -> Operationality = facts ; Operationality = opaque )
+    ->  (   Kind == facts,
+            ground_facts(Module:Head)
+        ->  Operationality = facts
+        ;   Operationality = opaque
+        )
     ;   predicate_property(Module:Head, tabled)
     ->  ( Kind == facts -> Operationality = opaque ; Operationality = (tabled) )
     ;   Kind == facts,
@@ -37,6 +43,19 @@ judged(Module, Name/Arity, Operationality) :-
     ->  Operationality = facts
     ;   Operationality = unfolded
     ).
+
+%!  peculiar(+Predicate) is semidet.
+%
+%   A call to Predicate, a Definer:Goal, may do more than try the clauses that clause/2 shows.
+
+peculiar(Predicate) :-
+    (   member(Property, [thread_local, transparent, det, ssu, foreign]),
+        predicate_property(Predicate, Property)
+    ;   predicate_property(Predicate, wrapped(Wrappers)),
+        member(Wrapper, Wrappers),
+        \+ memberchk(Wrapper, [zoglog, table])
+    ),
+    !.
 
 ground_facts(Module:Head) :-
     Seen = seen(0),
