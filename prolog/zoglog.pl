@@ -3,6 +3,10 @@
             why/2,                      % :Goal, -Proof
             verify/1                    % :Proof
           ]).
+:- reexport(zoglog/ebl).
+:- reexport(zoglog/forward).
+:- reexport(zoglog/logic).
+:- reexport(zoglog/model_goals).
 :- use_module(zoglog/declarations, []).
 :- use_module(zoglog/explain, [explanation/3]).
 :- use_module(zoglog/program, [refresh/1]).

@@ -15,13 +15,17 @@
 /** <module> Why a goal holds, or why it does not
 
     ?- explanation(user:dies(game), [], Proof).
+
+While the goal runs, functions.pl records what Python answers in the global variable
+`'$zoglog calls'`, so that explaining a failure does not call it again.
 */
 
 %!  explanation(+Goal, +Options:list, -Proof:list) is det.
 %
 %   Proof explains the first solution of Goal, a Module:Body, and Goal is bound to it. If there is
 %   none, the root of Proof has the kind `failed`. Side effects happen once. With the option
-%   suggest(false), a failure does not look for the facts that would make Goal hold.
+%   suggest(false), a failure does not look for the facts that would make Goal hold. With
+%   ran(Module:Hook), Hook is called as soon as Goal's own run is over.
 
 explanation(Module:Goal, Options, Proof) :-
     (   effect_free(Module:Goal)
@@ -32,17 +36,26 @@ explanation(Module:Goal, Options, Proof) :-
     quiet_prover(Prover, Quiet),
     copy_term_nat(Goal, Query),
     statistics(inferences, Before),
+    trie_new(Calls),
+    b_setval('$zoglog calls', record(Calls)),
     (   proved(Prover, Module:Goal, Trace)
-    ->  trace_trees(Trace, Quiet, tabled, Trees, []),
+    ->  ran(Calls, Options),
+        trace_trees(Trace, Quiet, tabled, Trees, []),
         root_tree(Module:Goal, Trees, Tree)
     ;   statistics(inferences, After),
         Effort is After - Before,
+        ran(Calls, Options),
         failure_tree(Quiet, Module:Goal, Effort, Tree)
     ),
     call_cleanup(tree_proof(expanded(Quiet), Tree, [Root0|Steps]), tidy),
+    b_setval('$zoglog calls', none),
     Root0 = step(Id, Kind, Shown, Source, Data0, Premises),
     root_data(Kind, Module:Query, Shown, Options, Data0, Data),
     Proof = [step(Id, Kind, Shown, Source, Data, Premises)|Steps].
+
+ran(Calls, Options) :-
+    b_setval('$zoglog calls', replay(Calls)),
+    forall(member(ran(Hook), Options), Hook).
 
 expanded(Prover, Key, Tree) :-
     tabled_tree(Prover, Key, Tree).

@@ -17,12 +17,12 @@ snapshot, in an engine whose tables are its own.
 %!  missing_facts(+Goal, -Facts:list) is semidet.
 %
 %   Goal, a Module:Body that fails, holds once Facts are added. Fails if a bounded search finds
-%   no such facts, or if Goal has side effects or is a fact itself.
+%   no such facts, or if Goal has side effects, calls Python or is a fact itself.
 
 missing_facts(Module:Goal, Facts) :-
     \+ ( goal_form(Module, Goal, user(Definer)), predicate_kind(Definer:Goal, facts) ),
     effect_free(Module:Goal),
-    \+ shares_tables(Module:Goal),
+    \+ cannot_be_tried(Module:Goal),
     between(1, 3, Count),
     length(Slots, Count),
     Found = found([]),
@@ -40,11 +40,11 @@ missing_facts(Module:Goal, Facts) :-
 
 strip(_:Fact, Fact).
 
-shares_tables(Goal) :-
+cannot_be_tried(Goal) :-
     reachable(Goal, Predicates),
     member(Module:Name/Arity, Predicates),
     functor(Head, Name, Arity),
-    predicate_property(Module:Head, tabled(shared)).
+    ( predicate_property(Module:Head, tabled(shared)) ; predicate_kind(Module:Head, primitive) ).
 
 proposals(Module:Goal, Slots, Found) :-
     (   member(Depth, [1, 3, 25]),      % the most direct first

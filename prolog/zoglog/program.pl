@@ -10,7 +10,8 @@
             declared/2,                 % +Module, ?Declaration
             declared_learnable/1,       % +Definer:Goal
             refresh/1,                  % +Root
-            cached/4                    % +Root, +Key, -Value, :Goal
+            cached/4,                   % +Root, +Key, -Value, :Goal
+            forget_cached/0
           ]).
 :- use_module(library(lists), [member/2]).
 :- use_module(sources, [clause_written/3]).
@@ -149,6 +150,13 @@ cached(Root, Key, Value, Goal) :-
     ;   once(Goal),
         trie_update(Trie, Root-Key, Value)
     ).
+
+%!  forget_cached is det.
+%
+%   Forget what cached/4 remembers in this thread.
+
+forget_cached :-
+    nb_delete('$zoglog cache').
 
 %!  user_predicate(+Module, +Goal, -Definer) is semidet.
 %

@@ -10,6 +10,7 @@
 :- use_module(program, [predicate_kind/2, program_clause/3]).
 :- use_module(sources, [clause_source/2, source_text/2]).
 :- use_module(wording, [goal_sentence/3, goal_text/3, small/1]).
+:- autoload('forward/checking', [forward_solutions/3]).
 :- autoload(instrument, [proved/3, prover/3]).
 
 /** <module> The proof checker
@@ -26,7 +27,11 @@ Negations, aggregates and the guards of earlier clauses have no proof to check, 
 %   Hook: Step, of kind `asked`, `model` or `inference`, establishes Goal, a Module:Goal, and binds
 %   it as the goal itself would. Step Id is argument Id+1 of Steps.
 
-:- multifile step_holds/3.
+%!  verifying(+Module, +Proof, +Check, -Call) is semidet.
+%
+%   Hook: Call runs the goal Check in the setting that Proof was made in.
+
+:- multifile step_holds/3, verifying/4.
 
 %!  verify_proof(+Module, +Proof:list) is det.
 %
@@ -36,6 +41,13 @@ Negations, aggregates and the guards of earlier clauses have no proof to check, 
 %   @error zoglog(verification, bad_step(Id, Goal, Source, Reason))
 
 verify_proof(Module, Proof) :-
+    Check = zoglog_verify:check_proof(Module, Proof),
+    (   verifying(Module, Proof, Check, Call)
+    ->  call(Call)
+    ;   call(Check)
+    ).
+
+check_proof(Module, Proof) :-
     copy_term_nat(Proof, [Root|Rest]),
     Steps =.. [steps, Root|Rest],
     functor(Steps, _, Count),
@@ -214,8 +226,13 @@ matches(Run, _:Goal, Claim) :-
     \+ Goal \= Claim,
     !.
 
-runs(Goal, check(Root, _, _, _)) :-
-    (   effect_free(Goal)
+% A recursion with no table may end only when it is run forward.
+runs(Goal, check(Root, Steps, _, _)) :-
+    (   arg(1, Steps, step(_, _, _, _, Data, _)),
+        memberchk(derived=_, Data),
+        forward_solutions(Root, Goal, Solutions)
+    ->  member(Goal, Solutions)
+    ;   effect_free(Goal)
     ->  catch(Goal, error(Formal, Context), unusable(Formal, Context))
     ;   prover(Root, quiet, Prover),
         proved(Prover, Goal, _)

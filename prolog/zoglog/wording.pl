@@ -9,7 +9,8 @@
 :- use_module(declarations, [template_pieces/2]).
 :- use_module(effects, [pure_builtin/1]).
 :- use_module(goals, [conjuncts/2]).
-:- use_module(program, [cached/4, declared/2]).
+:- use_module(program, [cached/4, declared/2, program_module/2]).
+:- autoload(library(terms), [mapsubterms/3]).
 
 /** <module> Goals as text, and as sentences
 
@@ -88,6 +89,23 @@ pruned(Depth, Term, Short) :-
 
 written(Module, Goal, Text) :-
     named(Goal, Named),
+    written_named(Module, Named, Raw),
+    (   sub_string(Raw, _, _, _, kb_)
+    ->  mapsubterms(as_written, Named, Shown),
+        written_named(Module, Shown, Text)
+    ;   Text = Raw
+    ).
+
+% The host calls a knowledge base's `user` kb_7, and its module `graph` kb_7_graph.
+as_written(Module:Goal0, Name:Goal) :-
+    atom(Module),
+    once(program_module(Module, Root)),
+    atom_concat(Root, Suffix, Module),
+    sub_atom(Root, 0, _, _, kb_),
+    ( atom_concat('_', Name, Suffix) -> true ; Name = user ),
+    mapsubterms(as_written, Goal0, Goal).
+
+written_named(Module, Named, Text) :-
     (   Named = (_, _)
     ->  conjuncts(Named, Goals),
         maplist(spaced(Module, 999), Goals, Texts),
@@ -151,27 +169,44 @@ goal_sentence(Module, Goal, Text) :-
     (   Goal = (\+ Negated)
     ->  goal_sentence(Module, Negated, Positive),
         string_concat("it is not so that ", Positive, Text)
-    ;   comparison_values(Goal, Values)
-    ->  format(string(Text), '~@ (~@)', [put_goal(Module, Goal), put_goal(Module, Values)])
+    ;   comparison_sentence(Module, Goal, Compared)
+    ->  Text = Compared
     ;   callable(Goal),
         functor(Goal, Name, Arity, _),
         cached(Module, templates(Name/Arity), Templates, templates(Module, Name/Arity, Templates)),
         filled(Templates, Module, Goal, Text)
     ).
 
-put_goal(Module, Goal) :-
-    written(Module, Goal, Text),
-    write(Text).
-
-comparison_values(Goal, Values) :-
+% The values of a comparison's sides, and then the expressions that they came from.
+comparison_sentence(Module, Goal, Text) :-
     compound(Goal),
     compound_name_arguments(Goal, Name, [Left, Right]),
     memberchk(Name, [<, >, =<, >=, =:=, =\=]),
-    \+ ( number(Left), number(Right) ),
+    \+ ( integer(Left), integer(Right) ),
     small(Goal),
     pure_builtin(system:Goal),
     catch(( LeftValue is Left, RightValue is Right ), error(_, _), fail),
-    Values =.. [Name, LeftValue, RightValue].
+    Exact =.. [Name, LeftValue, RightValue],
+    mapsubterms(rounded, Exact-Goal, Short),
+    (   Short = (Rounded-_),
+        ( arg(1, Rounded, Same), arg(2, Rounded, Same) -> LeftValue =:= RightValue ; true )
+    ->  Short = Values-Expressions
+    ;   Values-Expressions = Exact-Goal
+    ),
+    Values \== Goal,
+    written(Module, Values, Shown),
+    (   Values == Expressions
+    ->  Text = Shown
+    ;   written(Module, Expressions, From),
+        format(string(Text), '~w (~w)', [Shown, From])
+    ).
+
+rounded(Float, Rounded) :-
+    float(Float),
+    abs(Float) < 1.0e15,
+    ( abs(Float) < 1000 -> Format = '~5e' ; Format = '~2f' ),
+    format(string(Digits), Format, [Float]),
+    number_string(Rounded, Digits).
 
 templates(Module, Name/Arity, Templates) :-
     functor(Goal, Name, Arity),
@@ -203,5 +238,10 @@ value_text(Module, Directive, Value, Text) :-
     ->  written(Module, Value, Text)
     ;   Directive == "~w"
     ->  Text = Value
+    ;   Directive == "~D",
+        float(Value),
+        abs(Value) < 1.0e15
+    ->  Whole is round(Value),
+        format(string(Text), Directive, [Whole])
     ;   catch(format(string(Text), Directive, [Value]), error(_, _), Text = Value)
     ).

@@ -19,3 +19,10 @@ def __getattr__(name: str) -> Any:
 
         return KnowledgeBase
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """Add the ``%%zoglog`` cell magic. IPython calls this for ``%load_ext zoglog``."""
+    from zoglog.notebook import register
+
+    register(shell)

@@ -1,11 +1,13 @@
 """Reading users' files, and writing files atomically."""
 
 import gzip
+import json
 import os
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from zoglog.errors import InputError, LimitError
 
@@ -14,6 +16,7 @@ __all__ = [
     "PathLike",
     "bundled",
     "read_bytes",
+    "read_json",
     "read_text",
     "replacing",
     "suffix",
@@ -59,6 +62,15 @@ def read_text(path: PathLike) -> str:
 
     decoded = UnicodeDammit(read_bytes(path), user_encodings=["utf-8", "windows-1252"])
     return decoded.unicode_markup or ""
+
+
+def read_json(path: PathLike) -> Any:
+    """Return the value that a JSON file holds."""
+    text = read_text(path)
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not JSON that can be read: {error}.") from None
 
 
 @contextmanager

@@ -42,7 +42,6 @@ def test_ordinary_rules_work(box):
         "tcp_socket(_)",
         "assertz((p :- shell('touch {}'))), p",
         "format('~@', [shell('touch {}')])",
-        "zoglog_bases:sandbox(_)",
     ],
 )
 def test_unsafe_goals_are_refused_everywhere(box, mark, goal):
@@ -70,6 +69,7 @@ def test_unsafe_goals_are_refused_everywhere(box, mark, goal):
         ":- table p(lattice(shell/3)).",
         ":- op(700, xfx, system:likes).",
         "system:p(1).",
+        "p :- zoglog_bases:sandboxed(_).",
         "term_expansion(a, b).",
         "[(user:portray(_) :- true)].",
     ],

@@ -49,6 +49,7 @@ GOALS = [
     "maplist([_X]>>adult(_X), [ann])", "once(adult(P)), ignore(banned(P))", "not(banned(ann))",
     "distinct(P, adult(P))", "order_by([desc(A)], age(P, A))", "X = f(_Y), X \\= a", "true",
     "numlist(1, 300, _L), count(N, _L)", "G = adult(P), G", 'X = "text", Y = \'a b\' - (-1)',
+    "findall(L, (member(L, [[a], [], [a]]), count(_, L)), Ls)",
     "aggregate_all(count, fib(5, _), N)", "dif(P, ann), adult(P)", "X = (dynamic), X \\== (-)",
 ]  # fmt: skip
 
@@ -92,7 +93,8 @@ def test_the_steps_have_kinds_sources_and_values(program):
     (total,) = program.why("total(T)").children
     assert (total.kind, total.data, len(total.children)) == ("aggregate", {"solutions": 3}, 3)
     assert program.why("max(1, 2, M)").children[0].goal == "\\+ 1 >= 2"
-    assert "(60 > 50)" in str(program.why("30 * 2 > 50"))
+    assert str(program.why("30 * 2 > 50")) == "60 > 50 (30*2 > 50)"
+    assert str(program.why("X is 1 / 3, X > 0.3333333").children[1]) == "0.3333333333333333 > 0.3333333"
 
 
 def test_a_repeated_subproof_is_stored_once(program):

@@ -5,7 +5,8 @@
             base_module/3,              % +Root, +Name, -Module
             requalified/3,              % +Root, +Goal0, -Goal
             remember_flag/3,            % +Root, +Flag, +Value
-            remember_globals/1          % +Root
+            remember_globals/1,         % +Root
+            remember_library/3          % +Root, +Module, +Directive
           ]).
 :- use_module(library(apply), [maplist/4]).
 :- use_module(library(lists), [member/2]).
@@ -24,6 +25,7 @@ base is emptied instead, and its root is used again.
 :- dynamic
     sandbox/1,                          % Root
     alias/3,                            % Root, Name, Module
+    library/3,                          % Root, Module, the directive that loaded one
     spare/1,                            % Root
     setting/2.                          % Root, Goal that each of its engines must run
 
@@ -135,6 +137,18 @@ remember_globals(Root) :-
              assertz(setting(Root, default(Name, Value)))
            )).
 
+%!  remember_library(+Root, +Module, +Directive) is det.
+%
+%   If Directive loads a library, a copy of Root must run it too.
+
+remember_library(Root, Module, Directive) :-
+    (   functor(Directive, Name, _),
+        memberchk(Name, [use_module, ensure_loaded]),
+        \+ library(Root, Module, Directive)
+    ->  assertz(library(Root, Module, Directive))
+    ;   true
+    ).
+
 default(Name, Value) :-
     (   nb_current(Name, _)
     ->  true
@@ -167,6 +181,7 @@ free_base(Root, @(none)) :-
     retractall(sandbox(Root)),
     retractall(alias(Root, _, _)),
     retractall(setting(Root, _)),
+    retractall(library(Root, _, _)),
     garbage_collect_clauses,
     (   Reusable == true
     ->  assertz(spare(Root))

@@ -1,14 +1,20 @@
 :- module(zoglog_changes,
           [ load/6,                     % +Root, +Key, +Path, +Line, +Text, -Nothing
             add_facts/8,                % +Root, +Name, +Arity, +Replace, +Label, +Numbers, +Rows, -Nothing
-            retract_all/4               % +Root, +Text, +Bindings, -Count
+            retract_all/4,              % +Root, +Text, +Bindings, -Count
+            attach/4,                   % +Root, +Name, +Key, -Nothing
+            define/7,                   % +Root, +Name, +Inputs, +Key, +Generator, +Effects, -Nothing
+            touch/2                     % +Root, -Nothing
           ]).
 :- use_module(library(apply), [maplist/2]).
-:- use_module('../program', [program_predicate/2, user_predicate/3]).
+:- use_module(library(lists), [member/2]).
+:- use_module('../program', [program_predicate/2, program_version/2, user_predicate/3]).
 :- use_module(bases, [sandboxed/1]).
 :- use_module(loader, [load_source/5]).
 :- use_module(queries, [text_term/4]).
-:- use_module(store, [add_rows/5, atomically/1, begin_unit/3, remove_clauses/2]).
+:- use_module(store,
+              [add_clause/5, add_rows/5, atomically/1, begin_unit/3, remove_clauses/2, supersede/3]).
+:- use_module('../functions', [function_clauses/6]).
 :- autoload(sandboxing, [check_clause/1]).
 
 /** <module> The changes that Python makes to a knowledge base
@@ -16,10 +22,13 @@
 
 %!  load(+Root, +Key, +Path, +Line:integer, +Text, -Nothing) is det.
 %
-%   As load_source/5, and all or nothing.
+%   As load_source/5, and all or nothing. A notebook's cell, whose Key is cell(Id), also replaces
+%   what other cells gave the predicates that it defines.
 
 load(Root, Key, Path, Line, Text, @(none)) :-
-    atomically(load_source(Root, Key, Path, Line, Text)).
+    atomically(( load_source(Root, Key, Path, Line, Text),
+                 ( Key = cell(_) -> supersede(Root, Key, cell(_)) ; true )
+               )).
 
 %!  add_facts(+Root, +Name, +Arity, +Replace:boolean, +Label, +Numbers, +Rows, -Nothing) is det.
 %
@@ -86,3 +95,31 @@ bind(Text, Names, Name=Value) :-
     ->  Variable = Value
     ;   throw(error(zoglog(input, no_variable(Text, Name)), _))
     ).
+
+%!  attach(+Root, +Name, +Key:integer, -Nothing) is det.
+%
+%   The model Name is the one that Python keeps under Key.
+
+attach(Root, Name, Key, @(none)) :-
+    replace_unit(Root, model(Name), ['$zoglog'(model(Name, Key))]).
+
+%!  define(+Root, +Name, +Inputs:integer, +Key, +Generator:boolean, +Effects:boolean, -Nothing) is det.
+%
+%   Name is the function that Python keeps under Key.
+
+define(Root, Name, Inputs, Key, Generator, Effects, @(none)) :-
+    function_clauses(Name, Inputs, Key, Generator, Effects, Clauses),
+    replace_unit(Root, function(Name, Inputs), Clauses).
+
+%!  touch(+Root, -Nothing) is det.
+%
+%   Give Root a new version, as something has changed that is not among its clauses.
+
+touch(Root, @(none)) :-
+    program_version(Root, Version),
+    replace_unit(Root, touched, ['$zoglog'(touched(Version))]).
+
+replace_unit(Root, Key, Clauses) :-
+    atomically(( begin_unit(Root, Key, Unit),
+                 forall(member(Clause, Clauses), add_clause(Unit, Root:Clause, none, none, dynamic))
+               )).

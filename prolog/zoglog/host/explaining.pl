@@ -3,11 +3,12 @@
             verify_rows/3,              % +Root, +Rows, -True
             problems/2                  % +Root, -Problems
           ]).
-:- use_module(library(lists), [member/2]).
+:- use_module(library(apply), [maplist/3]).
+:- use_module(library(lists), [member/2, selectchk/3]).
 :- use_module('../explain', [explanation/3]).
 :- use_module('../proof', [proof_rows/3, rows_proof/3]).
 :- use_module('../sources', [source_text/2]).
-:- use_module(bases, [sandboxed/1]).
+:- use_module(bases, [requalified/3, sandboxed/1]).
 :- use_module(queries, [text_query/6, text_term/4]).
 :- use_module(wire, [result_json/2]).
 :- autoload('../lint', [program_problems/2]).
@@ -44,12 +45,24 @@ why_json(Root, Goal, Options, Json) :-
 %   As verify_proof/2, on the text of a proof.
 
 verify_rows(Root, Rows, @(true)) :-
-    rows_proof(Root, Rows, Proof),
+    rows_proof(Root, Rows, Read),
+    maplist(step_in(Root), Read, Proof),
     (   sandboxed(Root)
     ->  forall(asked(Root, Proof, Goal), check_goal(Root, Goal))
     ;   true
     ),
     verify_proof(Root, Proof).
+
+step_in(Root, step(Id, Kind, Written, Source, Data0, Premises),
+        step(Id, Kind, Goal, Source, Data, Premises)) :-
+    requalified(Root, Written, Goal),
+    (   Id == 0,
+        selectchk(query=Text, Data0, Rest)
+    ->  text_term(Root, Text, Query, _),
+        format(string(Again), '~k', [Query]),
+        Data = [query=Again|Rest]
+    ;   Data = Data0
+    ).
 
 asked(Root, [step(_, _, Claim, _, Data, _)|_], Goal) :-
     (   memberchk(query=Text, Data)

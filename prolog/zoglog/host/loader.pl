@@ -3,7 +3,9 @@
           ]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(bases,
-              [base_module/3, remember_flag/3, remember_globals/1, requalified/3, sandboxed/1]).
+              [ base_module/3, remember_flag/3, remember_globals/1, remember_library/3,
+                requalified/3, sandboxed/1
+              ]).
 :- use_module(store,
               [ add_clause/5, add_rows/5, add_tabling/2, before_directive/2, begin_unit/3,
                 loaded_unit/2
@@ -148,7 +150,9 @@ load_term(Term, Names, Load, Paths, Place) :-
 expand(Term, Names, Load, Paths, Place) :-
     (   ( Names == none ; Names == [] ; Term = (_ --> _) )
     ->  Written = none
-    ;   copy_term(Term-Names, Written)
+    ;   arg(1, Load, Root),
+        requalified(Root, Term, Qualified),
+        copy_term(Qualified-Names, Written)
     ),
     expand_term(Term, Expanded),
     (   is_list(Expanded)
@@ -229,7 +233,8 @@ directive(Directive, Load, Paths, Place) :-
     ->  true
     ;   requalified(Root, Directive, Goal),
         declares(Goal)
-    ->  call(Module:Goal)
+    ->  call(Module:Goal),
+        remember_library(Root, Module, Goal)
     ;   run(Root, Module, Directive)
     ).
 

@@ -6,11 +6,10 @@
             prepare/5,                  % +Root, +Id, +Text, +Parameters, -Outputs
             prepared_goal/4,            % +Id, +Values, -Outputs, -Goal
             answer_rows/3,              % +Outputs, +Names, -Json
-            answers/6,                  % +Root, +Id, +Given, +Eager, :Suspend, -Outcome
-            first_answers/6             % +Root, +Text, +Parameters, +Rows, +Errors, -Result
+            answers/6                   % +Root, +Id, +Given, +Eager, :Suspend, -Outcome
           ]).
 :- use_module(library(apply), [exclude/3, maplist/3, maplist/4]).
-:- use_module(library(lists), [append/3, member/2]).
+:- use_module(library(lists), [append/3]).
 :- use_module(bases, [requalified/3, sandboxed/1]).
 :- use_module(wire, [answer_json/3]).
 :- autoload('../effects', [effect_free/1, finite/1]).
@@ -188,28 +187,6 @@ grow(Size, Goal, Eager) :-
     ->  Larger is min(4096, max(16, Count * 2)),
         nb_setarg(1, Size, Larger)
     ;   true
-    ).
-
-%!  first_answers(+Root, +Text, +Parameters, +Rows:list, +Errors, -Result) is det.
-%
-%   Result is [Names, Answers], with the first answer, `null` or an error for each row of values.
-%   If Errors is `raise`, an error is the last.
-
-first_answers(Root, Text, Parameters, Rows, Errors, [Names, encoded(Answers)]) :-
-    text_query(Root, Text, Parameters, Values, Names-Outputs, Goal),
-    findall(Answer,
-            ( member(Values, Rows),
-              catch(first_answer(Root, Goal, Names-Outputs, Answer),
-                    Error,
-                    ( error_json(Error, Answer), Failed = true )),
-              ( Failed == true, Errors == raise -> ! ; true )
-            ),
-            Answers).
-
-first_answer(Root, Goal, Outputs, Answer) :-
-    (   call(Root:Goal)
-    ->  answer_rows(Outputs, [], Answer)
-    ;   Answer = null
     ).
 
 :- multifile prolog:error_message//1.

@@ -6,7 +6,7 @@
 :- use_module(library(occurs), [sub_term/2]).
 :- use_module(library(sandbox), [safe_goal/1]).
 :- use_module('../declarations', [declaration/1]).
-:- use_module('../program', [cached/4]).
+:- use_module('../program', [cached/4, program_module/2]).
 
 /** <module> What a sandboxed knowledge base may load and run
 
@@ -24,7 +24,16 @@ check_goal(Module, Goal) :-
 
 % safe_goal/1 lets a bare Other:Goal pass, but not one inside a conjunction.
 judged(Module, Goal) :-
+    forall(( private_module(Goal, Named), \+ program_module(Module, Named) ), unsafe(Named:_)),
     catch(\+ \+ safe_goal(Module:(true, Goal)), error(Formal, Context), refuse(Formal, Context)).
+
+% safe_goal/1 lets any module's exports be called, and another base's are not to be.
+private_module(Term, Module) :-
+    sub_term(Part, Term),
+    compound(Part),
+    Part = Module:_,
+    atom(Module),
+    ( sub_atom(Module, 0, _, _, kb_) ; sub_atom(Module, 0, _, _, zoglog) ).
 
 refuse(existence_error(procedure, Qualified), _) :-
     strip_module(Qualified, Module, Goal),
@@ -43,7 +52,9 @@ refuse(Formal, Context) :-
     throw(error(Formal, Context)).
 
 unsafe(Goal) :-
-    (   callable(Goal)
+    (   Goal = Module:_
+    ->  What = module(Module)
+    ;   callable(Goal)
     ->  functor(Goal, Name, Arity),
         What = Name/Arity
     ;   What = Goal
@@ -56,6 +67,7 @@ unsafe(Goal) :-
 
 check_directive(Module, Directive) :-
     (   callable(Directive),
+        \+ private_module(Directive, _),
         allowed(Directive, Module)
     ->  true
     ;   unsafe(Directive)
@@ -102,7 +114,9 @@ reaches_out(Directive, Part) :-
 %   Clause belongs to the base's own module, and is not a hook.
 
 check_clause(Clause) :-
-    (   ( Clause = (Head :- _) ; Clause = (Head --> _) ; Clause = (Head => _) ; Clause = (Head, _) )
+    (   private_module(Clause, Module)
+    ->  unsafe(Module:_)
+    ;   ( Clause = (Head :- _) ; Clause = (Head --> _) ; Clause = (Head => _) ; Clause = (Head, _) )
     ->  ( var(Head) -> true ; check_clause(Head) )
     ;   callable(Clause),
         functor(Clause, Name, _, _),

@@ -2,6 +2,7 @@
           [ atomically/1,               % :Change
             begin_unit/3,               % +Root, +Key, -Unit
             loaded_unit/2,              % +Root, +Key
+            supersede/3,                % +Root, +Key, +Others
             add_clause/5,               % +Unit, +Module:Clause, +Source, +Written, +Stays
             add_rows/5,                 % +Unit, +Module:Name/Arity, +Label, +Numbers, +Rows
             add_tabling/2,              % +Unit, +Module:Specification
@@ -78,6 +79,30 @@ replace(Root, Key, Old) :-
 
 loaded_unit(Root, Key) :-
     unit(Root, Key, _),
+    !.
+
+%!  supersede(+Root, +Key, +Others) is det.
+%
+%   The predicates of the unit Key lose the clauses of other units whose keys match Others. So do
+%   the declarations that it repeats.
+
+supersede(Root, Key, Others) :-
+    unit(Root, Key, Unit),
+    forall(( unit_predicate(Unit, Module:Name/Arity),
+             functor(Head, Name, Arity),
+             clause(Module:Head, _, Ref),
+             zoglog_sources:origin(Ref, Older, _),
+             Older \== Unit,
+             \+ \+ unit(Root, Others, Older),
+             ( Head = '$zoglog'(Declaration) -> redeclared(Unit, Module, Declaration) ; true )
+           ),
+           ( open_predicate(Module:Name/Arity, static), erase_clause(Ref) )).
+
+redeclared(Unit, Module, Declaration) :-
+    Declaration =.. [Kind, Subject|_],
+    clause(Module:'$zoglog'(Newer), true, Ref),
+    Newer =.. [Kind, Subject|_],
+    zoglog_sources:origin(Ref, Unit, _),
     !.
 
 unit_predicate(Unit, Predicate) :-

@@ -24,7 +24,7 @@ finite. `{"d": Pairs}` is a dict, and `{"e": [Kind, Message, Term]}` an error.
 
 %!  use_transport(:Python) is det.
 %
-%   call(Python, +Request:string, -Reply) reaches Python. It may fail if Python is interrupted.
+%   call(Python, +Request:string, -Reply) reaches Python. It fails to stop the request.
 
 :- meta_predicate use_transport(2).
 :- dynamic transport/1.
@@ -58,7 +58,7 @@ host_call(Root, Name, Arguments, Result) :-
     transport(Python),
     (   call(Python, Request, Text)
     ->  text_request(Text, Reply)
-    ;   Reply = stop
+    ;   stop_request
     ),
     host_reply(Reply, Value),
     Result = Value.
@@ -66,8 +66,6 @@ host_call(Root, Name, Arguments, Result) :-
 host_reply(returned(Value), Value).
 host_reply(raised(Id, Text), _) :-
     throw(error(zoglog(python, raised(Id, Text)), _)).
-host_reply(stop, _) :-
-    stop_request.
 
 % Abandon the request that is running, in a way that catch/3 cannot undo. The signal stops each
 % recovery goal as it starts, before it can set up another catch/3.

@@ -10,9 +10,8 @@ from zoglog.automata.machine import Machine, State
 from zoglog.automata.mealy import Mealy
 from zoglog.automata.words import Symbol
 from zoglog.errors import InputError
-from zoglog.explanation.document import read_json
 from zoglog.explanation.wording import one_line
-from zoglog.files import PathLike, read_text, suffix, write_text
+from zoglog.files import PathLike, read_json, read_text, suffix, write_text
 from zoglog.terms import Term, atom_text
 
 __all__ = [

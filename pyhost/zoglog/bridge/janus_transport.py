@@ -5,16 +5,13 @@ from collections.abc import Callable
 
 import janus_swi as janus
 
+from zoglog.bridge.guard import Guard
 from zoglog.bridge.locating import check_version
 
 __all__ = ["Transport"]
 
-_callback: Callable[[str], str]
-
-
-def answer(request: str) -> str:
-    """Prolog calls this through ``py_call/3``."""
-    return _callback(request)
+answer: Guard
+"""What Prolog calls through ``py_call/3``."""
 
 
 class _Attachment:
@@ -36,14 +33,14 @@ class Transport:
 
     python = "zoglog_transport:python"
 
-    def __init__(self, callback: Callable[[str], str]) -> None:
-        global _callback
-        _callback = callback
+    def __init__(self, callback: Callable[[str], str], interrupted: Callable[[BaseException], None]) -> None:
+        global answer
+        answer = Guard(callback, interrupted)
         self._local = threading.local()
         check_version(janus.query_once("current_prolog_flag(version, V)")["V"])
         self.run(
-            "assertz((zoglog_transport:python(Request, Reply) :- catch(janus:py_call("
-            f"'{__name__}':answer(Request), Reply, [py_string_as(string)]), error(_, _), fail)))"
+            "assertz((zoglog_transport:python(Request, Reply) :- janus:py_call("
+            f"'{__name__}':answer(Request), Reply, [py_string_as(string)]), Reply \\== 0))"
         )
 
     def run(self, goal: str) -> bool:

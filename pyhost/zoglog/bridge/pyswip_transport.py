@@ -9,6 +9,7 @@ from collections.abc import Callable
 from ctypes import byref, c_char_p, c_int, c_size_t, c_void_p, string_at
 from typing import Any
 
+from zoglog.bridge.guard import Guard
 from zoglog.bridge.locating import check_version, locate
 
 __all__ = ["Transport"]
@@ -63,7 +64,7 @@ class Transport:
 
     python = "zoglog_transport:python"
 
-    def __init__(self, callback: Callable[[str], str]) -> None:
+    def __init__(self, callback: Callable[[str], str], interrupted: Callable[[BaseException], None]) -> None:
         loaded = _import_pyswip()
         # Handles of our own, since pyswip's have its argument types. `held` keeps the GIL.
         self._library = free = ctypes.CDLL(loaded._name, handle=loaded._handle)
@@ -78,14 +79,17 @@ class Transport:
         ):
             function.restype = None
         self._local = threading.local()
-        self._attachment()
         self._callback = callback
-        self._foreign = ctypes.CFUNCTYPE(c_size_t, c_size_t, c_size_t)(self._answer)
+        self._guard = Guard(self._answer, interrupted)
+        self._attachment()
+        # It takes only the first argument: a foreign predicate's term references are consecutive.
+        self._foreign = ctypes.CFUNCTYPE(c_size_t, c_size_t)(self._guard)
         held.PL_register_foreign_in_module(b"zoglog_transport", b"python", 2, self._foreign, 0)
         self._call = free.PL_call_predicate
         self._exchange = c_size_t(held.PL_predicate(b"exchange", 3, b"zoglog_server"))
 
     def _attachment(self) -> _Attachment:
+        self._guard.handler  # noqa: B018 - makes this thread's, before it is needed
         self._local.attachment = found = _Attachment(self._library, self._arguments)
         return found
 
@@ -139,12 +143,12 @@ class Transport:
                 held.PL_rewind_foreign_frame(frame)
                 spare.append(arguments)
 
-    def _answer(self, request: int, reply: int) -> int:
+    def _answer(self, request: int) -> int:
         size, text = c_size_t(), c_char_p()
         self._held.PL_get_nchars(c_size_t(request), byref(size), byref(text), _STRING_OUT)
         question = string_at(text, size.value).decode(errors="surrogatepass")
         answer = self._callback(question).encode(errors="replace")
         unified: int = self._held.PL_unify_chars(
-            c_size_t(reply), c_int(_STRING_IN), c_size_t(len(answer)), answer
+            c_size_t(request + 1), c_int(_STRING_IN), c_size_t(len(answer)), answer
         )
         return unified & 0xFF

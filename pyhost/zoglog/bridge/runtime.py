@@ -34,6 +34,7 @@ class Watched(Protocol):
     thread: int
     deadline: float | None
     signalled: bool
+    stopped: BaseException | None
 
 
 def _transport_name() -> str:
@@ -58,7 +59,7 @@ class Runtime:
             raise EngineError(
                 f"Cannot start janus: {error}. Reinstall janus-swi, or set ZOGLOG_BRIDGE=pyswip."
             ) from None
-        transport: _Transport = module.Transport(callback)
+        transport: _Transport = module.Transport(callback, self._interrupted)
         server = atom_text(str(bundled("prolog") / "zoglog" / "host" / "server.pl"))
         if not transport.run(
             f"use_module({server}, []), zoglog_server:start({transport.python})"
@@ -86,6 +87,15 @@ class Runtime:
             from zoglog.bridge.low_stack import run_on_low_stack
 
             run_on_low_stack(lambda: self.exchange(number, "note_stack"))
+
+    def current(self) -> Watched | None:
+        """Return the engine that this thread is inside."""
+        here = threading.get_ident()
+        return next((e for e in reversed(list(self.running.values())) if e.thread == here), None)
+
+    def _interrupted(self, error: BaseException) -> None:
+        if (engine := self.current()) is not None:
+            engine.stopped = error
 
     def wake(self) -> None:
         """Have the watcher watch `running`."""

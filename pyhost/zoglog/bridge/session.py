@@ -6,7 +6,8 @@ import signal
 import threading
 import time
 import weakref
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -45,22 +46,15 @@ class _Engine:
 
 
 def _answer(request: str) -> str:
-    """Answer a call from Prolog."""
+    """Answer a call from Prolog. An exception from here stops the request, and ends its engine."""
+    root, name, *arguments = decode(request)
+    if name == "poll":
+        return _poll(*arguments)
+    session = _sessions[root]
     try:
-        root, name, *arguments = decode(request)
-        if name == "poll":
-            return _poll(*arguments)
-        session = _sessions[root]
-        try:
-            return f"returned({encode([session.functions[name](*arguments)], {})})"
-        except Exception as error:
-            return f"raised({encode([session.keep(error), repr(error)], {})})"
-    except BaseException as error:  # from a signal handler, such as Ctrl-C's
-        here = threading.get_ident()
-        running: Any = [e for e in list(runtime(_answer).running.values()) if e.thread == here]
-        for engine in running[-1:]:
-            engine.stopped = error
-        return "stop"
+        return f"returned({encode([session.functions[name](*arguments)], {})})"
+    except Exception as error:
+        return f"raised({encode([session.keep(error), repr(error)], {})})"
 
 
 def _poll(number: int) -> str:
@@ -86,6 +80,7 @@ class Session:
         root: The name of the base's module.
         timeout: The seconds that a request may take, unless it says otherwise.
         functions: What Prolog may call through ``host_call/4``, by name.
+        before: Called before each request.
         lock: Held while the base is changed, and in a sandbox during every request.
     """
 
@@ -93,8 +88,9 @@ class Session:
         self._system = system = runtime(_answer)
         self.timeout = _checked_timeout(timeout)
         self.functions: dict[str, Callable[..., object]] = {}
+        self.before: Callable[[], None] | None = None
         self.lock = threading.RLock()
-        self._sandbox = sandbox
+        self.sandbox = sandbox
         self._engines: dict[int, _Engine] = {}
         self._idle: list[_Engine] = []
         self._raised: dict[int, Exception] = {}
@@ -148,7 +144,7 @@ class Session:
         The time limit counts only the time spent in Prolog. ``eager[0]`` says whether all the
         answers will be wanted. An abandoned engine drops its goal when it is next used.
         """
-        left = _checked_timeout(self.timeout if timeout is None else timeout)
+        left = self.limit(timeout)
         engine: _Engine | None = self._acquire()
         assert engine is not None
         try:
@@ -171,10 +167,27 @@ class Session:
             if engine is not None:
                 self._release(engine)
 
+    def limit(self, timeout: float | None) -> float | None:
+        """Return the seconds that a call with this ``timeout=`` may take."""
+        return _checked_timeout(self.timeout if timeout is None else timeout)
+
+    @contextmanager
+    def waiting(self) -> Iterator[None]:
+        """Stop the clock of this thread's request, while a function waits for a person."""
+        engine = self._system.current()
+        if engine is None or engine.deadline is None:
+            yield
+            return
+        left, engine.deadline = engine.deadline - time.monotonic(), None
+        try:
+            yield
+        finally:
+            engine.deadline = time.monotonic() + left
+
     def toplevel(self) -> None:
         """Run SWI-Prolog's top level in this thread."""
         self._check_open()
-        if self._sandbox:
+        if self.sandbox:
             raise InputError("The top level runs any goal, so it cannot be opened in a sandbox.")
         interrupt = signal.getsignal(signal.SIGINT)
         self._system.exchange(0, f"call('host/toplevel',toplevel,[{self.root}])")
@@ -224,6 +237,8 @@ class Session:
         return goals[key]
 
     def _acquire(self) -> _Engine:
+        if self.before is not None:
+            self.before()
         try:
             return self._idle.pop()
         except IndexError:
@@ -264,7 +279,7 @@ class Session:
             system.running[number] = engine
             if system.parked:
                 system.wake()
-            if self._sandbox:  # so that no clause is added between a goal's check and its run
+            if self.sandbox:  # so that no clause is added between a goal's check and its run
                 with self.lock:
                     text = system.exchange(number, request)
             else:

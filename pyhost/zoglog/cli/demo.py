@@ -36,9 +36,17 @@ def _packages(kb: "KnowledgeBase", folder: Path) -> _Story:
     yield "Why does plotter not?", kb.why("needs(plotter, libtls)")
 
 
+def _claims(kb: "KnowledgeBase", folder: Path) -> _Story:
+    paid = kb.why("pay_at_once(c101)")
+    yield "Rules, a Bayesian network, precedents and an automaton decide a claim:", paid
+    others = kb.why_many("pay_at_once(Claim)", folder / "claims.csv")[1:]
+    yield "Each other claim is held back for its own reason:", "\n".join(w.reason for w in others)
+
+
 _STORIES: dict[str, Callable[["KnowledgeBase", Path], _Story]] = {
     "zog": _zog,
     "packages": _packages,
+    "claims": _claims,
 }
 
 

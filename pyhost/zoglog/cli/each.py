@@ -1,7 +1,5 @@
 """``--each``: a table goes in, and comes out with a result on each row."""
 
-import csv
-import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -13,6 +11,7 @@ from zoglog.cli.rules import json_value
 from zoglog.knowledge import KnowledgeBase
 from zoglog.tables import Table, read_table, write_table
 from zoglog.tables.table import column_names
+from zoglog.tables.writing import csv_text
 
 __all__ = ["answer_each", "explain_each"]
 
@@ -64,7 +63,7 @@ def _write(
     if as_json:
         show(as_json, [json_value(dict(zip(names, row, strict=True))) for row in rows], "")
     elif output is None:
-        csv.writer(sys.stdout, lineterminator="\n").writerows([names, *rows])
+        click.echo(csv_text(names, rows).replace("\r\n", "\n"), nl=False)
 
 
 def _status(errors: Iterable[Exception]) -> int:

@@ -6,12 +6,11 @@ from typing import Any
 
 from zoglog.errors import InputError
 from zoglog.explanation.tree import KINDS, Explanation, bottom_up
-from zoglog.files import PathLike, read_text, write_text
+from zoglog.files import PathLike, read_json, write_text
 
 __all__ = [
     "from_document",
     "read_document",
-    "read_json",
     "same_content",
     "to_document",
     "write_document",
@@ -88,15 +87,6 @@ def write_document(root: Explanation, path: PathLike) -> None:
     encode = json.JSONEncoder(ensure_ascii=False).encode
     steps = ",\n".join(map(encode, document.pop("steps")))
     write_text(path, f'{encode(document)[:-1]}, "steps": [\n{steps}\n]}}\n')
-
-
-def read_json(path: PathLike) -> Any:
-    """Return the value that a JSON file holds."""
-    text = read_text(path)
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is not JSON that can be read: {error}.") from None
 
 
 def read_document(path: PathLike) -> Explanation:

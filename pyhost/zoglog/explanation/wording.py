@@ -9,6 +9,7 @@ __all__ = ["goal_text", "label", "nearest_miss", "one_line", "reason", "remedies
 _MAIN_PREMISES = 4
 _MISSING = "@(none)"
 _QUOTED_OR_MISSING = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|@\(none\)""")
+_COMPARISON = re.compile(r"-?\d\S* [<>=]")
 _CONTROLS = {
     code: repr(chr(code))[1:-1]
     for code in (*range(32), *range(127, 160), 0x2028, 0x2029, 0xFFFE, 0xFFFF)
@@ -90,7 +91,8 @@ def _failure(path: list[Explanation]) -> str:
 
 
 def _named(step: Explanation) -> str:
-    return f'"{label(step).removesuffix(".")}"' if step.text else label(step)
+    sentence = step.text and not _COMPARISON.match(step.text)
+    return f'"{label(step).removesuffix(".")}"' if sentence else label(step)
 
 
 def _cited(source: str | None) -> str:

@@ -8,7 +8,7 @@ from zoglog.bridge import Session
 from zoglog.bridge.wire import Failure
 from zoglog.terms import Term, Var, term_text
 
-__all__ = ["Answer", "Answers", "answer_of"]
+__all__ = ["Answer", "Answers", "answer_of", "answers_of"]
 
 
 class Answer(dict[str, Any]):
@@ -42,6 +42,17 @@ def answer_of(session: Session, names: list[str], row: Any) -> Answer:
     answer = Answer(zip(names, values, strict=True))
     answer.constraints = tuple(constraints)
     return answer
+
+
+def answers_of(session: Session, names: list[str], rows: list[Any]) -> list[Any]:
+    """Return an answer, None or an exception for each row that Prolog sent."""
+    return [
+        Answer(zip(names, row)) if type(row) is list  # noqa: B905
+        else None if row is None
+        else session.error(row) if type(row) is Failure
+        else answer_of(session, names, row)
+        for row in rows
+    ]  # fmt: skip
 
 
 class Answers(chain[Answer]):

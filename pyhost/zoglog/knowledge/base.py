@@ -1,13 +1,15 @@
 """The knowledge base, put together from its parts."""
 
+from zoglog.knowledge.batching import Batching
 from zoglog.knowledge.consulting import Consulting
 from zoglog.knowledge.deriving import Deriving
 from zoglog.knowledge.learning import Learning
+from zoglog.knowledge.pickling import Pickling
 
 __all__ = ["KnowledgeBase"]
 
 
-class KnowledgeBase(Deriving, Consulting, Learning):
+class KnowledgeBase(Batching, Deriving, Consulting, Learning, Pickling):
     """Prolog rules and facts, apart from those of every other knowledge base.
 
     In the methods that take a goal, a capitalised keyword gives a value to the variable of that

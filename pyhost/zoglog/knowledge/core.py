@@ -1,17 +1,15 @@
 """Loading a knowledge base, asking it, and explaining its answers."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from zoglog.bridge import Session
 from zoglog.bridge.checks import check_nesting, check_parameters
-from zoglog.bridge.wire import Failure, Rows
+from zoglog.bridge.wire import Failure
 from zoglog.errors import InputError
 from zoglog.explanation import Explanation
 from zoglog.files import PathLike, read_text
 from zoglog.knowledge.answers import Answer, Answers, answer_of
-from zoglog.knowledge.batches import Bindings, each_row
 from zoglog.knowledge.facts import LoadReport, declared_table, table_facts
 from zoglog.terms import Term, Var, term_text
 
@@ -54,10 +52,14 @@ class Core:
 
     def __init__(self, *paths: PathLike, sandbox: bool = False, timeout: float | None = None):
         self._session = Session(sandbox=sandbox, timeout=timeout)
-        self._session.functions.update(read_source=_read_source, read_table=declared_table)
-        self._told_lines = 0
+        self._prepare()
         for path in paths:
             self.load(path)
+
+    def _prepare(self) -> None:
+        """Set up a base that is still empty."""
+        self._session.functions.update(read_source=_read_source, read_table=declared_table)
+        self._told_lines = 0
 
     def __enter__(self) -> Self:
         return self
@@ -108,6 +110,11 @@ class Core:
             self._load("none", "told", self._told_lines + 1, text, timeout)
             self._told_lines += text.rstrip("\n").count("\n") + 1
 
+    def _load_cell(self, identity: str, text: str) -> None:
+        """Load a notebook cell, whose first line is the magic's."""
+        check_nesting(text, "The cell")
+        self._load(Term("cell", identity), "cell", 2, text, None)
+
     def retract(self, pattern: Goal, /, **values: Any) -> int:
         """Remove every fact that matches, or rule if the pattern has ``:-``. Return how many."""
         check_parameters(values)
@@ -148,29 +155,6 @@ class Core:
         number: int = self._session.first("count", goal_text(goal), values, timeout)[1]
         return number
 
-    def ask_many(
-        self, goal: Goal, rows: Any, *, errors: str = "raise", timeout: float | None = None
-    ) -> list[Any]:
-        """Return `once` for each row, whose columns bind the variables that they are named like.
-
-        With ``errors="return"``, a row's exception takes the place of its answer.
-        """
-        text = goal_text(goal)
-        bound = Bindings(self._session, text, rows)
-        names: list[str] = []
-
-        def run(chunk: Rows) -> list[Any]:
-            names[:], found = self._call(
-                "host/queries", "first_answers", text, bound.parameters, chunk, errors,
-                timeout=timeout,
-            )  # fmt: skip
-            return list(found)
-
-        return [
-            row if row is None or isinstance(row, Exception) else answer_of(self._session, names, row)
-            for row in each_row(self._session, bound.rows, bound.table.source, errors, run)
-        ]
-
     def why(self, goal: Goal, /, *, timeout: float | None = None, **values: Any) -> Explanation:
         """Explain the goal's first answer, or why it has none."""
         check_parameters(values)
@@ -182,37 +166,6 @@ class Core:
         if type(steps) is Failure:
             raise self._session.error(steps)
         return Explanation.from_steps(steps)
-
-    def why_many(
-        self,
-        goal: Goal,
-        rows: Any,
-        *,
-        errors: str = "raise",
-        suggest: bool = False,
-        timeout: float | None = None,
-    ) -> list[Any]:
-        """Return `why` for each row, as `ask_many` does for `once`.
-
-        Only with `suggest` does a failure look for the facts that would make its goal hold.
-        """
-        return list(self._whys(goal, rows, errors, suggest, timeout))
-
-    def _whys(
-        self, goal: Goal, rows: Any, errors: str, suggest: bool, timeout: float | None
-    ) -> Iterator[Any]:
-        text = goal_text(goal)
-        bound = Bindings(self._session, text, rows)
-        options = [Term("errors", errors), Term("suggest", bool(suggest))]
-
-        def run(chunk: Rows) -> Any:
-            return self._call(
-                "host/explaining", "why_rows", text, bound.parameters, chunk, options,
-                timeout=timeout,
-            )  # fmt: skip
-
-        for steps in each_row(self._session, bound.rows, bound.table.source, errors, run):
-            yield steps if isinstance(steps, Exception) else Explanation.from_steps(steps)
 
     def verify(self, why: Explanation, *, timeout: float | None = None) -> bool:
         """Return True if the explanation follows from the knowledge base as it is now.

@@ -8,7 +8,7 @@ from operator import itemgetter
 from typing import Any
 
 from zoglog.errors import InputError
-from zoglog.tables.columns import ArrayColumn, Column, ListColumn
+from zoglog.tables.columns import ArrayColumn, Column, IndexedColumn, ListColumn
 from zoglog.tables.options import Options
 from zoglog.tables.table import Table, column_names
 
@@ -130,6 +130,10 @@ def _column(values: Any) -> Column:
     if _is(values, "pandas", "Series"):
         if _is(values.dtype, "numpy", "dtype") and values.dtype.kind in "iufM":
             return _column(values.to_numpy())
+        if values.dtype.name in ("str", "string", "category"):
+            indices, entries = values.factorize(use_na_sentinel=False)
+            found = [None if _is_absent(entry) else entry for entry in entries.tolist()]
+            return IndexedColumn(found, indices.astype("int32"))
         items = values.astype(object).to_numpy(copy=True)
         items[values.isna().to_numpy()] = None
         return ListColumn(items.tolist())

@@ -13,7 +13,7 @@ from zoglog.errors import InputError, LimitError
 from zoglog.files import PathLike, replacing, suffix, write_text
 from zoglog.tables.table import column_names
 
-__all__ = ["write_table"]
+__all__ = ["csv_text", "write_table"]
 
 _FORMULA = r"'*(?:[-+=@].|[\t\r])"
 _SHEET_ROWS, _SHEET_COLUMNS, _SHEET_TEXT = 1_048_576, 16_384, 32_767
@@ -38,12 +38,7 @@ def write_table(path: PathLike, names: Iterable[str], rows: Iterable[Iterable[An
         raise InputError(
             f"Cannot write a table to {path.name}: use .csv, .tsv, .xlsx, .parquet or .json."
         )
-    header = column_names(names)
-    body = [row if isinstance(row, tuple | list) else tuple(row) for row in rows]
-    for number, row in enumerate(body, 1):
-        if len(row) != len(header):
-            raise InputError(f"Row {number} has {len(row)} values for {len(header)} columns.")
-    columns = [_plain_column(list(map(itemgetter(i), body))) for i in range(len(header))]
+    header, columns = _columns(names, rows)
     if binary:
         content = _workbook(header, columns) if kind == ".xlsx" else _parquet(header, columns)
         with replacing(path) as scratch:
@@ -52,6 +47,20 @@ def write_table(path: PathLike, names: Iterable[str], rows: Iterable[Iterable[An
         write_text(path, _delimited(header, columns, "," if kind == ".csv" else "\t"))
     else:
         write_text(path, _json(header, columns, as_lines=kind == ".jsonl"))
+
+
+def csv_text(names: Iterable[str], rows: Iterable[Iterable[Any]]) -> str:
+    """Return what `write_table` would write to a .csv file."""
+    return _delimited(*_columns(names, rows), ",")
+
+
+def _columns(names: Iterable[str], rows: Iterable[Iterable[Any]]) -> tuple[list[str], _Columns]:
+    header = column_names(names)
+    body = [row if isinstance(row, tuple | list) else tuple(row) for row in rows]
+    for number, row in enumerate(body, 1):
+        if len(row) != len(header):
+            raise InputError(f"Row {number} has {len(row)} values for {len(header)} columns.")
+    return header, [_plain_column(list(map(itemgetter(i), body))) for i in range(len(header))]
 
 
 def _plain_column(values: list[Any]) -> list[Any]:

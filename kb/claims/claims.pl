@@ -1,0 +1,64 @@
+% Can a claim for water damage be paid at once, with no loss adjuster? All data here is made up.
+%
+%     zoglog why claims.pl "pay_at_once(c102)" -o letter.html
+
+:- facts(claim, 'claims.csv', [columns([claim, policy, days_to_report, amount])]).
+:- facts(damage, 'claims.csv', [columns([claim, room, area, flooring])]).
+:- facts(survey, 'claims.csv', [columns([claim, mould, meter_spike, frost])]).
+:- facts(policy, 'policies.csv').
+:- facts(event, 'events.csv').
+
+:- model(cause, bayes_net('cause.bif')).
+:- model(repairs, case_base('repairs.csv', cost)).
+:- model(procedure, k_testable('handled.csv')).
+
+pay_at_once(Claim) :-
+    covered(Claim),
+    sudden_damage(Claim),
+    fair_amount(Claim),
+    properly_handled(Claim).
+
+covered(Claim) :-
+    claim(Claim, Policy, Days, Amount),
+    policy(Policy, active, Limit),
+    in_time(Days),
+    within_limit(Amount, Limit).
+
+in_time(Days) :- Days =< 30.
+
+within_limit(Amount, Limit) :- Amount =< Limit.
+
+% The policy covers a burst pipe, but not a leak that went on for months.
+sudden_damage(Claim) :-
+    survey(Claim, Mould, Spike, Frost),
+    probability(cause, leak=sudden, [mould=Mould, meter_spike=Spike, frost=Frost], Sudden),
+    Sudden >= 0.7.
+
+fair_amount(Claim) :-
+    claim(Claim, _, _, Amount),
+    damage(Claim, Room, Area, Flooring),
+    predicts(repairs, [room=Room, area=Area, flooring=Flooring], Usual),
+    near_usual(Amount, Usual).
+
+near_usual(Amount, Usual) :- Amount =< 1.25 * Usual.
+
+properly_handled(Claim) :-
+    findall(Step, event(Claim, Step), Steps),
+    accepts(procedure, Steps).
+
+:- template(pay_at_once(C), "Claim ~w can be paid at once", [C]).
+:- template(covered(C), "The policy covers claim ~w", [C]).
+:- template(sudden_damage(_), "The damage was very likely sudden", []).
+:- template(fair_amount(_), "The amount is in line with similar repairs", []).
+:- template(properly_handled(_), "The claim went through the usual steps", []).
+:- template(in_time(Days), "A report after ~w days is in time", [Days]).
+:- template(within_limit(A, Limit), "€~D is within the limit of €~D", [A, Limit]).
+:- template(near_usual(A, Usual), "€~D is at most a quarter above the usual €~D", [A, Usual]).
+:- template(claim(C, Policy, _, A), "Claim ~w asks for €~D under policy ~w", [C, A, Policy]).
+:- template(policy(P, Status, _), "Policy ~w is ~w", [P, Status]).
+:- template(damage(_, Room, Area, Floor), "~w m² of ~w in the ~w was damaged", [Area, Floor, Room]).
+:- template(survey(_, Mould, Spike, Frost),
+            "The plumber noted mould: ~w, a spike on the water meter: ~w, frost: ~w",
+            [Mould, Spike, Frost]).
+:- template(event(_, Step), "The file records: ~w", [Step]).
+:- template(findall(_, event(C, _), _), "These are the steps in the file of claim ~w", [C]).

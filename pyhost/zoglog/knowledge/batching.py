@@ -1,0 +1,165 @@
+"""One goal for each of many rows, in this thread or through joblib."""
+
+import time
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+from zoglog.bridge.wire import Failure, Rows
+from zoglog.errors import InputError, TimeLimitError, ZoglogError
+from zoglog.explanation import Explanation
+from zoglog.knowledge.answers import answers_of
+from zoglog.knowledge.bindings import Bindings
+from zoglog.knowledge.core import Core, Goal, goal_text
+from zoglog.progress import Progress
+from zoglog.terms import Term
+
+__all__ = ["Batching"]
+
+_CHUNK = 20_000
+
+
+class _Job(NamedTuple):
+    """What is the same for every row. `suggest` is None where only answers are wanted."""
+
+    goal: str
+    parameters: list[str]
+    errors: str
+    suggest: bool | None
+    deadline: float | None
+
+
+class _Shipment:
+    """A knowledge base for joblib. It is pickled once, and each worker unpickles it once."""
+
+    def __init__(self, kb: Core) -> None:
+        self.kb = kb
+
+    @cached_property
+    def _pickled(self) -> bytes:
+        import cloudpickle
+
+        return bytes(cloudpickle.dumps(self.kb))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Parcel, (self._pickled,)
+
+
+class _Parcel(NamedTuple):
+    """A shipment as it arrives. A scheduler that only passes it on never opens it."""
+
+    pickled: bytes
+
+    @property
+    def kb(self) -> Core:
+        return _unpickled(self.pickled)
+
+
+@lru_cache(maxsize=2)
+def _unpickled(pickled: bytes) -> Any:
+    import pickle
+
+    return pickle.loads(pickled)
+
+
+def _run(shipment: _Shipment | _Parcel, job: _Job, rows: list[Any]) -> list[Any]:
+    """Return an answer, None, an explanation or an exception for each row."""
+    kb, timeout = shipment.kb, job.deadline and job.deadline - time.time()
+    if timeout is not None and timeout <= 0:
+        raise TimeLimitError("The rows ran out of time. Raise timeout=.")
+    given = (job.goal, job.parameters, Rows(rows))
+    if job.suggest is None:
+        names, found = kb._call("host/rows", "first_answers", *given, job.errors, timeout=timeout)
+        return answers_of(kb._session, names, found)
+    options = [Term("errors", job.errors), Term("suggest", job.suggest)]
+    return [
+        kb._session.error(steps) if type(steps) is Failure else Explanation.from_steps(steps)
+        for steps in kb._call("host/explaining", "why_rows", *given, options, timeout=timeout)
+    ]
+
+
+class Batching(Core):
+    """The part of `KnowledgeBase` that runs a goal over a table."""
+
+    def ask_many(
+        self,
+        goal: Goal,
+        rows: Any,
+        n_jobs: int | None = 1,
+        *,
+        errors: str = "raise",
+        timeout: float | None = None,
+    ) -> list[Any]:
+        """Return `once` for each row, in order.
+
+        Args:
+            goal: A column binds the variable of its name, whatever the letter case and spacing.
+            rows: Dicts, or any other table.
+            n_jobs: As in joblib. The workers are threads, unless another backend is set.
+            errors: With ``"return"``, a row's exception takes the place of its answer.
+            timeout: For all the rows together.
+        """
+        return self._each(goal, rows, n_jobs, errors, None, timeout)
+
+    def why_many(
+        self,
+        goal: Goal,
+        rows: Any,
+        n_jobs: int | None = 1,
+        *,
+        errors: str = "raise",
+        suggest: bool = False,
+        timeout: float | None = None,
+    ) -> list[Any]:
+        """Return `why` for each row, as `ask_many` does for `once`.
+
+        Only with `suggest` does a failure look for the facts that would make its goal hold.
+        """
+        return self._each(goal, rows, n_jobs, errors, bool(suggest), timeout)
+
+    def _each(
+        self,
+        goal: Goal,
+        rows: Any,
+        n_jobs: int | None,
+        errors: str,
+        suggest: bool | None,
+        timeout: float | None,
+    ) -> list[Any]:
+        if errors not in ("raise", "return"):
+            raise InputError(f"errors is 'raise' or 'return', not {errors!r}.")
+        if not (n_jobs is None or (isinstance(n_jobs, int) and n_jobs)):
+            raise InputError(f"n_jobs is a count, or -1 for all cores; not {n_jobs!r}.")
+        text, limit = goal_text(goal), self._session.limit(timeout)
+        bound = Bindings(self._session, text, rows)
+        job = _Job(text, bound.parameters, errors, suggest, limit and time.time() + limit)
+        size = _CHUNK if suggest is None else _CHUNK // 40
+        results: list[Any] = []
+        progress = Progress("Rows", len(bound.rows))
+        for chunk in _chunks(_Shipment(self), job, bound.rows, size, n_jobs):
+            for number, error in _errors(chunk, len(results)):
+                if isinstance(error, ZoglogError):
+                    error.args = (f"{bound.table.source(number)}: {error}",)
+                if errors == "raise":
+                    raise error
+            results += chunk
+            progress.update(len(results))
+        return results
+
+
+def _chunks(
+    shipment: _Shipment, job: _Job, rows: list[Any], size: int, n_jobs: int | None
+) -> Iterable[list[Any]]:
+    if n_jobs == 1:
+        return (_run(shipment, job, rows[at : at + size]) for at in range(0, len(rows), size))
+    from joblib import Parallel, delayed, effective_n_jobs
+
+    size = max(1, min(size, len(rows) // (8 * effective_n_jobs(n_jobs))))
+    tasks = (delayed(_run)(shipment, job, rows[at : at + size]) for at in range(0, len(rows), size))
+    chunks: list[list[Any]] = Parallel(n_jobs, prefer="threads")(tasks)
+    return chunks
+
+
+def _errors(chunk: list[Any], first: int) -> Iterator[tuple[int, Exception]]:
+    if any(issubclass(kind, Exception) for kind in set(map(type, chunk))):
+        yield from ((n, each) for n, each in enumerate(chunk, first) if isinstance(each, Exception))
