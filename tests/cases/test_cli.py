@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from zoglog.cases import CaseRegressor
+from zoglog.cases import ESCBR, CaseRegressor
 from zoglog.explanation import Explanation
 from zoglog.tables import read_table
 
@@ -85,3 +85,11 @@ def test_errors(cli, flats, model, arguments, message):
     result = cli("cases", *(part.format(flats=flats, model=model) for part in arguments.split()))
     assert (result.exit_code, result.stdout) == (2, "")
     assert message in result.stderr
+
+
+def test_a_column_that_is_declared_text_may_look_like_numbers(cli, tmp_path):
+    table = tmp_path / "towns.csv"
+    table.write_text("code,y\n" + "".join(f"{code},1\n" for code in (*range(30), "2A")))
+    options = "--method", "escbr", "--text-column", "code", "-o", tmp_path / "m"
+    assert cli("cases", "fit", table, *options).exit_code == 0
+    assert "2A" in ESCBR.load(tmp_path / "m").features_.levels[0]

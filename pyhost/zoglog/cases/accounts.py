@@ -69,11 +69,13 @@ def account(model: "CaseRegressor", row: Any) -> Explanation:
             )
         )
     similar, shift = counted(len(cases), "similar case"), figure(prediction - average, signed=True)
+    # The many light precedents come last, so that they do not push the rest out of sight.
+    heaviest, others = folded(cited)
     steps = [
         step(
             Term("precedents", len(cases), average),
             f"The weighted average {target} of {similar} is {figure(average)}.",
-            *folded(cited),
+            *heaviest,
             average=average,
         ),
         step(
@@ -99,6 +101,7 @@ def account(model: "CaseRegressor", row: Any) -> Explanation:
         * bool(cautions),
         *steps,
         *cautions,
+        *others,
         target=target,
         query=query,
         prediction=prediction,

@@ -6,6 +6,7 @@ import numbers
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -262,7 +263,7 @@ class CaseBase:
         count = counted(len(matches), "similar case")
         text = ", ".join(f"{name} {figure(value)}" for name, value in proposal.items())
         text = f"The proposal is {text}, from {count}." if text else f"Found {count}."
-        return step(Term("proposal", proposal), text, *folded(cited), solution=proposal)
+        return step(Term("proposal", proposal), text, *chain(*folded(cited)), solution=proposal)
 
     def save(self, path: PathLike) -> None:
         """Write the cases, measures and weights. A function is left for `load` to be given."""

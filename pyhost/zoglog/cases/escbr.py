@@ -3,6 +3,7 @@
 import math
 import zlib
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -337,7 +338,7 @@ class ESCBR(RegressorMixin, TableEstimator):  # type: ignore[misc]
             f"The estimate is {worded(solution)}, which agrees best with "
             f"{counted(len(cited), 'similar case')}.",
             found,
-            *folded(cited),
+            *chain(*folded(cited)),
             query=self.features_.values(coded),
             prediction=plain(solution),
         )

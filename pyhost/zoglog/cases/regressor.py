@@ -79,7 +79,7 @@ class CaseRegressor(RegressorMixin, TableEstimator):  # type: ignore[misc]
 
     def __init__(
         self,
-        n_precedents: int = 50,
+        n_precedents: int = 100,
         *,
         n_trees: int = 200,
         coverage: float = 0.9,

@@ -43,11 +43,11 @@ def precedent(source: str, solution: Any, text: str, /, **data: Any) -> Explanat
     return Explanation(goal, "fact", source=source, data=data, text=text)
 
 
-def folded(cited: list[Explanation]) -> list[Explanation]:
-    """Keep the first few precedents in sight, and put the others under one step."""
+def folded(cited: list[Explanation]) -> tuple[list[Explanation], list[Explanation]]:
+    """Return the first few precedents, and one step that holds the others if there are any."""
     if len(cited) <= _SHOWN_CASES + 1:
-        return cited
+        return cited, []
     rest = cited[_SHOWN_CASES:]
     share = sum(case.data["weight"] for case in rest)
     text = f"{len(rest)} more precedents have {share:.0%} of the weight."
-    return [*cited[:_SHOWN_CASES], step(Term("more_precedents", len(rest)), text, *rest)]
+    return cited[:_SHOWN_CASES], [step(Term("more_precedents", len(rest)), text, *rest)]

@@ -239,6 +239,8 @@ def _find(lookup: dict[str, int], text: str) -> int | None:
 
 def refuse_stray_text(table: Table, name: str) -> None:
     """One typo must not turn a column of measurements into hundreds of labels."""
+    if table.origin is not None:
+        return  # the file's reader has checked this, and lets the user declare a column text
     try:
         levels = {cell_text(cell) for cell in set(table.column(name)) if not is_missing(cell)}
     except TypeError:
