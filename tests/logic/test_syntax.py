@@ -65,6 +65,7 @@ def test_precedence_and_scope(formula, meaning):
         ("p('a)", "Column 3: this quote is never closed"),
         ("forall x. x", "Column 11: expected a formula"),
         ("p <= q", "reversed implication"),
+        ("p + q", "joins terms, not formulas"),
         ("p; q", 'write "\\|" for "or"'),
         ("'$VAR'(a)", "reserved"),
         ("1.0 = 1", "Write 1.0 as 1"),

@@ -313,7 +313,7 @@ generality(Literal, Key) :- term_size(Literal, Size), Key is -Size.
 
 among(Clause, Literal) :-
     either_way(Literal, Same),
-    ( ground(Same) -> memberchk(Same, Clause) ; member(Same, Clause) ).
+    ( ground(Same) -> memberchk(Same, Clause) ; on_time, member(Same, Clause) ).
 
 either_way(Literal, Literal).
 either_way(pos(S = T), pos(T = S)) :- S \== T.

@@ -26,6 +26,15 @@ expanded(_, Sources, source(N), Tree) :-
     !,
     arg(N, Sources, source(Input, Steps)),
     source_tree(Input, Steps, Tree).
+expanded(_, Sources, from(N, Literals), Tree) :-
+    !,
+    arg(N, Sources, source(input(_, _, Formula, _), Steps)),
+    memberchk(universals-Matrix, Steps),
+    (   \+ memberchk(definitions-_, Steps),
+        ( has_witnesses(Steps) -> written_as(Matrix, Literals) ; written_as(Formula, Literals) )
+    ->  Tree = ref(source(N))
+    ;   clause_node(clausal_form, Literals, [ref(source(N))], Tree)
+    ).
 expanded(Ancestors, _, Id, Tree) :-
     get_assoc(Id, Ancestors, Clause),
     premise_tree(Clause, Tree).
@@ -51,8 +60,7 @@ rewrite_node(rewrite(Id, From, To), Literals0-Child, Literals-Tree) :-
     replayed(From, To, Literals0, Literals),
     clause_node(demodulation, Literals, [Child, ref(Id)], Tree).
 
-key_tree(from(N, Literals), Tree) :-
-    clause_node(clausal_form, Literals, [ref(source(N))], Tree).
+key_tree(from(N, Literals), ref(from(N, Literals))).
 key_tree(solved(Key, Literals), Tree) :-
     key_tree(Key, Child),
     clause_node(equality_resolution, Literals, [Child], Tree).
@@ -63,12 +71,19 @@ source_tree(Input, Steps, Tree) :-
     ->  inference_node(definitions, Defined, [Fact], Named)
     ;   Named = Fact
     ),
-    memberchk(standardise-Apart, Steps),
-    (   memberchk(skolemise-Apart, Steps)
-    ->  Tree = Named
-    ;   memberchk(universals-Matrix, Steps),
+    (   has_witnesses(Steps)
+    ->  memberchk(universals-Matrix, Steps),
         inference_node(skolemisation, Matrix, [Named], Tree)
+    ;   Tree = Named
     ).
+
+has_witnesses(Steps) :-
+    memberchk(standardise-Apart, Steps),
+    \+ memberchk(skolemise-Apart, Steps).
+
+% A formula that is the clause already needs no step to say so.
+written_as(all(_, Formula), Literals) :- !, written_as(Formula, Literals).
+written_as(Formula, Literals) :- clause_formula(Literals, Clause), Clause == Formula.
 
 input_tree(input(_, instance(Denial), Formula, _), Tree) :-
     !,

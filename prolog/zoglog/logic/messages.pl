@@ -39,6 +39,8 @@ message(cyclic) --> [ 'A formula or term contains itself.' ].
 message(not_variables(Term)) --> [ 'A quantifier needs variables, but got ' ], term(Term), [ '.' ].
 message(not_a_formula(Term)) --> [ 'Expected a formula, but got ' ], term(Term), [ '.' ].
 message(not_a_term(Term)) --> [ 'Expected a first-order term, but got ' ], term(Term), [ '.' ].
+message(not_a_connective(Sign)) -->
+    [ '"~w" joins terms, not formulas. Write "&" for "and", and "|" for "or".'-[Sign] ].
 message(stray_name(Name)) -->
     [ '~w could be a constant or a variable. To ask for it, write "exists ~w. ...". '-[Name, Name],
       'For a constant, spell it as the premises do.' ].

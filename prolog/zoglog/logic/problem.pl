@@ -9,7 +9,9 @@
 :- use_module(library(occurs), [sub_term/2]).
 :- use_module(formula).
 :- use_module(limits, [refuse/2]).
-:- use_module(parser, [capitalised/1, formula//2, parse_text/4, term//1, variable_letter/1]).
+:- use_module(parser,
+              [ capitalised/1, formula//2, parse_text/4, term//1, term_operator/2, variable_letter/1
+              ]).
 :- use_module(terms, [checked_term/1, name_variables/1, term_formula/2]).
 :- autoload(tptp, [tptp_file_inputs/2, tptp_text_inputs/3]).
 
@@ -41,9 +43,18 @@ read_formulas(Sources, Formulas) :-
 read_groups(Sources0, Groups) :-
     frozen(Sources0, Sources),
     maplist(source_inputs, Sources, Raw),
-    findall(F, ( member(Group, Raw), member(typed(F), Group) ), Typed),
+    findall(Part,
+            ( member(Group, Raw), member(typed(F), Group), telling(F, Part), compound(Part) ),
+            Typed),
     style(Typed, Style),
     foldl(foldl(resolved(Style)), Raw, Groups, 1, _).
+
+% The atoms and the quantified variables.
+telling(atom(Atom), Part) :- !, Part = Atom.
+telling(Formula, Part) :-
+    (   Formula =.. [_, Part, _], Part = '$VAR'(_)
+    ;   formula_parts(Formula, Parts, _, _), member(Inner, Parts), telling(Inner, Part)
+    ).
 
 frozen(Sources0, Sources) :-
     ( acyclic_term(Sources0) -> true ; refuse(input, cyclic) ),
@@ -67,7 +78,7 @@ all(Items, List, Tail) :- append(Items, Tail, List).
 resolved(Style, Raw, Input, Number, Next) :-
     Next is Number + 1,
     (   Raw = typed(Open)
-    ->  map_atoms(map_variables(resolved_name(Style, count(0))), Open, Formula),
+    ->  map_atoms(resolved_atom(Style, count(0)), Open, Formula),
         Input = input(Number, axiom, Formula, none)
     ;   Raw = term(Formula)
     ->  Input = input(Number, axiom, Formula, none)
@@ -85,6 +96,17 @@ style(Parsed, Style) :-
 
 textbook('$VAR'(Name)) :- atom(Name), \+ capitalised(Name).
 textbook(Term) :- compound_name_arity(Term, Name, _), capitalised(Name).
+
+% The parser lets "a + b" pass as an atom, since in brackets it may be the start of a term.
+resolved_atom(Style, Count, Open, Atom) :-
+    (   atom(Open)
+    ->  Atom = Open
+    ;   map_variables(resolved_name(Style, Count), Open, Atom),
+        (   compound_name_arity(Atom, Name, 2), term_operator(Name, _)
+        ->  refuse(input, not_a_connective(Name))
+        ;   true
+        )
+    ).
 
 resolved_name(_, Count, free('_'), '$VAR'(Name)) :-
     !,

@@ -3,6 +3,7 @@
             verdict_status/3            % +Inputs, +Verdict, -Status
           ]).
 :- use_module(library(apply), [exclude/3, maplist/3]).
+:- use_module(library(lists), [selectchk/3]).
 :- use_module(library(option), [option/2, option/3]).
 :- use_module(answers, [answer_assumptions/3, answers/5]).
 :- use_module(check, [check_refutation/2]).
@@ -31,15 +32,16 @@ No proof is returned before check.pl accepts it, and no model before the formula
 verdict(Inputs, Options, Verdict) :-
     option(timeout(Seconds), Options, 10),
     Best = best(timeout),
-    catch(with_deadline(Seconds, improve(Inputs, Options, Best)), zoglog_deadline, true),
+    Search is 0.97 * Seconds,           % the rest is for erasing the clauses
+    catch(with_deadline(Search, improve(Inputs, Options, Best)), zoglog_deadline, true),
     arg(1, Best, Verdict).
 
 % The extras, answers and a model to show, may run out of time without losing the status.
 improve(Inputs, Options, Best) :-
     assumptions(Inputs, Assumptions),
     statistics(inferences, Start),
-    findall(Share-Attempt, attempt(Share, Attempt), Attempts),
-    rounds(Attempts, 50 000, problem(Assumptions, [], 1), Verdict, Winner),
+    schedule(Assumptions, Attempts),
+    rounds(Attempts, 70 000, problem(Assumptions, [], 1), Verdict, Winner),
     nb_setarg(1, Best, Verdict),
     statistics(inferences, End),
     (   Verdict = refuted(Proof, []),
@@ -76,6 +78,17 @@ status(satisfiable(_), true, 'CounterSatisfiable').
 status(satisfiable(_), false, 'Satisfiable').
 status(timeout, _, 'Timeout').
 status(gave_up, _, 'GaveUp').
+
+% Among many axioms, most are beside the point.
+schedule(Assumptions, Attempts) :-
+    findall(Share-Attempt, attempt(Share, Attempt), All),
+    length(Assumptions, Count),
+    (   Count > 300
+    ->  Near = _-search(_, near(_), _),
+        selectchk(Near, All, Others),
+        Attempts = [Near|Others]
+    ;   Attempts = All
+    ).
 
 % attempt(Share, Attempt). A search is search(NamingLimit, Axioms, Strategy).
 attempt(2, search(8, all, strategy(weighted, rare, unless_general, weights(2, 10, 10), Turns))) :-

@@ -11,7 +11,7 @@
 
 Conflict-driven clause learning, with two watched literals, first-UIP learning, clause
 minimisation, activities, saved phases and restarts. The records point at each other and are
-changed in place, so none of them may be copied:
+changed in place, off the trail. So none may be copied, and a search that fails is over:
 
   - lit(Value, Watches, Opposite, Variable), where Value is `t`, `f` or `u`;
   - var(Activity, Level, Reason, Mark, Phase), where Phase is its literal that was last true;
@@ -85,7 +85,7 @@ new_literal(Positive) :-
     Positive = lit(u, [], Negative, Variable),
     Negative = lit(u, [], Positive, Variable),
     Variable = var(0.0, 0, [], 0, none),
-    setarg(5, Variable, Negative).
+    nb_linkarg(5, Variable, Negative).
 
 truth(lit(Value, _, _, _), Truth) :- ( Value == t -> Truth = true ; Truth = false ).
 
@@ -122,7 +122,7 @@ attach([Other|Others], A, B, Glue, Clause) :-
 
 watch(Literal, Watch) :-
     Literal = lit(_, Watches, _, _),
-    setarg(2, Literal, [Watch|Watches]).
+    nb_linkarg(2, Literal, [Watch|Watches]).
 
 assert_unit(Literal, Trail0, Trail) :-
     Literal = lit(Value, _, _, _),
@@ -132,10 +132,10 @@ assert_unit(Literal, Trail0, Trail) :-
 
 assign(Literal, Level, Reason) :-
     Literal = lit(_, _, Opposite, Variable),
-    nb_setarg(1, Literal, t),
-    nb_setarg(1, Opposite, f),
-    nb_setarg(2, Variable, Level),
-    setarg(3, Variable, Reason).
+    nb_linkarg(1, Literal, t),
+    nb_linkarg(1, Opposite, f),
+    nb_linkarg(2, Variable, Level),
+    nb_linkarg(3, Variable, Reason).
 
 % propagate(+New, +Level, +Trail0, -Trail, -Conflict): New are on the trail, and not yet followed.
 propagate([], _, Trail, Trail, none).
@@ -150,7 +150,7 @@ wave([], _, [], Trail, Trail, none).
 wave([lit(_, _, False, _)|Literals], Level, New, Trail0, Trail, Conflict) :-
     False = lit(_, Watches, _, _),
     visit(Watches, False, Kept, Forced),
-    setarg(2, False, Kept),
+    nb_linkarg(2, False, Kept),
     force(Forced, Level, New, More, Trail0, Trail1, Found),
     (   Found == none
     ->  wave(Literals, Level, More, Trail1, Trail, Conflict)
@@ -172,10 +172,10 @@ visit([Watch|Watches], False, Kept, Forced) :-
             ->  Kept = [watch(Other, Clause)|Kept1], Forced = Forced1
             ;   free_cell(Others, Cell)
             ->  Cell = [Free|_],
-                setarg(1, Cell, False),
-                setarg(Slot, Clause, Free),
+                nb_linkarg(1, Cell, False),
+                nb_linkarg(Slot, Clause, Free),
                 Free = lit(_, Theirs, _, _),
-                setarg(2, Free, [watch(Other, Clause)|Theirs]),
+                nb_linkarg(2, Free, [watch(Other, Clause)|Theirs]),
                 Kept = Kept1, Forced = Forced1
             ;   Kept = [Watch|Kept1], Forced = [[Other, False|Others]|Forced1]
             )
@@ -218,7 +218,7 @@ restart(run(Variables0, Number, Learned0, Most0), Step0) :-
 rescale(Step, Variable) :-
     arg(1, Variable, Old),
     New is Old / Step,
-    nb_setarg(1, Variable, New).
+    nb_linkarg(1, Variable, New).
 
 luby(Number, Factor) :-
     Top is 1 << msb(Number),
@@ -237,7 +237,7 @@ forget(Learned0, Most0, Learned, Most) :-
     ;   Learned = Learned0, Most = Most0
     ).
 
-drop(Clause) :- nb_setarg(4, Clause, gone).
+drop(Clause) :- nb_linkarg(4, Clause, gone).
 
 % Levels are level(Number, TrailBefore, Variables), where those before Variables have values.
 decide(Levels, Trail, Conflicts, Step, Run) :-
@@ -311,7 +311,7 @@ mark([Literal|Literals], Level, Step, Open0, Open, Earlier0, Earlier) :-
     Literal = lit(_, _, _, Variable),
     Variable = var(_, Own, _, Mark, _),
     (   Mark == 0, Own > 0
-    ->  nb_setarg(4, Variable, 1),
+    ->  nb_linkarg(4, Variable, 1),
         bump(Variable, Step),
         (   Own == Level
         ->  Open1 is Open0 + 1, mark(Literals, Level, Step, Open1, Open, Earlier0, Earlier)
@@ -323,13 +323,13 @@ mark([Literal|Literals], Level, Step, Open0, Open, Earlier0, Earlier) :-
 bump(Variable, Step) :-
     Variable = var(Old, _, _, _, _),
     New is Old + Step,
-    setarg(1, Variable, New).
+    nb_linkarg(1, Variable, New).
 
 first_cut([lit(_, _, Opposite, Variable)|Trail], Level, Step, Open0, Earlier0, Earlier, Cut) :-
     Variable = var(_, _, Reason, Mark, _),
     (   Mark == 0
     ->  first_cut(Trail, Level, Step, Open0, Earlier0, Earlier, Cut)
-    ;   nb_setarg(4, Variable, 0),
+    ;   nb_linkarg(4, Variable, 0),
         (   Open0 == 1
         ->  Cut = Opposite, Earlier = Earlier0
         ;   Open1 is Open0 - 1,
@@ -354,12 +354,12 @@ implied([Literal|Literals], Result, Marked0, Marked) :-
     ;   Level == 0 -> Mark = 1, Marked1 = Marked0
     ;   Reason == [] -> Mark = 2, Marked1 = Marked0
     ;   implied(Reason, Mark, [Literal|Marked0], Marked1),
-        nb_setarg(4, Variable, Mark)
+        nb_linkarg(4, Variable, Mark)
     ),
     ( Mark == 1 -> implied(Literals, Result, Marked1, Marked) ; Result = 2, Marked = Marked1 ).
 
 unmark([]).
-unmark([lit(_, _, _, Variable)|Literals]) :- nb_setarg(4, Variable, 0), unmark(Literals).
+unmark([lit(_, _, _, Variable)|Literals]) :- nb_linkarg(4, Variable, 0), unmark(Literals).
 
 glue([], _, Glue, Glue, []).
 glue([Level-Literal|Pairs], Last, Glue0, Glue, [Literal|Literals]) :-
@@ -379,8 +379,8 @@ unassign(Trail, Before) :-
     ->  true
     ;   Trail = [Literal|Rest],
         Literal = lit(_, _, Opposite, Variable),
-        nb_setarg(1, Literal, u),
-        nb_setarg(1, Opposite, u),
-        setarg(5, Variable, Literal),
+        nb_linkarg(1, Literal, u),
+        nb_linkarg(1, Opposite, u),
+        nb_linkarg(5, Variable, Literal),
         unassign(Rest, Before)
     ).

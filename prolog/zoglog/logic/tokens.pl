@@ -128,7 +128,7 @@ alias(0'/, &) --> "\\".
 alias(0'\\, '|') --> "/".
 alias(0'\\, ~) --> "+".
 alias(0'\\, '!=') --> "=".
-alias(C, Token) --> { sign(Signs, Token), memberchk(C, Signs) }.
+alias(C, Token) --> { C > 127, sign(Signs, Token), memberchk(C, Signs) }.
 
 sign(`∀`, ∀).
 sign(`∃`, ∃).

@@ -1,5 +1,6 @@
 """``zoglog cnf`` and ``zoglog prove``."""
 
+import os
 from pathlib import Path
 
 import click
@@ -7,6 +8,12 @@ import click
 from zoglog.cli.common import json_option, output_option, show
 
 __all__ = ["cnf", "prove"]
+
+
+def _file_or_formula(argument: str) -> Path | str:
+    # Path.exists raises on text that is too long to be a file's name.
+    is_file = os.path.exists(argument) and not os.path.isdir(argument)  # noqa: PTH110, PTH112
+    return Path(argument) if is_file else argument
 
 
 @click.command()
@@ -39,7 +46,7 @@ def cnf(
     """
     from zoglog.logic import to_cnf
 
-    result = to_cnf(formulas, definitional=definitional)
+    result = to_cnf(map(_file_or_formula, formulas), definitional=definitional)
     if output is not None:
         result.save(output, form)
     if as_json or output is None:
@@ -93,7 +100,8 @@ def prove(
     """
     from zoglog import logic
 
-    statement = (given, problem) if given else (problem, None)
+    premises, goal = list(map(_file_or_formula, given)), _file_or_formula(problem)
+    statement = (premises, goal) if given else (goal, None)
     if saved is not None:
         holds = logic.verify_refutation(saved, *statement)
         show(as_json, {"verified": holds}, "Every step of the refutation follows.")

@@ -51,7 +51,7 @@ class FiniteModel(Shown):
 
     def to_dict(self) -> dict[str, Any]:
         """Return the model for JSON. Each row of a table is the arguments and then the value."""
-        tables = {"functions": self.functions, "predicates": self.predicates}
+        tables: dict[str, Any] = {"functions": self.functions, "predicates": self.predicates}
         return {"size": self.size} | {
             kind: {name: [[*at, v] for at, v in rows.items()] for name, rows in table.items()}
             for kind, table in tables.items()

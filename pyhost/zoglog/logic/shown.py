@@ -1,12 +1,11 @@
 """How a result looks at the prompt and in a notebook."""
 
-from typing import Any
-
 __all__ = ["Shown"]
 
 
 class Shown:
     """A result that IPython displays as its `str`."""
 
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(str(self))
+    # IPython prefers a dataclass's own __repr__ to an inherited _repr_pretty_.
+    def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
+        return {"text/plain": str(self)}

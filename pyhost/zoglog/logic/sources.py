@@ -66,7 +66,7 @@ def is_formula(given: object) -> bool:
 
 
 def _is_path(text: str) -> bool:
-    if "\n" in text or len(text) > 4096:
+    if "." not in text or "\n" in text or len(text) > 4096:
         return False
     named = suffix(text) in (".p", ".ax", ".tptp") and not _FORMULA_SIGN.search(text)
     return named or (bool(suffix(text)) and os.path.isfile(text))  # noqa: PTH113 (never raises)
