@@ -10,13 +10,13 @@
 :- autoload(library(lists), [member/2]).
 :- autoload(program, [refresh/1]).
 :- autoload(proof, [print_proof/2]).
-:- autoload(forward/closures,
+:- autoload('forward/closures',
             [ closure_fact/3, closure_store/2, current_store/2, goal_in_closure/4, kept/3,
               kept_closure/5, wanted_relations/3
             ]).
-:- autoload(forward/messages, [complain/1]).
-:- autoload(forward/proofs, [closure_explanation/3, closure_firings/3]).
-:- autoload(forward/relations, [holds/3]).
+:- autoload('forward/messages', [complain/1]).
+:- autoload('forward/proofs', [closure_explanation/3, closure_firings/3]).
+:- autoload('forward/relations', [holds/3]).
 
 /** <module> Forward chaining
 

@@ -59,7 +59,7 @@ wanted_relation(Root, Wanted, Relation) :-
         functor(Head, Name, Arity),
         goal_relation(Module:Head, Relation, _)
     *-> true
-    ;   complain(no_predicate(Each))
+    ;   complain(no_predicate(Root, Name/Arity))
     ).
 
 tabling_wrapper(Head) :-
@@ -78,6 +78,7 @@ closure(Root, Relations, Options, Earlier, Id) :-
         trie_lookup(Store, wanted, Relations),
         \+ trie_lookup(Store, volatile, _),
         touched_facts(Store, Touched),
+        forall(member(Predicate-_, Touched), relation(Store, stored(Predicate), _, _)),
         ( memberchk(provable(true), Options) -> Touched == [], trie_lookup(Store, version, 0) ; true )
     ->  Id = Earlier,
         update(Store, Touched, Options)

@@ -1,29 +1,31 @@
 :- module(zoglog_export,
-          [ relation_rows/5             % +Store, +Version, +Relation, +Form, -Rows
+          [ relation_rows/5             % +Store, +Version, +Relation, +Wish, -Rows
           ]).
-:- use_module(library(apply), [maplist/3]).
-:- use_module(library(lists), [nth1/3]).
+:- use_module(library(lists), [append/2, nth1/3]).
 :- use_module(library(pairs), [pairs_keys_values/3]).
 :- use_module('../host/wire', [answer_json/3]).
 :- use_module(masks).
-:- use_module(relations, [entry_key/4, relation/4]).
+:- use_module(relations, [entry_key/4, relation/4, relation_size/3]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> A relation's facts, on their way to Python
 */
 
-%!  relation_rows(+Store, +Version:integer, +Relation, +Form, -Rows) is det.
+%!  relation_rows(+Store, +Version:integer, +Relation, +Wish:list, -Rows:list) is det.
 %
-%   Rows are the facts that Relation had at Version. In the Form `rows`, they are lists of values,
-%   in standard order.
+%   Rows are the facts that Relation had at Version. Wish is [Most, Known]. They come in one of two
+%   forms, of which the second is for more than Most packed facts, or a million others.
 %
-%   In the Form `words`, Rows is [Column, Values, Numbers, Texts], which costs far less for each
-%   fact. Values are in standard order, and Numbers are their numbers in the masks. Each of Texts
-%   is integers between blanks, in groups: the numbers of the arguments that are not packed, and
-%   then, unless Column is 0, the First and Word of mask_words/3.
+%     - [Cells]: the arguments of one fact after another, with the facts in standard order.
+%     - [Symbols, Column, Texts]. Symbols is [Values, Numbers]: all values that have a number, in
+%       standard order; or `[]` if there are still just Known of them. Each of Texts is integers
+%       between blanks, in groups: the numbers of the arguments that are not packed, and then,
+%       unless Column is 0, a First and Word of mask_words/3.
 
-relation_rows(Store, Version, Relation, Form, Rows) :-
+relation_rows(Store, Version, Relation, [Most, Known], Rows) :-
     relation(Store, Relation, Column, Now),
+    relation_size(Store, Relation, Size),
+    ( ( Size > 1_000_000 ; Column > 0, Size > Most ) -> Form = words(Known) ; Form = cells ),
     trie_lookup(Store, symbols, Symbols),
     arg(1, Relation, _:_/Arity),
     length(Arguments, Arity),
@@ -50,28 +52,30 @@ undo(Store, Version, Relation, Trie) :-
            ),
            ( change_entries(remove, Trie, Added), change_entries(add, Trie, Removed) )).
 
-rows(rows, reading(Trie, Key, Block, Column, Arguments, Symbols), encoded(Json)) :-
+rows(cells, reading(Trie, Key, Block, Column, Arguments, Symbols), [encoded(Json)]) :-
     (   nth1(Column, Arguments, Value)
-    ->  findall(Arguments, ( trie_gen(Trie, Key, Mask), element(Symbols, Block, Mask, Value) ), Found)
-    ;   findall(Arguments, trie_gen(Trie, Key), Found)
+    ->  Goal = ( trie_gen(Trie, Key, Mask), element(Symbols, Block, Mask, Value) )
+    ;   Goal = trie_gen(Trie, Key)
     ),
+    findall(Arguments, Goal, Found),
     sort(Found, Rows),
-    maplist(row_json, Rows, Json).
-rows(words, reading(Trie, Key, _, Column, _, Symbols),
-     [Column, encoded(Json), encoded(Numbers), encoded(Texts)]) :-
+    append(Rows, Cells),
+    answer_json(Cells, [], Json).
+rows(words(Known), reading(Trie, Key, _, Column, _, Symbols), [Table, Column, encoded(Texts)]) :-
     findall(Text,
-            ( findnsols(20_000, Key-Mask, trie_gen(Trie, Key, Mask), Entries),
+            ( findnsols(2000, Key-Mask, trie_gen(Trie, Key, Mask), Entries),
               groups(Entries, Column, Symbols, Integers, []),
               atomics_to_string(Integers, Text)
             ),
             Texts),
-    findall(Value-Number, numbered(Symbols, Number, Value), Found),
-    keysort(Found, Sorted),
-    pairs_keys_values(Sorted, Values, Numbers),
-    answer_json(Values, [], Json).
-
-row_json(Row, Json) :-
-    answer_json(Row, [], Json).
+    (   symbol_count(Symbols, Known)
+    ->  Table = []
+    ;   findall(Value-Number, numbered(Symbols, Number, Value), Found),
+        keysort(Found, Sorted),
+        pairs_keys_values(Sorted, Values, Numbers),
+        answer_json(Values, [], Json),
+        Table = [encoded(Json), encoded(Numbers)]
+    ).
 
 % A group for each word of each entry.
 groups([], _, _) --> [].

@@ -2,7 +2,7 @@
           [ derive_closure/5,           % +Root, +Wanted, +Options, +Earlier, -Summary
             provable_closure/4,         % +Root, +Id, +Version, -Provable
             drop_closure/2,             % +Id, -Nothing
-            closure_rows/6,             % +Root, +Id, +Version, +Index, +Form, -Rows
+            closure_rows/6,             % +Root, +Id, +Version, +Index, +Wish, -Rows
             closure_why/5,              % +Root, +Id, +Text, +Bindings, -Rows
             closure_trace/5             % +Root, +Id, +Text, +Bindings, -Rows
           ]).
@@ -75,15 +75,15 @@ provable_closure(Root, Id, Version, Provable) :-
 drop_closure(Id, @(none)) :-
     free_closure(Id).
 
-%!  closure_rows(+Root, +Id, +Version, +Index, +Form, -Rows) is det.
+%!  closure_rows(+Root, +Id, +Version, +Index, +Wish, -Rows) is det.
 %
 %   Rows is relation_rows/5 of the predicate at Index in the summary.
 
-closure_rows(_, Id, Version, Index, Form, Rows) :-
+closure_rows(_, Id, Version, Index, Wish, Rows) :-
     closure_store(Id, Store),
     findall(Each, closure_relation(Store, _, Each), Relations),
     nth0(Index, Relations, Relation),
-    relation_rows(Store, Version, Relation, Form, Rows).
+    relation_rows(Store, Version, Relation, Wish, Rows).
 
 %!  closure_why(+Root, +Id, +Text, +Bindings:list, -Rows:list) is det.
 %

@@ -51,9 +51,13 @@ too_large(Value, Limit) :-
     ->  msb(abs(Numerator) + Denominator) > 33_220,
         Limit = size(10_000, digits)
     ;   compound(Value)
-    ->  term_size(Value, Cells),
-        Cells > 3000,
-        Limit = size(3000, 'cells (a list takes 3 an element)')
+    ->  (   size_abstract_term(1000, Value, Cut),
+            Cut \== Value
+        ->  Limit = size(1000, 'compound terms or list elements')
+        ;   arg(_, Value, Argument),
+            \+ compound(Argument),
+            too_large(Argument, Limit)
+        )
     ;   ( atom(Value) ; string(Value) )
     ->  atom_length(Value, Length),
         Length > 10_000,

@@ -1,6 +1,7 @@
 :- module(zoglog_masks,
           [ new_symbols/3,              % +Numbers, +Values, -Symbols
             value_number/3,             % +Symbols, +Value, -Number
+            symbol_count/2,             % +Symbols, -Count
             numbered/3,                 % +Symbols, -Number, -Value
             singleton/4,                % +Symbols, +Value, -Block, -Mask
             place/4,                    % +Symbols, +Value, -Block, -Bit
@@ -55,6 +56,13 @@ value_number(symbols(Numbers, Values), Value, Number) :-
 numbered(symbols(Numbers, _), Number, Value) :-
     trie_gen(Numbers, Value, Number).
 
+%!  symbol_count(+Symbols, -Count:integer) is det.
+%
+%   Count values have a number.
+
+symbol_count(symbols(_, Values), Count) :-
+    trie_lookup(Values, count, Count).
+
 %!  singleton(+Symbols, +Value, -Block:integer, -Mask:integer) is det.
 %
 %   Mask has only Value.
@@ -77,8 +85,8 @@ place(symbols(Numbers, _), Value, Block, Bit) :-
 %
 %   Block is in use.
 
-block(symbols(_, Values), Block) :-
-    trie_lookup(Values, count, Count),
+block(Symbols, Block) :-
+    symbol_count(Symbols, Count),
     Last is (Count - 1) >> 10,
     between(0, Last, Block).
 

@@ -6,6 +6,7 @@
           ]).
 :- use_module(library(apply), [include/3, maplist/2]).
 :- use_module('../sources', [clause_source/2, clause_written/3, source_text/2]).
+:- autoload('../lint', [nearest_predicate/3]).
 
 /** <module> What forward chaining says when it refuses or stops
 */
@@ -108,8 +109,14 @@ prolog:error_message(zoglog(_, not_forward(Source, Reason))) -->
     reason(Reason).
 prolog:error_message(zoglog(_, left_unbound)) -->
     [ 'A goal left a variable unbound, and forward chaining needs a value for each' ].
-prolog:error_message(zoglog(_, no_predicate(Wanted))) -->
-    [ 'There is no predicate ~q to derive.'-[Wanted] ].
+prolog:error_message(zoglog(_, no_predicate(Root, Name/Arity))) -->
+    [ 'There is no predicate ~q'-[Name] ],
+    ( { var(Arity) } -> [] ; [ '/~w'-[Arity] ] ),
+    [ ' to derive.' ],
+    (   { ignore(Arity = 0), nearest_predicate(Root, Name/Arity, Nearest) }
+    ->  [ ' Did you mean ~q?'-[Nearest] ]
+    ;   []
+    ).
 prolog:error_message(zoglog(_, not_derived(Indicator))) -->
     [ '~q is not in the closure. Derive it first.'-[Indicator] ].
 prolog:error_message(zoglog(_, no_closure)) -->

@@ -340,13 +340,14 @@ next_literal(Literals, in(_, _, Care, _), Bound, Literal, Rest) :-
     ready(Literal, Before, Care, Bound),
     !,
     append(Before, After, Rest).
-next_literal(Literals, in(Store, _, _, _), Bound, Literal, Rest) :-
+next_literal(Literals, in(Store, _, _, rule(Head, _, _, _, _)), Bound, Literal, Rest) :-
+    trie_lookup(Store, stratum(Head), Members),
     findall(Position, nth1(Position, Literals, match(_, _)), Positions),
     (   Positions = [Best]
     ->  true
     ;   findall(Rows-Position,
                 ( nth1(Position, Literals, match(Relation, Arguments)),
-                  expected_rows(Store, Relation, Arguments, Bound, Rows)
+                  expected_rows(Store, Members, Relation, Arguments, Bound, Rows)
                 ),
                 Costs),
         keysort(Costs, [_-Best|_])
@@ -361,11 +362,12 @@ ready(test(Kind, Needs, _, _, _), Before, Care, Bound) :-
     all_bound(Needs, Bound),
     ( Before == [] ; Kind-Care == light-bold ).
 
-% A relation that is still being derived is taken to be large, and dearer to read across its masks.
-expected_rows(Store, Relation, Arguments, Bound, Rows) :-
+% A relation of the rule's own stratum is taken to be large, and dearer to read across its masks.
+expected_rows(Store, Members, Relation, Arguments, Bound, Rows) :-
     known_positions(Arguments, Bound, Known),
-    (   relation_size(Store, Relation, Size)
-    ->  foldl(narrowed(Store, Relation), Known, Size, Expected),
+    (   \+ memberchk(Relation, Members)
+    ->  relation_size(Store, Relation, Size),
+        foldl(narrowed(Store, Relation), Known, Size, Expected),
         Rows is float(Expected)
     ;   Known == []
     ->  Rows = 1.0e12

@@ -47,8 +47,9 @@ closure_explanation(Store, Module:Goal, Proof) :-
     ;   explanation(Module:Goal, [], Proof)
     ).
 
+% `derived` lets the checker run negations and aggregates forward.
 with_query(Module:Query, step(Id, Kind, Goal, Source, Data0, Premises),
-           step(Id, Kind, Goal, Source, Data, Premises)) :-
+           step(Id, Kind, Goal, Source, [derived= @(true)|Data], Premises)) :-
     (   ground(Query)
     ->  Data = Data0
     ;   goal_text(Module, Query, Text),
@@ -65,7 +66,7 @@ why_not(Module:Goal, Proof) :-
         format(string(Sentence),
                'no rule derives ~w (table its recursive predicates to see which conditions fail)',
                [Text]),
-        Proof = [step(0, failed, Goal, none, [text=Sentence], [])]
+        Proof = [step(0, failed, Goal, none, [derived= @(true), text=Sentence], [])]
     ).
 
 searching(Store, search(Store, Known), Goal) :-

@@ -96,9 +96,10 @@ count_relation(Store, Relation) :-
 relation_size(Store, Relation, Size) :-
     trie_lookup(Store, size(Relation), Size).
 
-%!  distinct_values(+Store, +Relation, +Position:integer, -Count:integer) is det.
+%!  distinct_values(+Store, +Relation, +Position:integer, -Count:number) is det.
 %
-%   Count is how many values an argument of the complete Relation had when this was first asked.
+%   Count is about how many values an argument of Relation had when this was first asked. It is
+%   judged from the first 2,000 entries, which a trie gives in groups by their first cell.
 
 distinct_values(Store, Relation, Position, Count) :-
     trie_lookup(Store, distinct(Relation, Position), Count),
@@ -107,16 +108,18 @@ distinct_values(Store, Relation, Position, Count) :-
     relation(Store, Relation, Column, Trie),
     template(Relation, Arguments),
     entry_key(Column, Arguments, Block, Key),
-    trie_new(Seen),
+    ( Position == Column -> Cell = Block ; nth1(Position, Arguments, Cell) ),
+    once(findnsols(2000, Cell-Mask, trie_gen(Trie, Key, Mask), Sample)),
+    united(Sample, Distinct),
+    length(Sample, Taken),
+    length(Distinct, Seen),
+    trie_property(Trie, value_count(Entries)),
     (   Position == Column
-    ->  forall(trie_gen(Trie, Key, Mask), include_mask(Seen, Block, Mask)),
-        trie_entries(Seen, Entries),
-        entries_size(Entries, Count)
-    ;   nth1(Position, Arguments, Value),
-        \+ ( trie_gen(Trie, Key), trie_insert(Seen, Value, 1), fail ),
-        trie_property(Seen, value_count(Count))
+    ->  entries_size(Distinct, Count)
+    ;   ( Seen * 4 > Taken ; arg(1, Key, First), First == Cell )
+    ->  Count is Seen * Entries / max(1.0, Taken)
+    ;   Count = Seen
     ),
-    trie_destroy(Seen),
     trie_update(Store, distinct(Relation, Position), Count).
 
 template(Relation, Arguments) :-

@@ -17,7 +17,8 @@ from zoglog.terms import Term, term_text
 
 __all__ = ["Closure", "Firing", "Lineage"]
 
-_MOST_PLAIN_ROWS = 5000  # above this, sending masks pays for importing numpy
+_WORTH_NUMPY = 30_000  # the facts above which sending masks pays for importing numpy
+_MOST_CELLS = 200  # and once it is imported
 
 
 class Firing(NamedTuple):
@@ -55,6 +56,8 @@ class _Store:
 
     def __init__(self, session: Session, number: int) -> None:
         self.number = number
+        self.symbols: Any = None
+        self.known = 0
         self.readers: weakref.WeakSet[Closure] = weakref.WeakSet()
         system = session._system
         drop = partial(system.exchange, 0, f"call('forward/host',drop_closure,[{number}])")
@@ -184,16 +187,21 @@ class Closure:
     def _rows(self, name: str, timeout: float | None) -> Iterator[tuple[Any, ...]]:
         index = self._index(name)
         predicate = self._predicates[index]
-        form = "rows" if predicate.size <= _MOST_PLAIN_ROWS else "words"
+        if not (predicate.size and predicate.arity):
+            return iter([()] * predicate.size)
         with self._lineage.session.lock:
-            reply = self._lineage.call(
-                "closure_rows", self._store.number, self._version, index, form, timeout=timeout
+            store = self._store
+            wish = [_MOST_CELLS if self.count() > _WORTH_NUMPY else _WORTH_NUMPY, store.known]
+            first, *words = self._lineage.call(
+                "closure_rows", store.number, self._version, index, wish, timeout=timeout
             )
-        if form == "rows":
-            return map(tuple, reply)
-        from zoglog.knowledge.unpacking import unpacked
+            if not words:
+                return zip(*[iter(first)] * predicate.arity, strict=True)
+            from zoglog.knowledge.unpacking import Symbols
 
-        return chain.from_iterable(unpacked(predicate.arity, *reply))
+            if first:
+                store.symbols, store.known = Symbols(*first), len(first[0])
+            return chain.from_iterable(store.symbols.rows(predicate.arity, *words))
 
     def _index(self, name: str) -> int:
         known = self._predicates

@@ -1,31 +1,30 @@
 """Rows from the masks that ``prolog/zoglog/forward/export.pl`` sends."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-__all__ = ["unpacked"]
+__all__ = ["Symbols"]
 
-_CHUNK = 65_536
+_CHUNK = 16_384
 
 
-def unpacked(
-    arity: int, column: int, values: list[Any], numbers: list[int], texts: list[str]
-) -> Iterator[Iterator[tuple[Any, ...]]]:
-    """Yield the rows in chunks, in the order of `values`. `column` is the packed one, from 1."""
-    ranks = np.zeros(max(numbers) + 1, np.int32)
-    ranks[numbers] = np.arange(len(numbers))
-    objects = np.fromiter(values, object, len(values))
-    chunks = []
-    while texts:
-        chunks.append(ranks[_numbers(texts.pop(), arity, column)])
-    table = np.concatenate(chunks, axis=1)
-    del chunks
-    table = table[:, _order(table, len(values))]
-    for start in range(0, table.shape[1], _CHUNK):
-        yield zip(*objects[table[:, start : start + _CHUNK]].tolist(), strict=True)
+class Symbols:
+    """A closure's values in standard order, given with their numbers in its masks."""
+
+    def __init__(self, values: list[Any], numbers: list[int]) -> None:
+        self._values = np.fromiter(values, object, len(values))
+        self._ranks = np.zeros(max(numbers) + 1, np.int32)
+        self._ranks[numbers] = np.arange(len(numbers))
+
+    def rows(self, arity: int, column: int, texts: list[str]) -> Iterator[Iterator[tuple[Any, ...]]]:
+        """Yield the sorted rows in chunks, and empty `texts`. `column` is the packed one, from 1."""
+        tables = (self._ranks[_numbers(texts.pop(), arity, column)] for _ in range(len(texts)))
+        for table in _sorted(tables, (len(self._values),) * arity):
+            yield zip(*self._values[table].tolist(), strict=True)
 
 
 def _numbers(text: str, arity: int, column: int) -> NDArray[np.int64]:
@@ -39,7 +38,12 @@ def _numbers(text: str, arity: int, column: int) -> NDArray[np.int64]:
     return np.insert(groups[group, :-2].T, column - 1, groups[group, -2] + (bits & 63), axis=0)
 
 
-def _order(table: NDArray[np.int32], count: int) -> NDArray[np.intp]:
-    if count ** len(table) >= 2**63:
-        return np.lexsort(table[::-1])
-    return np.argsort(np.ravel_multi_index(tuple(table), (count,) * len(table)))
+def _sorted(tables: Iterator[NDArray[Any]], shape: tuple[int, ...]) -> Iterator[NDArray[Any]]:
+    if math.prod(shape) < 2**63:  # so a row is one integer, which sorts several times faster
+        keys = np.concatenate([np.ravel_multi_index(tuple(table), shape) for table in tables])
+        keys.sort()
+        for start in range(0, len(keys), _CHUNK):
+            yield np.array(np.unravel_index(keys[start : start + _CHUNK], shape))
+    else:
+        whole = np.concatenate(list(tables), axis=1)
+        yield whole[:, np.lexsort(whole[::-1])]

@@ -1,0 +1,155 @@
+"""What runs forward, what is refused, and what stops."""
+
+import pytest
+
+from zoglog import KnowledgeBase
+from zoglog.errors import InputError, LimitError, PrologError, TimeLimitError
+
+FACTS = """
+n(1). n(2). n(3). n(0).
+e(a, b). e(b, c). e(c, a). e(c, d). e(a, b).
+w(a, 2). w(b, 2). w(c, 5). w(d, 0.5).
+mixed(1). mixed(x). mixed("s"). mixed(f(1)). mixed(1.0). mixed(100000000000000000000000).
+:- table r/2.
+r(X, Y) :- e(X, Y).
+r(X, Y) :- r(X, Z), r(Z, Y).
+twice(X) :- e(X, _).
+"""
+
+
+def base(text):
+    kb = KnowledgeBase()
+    kb.tell(FACTS, name="facts.pl")
+    kb.tell(text, name="rules.pl")
+    return kb
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "p(X, Y) :- n(X), Y is X * X + 1.",
+        "p(X, Y) :- n(X), n(Y), Y =:= X + 1.",
+        "p(X, Y) :- n(X), n(Y), Y is X + 1.",
+        "p(X, Y) :- n(X), positive(X), Y is 6 / X.  positive(X) :- n(X), X > 0.",
+        "p(X, Y) :- mixed(X), n(X), X > 0, Y = f(X).",
+        "p(X, X) :- mixed(X).",
+        "p(X, Y) :- mixed(f(X)), ( Y = 1 ; n(Y), Y > 2 ).",
+        "p(X, Y) :- n(X), ( X > 2 -> Y = big ; X > 0 -> Y = small ; Y = none ).",
+        "p(X, Y) :- w(X, _), ( r(X, _) -> Y = inner ; Y = leaf ).",
+        "p(X, Y) :- w(X, _), ( e(X, Y) -> true ; Y = none ).",
+        "p(X, Y) :- w(X, _), ( r(X, Y) *-> true ; Y = none ).",
+        "p(X, Y) :- w(X, _), once(e(X, Y)).",
+        "p(X, Y) :- n(X), ( X < 1 ; X > 2 ), between(1, X, Y).",
+        "p(X, Y) :- w(X, Y), \\+ ( r(X, Z), w(Z, V), V > Y ).",
+        "p(X, Y) :- w(X, Y), forall(r(X, Z), Z \\== d).",
+        "p(X, V) :- w(X, _), \\+ e(X, Y), w(Y, V).",
+        "p(X, Y) :- \\+ e(X, d), w(X, Y).",
+        "p(X, Y) :- w(X, Y), \\+ r(X, Z), Z = a.",
+        "p(X, N) :- w(X, _), aggregate_all(count, r(X, _), N).",
+        "p(X, N) :- w(X, _), aggregate_all(count, e(X, _), N).",
+        "p(X, N) :- w(X, _), aggregate_all(sum(V), (r(X, Y), w(Y, V)), N).",
+        "p(X, N) :- w(X, _), aggregate_all(max(V), (r(X, Y), w(Y, V)), N).",
+        "p(X, N) :- w(X, _), aggregate_all(min(V), (twice(Y), w(Y, V)), N).",
+        "p(all, N) :- aggregate_all(count, distinct(X, twice(X)), N).",
+        "p(all, N) :- aggregate_all(count, X, twice(X), N).",
+        "p(X, N) :- aggregate(count, Y^r(X, Y), N).",
+        "p(X, L) :- setof(Y, r(X, Y), L).",
+        "p(X, L) :- w(X, _), findall(Y, e(X, Y), L).",
+        "p(X, Y) :- w(X, _), atom_concat(X, '_id', Y).",
+        "p(X, Y) :- w(X, _), member(Y, [1, 2]), call(e, X, _).",
+        "p(z, 9).  p(X, Y) :- w(X, Y).",
+        "p(X, Y) :- distinct(X-Y, r(X, Y)).",
+        "p(X, L) :- n(X), maplist(succ, [X], L).",
+    ],
+)
+def test_derive_gives_what_ask_gives_with_proofs_that_verify(text):
+    with base(text) as kb:
+        closure = kb.derive("p")
+        rows = closure.rows("p")
+        assert sorted(map(repr, rows)) == sorted({repr((a["A"], a["B"])) for a in kb.ask("p(A, B)")})
+        for first, second in rows:
+            why = closure.why("p(A, B)", A=first, B=second)
+            assert why.holds == (first != "s")  # a str goes in as an atom, and "s" is a string
+            assert kb.verify(why)
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("p(X) :- n(X), !.", "cut"),
+        ("p(X, Who) :- n(X).", "head variable Who"),
+        ("p(Any).", "head variable Any"),
+        ("p(X) :- n(X), \\+ q(X).  q(X) :- p(X).", "negation or aggregation through recursion"),
+        ("p(N) :- aggregate_all(max(X), p(X), N).", "through recursion"),
+        ("p(N) :- aggregate_all(count, twice(_), N).", "distinct/2"),
+        ("p(L) :- findall(X, r(a, X), L).", "order of the answers of r/2"),
+        ("p(Y) :- once(r(a, Y)).", "order of the answers of r/2"),
+        ("p(Big) :- Big > 1, n(Big).", "Big has no value yet"),
+        ("q(X) :- \\+ e(X, d), w(X, _).  p(X) :- w(X, _), q(X).", "tests X before binding it"),
+        ("p(X) :- n(X), assertz(seen(X)).", "assertz/1 may have a side effect"),
+        ("p(Y) :- n(X), Y is random(X).", "answer otherwise"),
+        ("p(X) :- n(X), nothing(X).", "unknown predicate nothing/1"),
+        ("p(G) :- mixed(G), call(G).", "known only at run time"),
+        (":- table p(_, min).  p(X, V) :- w(X, V).", "tabled with modes"),
+    ],
+)
+def test_refusals_have_the_line_and_the_reason(text, reason):
+    with base("\n\n" + text) as kb, pytest.raises(InputError, match=rf"rules\.pl:3 .*{reason}"):
+        kb.derive("p")
+
+
+def test_only_what_is_needed_must_run_forward():
+    with base("first(X) :- n(X), !.") as kb:
+        assert kb.derive("r").count("r") == 12
+
+
+def test_an_error_names_the_rule_and_its_bindings():
+    with base("\nshare(N, S) :- n(N), S is 6 / N.") as kb:
+        with pytest.raises(PrologError, match=r"rules\.pl:2, .*share/2 with N = 0: .*zero"):
+            kb.derive()
+        kb.retract("n(0)")
+        assert kb.derive().rows("share") == [(1, 6), (2, 3), (3, 2)]
+
+
+@pytest.mark.parametrize(
+    ("text", "limits", "message"),
+    [
+        ("up(0). up(Y) :- up(X), Y is X + 1.", {"max_rounds": 500}, "500 rounds"),
+        ("up(1). up(Z) :- up(X), up(Y), Z is X + Y.", {"max_firings": 900}, "900 values"),
+        ("up(2). up(Y) :- up(X), Y is X * X.", {}, "10,000 digits"),
+        ("up(z). up(f(X, X)) :- up(X).", {}, "1,000 compound"),
+        ("up(a). up(Y) :- up(X), atom_concat(X, X, Y).", {}, "10,000 characters"),
+    ],
+)
+def test_a_closure_without_end_names_the_growing_predicate(text, limits, message):
+    with base(text) as kb, pytest.raises(LimitError, match=f"up/1 keeps growing.*{message}"):
+        kb.derive(**limits)
+
+
+def test_recursion_that_makes_no_values_has_no_limit():
+    with base("on(0). on(Y) :- on(X), step(X, Y).") as kb:
+        kb.add_facts("step", [(i, i + 1) for i in range(3000)])
+        closure = kb.derive("on", max_rounds=5)
+        assert closure.count("on") == 3001
+        assert sum(1 for _ in closure.why("on(3000)").walk()) == 6001
+
+
+def test_a_stopped_update_is_never_served():
+    with base(":- dynamic top/1. up(0). up(Y) :- up(X), top(T), X < T, Y is X + 1.") as kb:
+        before = kb.derive("up")
+        kb.tell("top(1000000000).")
+        with pytest.raises(TimeLimitError):
+            kb.derive("up", max_rounds=10**9, timeout=0.1)
+        with pytest.raises(InputError, match="Derive it again"):
+            before.rows("up")
+        kb.retract("top(_)")
+        kb.tell("top(2).")
+        assert kb.derive("up").rows("up") == [(0,), (1,), (2,)]
+
+
+def test_a_sandbox_refuses_what_ask_would():
+    with KnowledgeBase(sandbox=True) as kb:
+        kb.tell("n(1). fine(X) :- n(X). peek(X) :- n(X), current_prolog_flag(home, H), exists_directory(H).")
+        assert kb.derive("fine").rows("fine") == [(1,)]
+        with pytest.raises(PrologError, match="sandbox"):
+            kb.derive("peek")
