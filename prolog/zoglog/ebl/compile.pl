@@ -15,9 +15,9 @@
 
 /** <module> From a decision tree to the code that stands in for a predicate
 
-The tree becomes `'$tree'(Inputs..., Outputs..., Result)`. Result is yes(Hits, Last) or no(Hits,
-Last) with the counters of the rule that decided. For a miss it fails or Result is `miss`, and the
-call falls through to the theory. Nothing that the tree did can be told, as it has no side effects.
+The tree becomes `'$tree'(Inputs..., Outputs..., Result)`. Result is decided(Holds, Hits, Last),
+with the counters of the rule that applied. For a miss it fails or Result is `miss`, and the call
+falls through to the theory. Nothing that the tree did can be told, as it has no side effects.
 */
 
 :- meta_predicate compile_entry(+, +, +, +, 2, -).
@@ -129,21 +129,28 @@ within(Code, Cycle, _, Module:Goal, Code:Goal) :-
     memberchk(Module:Name/Arity, Cycle).
 
 % '$guided' has ground inputs, so its recursive calls on their parts need no check to try the rules.
+% Other inputs are checked only if small, lest a long recursion check the same term at every level.
 copy_guided(Code, Module:Modes, Cycle, Clock) :-
     mode_arguments(Modes, Head, _, _),
     copy_predicate(Module:Head, Code:'$guided', on_parts(Code, Module:Modes, Cycle), true),
     renamed(Head, '$part', Part),
     renamed(Head, '$guided', Guided),
     attempt(Code, Modes, Head, Result, zoglog_counters:fired(Result, Clock, 0), Guided, Body),
-    define(Code, [(Part :- Body)]).
+    define(Code, [(Part :- Body)]),
+    renamed(Head, '$other', Other),
+    mode_arguments(Modes, Head, Inputs, _),
+    Check = ( size_abstract_term(50, Inputs, Small), Small == Inputs, ground(Inputs) ),
+    define(Code, [(Other :- ( Check -> Part ; Head ))]).
 
 on_parts(Code, Module:Modes, Cycle, Head, Definer:Goal, New) :-
     (   Definer == Module,
-        mode_arguments(Modes, Goal, Inputs, _),
-        mode_arguments(Modes, Head, Given, _),
-        \+ \+ ( numbervars(Given, 0, _), ground(Inputs) )
-    ->  renamed(Goal, '$part', Part),
-        New = Code:Part
+        mode_arguments(Modes, Goal, Inputs, _)
+    ->  mode_arguments(Modes, Head, Given, _),
+        (   \+ \+ ( numbervars(Given, 0, _), ground(Inputs) )
+        ->  renamed(Goal, '$part', Call)
+        ;   renamed(Goal, '$other', Call)
+        ),
+        New = Code:Call
     ;   within(Code, Cycle, Head, Definer:Goal, New)
     ).
 
@@ -187,9 +194,10 @@ code(leaf(Leaf, Names), at(_, Open, _), unit(_, Outputs, Counters, _), Code) :-
     ->  ( Open = [N|_] -> Code = fail ; Code = (prolog_cut_to('$symbol'(choice(N))), fail) )
     ;   call(Counters, Names, Hits-Last),
         (   Leaf = answer(Answer)
-        ->  maplist(equation, ['$symbol'(result)|Outputs], [yes(Hits, Last)|Answer], Goals),
+        ->  Values = [decided(true, Hits, Last)|Answer],
+            maplist(equation, ['$symbol'(result)|Outputs], Values, Goals),
             conjunction(Goals, Code)
-        ;   Code = ('$symbol'(result) = no(Hits, Last))
+        ;   Code = ('$symbol'(result) = decided(false, Hits, Last))
         )
     ).
 code(node(Question, Yes, No), At, Unit, Code) :-

@@ -21,10 +21,9 @@ tick(Clock) :-
 
 %!  fired(+Result, +Clock:atom, +Ticks:integer) is semidet.
 %
-%   Count Ticks queries, and a use of the rule that gave Result. True if that is yes(_, _).
+%   Count Ticks queries, and a use of the rule that gave Result. True if the call holds.
 
-fired(Result, Clock, Ticks) :-
-    ( Result = yes(Hits, Last) -> Holds = true ; Result = no(Hits, Last), Holds = false ),
+fired(decided(Holds, Hits, Last), Clock, Ticks) :-
     get_flag(Clock, Before),
     Now is Before + Ticks,
     set_flag(Clock, Now),

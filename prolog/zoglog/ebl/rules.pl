@@ -3,13 +3,14 @@
             question_goal/2,            % +Question, -Goal
             with_variables/3            % +Term, ?Symbols, -Open
           ]).
-:- use_module(library(apply), [foldl/5, maplist/2, maplist/3]).
+:- use_module(library(apply), [exclude/3, foldl/5, maplist/2, maplist/3]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module('../goals', [conjunction/2]).
 :- use_module(conditions, [tidy_conditions/3]).
 :- use_module(outline, [outline_commits/2]).
 :- use_module(symbolic, [mode_arguments/4]).
-:- use_module(tree, [excludes/2, tree_leaf/2]).
+:- use_module(symbols, [symbolic/1]).
+:- use_module(tree, [complete/1, excludes/2, tree_leaf/2]).
 
 /** <module> The leaves of a decision tree, as clauses for people to read
 */
@@ -31,11 +32,22 @@ tree_rules(Module:Modes, Outline, Tree, Rules) :-
 
 branch(leaf(Leaf, Names), [], leaf(Leaf, Names)).
 branch(node(Question, Yes, No), [Step|Steps], Leaf) :-
-    (   Step = yes(Question, Yes),
+    (   ( indifferent(Question, Yes) -> Step = yes(Question, any) ; Step = yes(Question, Yes) ),
         branch(Yes, Steps, Leaf)
     ;   Step = no(Question, Yes),
         branch(No, Steps, Leaf)
     ).
+
+% Whichever solution is taken, the outcome is the same.
+indifferent(each(N, _, _), Yes) :-
+    complete(Yes),
+    setof(Leaf, Names^tree_leaf(Yes, leaf(Leaf, Names)), Leaves),
+    exclude(retries_from(N), Leaves, [Only]),
+    Only \= retry(_),
+    \+ symbolic(Only).
+
+retries_from(N, retry(Inner)) :-
+    Inner >= N.
 
 leaf_clause(Module:Modes, Wanted, Steps, Leaf, Clause) :-
     mode_arguments(Modes, Head, Inputs, Outputs),
@@ -60,8 +72,9 @@ conditions([Step|Steps], All, Wanted, Module, Symbols0, Symbols) -->
 
 % A test of structure moves into the head, unless that would steer an earlier goal to another of
 % its solutions. The outputs of such goals have an attribute.
-condition(yes(Question, Yes), _, Wanted, Module, Symbols0, Symbols) -->
-    { solution_goal(Question, Yes, Wanted, Module, Closed),
+condition(yes(Question, Yes), _, Needed, Module, Symbols0, Symbols) -->
+    { ( Yes == any -> Wanted = any ; Wanted = Needed ),
+      solution_goal(Question, Yes, Wanted, Module, Closed),
       extended(Closed, Symbols0, Symbols, Goal)
     },
     (   { Goal = (A = B), term_attvars(Goal, []), unify_with_occurs_check(A, B) }

@@ -294,6 +294,8 @@ followed(length(List, Count), _, ( length(Cells, Length), spend )) :-
     spine(List, Cells),
     outer(Count, Length),
     \+ symbol(Length).
+followed(length(List, Count), Module, left(test, Module:length(List, Count))) :-
+    ground(List).
 followed(member(X, List), _, element(X, List)).
 followed(memberchk(X, List), _, first_element(X, List)).
 followed(append(A, B, List), _, appended(A, B, List)).

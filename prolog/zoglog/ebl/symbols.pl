@@ -231,6 +231,7 @@ shape(Symbol, Term, Pattern) :-
     compound_name_arity(Term, Name, Arity),
     \+ recalled(shape(Symbol, Name, Arity), no),
     may_be(Symbol, compound),
+    \+ has_type(atom, Symbol),          % one question, where an atom would fail many shapes
     get(3, Last),
     length(Parts, Arity),
     maplist(new_symbol, Parts),

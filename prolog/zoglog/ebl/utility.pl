@@ -209,8 +209,7 @@ by_names(Names, Names-none).
 answered(Code, _:Modes, Inputs, Names) :-
     mode_arguments(Modes, _, Inputs, Outputs),
     tree_result(Code, Inputs, Outputs, Result),
-    Result \== miss,
-    arg(1, Result, Names).
+    Result = decided(_, Names, _).
 
 missed(Code, Target, Inputs) :-
     \+ answered(Code, Target, Inputs, _).

@@ -1,6 +1,7 @@
 """What `learn` and `profile` report."""
 
 from dataclasses import asdict, dataclass
+from textwrap import shorten
 from typing import Any
 
 __all__ = ["KeptRule", "LearningReport", "Profile", "ProfileEntry"]
@@ -84,7 +85,7 @@ class LearningReport(_Report):
             lines.append(f"\n{'hits':>6} {'gain':>11}  rule")
         for rule in self.rules[:_SHOWN]:
             gain = "" if rule.gain is None else _duration(rule.gain)
-            lines.append(f"{rule.hits:>6,} {gain:>11}  {rule}")
+            lines.append(f"{rule.hits:>6,} {gain:>11}  {shorten(rule.text, 200)}")
         if count > _SHOWN:
             lines.append(f"and {count - _SHOWN:,} more")
         return "\n".join(lines)
