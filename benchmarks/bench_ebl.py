@@ -70,7 +70,7 @@ def _compare(work: Workload, quick: bool) -> Iterator[Row]:
         note += f"; {answers.count(None) / len(answers):.0%} fail"
 
     ours, plain = _in_turn([_engine(kb), _engine(native)], 9)
-    (memoised,) = _in_turn([_engine(tabled)], 2)
+    memoised = _engine(tabled)()
     yield Row(f"{work.name}, in the engine", ours, "swipl", plain, work.target, note)
     yield Row(f"{work.name}, in the engine", ours, "tabling", memoised, None, work.tabled)
     ours, plain = _in_turn([_batch(kb, work, rows), _batch(native, work, rows)], 3)

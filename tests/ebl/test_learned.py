@@ -149,6 +149,14 @@ def test_forget_drops_rules_that_did_not_fire_in_the_last_queries():
         kb.forget(unused_for=-1)
 
 
+def test_learning_and_profiling_do_not_count_as_queries():
+    kb = learned()
+    kb.learn(GOALS * 3, complete=False)
+    kb.profile(GOALS)
+    kb.learned.add(kb.generalize("size(pen, S)"))
+    assert [(rule.hits, rule.unused_for) for rule in kb.learned] == [(0, 0), (0, 0)]
+
+
 def test_rules_pickle_with_their_base():
     kb = pickle.loads(pickle.dumps(learned()))
     assert sizes(kb, "anvil") == ["heavy"]

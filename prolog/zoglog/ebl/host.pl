@@ -12,6 +12,7 @@
 :- use_module('../wording', [goal_text/3]).
 :- use_module(conditions, [clause_text/3]).
 :- autoload('../effects', [effect_free/1]).
+:- autoload(counters, [uncounted/2]).
 :- autoload(learned, [add_example/3, learned_rules/2, rule_text/3]).
 :- autoload(profile, [query_profile/4]).
 :- autoload(registry, [mend/1]).
@@ -53,7 +54,7 @@ added(Root, Text, Bindings, Outcome) :-
     (   \+ effect_free(Root:Goal)
     ->  add_example(Root, Goal, Found)
     ;   copy_term(Goal, Answer),
-        call(Root:Answer)
+        uncounted(Root, Root:Answer)
     ->  add_example(Root, Answer, Found)
     ;   Found = fails
     ),
@@ -114,7 +115,7 @@ number_or_none(Value, Json) :-
 profiled(Root, Queries, [Count, Seconds, Rows]) :-
     goals(Root, Queries, Goals),
     length(Goals, Count),
-    query_profile(Root, Goals, Seconds, Entries),
+    uncounted(Root, query_profile(Root, Goals, Seconds, Entries)),
     findall([Text, Calls, Time, Kind, ModesText],
             ( member(entry(Indicator, Calls, Time, Advice), Entries),
               goal_text(Root, Indicator, Text),

@@ -9,6 +9,7 @@
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module('../goals', [goal_form/3]).
 :- use_module(conditions, [clause_text/3]).
+:- use_module(counters, [clock/2, rule_counters/4]).
 :- use_module(operational, [learnable_modes/2]).
 :- use_module(outline, [outline/2]).
 :- use_module(registry).

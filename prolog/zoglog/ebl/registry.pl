@@ -5,8 +5,6 @@
             modes_module/3,             % +Root, +Modes, -Definer
             record_runs/4,              % +Root, +Record, -Outline, -Outcome
             keep_runs/4,                % +Root, +Modes, +Reach, +Runs
-            rule_counters/4,            % +Root, +Modes, +Names, -Counters
-            clock/2,                    % +Root, -Clock
             program_root/2,             % +Module, -Root
             mend/1                      % +Root
           ]).
@@ -17,6 +15,7 @@
               [declared/2, program_module/2, program_predicate/2, user_predicate/3]).
 :- use_module(compile, [compile_entry/6]).
 :- use_module(copies, [empty_module/1]).
+:- use_module(counters, [clock/2, keep_counters/3, rule_counters/4]).
 :- use_module(entries).
 :- use_module(operational, [learnable_modes/2]).
 :- use_module(outline, [outline/2, outline_fingerprint/3]).
@@ -38,7 +37,6 @@ relies on is added or removed.
     built/5,                            % Root, Module:Name/Arity, Wanted, Watched, Stamp
     in_use/5,                           % Root, Modes, Definer, Outline, Tree
     known_run/4,                        % Name, Root, Modes-Fingerprint, Run
-    counters/4,                         % Name, Root, Modes, Hits-Last
     code/2,                             % Root, Module; another thread may be running an old one
     relies/3,                           % Module:Name/Arity, Root, the Predicate that relies on it
     listening/1.                        % Module:Name/Arity
@@ -156,30 +154,6 @@ keep_runs(Root, Modes, Reach, Runs) :-
 exclusively(Goal) :-
     with_mutex(zoglog_registry, sig_atomic(Goal)).
 
-%!  clock(+Root, -Clock:atom) is det.
-%!  rule_counters(+Root, +Modes, +Names:list, -Counters) is det.
-%
-%   The flag Clock counts the calls that tried learned rules. Counters is Hits-Last: flags for the
-%   uses of the rule that has the paths Names, and for the time of its last.
-
-clock(Root, Clock) :-
-    atom_concat('zoglog clock ', Root, Clock).
-
-rule_counters(Root, Modes, Names, Counters) :-
-    (   member(Name, Names),
-        counters(Name, Root, Modes, Counters)
-    ->  true
-    ;   flag(zoglog_rule, Number, Number + 1),
-        atom_concat('zoglog hits ', Number, Hits),
-        atom_concat('zoglog last ', Number, Last),
-        clock(Root, Clock),
-        get_flag(Clock, Now),
-        set_flag(Last, Now),
-        Names = [Name|_],
-        Counters = Hits-Last,
-        assertz(counters(Name, Root, Modes, Counters))
-    ).
-
 		 /*******************************
 		 *           MENDING            *
 		 *******************************/
@@ -289,14 +263,13 @@ rules(Root, Predicate, Modes, Rules) :-
         ->  runs_tree(Runs, Tree),
             assertz(in_use(Root, Modes, Module, Outline, Tree)),
             Record = learned(_, _, Reach, Names),
-            forall(( counters(Name, Root, Modes, _), \+ memberchk(Name, Names) ),
-                   retractall(counters(Name, Root, Modes, _))),
+            keep_counters(Root, Modes, Names),
             clock(Root, Clock),
             Rules = rules(Tree, Reach, Clock)
         ;   retire(Root, Modes),
             Rules = none
         )
-    ;   retractall(counters(_, Root, Modes, _)),
+    ;   keep_counters(Root, Modes, []),
         Rules = none
     ).
 
@@ -305,7 +278,7 @@ retire(Root, Modes) :-
     retractall(Root:'$zoglog'(learned(Modes, _, _, _))),
     retractall(in_use(Root, Modes, _, _, _)),
     retractall(known_run(_, Root, Modes-_, _)),
-    retractall(counters(_, Root, Modes, _)).
+    keep_counters(Root, Modes, []).
 
 release(Root, Predicate) :-
     Predicate = Module:Name/Arity,
@@ -317,7 +290,7 @@ release(Root, Predicate) :-
     retractall(built(Root, Predicate, _, _, _)),
     functor(Modes, Name, Arity),
     retractall(in_use(Root, Modes, Module, _, _)),
-    retractall(counters(_, Root, Modes, _)).
+    keep_counters(Root, Modes, []).
 
 		 /*******************************
 		 *          LISTENING           *
@@ -394,5 +367,5 @@ zoglog_program:forgetting(Root) :-
     retractall(built(Root, _, _, _, _)),
     retractall(in_use(Root, _, _, _, _)),
     retractall(known_run(_, Root, _, _)),
-    retractall(counters(_, Root, _, _)),
+    keep_counters(Root, _, []),
     retractall(relies(_, Root, _)).

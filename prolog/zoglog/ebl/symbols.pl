@@ -231,7 +231,6 @@ shape(Symbol, Term, Pattern) :-
     compound_name_arity(Term, Name, Arity),
     \+ recalled(shape(Symbol, Name, Arity), no),
     may_be(Symbol, compound),
-    \+ has_type(atom, Symbol),          % one question, where an atom would fail many shapes
     get(3, Last),
     length(Parts, Arity),
     maplist(new_symbol, Parts),
@@ -247,7 +246,9 @@ shape(Symbol, Term, Pattern) :-
 possible_classes('$symbol'(N), Classes) :-
     ( classes(N, Known) -> Classes = Known ; type_classes(ground, Classes) ).
 
+% One question, atom/1, saves the many that would tell an atom from each number and shape.
 may_be(Symbol, Class) :-
+    ( Class == atom -> true ; \+ has_type(atom, Symbol) ),
     possible_classes(Symbol, Classes),
     memberchk(Class, Classes).
 
@@ -271,7 +272,10 @@ term_class(Term, Class) :-
 
 has_type(Type, Term) :-
     outer(Term, Outer),
-    (   symbol(Outer)
+    (   Type == (atomic),
+        has_type(atom, Outer)
+    ->  true
+    ;   symbol(Outer)
     ->  possible_classes(Outer, Classes),
         type_classes(Type, Wanted),
         ord_intersection(Classes, Wanted, Inside),

@@ -9,6 +9,7 @@
 :- use_module('../program', [declared_learnable/1]).
 :- use_module(compile, [compile_entry/6, tree_result/4]).
 :- use_module(copies, [copyable/1, renamed/3]).
+:- use_module(counters, [uncounted/2]).
 :- use_module(entries, [original/3]).
 :- use_module(learned, [call_modes/3, learned_rules/2]).
 :- use_module(outline, [outline/2]).
@@ -34,8 +35,11 @@ it answers, and then all together, since a rule costs a little in every call tha
 %   `unpaid`, `untested` or `unfollowed`. A new rule is rule(Name, Clause, Hits, Gain): it answered
 %   Hits held-out calls, and saved Gain seconds on them.
 
-learn_rules(Root, Goals, Options, report(Trained, Tested, Speedup, Outcomes)) :-
+learn_rules(Root, Goals, Options, Report) :-
     mend(Root),
+    uncounted(Root, learned_report(Root, Goals, Options, Report)).
+
+learned_report(Root, Goals, Options, report(Trained, Tested, Speedup, Outcomes)) :-
     (   memberchk(keep(all), Options)
     ->  Training-Testing = Goals-[]
     ;   held_out(Goals, Training, Testing)

@@ -1,12 +1,12 @@
 """What `learn` and `profile` report."""
 
 from dataclasses import asdict, dataclass
-from textwrap import shorten
 from typing import Any
 
 __all__ = ["KeptRule", "LearningReport", "Profile", "ProfileEntry"]
 
 _SHOWN = 20
+_WIDTH = 160
 _VERDICTS = {
     "complete": "the rules cover every call, so none falls through to the theory",
     "partial": "calls that the rules miss fall through to the theory",
@@ -26,8 +26,8 @@ def _duration(seconds: float) -> str:
 
 
 class _Report:
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(str(self))
+    def __repr__(self) -> str:
+        return str(self)
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class KeptRule:
         return self.text
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class LearningReport(_Report):
     """What `learn` did. It is true if it kept a rule.
 
@@ -85,7 +85,8 @@ class LearningReport(_Report):
             lines.append(f"\n{'hits':>6} {'gain':>11}  rule")
         for rule in self.rules[:_SHOWN]:
             gain = "" if rule.gain is None else _duration(rule.gain)
-            lines.append(f"{rule.hits:>6,} {gain:>11}  {shorten(rule.text, 200)}")
+            text = rule.text if len(rule.text) <= _WIDTH else rule.text[:_WIDTH] + "…"
+            lines.append(f"{rule.hits:>6,} {gain:>11}  {text}")
         if count > _SHOWN:
             lines.append(f"and {count - _SHOWN:,} more")
         return "\n".join(lines)
@@ -110,7 +111,7 @@ class ProfileEntry:
     declaration: str | None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Profile(_Report):
     """Where some queries spend their CPU `seconds`. Its `entries` come slowest first."""
 
