@@ -1,5 +1,8 @@
-"""Run benchmark suites and print a Markdown table for each."""
+"""Run benchmark suites, each in a process of its own, and print a Markdown table for each."""
 
+import resource
+import subprocess
+import sys
 from importlib import import_module
 from pathlib import Path
 
@@ -30,16 +33,26 @@ def line(row: Row) -> str:
     return f"| {' | '.join((row.work, duration(row.ours), peer, ratio, target, row.note))} |"
 
 
+def report(suite: str, quick: bool) -> None:
+    click.echo(f"\n### {suite}\n\n| work | zoglog | peer | ratio | target | note |")
+    click.echo("| --- " * 6 + "|")
+    for row in import_module(f"benchmarks.bench_{suite}").run(quick):
+        click.echo(line(row))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    megabytes = peak / (1e6 if sys.platform == "darwin" else 1e3)
+    click.echo(f"\nPeak memory of this suite's process, peers included: {megabytes:,.0f} MB.")
+
+
 @click.command()
 @click.argument("suites", nargs=-1, type=click.Choice(SUITES))
 @click.option("--quick", is_flag=True, help="Use tiny inputs, to check that the suites run.")
 def main(suites: tuple[str, ...], quick: bool) -> None:
     """Time SUITES, or all of them. A ratio over 1 means that zoglog is faster."""
-    for suite in suites or SUITES:
-        click.echo(f"\n### {suite}\n\n| work | zoglog | peer | ratio | target | note |")
-        click.echo("| --- " * 6 + "|")
-        for row in import_module(f"benchmarks.bench_{suite}").run(quick):
-            click.echo(line(row))
+    if len(suites) == 1:
+        report(suites[0], quick)
+        return
+    command = [sys.executable, "-m", "benchmarks", *["--quick"] * quick]
+    sys.exit(max(subprocess.call([*command, suite]) for suite in suites or SUITES))
 
 
 main()

@@ -27,4 +27,4 @@ def test_a_cell_with_an_id_loses_the_predicates_that_were_deleted_from_it(shell)
     shell.parent_header = {"metadata": {"cellId": "one"}}
     for cell in ("p(1). q(1).", "p(2)."):
         shell.run_cell_magic("zoglog", "rules", cell)
-    assert not shell.user_ns["rules"].holds("current_predicate(q/1)")
+    assert not shell.user_ns["rules"].holds("q(_)")

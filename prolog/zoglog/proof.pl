@@ -6,6 +6,7 @@
             print_proof/2               % +Module, +Proof
           ]).
 :- use_module(library(apply), [foldl/5, maplist/3]).
+:- use_module(nesting, [must_be_shallow/1]).
 :- use_module(sources, [source_text/2]).
 :- use_module(wording, [small/1, step_goal_text/4, step_sentence/4]).
 :- autoload(library(lists), [selectchk/3]).
@@ -123,6 +124,7 @@ row_step(Module, [Kind, GoalText, SourceText, Sentence, Numbers, Premises],
     catch(term_string(Goal, GoalText, [module(Module), double_quotes(string)]),
           error(syntax_error(_), _),
           throw(error(zoglog(verification, unreadable_step(GoalText)), _))),
+    must_be_shallow(Goal),
     text_source(SourceText, Source),
     (   Sentence == @(none)
     ->  Data = Numbers

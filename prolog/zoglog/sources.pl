@@ -44,9 +44,10 @@ clause_source(Ref, Source) :-
 %   Source is where the first clause that states Fact, a Module:Head, was written.
 
 fact_source(Fact, Source) :-
-    copy_term_nat(Fact, Copy),
+    copy_term_nat(Fact, Plain),
+    copy_term(Plain, Copy),
     (   clause(Copy, true, Ref),
-        Copy =@= Fact
+        Copy =@= Plain
     ->  clause_source(Ref, Source)
     ;   Source = none
     ).

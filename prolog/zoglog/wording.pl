@@ -1,6 +1,7 @@
 :- module(zoglog_wording,
           [ goal_text/3,                % +Module, @Goal, -Text
             step_goal_text/4,           % +Module, +Id, @Goal, -Text
+            abridged/2,                 % @Term, -Short
             small/1,                    % @Term
             step_sentence/4,            % +Module, @Goal, +Data, -Text
             goal_sentence/3             % +Module, @Goal, -Text
@@ -9,6 +10,7 @@
 :- use_module(declarations, [template_pieces/2]).
 :- use_module(effects, [pure_builtin/1]).
 :- use_module(goals, [conjuncts/2]).
+:- use_module(nesting, [shallow/1]).
 :- use_module(program, [cached/4, declared/2, program_module/2]).
 :- autoload(library(terms), [mapsubterms/3]).
 
@@ -44,23 +46,15 @@ step_goal_text(Module, Id, Goal, Text) :-
 %   Text is Goal, written with the operators of Module. `'$VAR'(Name)` is written as Name.
 
 goal_text(Module, Goal, Text) :-
-    (   ( small(Goal) ; acyclic_term(Goal), nests_within(5000, Goal) )
+    (   shallow(Goal)
     ->  written(Module, Goal, Text)
     ;   abridged(Goal, Short),
         written(Module, Short, Text)
     ).
 
-nests_within(Depth, Term) :-
-    (   \+ compound(Term)
-    ->  true
-    ;   Depth > 0,
-        Deeper is Depth - 1,
-        (   Term = [Head|Tail]
-        ->  nests_within(Deeper, Head),
-            nests_within(Depth, Tail)
-        ;   \+ ( arg(_, Term, Argument), \+ nests_within(Deeper, Argument) )
-        )
-    ).
+%!  abridged(@Term, -Short) is det.
+%
+%   Short is Term if that is small, and otherwise its top with `...` for the rest.
 
 abridged(Term, Short) :-
     (   small(Term)

@@ -89,6 +89,19 @@ def test_nesting_is_limited_on_the_way_in(kb):
         kb.tell("a(" * 100_000 + "1" + ")" * 100_000 + ".")
 
 
+@pytest.mark.parametrize("chain", ["1 + ", "\\+ ", "a ; "])
+def test_a_long_chain_of_operators_is_refused(kb, chain):
+    for use in (kb.holds, kb.tell):
+        with pytest.raises(LimitError, match="5000"):
+            use(f"p(({chain * 200_000}1))")
+
+
+def test_an_error_about_a_deep_term_is_abridged(kb):
+    kb.tell("sum(0, 0) :- !. sum(N, T + 1) :- M is N - 1, sum(M, T).")
+    with pytest.raises(ZoglogError, match=r"\.\.\."):
+        kb.holds("sum(200000, T), atom_length(T, _)")
+
+
 def test_what_other_values_become(kb):
     goal = "Ins = [true, date(2001, 2, 3), [age=3], [1, 2], 2.5, [a, b]]"
     values = [True, datetime.date(2001, 2, 3), {"age": 3}, np.array([1, 2]), np.float32(2.5)]

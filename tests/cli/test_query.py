@@ -92,3 +92,8 @@ def test_the_repl_is_the_top_level_with_why(examples):
     assert (done.returncode, done.stderr) == (0, "")
     assert "└─ bleeds(game)" in done.stdout and "X = game" in done.stdout
     assert "late" not in done.stdout
+
+
+def test_compile_runs_every_learner(cli):
+    result = cli("compile")
+    assert (result.exit_code, result.stdout) == (0, "") and "neural fit" in result.stderr

@@ -17,7 +17,8 @@ const seen = {title: document.title, opened: steps(), text: document.body.textCo
 document.querySelector("summary").click(); seen.clicked = steps();
 document.getElementById("unfold").click(); seen.unfolded = steps();
 seen.deepest = [...document.querySelectorAll(".zl-says")].pop().textContent;
-document.getElementById("formal").click(); seen.goals = count(".zl-goal");
+seen.goals = count(".zl-goal");
+document.getElementById("formal").click(); seen.formal = count(".zl-goal") > 0;
 document.getElementById("fold").click(); seen.folded = steps();
 dispatchEvent(new Event("beforeprint")); seen.printed = steps();
 dispatchEvent(new Event("afterprint")); seen.afterwards = steps();
@@ -54,6 +55,7 @@ def test_the_page_works_in_chromium(scheme, background, tmp_path):
         "unfolded": 9,
         "deepest": "bottom",
         "goals": 0,
+        "formal": True,
         "folded": 1,
         "printed": 9,
         "afterwards": 1,

@@ -4,7 +4,8 @@
           ]).
 :- use_module(library(lists), [member/2]).
 :- use_module('../lint', []).
-:- use_module('../wording', [small/1]).
+:- use_module('../nesting', [shallow/1]).
+:- use_module('../wording', [abridged/2, small/1]).
 :- use_module(wire, [result_json/2]).
 
 /** <module> Prolog's exceptions, as Python raises them
@@ -50,7 +51,8 @@ error_text(error(zoglog(_, at(Place, Error)), _), Kind, Text) :-
     error_text(Error, Kind, Cause),
     format(string(Text), '~w: ~w', [Place, Cause]).
 error_text(Error, Kind, Text) :-
-    error_message(Error, Kind, Message),
+    ( shallow(Error) -> Shown = Error ; abridged(Error, Shown) ),
+    error_message(Shown, Kind, Message),
     !,
     message_to_string(Message, Text).
 

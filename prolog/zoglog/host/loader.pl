@@ -2,6 +2,7 @@
           [ load_source/5               % +Root, +Key, +Path, +Line, +Text
           ]).
 :- use_module(library(lists), [append/3, member/2]).
+:- use_module('../nesting', [must_be_shallow/1]).
 :- use_module(bases,
               [ base_module/3, remember_flag/3, remember_globals/1, remember_library/3,
                 requalified/3, sandboxed/1
@@ -116,6 +117,7 @@ located(Place, Goal) :-
 
 load_term(Term, Names, Load, Paths, Place) :-
     Load = load(Root, _, Module, _, _),
+    must_be_shallow(Term),
     (   var(Term)
     ->  throw(error(zoglog(input, not_a_clause(Term)), _))
     ;   Term = (:- Directive),

@@ -10,6 +10,7 @@
           ]).
 :- use_module(library(apply), [exclude/3, maplist/3, maplist/4]).
 :- use_module(library(lists), [append/3]).
+:- use_module('../nesting', [must_be_shallow/1]).
 :- use_module(bases, [requalified/3, sandboxed/1]).
 :- use_module(wire, [answer_json/3]).
 :- autoload('../effects', [effect_free/1, finite/1]).
@@ -40,7 +41,8 @@ text_term(Root, Text, Term, Names) :-
                        ),
                        close(In)),
     (   split_string(Rest, "", " \t\r\n.", [""])
-    ->  requalified(Root, Read, Term)
+    ->  must_be_shallow(Read),
+        requalified(Root, Read, Term)
     ;   throw(error(zoglog(input, several_goals(Text)), _))
     ).
 

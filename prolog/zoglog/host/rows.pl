@@ -6,6 +6,7 @@
 :- use_module(library(pairs), [group_pairs_by_key/2, pairs_keys_values/3]).
 :- use_module('../program', [declared/2]).
 :- use_module(queries, [answer_rows/3, text_query/6]).
+:- use_module(server, []).
 :- use_module(wire, [host_call/4]).
 :- autoload('../effects', [effect_free/1, reachable/2]).
 :- autoload(errors, [error_json/2]).
@@ -40,8 +41,8 @@ first_answers(Root, Text, Parameters, Rows, Errors, [Names, encoded(Answers)]) :
 first_answer(query(_, Goal, Outputs), Answer) :-
     catch(solved(Goal, Outputs, Answer), Error, failure(Error, Answer)).
 
-solved(Goal, Outputs, Answer) :-
-    (   call(Goal)
+solved(Root:Goal, Outputs, Answer) :-
+    (   ( zoglog_server:shortcut(Root, Goal, Call) -> call(Call) ; call(Root:Goal) )
     ->  answer_rows(Outputs, [], Answer)
     ;   Answer = null
     ).

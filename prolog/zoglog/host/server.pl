@@ -40,6 +40,11 @@ exchange(Id, Text, Reply) :-
     engine_post(Engine, Text, Reply).
 
 serve(Root) :-
+    (   current_prolog_flag(version, Version),
+        Version >= 90200
+    ->  set_prolog_flag(max_integer_size, infinite)     % 9.2.9 starts an engine with 0
+    ;   true
+    ),
     (   Root == none
     ->  true
     ;   '$set_source_module'(Root)

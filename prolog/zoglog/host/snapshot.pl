@@ -25,6 +25,15 @@ snapshot(Root, Text) :-
     findall(Step, step(Root, Step), Steps),
     format(string(Text), '~k', [Steps]).
 
+step(_, needs(File)) :-                 % for the hooks that give its declarations their meaning
+    own_directory(Directory),
+    module_property(Module, file(Path)),
+    atom_concat(Directory, File, Path),
+    once(( member(Hook, [changed(_), primitive(_)]),
+           clause(zoglog_program:Hook, _, Ref),
+           clause_property(Ref, file(Path))
+         ; current_predicate(Module:expand_declaration/3)
+         )).
 step(Root, module(Name, Module)) :-
     zoglog_bases:alias(Root, Name, Module).
 step(Root, unit(Key, Unit)) :-
@@ -65,6 +74,10 @@ step(Root, run(Module, import(From:Name/Arity))) :-
     program_module(Root, From),
     functor(Head, Name, Arity).
 
+own_directory(Directory) :-
+    module_property(zoglog_program, file(Program)),
+    atom_concat(Directory, 'program.pl', Program).
+
 predicate(Root, Module:Head) :-
     program_module(Root, Module),
     current_predicate(Name, Module:Head),
@@ -80,6 +93,10 @@ restore(Root, Text, @(none)) :-
     trie_new(Names),
     atomically(forall(member(Step, Steps), restored(Step, Root, Names))).
 
+restored(needs(File), _, _) :-
+    own_directory(Directory),
+    atom_concat(Directory, File, Path),
+    use_module(Path, []).
 restored(module(Name, Old), Root, Names) :-
     base_module(Root, Name, Module),
     trie_insert(Names, Old, Module).

@@ -49,6 +49,8 @@ class Transport:
 
     def exchange(self, engine: int, request: str) -> str | None:
         """Return the engine's reply, or None if the request was stopped."""
+        if not request.isascii():
+            request.encode()  # janus has no clear error for half of a surrogate pair
         if not hasattr(self._local, "attachment"):
             self._local.attachment = _Attachment()
         try:

@@ -32,6 +32,7 @@ _COMMANDS = {
     "relevance": "relevance",
     "cases": "cases",
     "neural": "neural",
+    "compile": "compile",
 }
 
 

@@ -26,12 +26,13 @@ _OPTIONS = [
         metavar="SECONDS",
         help="Stop with an error after this long.",
     ),
+    click.option("--learned", metavar="FILE", help="Use the rules that `zoglog learn` saved."),
     click.option("--sandbox", is_flag=True, help="Refuse shell, file and network goals."),
 ]
 
 
 def with_rules(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Add ``FILE...``, ``--facts``, ``--timeout``, ``--sandbox`` and the table options.
+    """Add ``FILE...``, the options that say how to open them, and the table options.
 
     The command gets the loaded knowledge base as `kb`, and `reading` as from `table_options`.
     """
@@ -41,6 +42,7 @@ def with_rules(command: Callable[..., Any]) -> Callable[..., Any]:
     def run(
         files: tuple[str, ...],
         facts: tuple[str, ...],
+        learned: str | None,
         timeout: float | None,
         sandbox: bool,
         reading: dict[str, Any],
@@ -52,6 +54,8 @@ def with_rules(command: Callable[..., Any]) -> Callable[..., Any]:
         for given in facts:
             ((name, table),) = pairs([given], "NAME=TABLE").items()
             kb.add_facts(name, table, **reading)
+        if learned is not None:
+            kb.learned.load(learned)
         return command(kb=kb, reading=reading, **options)
 
     for option in reversed(_OPTIONS):

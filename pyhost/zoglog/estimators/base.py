@@ -3,7 +3,7 @@
 import math
 import numbers
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, ClassVar, Self
 
@@ -146,7 +146,7 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         )
         features.ignored = [name for name in names if name not in features.names]
         self.origin_ = table.origin if table else None
-        self.row_numbers_ = np.array(table.row_numbers if table else range(1, len(coded) + 1))
+        self.row_numbers_ = _numbers(table.row_numbers if table else range(1, len(coded) + 1))
         self.__dict__.pop("feature_names_in_", None)
         if table:
             self.feature_names_in_ = np.array(features.names, dtype=object)
@@ -273,6 +273,10 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         records = [record for member in family for record in member._records]
         loaded: Self = read_model(path, build, [Features, Encoding, *records])
         return loaded
+
+
+def _numbers(rows: Sequence[int]) -> NDArray[Any]:
+    return np.arange(rows.start, rows.stop, rows.step) if type(rows) is range else np.array(rows)
 
 
 def _is_fitted_name(name: str) -> bool:

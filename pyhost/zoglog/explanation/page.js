@@ -6,8 +6,9 @@ document.querySelector("nav").hidden = false;
 byId("unfold").onclick = () => setAll(true);
 byId("fold").onclick = () => setAll(false);
 byId("print").onclick = () => print();
-byId("formal").onchange = (event) =>
-  document.body.classList.toggle("zl-informal", !event.target.checked);
+byId("formal").onchange = () =>
+  document.body.classList.toggle("zl-informal", !byId("formal").checked);
+byId("formal").onchange();
 
 // Paper cannot unfold.
 let wasOpen = [];

@@ -59,7 +59,7 @@ def page(trees: Sequence[tuple[str, Explanation]]) -> str:
 <nav hidden>
 <button id="unfold">Unfold all</button><button id="fold">Fold all</button>
 <button id="print">Print</button>
-<label><input id="formal" type="checkbox" checked> Formal statements</label>
+<label><input id="formal" type="checkbox"> Formal statements</label>
 </nav>
 <main>{sections}</main>
 <footer><h2>How to read this</h2>
