@@ -15,10 +15,10 @@
 :- use_module(library(lists), [member/2, nth0/3]).
 :- use_module(library(option), [option/3]).
 :- use_module(library(pairs), [pairs_keys_values/3]).
-:- use_module(logic/formula, [map_variables/3, propositional/1]).
-:- use_module(logic/limits, [refuse/2, with_deadline/2]).
-:- use_module(logic/problem, [assumptions/2, read_formulas/2, read_problem/3, read_terms/2]).
-:- use_module(logic/terms, [name_variables/1, thawed/2]).
+:- autoload('logic/formula', [map_variables/3, propositional/1]).
+:- autoload('logic/limits', [refuse/2, with_deadline/2]).
+:- autoload('logic/problem', [assumptions/2, read_formulas/2, read_problem/3, read_terms/2]).
+:- autoload('logic/terms', [name_variables/1, thawed/2]).
 :- autoload('logic/check', [check_refutation/2]).
 :- autoload('logic/cnf', [formulas_clausal_form/4]).
 :- autoload('logic/entailment', [constraints/6, entailment/3]).

@@ -53,6 +53,11 @@ def test_a_search_with_restarts_and_forgetting():
     assert entails(pigeons(7), "false")
 
 
+def test_nested_equivalences_in_either_order():
+    atoms = [f"p{i}" for i in range(31)]
+    assert entails(" <-> ".join(atoms), " <-> ".join(reversed(atoms)))
+
+
 def test_two_hundred_atoms():
     chain = [f"p{i} -> p{i + 1}" for i in range(199)]
     assert entails(chain, "p0 -> p199")

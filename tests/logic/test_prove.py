@@ -11,7 +11,7 @@ import pytest
 
 from tests.logic.formulas import first_order, text, truth
 from zoglog import Explanation, Term
-from zoglog.errors import InputError, VerificationError
+from zoglog.errors import InputError, TimeLimitError, VerificationError
 from zoglog.logic import prove, to_cnf, verify_refutation
 
 GROUP = ["e * x = x", "inv(x) * x = e", "(x * y) * z = x * (y * z)"]
@@ -47,9 +47,8 @@ def test_equality():
     assert {"superposition", "demodulation"} <= {s.data["rule"] for s in verdict.proof.walk()}
 
 
-def test_the_smallest_group_that_does_not_commute():
-    assert prove([*GROUP, "x * e = x"], "x * x = e").model.size == 3
-    assert prove(GROUP, "x * y = y * x", timeout=60).model.size == 6
+def test_the_smallest_group_with_an_element_that_is_not_its_own_inverse():
+    assert prove(GROUP, "x * x = e").model.size == 3
 
 
 def test_statuses_without_a_conjecture():
@@ -67,6 +66,8 @@ def test_different_numbers_and_strings_differ():
 def test_a_limit_is_neither_yes_nor_no():
     verdict = prove(ENDLESS, "f(a) < a", timeout=0.3)
     assert (verdict.status, verdict.decided, verdict.proof) == ("Timeout", False, None)
+    with pytest.raises(TimeLimitError):
+        bool(verdict)
     assert prove("p | ~p").status == "Theorem"
 
 

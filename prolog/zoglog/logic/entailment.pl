@@ -1,6 +1,6 @@
 :- module(zoglog_entailment,
           [ entailment/3,               % +Premises, +Conclusion, -Outcome
-            constraints/6               % +Background, +Hypothesis, +Description, +Class, -Cs, -Notes
+            constraints/6               % +B, +H, +D, +C, -Constraints, -Consistent
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(pairs), [pairs_keys_values/3]).

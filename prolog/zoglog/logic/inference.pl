@@ -31,6 +31,10 @@ clear_partners :-
 
 %!  clause_roles(+Selection, +Frozen, +Literals, -Roles) is det.
 %
+%   Selection is `always`; `acyclic`, which avoids the clause's positive predicates; `ordered`,
+%   among the maximal literals only; `unless_horn`, which spares a Horn clause with one maximal
+%   literal; or `unless_general`, which spares literals whose arguments are all variables.
+%
 %   Roles are the ways in which the clause can be a premise. A guard is `true`, or
 %   above(S, T) where the inference is needless if the unifier makes T at least S.
 
@@ -70,7 +74,10 @@ selected(unless_horn, Literals, Eligible) :-
     ).
 selected(unless_general, Literals, Eligible) :-
     include(specific, Literals, Specific),
-    ( Specific == [] -> selected(ordered, Literals, Eligible) ; best_negative(Specific, [], Eligible) ).
+    (   Specific == []
+    ->  selected(ordered, Literals, Eligible)
+    ;   best_negative(Specific, [], Eligible)
+    ).
 
 % A literal such as ~p(X) resolves with everything that is known of p.
 specific(neg(Atom)) :- ( atom(Atom) -> true ; arg(_, Atom, Arg), Arg \= '$VAR'(_) -> true ).

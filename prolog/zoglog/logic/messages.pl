@@ -57,7 +57,8 @@ message(table_atoms(Count, Max)) -->
     [ 'A truth table may have at most ~d atoms, and this one has ~D.'-[Max, Count] ].
 message(undecided(Status)) -->
     [ 'The prover found neither a proof nor a counter-model (~w).'-[Status] ].
-message(large_unifier(Max)) --> [ 'The unifier has more than ~D symbols, or nests too deep.'-[Max] ].
+message(large_unifier(Max)) -->
+    [ 'The unifier has more than ~D symbols, or nests too deep.'-[Max] ].
 message(time(Seconds)) --> [ 'There was no answer within ~w seconds.'-[Seconds] ].
 message(false_model) --> [ 'A model failed its check. This is a fault in zoglog.' ].
 message(no_contradiction) --> [ 'This is not a refutation: its last step is not "false".' ].
@@ -79,7 +80,8 @@ syntax(character(Code)) -->
     ;   [ 'the character "~c" has no meaning here'-[Code] ]
     ).
 syntax(unclosed(What)) --> [ 'this ~w is never closed'-[What] ].
-syntax(expected(Wanted, Found)) --> [ 'expected ' ], wanted(Wanted), [ ', but found ' ], token(Found).
+syntax(expected(Wanted, Found)) -->
+    [ 'expected ' ], wanted(Wanted), [ ', but found ' ], token(Found).
 syntax(nesting(Max)) --> [ 'this nests more than ~D deep'-[Max] ].
 syntax(ambiguous_arrow) --> [ 'write "<-" for a reversed implication, or "=<" for "at most"' ].
 syntax(quantifier_in_cnf) --> [ 'a cnf formula has no quantifiers. Use fof' ].

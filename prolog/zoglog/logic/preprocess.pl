@@ -12,6 +12,8 @@
 :- use_module(terms, [thawed/2]).
 
 /** <module> The clauses that a search starts from
+
+The clausal form of the assumptions, less the clauses that cannot or probably will not matter.
 */
 
 %!  prepared(+Assumptions, +Limit, -Sources, -Clauses) is det.

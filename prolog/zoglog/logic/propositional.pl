@@ -8,7 +8,9 @@
 :- use_module(library(lists), [append/3]).
 :- use_module(library(solution_sequences), [limit/2]).
 :- use_module(formula,
-              [clause_formula/2, clause_numbers/3, formula_atoms/2, numbered_atoms/3, taken_names/2]).
+              [ clause_formula/2, clause_numbers/3, formula_atoms/2, numbered_atoms/3,
+                taken_names/2
+              ]).
 :- use_module(limits, [refuse/2]).
 :- autoload(cnf, [clausal_form/6]).
 :- autoload(sat, [solutions/5]).

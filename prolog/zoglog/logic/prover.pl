@@ -98,9 +98,9 @@ attempt(2, search(24, all, strategy(kbo, rare, acyclic, weights(3, 10, 6), Turns
     turns(mixed, Turns).
 attempt(2, search(2, all, strategy(weighted, rare, unless_horn, weights(3, 10, 6), Turns))) :-
     turns(light, Turns).
-attempt(1, search(8, all, strategy(layered, rare, ordered, weights(3, 10, 6), Turns))) :-
+attempt(1, search(2, all, strategy(layered, rare, ordered, weights(3, 10, 6), Turns))) :-
     turns(mixed, Turns).
-attempt(1, search(2, all, strategy(lpo, arity, always, weights(3, 10, 6), Turns))) :-
+attempt(1, search(8, all, strategy(lpo, arity, always, weights(3, 10, 6), Turns))) :-
     turns(light, Turns).
 attempt(1, search(8, near(2), strategy(kbo, common, always, weights(2, 10, 10), Turns))) :-
     turns(directed, Turns).

@@ -333,6 +333,7 @@ first_cut([lit(_, _, Opposite, Variable)|Trail], Level, Step, Open0, Earlier0, E
         (   Open0 == 1
         ->  Cut = Opposite, Earlier = Earlier0
         ;   Open1 is Open0 - 1,
+            bump(Variable, Step),       % again, or ties keep it deciding a circuit's inputs
             mark(Reason, Level, Step, Open1, Open, Earlier0, Earlier1),
             first_cut(Trail, Level, Step, Open, Earlier1, Earlier, Cut)
         )

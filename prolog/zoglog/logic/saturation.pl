@@ -36,7 +36,8 @@ The clauses are in the thread's database, which holds nothing between calls.
 %!  saturation(+Clauses, +Strategy, +Effort, -Outcome) is det.
 %
 %   Clauses are clause(Key, Role, Frozen), where Role is `goal` or `axiom`. Strategy is
-%   strategy(Order, Precedence, Selection, Weights, Turns), and Effort a number of inferences. Outcome is:
+%   strategy(Order, Precedence, Selection, Weights, Turns), where Turns names the queues to
+%   take from in rotation. Effort is a number of inferences. Outcome is:
 %
 %     - refuted(Id, Ancestors), where Ancestors maps ids to clause(Literals, Origin);
 %     - answers(Ids, Ancestors), if some clauses hold nothing but '$answer' literals;

@@ -70,7 +70,8 @@ atom(Dialect, S = T) --> !, infix(Dialect, =, S, T).
 atom(typed, Atom) --> { Atom =.. [Name, S, T], relation(Name) }, !, infix(typed, Name, S, T).
 atom(Dialect, Atom) --> application(Dialect, Atom).
 
-infix(Dialect, Sign, S, T) --> term(Dialect, none, 2, S), [' ', Sign, ' '], term(Dialect, none, 2, T).
+infix(Dialect, Sign, S, T) -->
+    term(Dialect, none, 2, S), [' ', Sign, ' '], term(Dialect, none, 2, T).
 
 term(_, _, _, '$VAR'(Name)) --> !, { integer(Name) -> variable_name(Name, X) ; X = Name }, [X].
 term(_, _, _, Number) --> { number(Number) }, !, [Number].

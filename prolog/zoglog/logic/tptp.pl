@@ -3,6 +3,7 @@
             tptp_text_inputs/3          % +Text, +File, -Inputs
           ]).
 :- use_module(library(apply), [foldl/4, foldl/5, include/3]).
+:- autoload(library(filesex), [directory_file_path/3]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(readutil), [read_file_to_string/3]).
 :- use_module(formula, [closure/2]).

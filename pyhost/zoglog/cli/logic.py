@@ -113,4 +113,4 @@ def prove(
             click.echo(f"There is no refutation to write to {output}.", err=True)
         else:
             verdict.proof.save(output)
-    context.exit(0 if verdict else 1 if verdict.decided else 2)
+    context.exit(int(not verdict) if verdict.decided else 2)

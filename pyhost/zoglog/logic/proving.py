@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from zoglog.bridge.checks import check_nesting
+from zoglog.errors import LimitError, TimeLimitError
 from zoglog.explanation import Explanation
 from zoglog.files import PathLike
 from zoglog.logic.interpretations import Model, model_data, model_text, read_model
@@ -18,7 +19,7 @@ __all__ = ["Verdict", "prove", "verify_refutation"]
 
 @dataclass(frozen=True)
 class Verdict(Shown):
-    """What the prover found. It is true if it found a refutation.
+    """What the prover found. It is true with a refutation, and false if there can be none.
 
     Attributes:
         status: The SZS status: ``Theorem`` or ``CounterSatisfiable`` where there is a conjecture,
@@ -38,6 +39,9 @@ class Verdict(Shown):
     name: str | None = field(default=None, repr=False)
 
     def __bool__(self) -> bool:
+        if not self.decided:
+            error = TimeLimitError if self.status == "Timeout" else LimitError
+            raise error(f"The status is {self.status}, which is neither yes nor no. See .decided.")
         return self.proof is not None
 
     @property
@@ -95,8 +99,8 @@ def prove(
     """Try to prove `conjecture` from `premises`, or to find a counter-model.
 
     Given alone, a formula is the conjecture, a TPTP problem brings its own, and a list of
-    formulas is tested for a contradiction. When the time runs out the status is ``Timeout``:
-    test `Verdict.decided` before taking a false result for a "no".
+    formulas is tested for a contradiction. When the time runs out the status is ``Timeout``,
+    and to use the verdict as true or false raises `TimeLimitError`.
 
     Raises:
         InputError: A formula has a syntax error, or uses a part of TPTP that is not supported.

@@ -27,8 +27,8 @@ Formulas: TypeAlias = "str | bool | Term | PathLike | Iterable[Formulas]"
 """A typed formula, a `Term`, TPTP text, a TPTP file, or any number of these."""
 
 MAX_NESTING = 1000
-MAX_TEXT = 8 << 20
-"""The most characters in one formula or file. Prolog needs about 70 bytes for each."""
+MAX_TEXT = 4_000_000
+"""The most characters in one formula or file. To prove from one takes about 250 bytes for each."""
 
 _TPTP = re.compile(
     r"(?:\s|%.*|/\*[\s\S]*?\*/)*+(?:(?:fof|cnf|tff|thf|tcf|tpi)\s*\([^,()]*,|include\s*\(\s*')"
