@@ -40,7 +40,8 @@ explanation(Module:Goal, Options, Proof) :-
     b_setval('$zoglog calls', record(Calls)),
     (   proved(Prover, Module:Goal, Trace)
     ->  ran(Calls, Options),
-        trace_trees(Trace, Quiet, tabled, Trees, []),
+        ( Mode == pure -> trie_new(Seen), Tabled = shared(Seen) ; Tabled = (tabled) ),
+        trace_trees(Trace, Quiet, Tabled, Trees, []),
         root_tree(Module:Goal, Trees, Tree)
     ;   statistics(inferences, After),
         Effort is After - Before,

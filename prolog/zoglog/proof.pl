@@ -35,7 +35,8 @@ Proofs are easiest to build as trees of `node(Kind, Goal, Source, Data, Children
 %!  tree_proof(:Expand, +Tree, -Proof:list) is det.
 %
 %   Proof is Tree with equal subtrees stored once. A tree may also be `ref(Key)`, which stands
-%   for the tree that call(Expand, Key, Tree) gives. That is called once for each variant of Key.
+%   for the tree that call(Expand, Key, Tree) gives. That is called once for each variant of Key,
+%   unless a `named(Key, Tree)` came before.
 
 tree_proof(Tree, Proof) :-
     tree_proof(=, Tree, Proof).
@@ -58,6 +59,9 @@ tree_numbered(ref(Key), Expand-Known, Id, State0, State) :-
         tree_numbered(Tree, Expand-Known, Id, State0, State),
         trie_update(Known, ref(Key), Id)
     ).
+tree_numbered(named(Key, Tree), Expand-Known, Id, State0, State) :-
+    tree_numbered(Tree, Expand-Known, Id, State0, State),
+    trie_update(Known, ref(Key), Id).
 tree_numbered(node(Kind, Goal, Source, Data, Children), Context, Id, State0, State) :-
     foldl(numbered(Context), Children, Premises, State0, Next-Steps),
     Context = _-Known,

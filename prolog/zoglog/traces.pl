@@ -8,6 +8,7 @@
 :- use_module(effects, [effect_free/1]).
 :- use_module(instrument, [clause_trace/6]).
 :- use_module(sources, [clause_source/2, fact_source/2]).
+:- use_module(wording, [small/1]).
 
 /** <module> From the trace of a run to the trees of its proof
 
@@ -20,10 +21,11 @@ Traces are described in instrument.pl, and trees in proof.pl.
 
 :- multifile goal_tree/2.
 
-%!  trace_trees(+Trace:list, +Prover, +Tabled:atom)// is det.
+%!  trace_trees(+Trace:list, +Prover, +Tabled)// is det.
 %
 %   The trees of the goals in Trace. An answer from a table is left as
-%   `ref(Tabled(Definer:Answer, Call))`.
+%   `ref(Tabled(Definer:Answer, Call))`, for a Tabled of `tabled` or `settled`. `shared(Trie)` is
+%   as `tabled`, but a ground goal that comes again refers to its first proof, unread.
 
 trace_trees([], _, _) --> [].
 trace_trees([Item|Items], Prover, Tabled) -->
@@ -31,10 +33,16 @@ trace_trees([Item|Items], Prover, Tabled) -->
     trace_trees(Items, Prover, Tabled).
 
 item(call(Definer:Goal, Packed), Prover, Tabled) -->
-    { clause_trace(Prover, Packed, Head, Ref, Trace, Guards),
-      ignore(Head = Goal)               % fails only if setarg/3 has since changed an argument
-    },
-    by_clause(Definer:Goal, Ref, Trace, Guards, Prover, Tabled).
+    (   { Tabled = shared(Seen), small(Goal), ground(Goal) }
+    ->  (   { trie_lookup(Seen, Definer:Goal, _) }
+        ->  [ref(Definer:Goal)]
+        ;   { unpacked(Definer:Goal, Packed, Prover, Tabled, [Tree], []),
+              trie_update(Seen, Definer:Goal, true)
+            },
+            [named(Definer:Goal, Tree)]
+        )
+    ;   unpacked(Definer:Goal, Packed, Prover, Tabled)
+    ).
 item(clause(Goal, Ref, Trace), Prover, Tabled) -->
     by_clause(Goal, Ref, Trace, [], Prover, Tabled).
 item(fact(Definer:Goal), _, _) -->
@@ -50,7 +58,7 @@ item(test(Module:Goal), _, _) -->
 item(absent(_:Goal), _, _) -->
     [node(absent, Goal, none, [], [])].
 item(tabled(Definer:_, Call, Answer), _, Tabled) -->
-    { Key =.. [Tabled, Definer:Answer, Call] },
+    { Tabled == settled -> Key = settled(Definer:Answer, Call) ; Key = tabled(Definer:Answer, Call) },
     [ref(Key)].
 item(branch(Taken, First, Second), Prover, Tabled) -->
     { arg(Taken, First-Second, Trace) },
@@ -67,6 +75,12 @@ item(mapped(_:Goal, Traces), Prover, Tabled) -->
       trace_trees(Trace, Prover, Tabled, Children, [])
     },
     [node(aggregate, Goal, none, [], Children)].
+
+unpacked(Definer:Goal, Packed, Prover, Tabled) -->
+    { clause_trace(Prover, Packed, Head, Ref, Trace, Guards),
+      ( Head = Goal -> true ; true )    % fails only if setarg/3 has since changed an argument
+    },
+    by_clause(Definer:Goal, Ref, Trace, Guards, Prover, Tabled).
 
 by_clause(Definer:Goal, Ref, Trace, Guards, Prover, Tabled) -->
     { trace_trees(Trace, Prover, Tabled, Premises, []),

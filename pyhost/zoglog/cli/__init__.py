@@ -1,5 +1,6 @@
 """The ``zoglog`` command. Each subcommand's module is imported only when it is used."""
 
+import io
 import logging
 import sys
 import warnings
@@ -52,6 +53,8 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")
         handler = logging.StreamHandler(sys.stderr)
         log.addHandler(handler)
         log.setLevel(logging.INFO)
