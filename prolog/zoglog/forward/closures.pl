@@ -50,7 +50,7 @@ wanted_relation(Root, [], Relation) :-
     program_predicate(Root, Module:Head),
     \+ predicate_property(Module:Head, multifile),
     \+ predicate_kind(Module:Head, primitive),
-    \+ tabling_wrapper(Head),
+    \+ systems(Module:Head),
     goal_relation(Module:Head, Relation, _).
 wanted_relation(Root, Wanted, Relation) :-
     member(Each, Wanted),
@@ -62,9 +62,14 @@ wanted_relation(Root, Wanted, Relation) :-
     ;   complain(no_predicate(Root, Name/Arity))
     ).
 
-tabling_wrapper(Head) :-
-    functor(Head, Name, _),
-    sub_atom(Name, _, _, 0, ' tabled').
+% SWI-Prolog defines a few predicates in modules that look like the user's.
+systems(Module:Head) :-
+    (   Module == prolog
+    ->  true
+    ;   predicate_property(Module:Head, file(File)),
+        current_prolog_flag(home, Home),
+        sub_atom(File, 0, _, _, Home)
+    ).
 
 %!  closure(+Root, +Relations:list, +Options:list, +Earlier, -Id:integer) is det.
 %

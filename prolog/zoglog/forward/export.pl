@@ -35,7 +35,7 @@ relation_rows(Store, Version, Relation, [Most, Known], Rows) :-
     ->  Trie = Now,
         rows(Form, Reading, Rows)
     ;   setup_call_cleanup(trie_new(Trie),
-                           ( add_new(Now, Trie, _),
+                           ( forall(trie_gen(Now, Each, Mask), trie_insert(Trie, Each, Mask)),
                              undo(Store, Version, Relation, Trie),
                              rows(Form, Reading, Rows)
                            ),
@@ -80,21 +80,17 @@ rows(words(Known), reading(Trie, Key, _, Column, _, Symbols), [Table, Column, en
 % A group for each word of each entry.
 groups([], _, _) --> [].
 groups([Key-Mask|Entries], Column, Symbols) -->
-    { Key =.. [_|Cells] },
     (   { Column == 0 }
-    ->  numbers(Cells, Symbols)
-    ;   { last_apart(Cells, Plain, Block), numbers(Plain, Symbols, Numbers, []) },
-        { mask_words(Block, Mask, Words) },
+    ->  { Key =.. [_|Cells] },
+        numbers(Cells, Symbols)
+    ;   { Key = Row-Block,
+          Row =.. [_|Cells],
+          numbers(Cells, Symbols, Numbers, []),
+          mask_words(Block, Mask, Words)
+        },
         words(Words, Numbers)
     ),
     groups(Entries, Column, Symbols).
-
-last_apart([Cell|Cells], Others, Last) :-
-    (   Cells == []
-    ->  Others-Last = []-Cell
-    ;   Others = [Cell|Rest],
-        last_apart(Cells, Rest, Last)
-    ).
 
 numbers([], _) --> [].
 numbers([Value|Values], Symbols) -->

@@ -5,13 +5,14 @@
             predicate_head/3            % +Predicate, -Module:Head, -Arguments
           ]).
 :- use_module(library(apply), [maplist/3]).
-:- use_module(library(lists), [member/2]).
+:- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2]).
 :- use_module(limits, [check_round/3, report/3]).
-:- use_module(masks, [add_new/3, entries_size/2]).
+:- use_module(masks, [add_new/4, entries_size/2]).
 :- use_module(messages, [refuse/2]).
-:- use_module(plans, [fire/5]).
+:- use_module(plans, [fire/6]).
 :- use_module(relations).
+:- use_module(rows, [gathered/4]).
 :- use_module(strata, [packed_column/5, rule_read/3]).
 :- set_prolog_flag(optimise, true).
 
@@ -55,7 +56,7 @@ derive_stratum(Store, Stratum) :-
     (   Loops == []
     ->  Members = [Relation],
         relation(Store, Relation, _, Trie),
-        forall(member(Number, Numbers), fire(Store, Number, all, [], Trie)),
+        forall(member(Number, Numbers), fire(Store, Number, all, [], Trie, [])),
         count_relation(Store, Relation),
         relation_size(Store, Relation, Size),
         tally(Store, facts, Size),
@@ -142,33 +143,37 @@ rounds(Jobs, Deltas0, Round, Run) :-
 
 candidates([], _, _, []).
 candidates([Relation-Firings|Jobs], Store, Deltas, Candidates) :-
-    fire_all(Firings, Store, Deltas, Trie),
+    fire_all(Firings, Store, Deltas, Trie, Listed),
     (   var(Trie)
     ->  Candidates = Rest
-    ;   Candidates = [Relation-Trie|Rest]
+    ;   Candidates = [found(Relation, Trie, Listed)|Rest]
     ),
     candidates(Jobs, Store, Deltas, Rest).
 
-fire_all([], _, _, _).
-fire_all([job(Number, Driver, Source)|Firings], Store, Deltas, Trie) :-
+fire_all([], _, _, _, []).
+fire_all([job(Number, Driver, Source)|Firings], Store, Deltas, Trie, Listed) :-
     (   ( Source == none -> Entries = [] ; memberchk(Source-Entries, Deltas) )
     ->  ( var(Trie) -> trie_new(Trie) ; true ),
-        fire(Store, Number, Driver, Entries, Trie)
-    ;   true
+        fire(Store, Number, Driver, Entries, Trie, More),
+        append(More, Rest, Listed)
+    ;   Listed = Rest
     ),
-    fire_all(Firings, Store, Deltas, Trie).
+    fire_all(Firings, Store, Deltas, Trie, Rest).
+
+added(Found, Listed, Trie, Key-New) :-
+    (   trie_gen(Found, Key, Mask)
+    ;   member(links(Links, Rows), Listed),
+        gathered(Links, Rows, Key, Mask)
+    ),
+    add_new(Trie, Key, Mask, New).
 
 commit([], _, _, []).
-commit([Relation-Found|Candidates], Run, Round, Deltas) :-
+commit([found(Relation, Found, Listed)|Candidates], Run, Round, Deltas) :-
     Run = run(Store, _, Into, Note),
-    (   Into == relation
-    ->  relation(Store, Relation, _, Trie),
-        add_new(Found, Trie, Entries),
-        change_views(Store, Relation, add, Entries)
-    ;   memberchk(Relation-Trie, Into),
-        add_new(Found, Trie, Entries)
-    ),
+    ( Into == relation -> relation(Store, Relation, _, Trie) ; memberchk(Relation-Trie, Into) ),
+    findall(Entry, added(Found, Listed, Trie, Entry), Entries),
     trie_destroy(Found),
+    ( Into == relation -> change_views(Store, Relation, add, Entries) ; true ),
     (   Entries == []
     ->  Deltas = Rest
     ;   once(call(Note, Round, Relation, Entries)),

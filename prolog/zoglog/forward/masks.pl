@@ -13,7 +13,7 @@
             include_mask/3,             % +Trie, +Key, +Mask
             change_mask/4,              % +How, +Trie, +Key, +Mask
             change_entries/3,           % +How, +Trie, +Entries
-            add_new/3,                  % +Candidates, +Trie, -Entries
+            add_new/4,                  % +Trie, +Key, +Mask, -New
             entries_outside/3,          % +Entries, +Trie, -Outside
             trie_entries/2,             % +Trie, -Entries
             entries_size/2              % +Entries, -Size
@@ -192,15 +192,11 @@ change_mask(remove, Trie, Key, Mask) :-
 change_entries(How, Trie, Entries) :-
     \+ ( member(Key-Mask, Entries), change_mask(How, Trie, Key, Mask), fail ).
 
-%!  add_new(+Candidates, +Trie, -Entries:list) is det.
+%!  add_new(+Trie, +Key, +Mask:integer, -New:integer) is semidet.
 %
-%   Entries are the facts in the trie Candidates that Trie lacked. Now it has them.
+%   New has the facts of Mask that Trie lacked, and now has. Fails if there are none.
 
-add_new(Candidates, Trie, Entries) :-
-    findall(Entry, added(Candidates, Trie, Entry), Entries).
-
-added(Candidates, Trie, Key-New) :-
-    trie_gen(Candidates, Key, Mask),
+add_new(Trie, Key, Mask, New) :-
     (   trie_lookup(Trie, Key, Old)
     ->  All is Old \/ Mask,
         All \== Old,

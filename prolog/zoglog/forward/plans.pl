@@ -1,5 +1,5 @@
 :- module(zoglog_plans,
-          [ fire/5,                     % +Store, +Number, +Driver, +Entries, +Trie
+          [ fire/6,                     % +Store, +Number, +Driver, +Entries, +Trie, -Listed
             firing/4,                   % +Store, +Number, +Arguments, -Firing
             forget_plans/1              % +Store
           ]).
@@ -11,6 +11,7 @@
 :- use_module(masks, [include_mask/3]).
 :- use_module(messages, [rule_error/3]).
 :- use_module(relations).
+:- use_module(rows, []).
 :- use_module(variables, [all_bound/2, occurs_in/2, split_variables/4]).
 
 /** <module> Planning a rule's joins, and compiling them
@@ -33,26 +34,30 @@ are written before it, and knows the rule's bindings when it raises one.
 
 :- dynamic plan/4.                      % Id, Store, Input, Output
 
-%!  fire(+Store, +Number:integer, +Driver, +Entries:list, +Trie) is det.
+%!  fire(+Store, +Number:integer, +Driver, +Entries:list, +Trie, -Listed:list) is det.
 %
-%   Add to Trie the entries that rule Number concludes.
+%   The entries that rule Number concludes are added to Trie. Or else Listed has a links(Links,
+%   Rows) for gathered/4, which never happens for the Driver `all`.
 
-fire(Store, Number, Driver, Entries, Trie) :-
+fire(Store, Number, Driver, Entries, Trie, Listed) :-
     (   trie_lookup(Store, careful(Number), _)
-    ->  run(Store, Number, Driver, careful, Entries, Trie)
-    ;   catch(run(Store, Number, Driver, bold, Entries, Trie), error(Formal, Context), true),
+    ->  run(Store, Number, Driver, careful, Entries, Trie-Listed)
+    ;   catch(run(Store, Number, Driver, bold, Entries, Trie-Listed), error(Formal, Context), true),
         (   var(Formal)
         ->  true
         ;   ( Formal = zoglog(_, _) ; Formal = resource_error(_) )
         ->  throw(error(Formal, Context))
         ;   trie_insert(Store, careful(Number), true),
-            fire(Store, Number, Driver, Entries, Trie)
+            fire(Store, Number, Driver, Entries, Trie, Listed)
         )
     ).
 
-run(Store, Number, Driver, Care, Entries, Trie) :-
+run(Store, Number, Driver, Care, Entries, Output) :-
     compiled(Store, Number, Driver, Care, Id),
-    \+ plan(Id, _, Entries, Trie).
+    (   plan(Id, _, Entries, Output)
+    ->  true
+    ;   Output = _-[]
+    ).
 
 %!  firing(+Store, +Number:integer, +Arguments:list, -Firing) is nondet.
 %
@@ -92,7 +97,34 @@ rule(proof, In, Arguments, firing(Ref, Clause, Steps)) -->
       foldl(shown, Literals, Steps, [])
     },
     join(Running, In, Clause, Arguments, none, _).
-rule(Driver, In, Entries, Trie) -->
+% A rule that only passes sets along the facts of an earlier stratum; see rows.pl.
+rule(at(Position), In, Entries, _-Listed) -->
+    { In = in(Store, _, bold, rule(Relation, Arguments, Literals, _, _)),
+      nth1(Position, Literals, match(Source, Given), Rest),
+      include(runs, Rest, [match(Edges, Ends)]),
+      trie_lookup(Store, stratum(Relation), Members),
+      \+ memberchk(Edges, Members),
+      relation_size(Store, Edges, Size),
+      Size =< 2_000_000,
+      relation(Store, Relation, Column, _),
+      relation(Store, Source, Packed, _),
+      nth1(Column, Arguments, Variable),
+      var(Variable),
+      carries(Arguments, Variable, _, Targets),
+      carries(Given, Variable, Packed, Sources),
+      \+ sub_var(Variable, Ends),
+      all_bound(Sources, Ends),
+      entry_key(Column, Arguments, _, Target-_),
+      entry_key(Packed, Given, _, Row-_),
+      phrase(( literal(match(Edges, Ends), In, Sources, Targets, _), growth(In) ), Goals),
+      conjunction(Goals, Join)
+    },
+    !,
+    [ zoglog_rows:entries_rows(Entries, Rows),
+      findall(Target-Index, ( arg(Index, Rows, Row-_), Join ), Links),
+      Listed = [links(Links, Rows)]
+    ].
+rule(Driver, In, Entries, Trie-_) -->
     { In = in(Store, Symbols, Care, rule(Relation, Arguments, Literals, _, _)),
       relation(Store, Relation, Column, _),
       (   Care == bold,

@@ -10,7 +10,7 @@
 :- use_module('../wording', [goal_text/3]).
 :- use_module(checking, [may_loop/1]).
 :- use_module(closures, [goal_in_closure/4]).
-:- use_module(masks, [place/4]).
+:- use_module(masks, [include_mask/3, place/4]).
 :- use_module(messages, [rule_bindings/3]).
 :- use_module(plans, [firing/4]).
 :- use_module(premises, [steps_trees/3]).
@@ -248,5 +248,5 @@ round_index(Store, Relation, Index) :-
 round_index(Store, Relation, Index) :-
     owned_trie(Store, Index),
     forall(( trie_gen(Store, round(Relation, Round), Entries), Round > 1, member(Key-Mask, Entries) ),
-           trie_insert(Index, Key-Round, Mask)),
+           include_mask(Index, Key-Round, Mask)),
     trie_insert(Store, round_index(Relation), Index).

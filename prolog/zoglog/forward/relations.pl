@@ -25,8 +25,8 @@
 A store is a trie that maps names to all that one closure owns. A relation is stored(Predicate),
 the facts that the user gave, or derived(Predicate), where Predicate is Module:Name/Arity.
 
-A relation is a trie of entries, Key-Mask. It may pack one column: then Key has the other
-arguments and a block, and Mask has a bit for each value of that block (see masks.pl). With 0 for
+A relation is a trie of entries, Key-Mask. It may pack one column: then Key is Row-Block, with
+the other arguments in Row, and Mask has a bit for each value of that block (see masks.pl). With 0 for
 its packed column, Key has all the arguments and Mask is 1.
 
 A trie is quick only on a bound prefix of its keys. So a relation gets a view, a copy with another
@@ -116,7 +116,7 @@ distinct_values(Store, Relation, Position, Count) :-
     trie_property(Trie, value_count(Entries)),
     (   Position == Column
     ->  entries_size(Distinct, Count)
-    ;   ( Seen * 4 > Taken ; arg(1, Key, First), First == Cell )
+    ;   ( Seen * 4 > Taken ; term_variables(Key, [First|_]), First == Cell )
     ->  Count is Seen * Entries / max(1.0, Taken)
     ;   Count = Seen
     ),
@@ -133,10 +133,9 @@ template(Relation, Arguments) :-
 entry_key(0, Arguments, _, Key) :-
     !,
     Key =.. [k|Arguments].
-entry_key(Column, Arguments, Block, Key) :-
+entry_key(Column, Arguments, Block, Row-Block) :-
     nth1(Column, Arguments, _, Others),
-    append(Others, [Block], Cells),
-    Key =.. [k|Cells].
+    Row =.. [k|Others].
 
 %!  view(+Store, +Relation, +Column, +Known:list, +Arguments-Block, -Trie, -Key) is det.
 %
@@ -172,8 +171,12 @@ view(Store, Relation, Column, Known, Arguments-Block, Trie, Key) :-
     ).
 
 ordered_key(Order, Column, Arguments, Block, Key) :-
-    maplist(cell(Column, Arguments, Block), Order, Cells),
-    Key =.. [k|Cells].
+    (   append(Before, [Column], Order)
+    ->  Key = Row-Block
+    ;   Before-Key = Order-Row
+    ),
+    maplist(cell(Column, Arguments, Block), Before, Cells),
+    Row =.. [k|Cells].
 
 cell(Column, Arguments, Block, Position, Cell) :-
     (   Position == Column

@@ -55,7 +55,10 @@ update_stratum(Store, _, Stratum, Changes0, Changes) :-
         stratum_jobs(Store, Stratum, Starts, Loops),
         (   memberchk(_-job(_, whole, _), Reads)
         ->  forall(member(Relation-Trie, Gone),
-                   ( relation(Store, Relation, _, Home), add_new(Home, Trie, _) )),
+                   ( relation(Store, Relation, _, Home),
+                     trie_entries(Home, Entries),
+                     change_entries(add, Trie, Entries)
+                   )),
             remove_all(Store, Gone, _),
             saturate(Store, Starts, Loops, [], relation, note(Come))
         ;   repair(Store, Reads, Loops, Changes0, Gone, Come)
