@@ -1,7 +1,7 @@
 """The programs and facts of the forward-chaining suites, and how each system runs them.
 
 Each rule is written once, in the Datalog that Prolog and clingo share, and translated for CLIPS.
-A system runs in a process of its own, so that its peak memory is its own:
+A system runs in a process of its own, so that its peak memory is its own and its start-up counts:
 ``python -m benchmarks.forward_workloads SYSTEM WORKLOAD SCALE`` prints one line of JSON.
 """
 
@@ -126,10 +126,10 @@ Clock = Callable[[str], None]
 def zoglog(work: Workload, mark: Clock) -> list[Rows]:
     from zoglog import KnowledgeBase
 
+    # Loads the library, which counts end to end but is not the engine's work.
     with KnowledgeBase() as warm:
         warm.tell("a(1). b(X) :- a(X).")
         warm.derive().rows("b")
-    mark("start")
     kb = KnowledgeBase()
     for name, rows in work.facts.items():
         kb.add_facts(name, rows)
@@ -144,10 +144,11 @@ def clingo(work: Workload, mark: Clock) -> list[Rows]:
     """Facts go in as text, which is quicker than the backend. Grounding alone gives the answer."""
     from clingo import Control, SymbolType
 
-    mark("start")
     control = Control(["--warn=none"])
     rules = "\n".join(work.rules).replace("\\+", "not").replace(" is ", " = ")
-    facts = (f"{name}({json.dumps(row)[1:-1]})." for name, rows in work.facts.items() for row in rows)
+    facts = (
+        f"{name}({json.dumps(row)[1:-1]})." for name, rows in work.facts.items() for row in rows
+    )
     control.add("base", [], re.sub(r"\b(r\d+)\b", r'"\1"', rules) + "\n".join(facts))
     mark("loaded")
     control.ground([("base", [])])
@@ -163,7 +164,10 @@ def clingo(work: Workload, mark: Clock) -> list[Rows]:
     atoms = control.symbolic_atoms
     arities = {name: arity for name, arity, _ in atoms.signatures}
     return [
-        [tuple(map(value, atom.symbol.arguments)) for atom in atoms.by_signature(name, arities[name])]
+        [
+            tuple(map(value, atom.symbol.arguments))
+            for atom in atoms.by_signature(name, arities[name])
+        ]
         for name in work.outputs
     ]
 
@@ -187,7 +191,6 @@ def _clips_pattern(goal: str) -> str:
 def clips(work: Workload, mark: Clock) -> list[Rows]:
     from clips import Environment
 
-    mark("start")
     environment = Environment()
     for number, rule in enumerate(work.rules):
         head, body = rule.rstrip(".").split(" :- ")
@@ -211,20 +214,18 @@ def clips(work: Workload, mark: Clock) -> list[Rows]:
 
 def measure(system: str, workload: str, scale: float) -> dict[str, float]:
     """Return the seconds, the peak megabytes and the number of rows of one run."""
-    work, marks, cpu = WORKLOADS[workload](scale), {}, {}
+    work, marks, peaks = WORKLOADS[workload](scale), {}, {}
 
     def mark(name: str) -> None:
-        marks[name], cpu[name] = time.perf_counter(), time.process_time()
+        marks[name] = time.perf_counter()
         peaks[name] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
-    peaks: dict[str, float] = {}
+    mark("start")
     rows = {"zoglog": zoglog, "clingo": clingo, "clips": clips}[system](work, mark)
     mark("end")
     return {
         "total": marks["end"] - marks["start"],
         "engine": marks["derived"] - marks["loaded"],
-        "total_cpu": cpu["end"] - cpu["start"],
-        "engine_cpu": cpu["derived"] - cpu["loaded"],
         "engine_peak": peaks["derived"],
         "peak": peaks["end"],
         "rows": sum(map(len, rows)),

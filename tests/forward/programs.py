@@ -122,7 +122,9 @@ def least_heights(rules, facts, closure, size):
 
 
 def _matches(pattern, fact):
-    return len(pattern) == len(fact) and all(p in ("_", f) for p, f in zip(pattern, fact, strict=True))
+    return len(pattern) == len(fact) and all(
+        p in ("_", f) for p, f in zip(pattern, fact, strict=True)
+    )
 
 
 def height(why):

@@ -117,7 +117,9 @@ def test_why_binds_variables_and_explains_failure(kb):
     assert closure.why("needs(git, D)").goal == "needs(git, curl)"
     assert kb.verify(closure.why("needs(git, D)"))
     assert closure.why("needs(ssl, git)").to_dict() == kb.why("needs(ssl, git)").to_dict()
-    assert [firing.fact for firing in closure.trace("needs(P, ssl)", P="git")] == ["needs(git, ssl)"]
+    assert [firing.fact for firing in closure.trace("needs(P, ssl)", P="git")] == [
+        "needs(git, ssl)"
+    ]
 
 
 def test_untabled_left_recursion_is_explained_and_verified():
@@ -185,7 +187,7 @@ def test_threads_share_a_closure(kb):
 
 def test_closures_are_freed(kb):
     closure = kb.derive()
-    alive = f"zoglog_closures:store({closure._store.number}, _, _)"
+    alive = f"zoglog_forward_closures:store({closure._store.number}, _, _)"
     kb.tell("needs(P, P) :- depends(P, _).")
     kb.derive()
     assert kb.holds(alive)

@@ -50,7 +50,9 @@ def test_values_that_span_several_blocks(seed):
     facts = random_facts(random, 7)
     with loaded(rules, derived, facts) as kb:
         # Numbered first, and in between the values that the program uses.
-        kb.add_facts("filler", [(number / 500 if number % 500 else number // 500,) for number in range(3500)])
+        kb.add_facts(
+            "filler", [(number / 500 if number % 500 else number // 500,) for number in range(3500)]
+        )
         kb.tell("a_first(X) :- filler(X).")
         assert rows(kb.derive(), derived) == by_clingo(rules, derived, facts)
 

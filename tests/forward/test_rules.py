@@ -39,6 +39,7 @@ def base(text):
         "p(X, Y) :- w(X, _), ( e(X, Y) -> true ; Y = none ).",
         "p(X, Y) :- w(X, _), ( r(X, Y) *-> true ; Y = none ).",
         "p(X, Y) :- w(X, _), once(e(X, Y)).",
+        "q(X, Y) :- w(X, _), ( e(X, Y) -> true ; Y = none ).  p(X, Y) :- q(X, Y), Y \\== b.",
         "p(X, Y) :- n(X), ( X < 1 ; X > 2 ), between(1, X, Y).",
         "p(X, Y) :- w(X, Y), \\+ ( r(X, Z), w(Z, V), V > Y ).",
         "p(X, Y) :- w(X, Y), forall(r(X, Z), Z \\== d).",
@@ -66,7 +67,9 @@ def test_derive_gives_what_ask_gives_with_proofs_that_verify(text):
     with base(text) as kb:
         closure = kb.derive("p")
         rows = closure.rows("p")
-        assert sorted(map(repr, rows)) == sorted({repr((a["A"], a["B"])) for a in kb.ask("p(A, B)")})
+        assert sorted(map(repr, rows)) == sorted(
+            {repr((a["A"], a["B"])) for a in kb.ask("p(A, B)")}
+        )
         for first, second in rows:
             why = closure.why("p(A, B)", A=first, B=second)
             assert why.holds == (first != "s")  # a str goes in as an atom, and "s" is a string
@@ -149,7 +152,35 @@ def test_a_stopped_update_is_never_served():
 
 def test_a_sandbox_refuses_what_ask_would():
     with KnowledgeBase(sandbox=True) as kb:
-        kb.tell("n(1). fine(X) :- n(X). peek(X) :- n(X), current_prolog_flag(home, H), exists_directory(H).")
+        kb.tell("n(1). fine(X) :- n(X). peek(X) :- n(X), exists_directory('.').")
         assert kb.derive("fine").rows("fine") == [(1,)]
         with pytest.raises(PrologError, match="sandbox"):
             kb.derive("peek")
+
+
+@pytest.mark.parametrize("odd", [[], [(7, 2.5)]])
+def test_many_thresholds_on_one_column(odd):
+    scores = [(i % 2200, i * i % 23 - 9) for i in range(3000)] + odd
+    tests = [
+        text
+        for sign in ("<", "=<", ">", ">=")
+        for limit in (-20, 0, 3, 2.5, 50)
+        for text in (f"S {sign} {limit}", f"{limit} {sign} S")
+    ]
+    with KnowledgeBase() as kb:
+        kb.add_facts("score", scores)
+        kb.tell("\n".join(f"p{i}(X) :- score(X, S), {test}." for i, test in enumerate(tests)))
+        for _ in range(2):
+            closure = kb.derive()
+            for i in range(len(tests)):
+                assert closure.rows(f"p{i}") == sorted({(a["X"],) for a in kb.ask(f"p{i}(X)")})
+            kb.retract("score(5, _)")
+
+
+def test_updates_pass_through_aggregates():
+    with base("p(X, N) :- w(X, _), aggregate_all(count, (r(X, Y), e(Y, _)), N).") as kb:
+        kb.derive("p")
+        for change in ("e(a, b).", "e(d, z).", "w(z, 1)."):
+            kb.tell(change)
+            expected = sorted((answer["X"], answer["N"]) for answer in kb.ask("p(X, N)"))
+            assert kb.derive("p").rows("p") == expected

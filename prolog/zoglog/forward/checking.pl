@@ -1,4 +1,4 @@
-:- module(zoglog_checking,
+:- module(zoglog_forward_checking,
           [ may_loop/1,                 % +Module:Goal
             forward_solutions/3         % +Root, +Module:Goal, -Solutions
           ]).
@@ -37,7 +37,7 @@ loops(Module:Name/Arity, Above, Done) :-
 
 %!  forward_solutions(+Root, +Goal, -Solutions:list) is semidet.
 %
-%   Solutions are the instances of Goal, a Module:Body, that hold in the closure of the program Root.
+%   Solutions are the instances of Goal, a Module:Body, that hold in the closure of Root.
 %   Fails unless Goal may loop backward and can run forward.
 
 forward_solutions(Root, Module:Goal, Solutions) :-

@@ -1,4 +1,4 @@
-:- module(zoglog_closures,
+:- module(zoglog_forward_closures,
           [ wanted_relations/3,         % +Root, +Wanted, -Relations
             closure/5,                  % +Root, +Relations, +Options, +Earlier, -Id
             kept_closure/5,             % +Root, +Purpose, +Relations, +Options, -Id
@@ -14,6 +14,7 @@
 :- use_module('../program', [predicate_kind/2, program_predicate/2, user_predicate/3]).
 :- use_module(fixpoint, [derive_strata/2]).
 :- use_module(inner_goals, [goal_relation/3]).
+:- use_module(ladders, [with_ladders/2]).
 :- use_module(limits, [set_limits/2]).
 :- use_module(messages, [complain/1]).
 :- use_module(plans, [forget_plans/1]).
@@ -84,7 +85,11 @@ closure(Root, Relations, Options, Earlier, Id) :-
         \+ trie_lookup(Store, volatile, _),
         touched_facts(Store, Touched),
         forall(member(Predicate-_, Touched), relation(Store, stored(Predicate), _, _)),
-        ( memberchk(provable(true), Options) -> Touched == [], trie_lookup(Store, version, 0) ; true )
+        (   memberchk(provable(true), Options)
+        ->  Touched == [],
+            trie_lookup(Store, version, 0)
+        ;   true
+        )
     ->  Id = Earlier,
         update(Store, Touched, Options)
     ;   flag(zoglog_closure, Id, Id + 1),
@@ -98,11 +103,14 @@ derive(Store, Root, Relations, Options) :-
     set_limits(Store, Options),
     program_strata(Store, Relations, Strata),
     findall(Predicate,
-            ( member(stratum(Members, _), Strata), member(Member, Members), arg(1, Member, Predicate) ),
+            ( member(stratum(Members, _), Strata),
+              member(Member, Members),
+              arg(1, Member, Predicate)
+            ),
             Repeated),
     sort(Repeated, Predicates),
     watch(Store, Root, Predicates),
-    derive_strata(Store, Strata),
+    with_ladders(Store, derive_strata(Store, Strata)),
     (   trie_gen(Store, rule(_), rule(_, _, Literals, _, _)),
         memberchk(test(volatile, _, _, _, _), Literals)
     ->  trie_insert(Store, volatile, true)

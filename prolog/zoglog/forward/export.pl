@@ -1,4 +1,4 @@
-:- module(zoglog_export,
+:- module(zoglog_forward_export,
           [ relation_rows/5             % +Store, +Version, +Relation, +Wish, -Rows
           ]).
 :- use_module(library(lists), [append/2, nth1/3]).

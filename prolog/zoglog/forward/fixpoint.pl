@@ -1,4 +1,4 @@
-:- module(zoglog_fixpoint,
+:- module(zoglog_forward_fixpoint,
           [ derive_strata/2,            % +Store, +Strata
             stratum_jobs/4,             % +Store, +Stratum, -Starts, -Loops
             saturate/6,                 % +Store, +Starts, +Loops, +Deltas, +Into, :Note

@@ -1,4 +1,4 @@
-:- module(zoglog_inner_goals,
+:- module(zoglog_forward_inner_goals,
           [ goal_relation/3,            % +Definer:Goal, -Relation, -Arguments
             closure_goal//5             % +Goal, +In, @Bound, @Used, -Run
           ]).
@@ -106,7 +106,7 @@ form(collect(Inner, New, Collect), Goal, In, Bound, Used, Collect, Reads, Rest) 
         \+ \+ ( Rest = [], memberchk(derived(_), Reads) )
     ->  In = in(_, Module, _),
         term_variables(Run, Variables),
-        New = zoglog_inner_goals:in_order(Variables, Module:Run)
+        New = zoglog_forward_inner_goals:in_order(Variables, Module:Run)
     ;   New = Run
     ).
 form(call(Closure, Extra), Goal, In, Bound, Used, Run) -->
@@ -122,7 +122,7 @@ form(user(Definer), Goal, in(Store, _, _), _, _, Run) -->
     (   { goal_relation(Definer:Goal, Relation, Arguments) }
     ->  [Relation],
         (   { Relation = derived(_:Indicator) }
-        ->  { Run = zoglog_relations:holds(Store, Relation, Arguments) },
+        ->  { Run = zoglog_forward_relations:holds(Store, Relation, Arguments) },
             ( { predicate_property(Definer:Goal, tabled) } -> [] ; [repeats(Indicator)] )
         ;   { Run = Goal }
         )

@@ -1,4 +1,4 @@
-:- module(zoglog_limits,
+:- module(zoglog_forward_limits,
           [ set_limits/2,               % +Store, +Options
             check_growth/3,             % +Store, +Relation, +Values
             check_round/3,              % +Store, +Round, +Relation

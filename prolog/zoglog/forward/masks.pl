@@ -1,4 +1,4 @@
-:- module(zoglog_masks,
+:- module(zoglog_forward_masks,
           [ new_symbols/3,              % +Numbers, +Values, -Symbols
             value_number/3,             % +Symbols, +Value, -Number
             symbol_count/2,             % +Symbols, -Count

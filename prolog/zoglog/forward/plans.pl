@@ -1,31 +1,27 @@
-:- module(zoglog_plans,
+:- module(zoglog_forward_plans,
           [ fire/6,                     % +Store, +Number, +Driver, +Entries, +Trie, -Listed
             firing/4,                   % +Store, +Number, +Arguments, -Firing
             forget_plans/1              % +Store
           ]).
-:- use_module(library(apply), [exclude/3, foldl/4, foldl/5, include/3, partition/4]).
-:- use_module(library(lists), [append/3, member/2, nth1/3, nth1/4, select/3]).
+:- use_module(library(apply), [foldl/4, include/3]).
+:- use_module(library(lists), [member/2, nth1/3, nth1/4, select/3]).
 :- use_module(library(occurs), [sub_var/2]).
 :- use_module('../goals', [conjunction/2]).
+:- use_module(joins).
 :- use_module(limits, []).
 :- use_module(masks, [include_mask/3]).
-:- use_module(messages, [rule_error/3]).
 :- use_module(relations).
 :- use_module(rows, []).
-:- use_module(variables, [all_bound/2, occurs_in/2, split_variables/4]).
+:- use_module(variables, [all_bound/2, split_variables/4]).
 
-/** <module> Planning a rule's joins, and compiling them
+/** <module> Compiling rules, and firing them
 
 A rule is compiled once for each Driver, which says where its join starts:
 
   | `all`        | nowhere: it reads all facts |
   | at(Position) | from given entries, for the literal at Position |
+  | against(Position) | from given entries, for the negated literal at Position |
   | `head`       | from given entries, for its head |
-
-The next literal is always a filter if one is ready, and otherwise the match that is expected to
-give the fewest rows. The variable in the head's packed column is carried: it has a mask of values
-for as long as no literal needs them one by one. Its state is `none`, open(Variable) before it has
-any, or held(Variable, Block, Mask).
 
 A `bold` plan runs arithmetic as early as it can, even before a goal that was written to guard it.
 If that raises an error, a `careful` plan takes over, which keeps each test behind the goals that
@@ -120,8 +116,10 @@ rule(at(Position), In, Entries, _-Listed) -->
       conjunction(Goals, Join)
     },
     !,
-    [ zoglog_rows:entries_rows(Entries, Rows),
-      findall(Target-Index, ( arg(Index, Rows, Row-_), Join ), Links),
+    [ zoglog_forward_rows:entries_rows(Entries, Rows),
+      findall(link(Hash, Target, Index),
+              ( arg(Index, Rows, Row-_), Join, term_hash(Target, Hash) ),
+              Links),
       Listed = [links(Links, Rows)]
     ].
 rule(Driver, In, Entries, Trie-_) -->
@@ -148,7 +146,7 @@ rule(Driver, In, Entries, Trie-_) -->
     (   { Carry = held(_, Block, Mask) }
     ->  [include_mask(Trie, Key, Mask)]
     ;   { nth1(Column, Arguments, Value) }
-    ->  [zoglog_masks:singleton(Symbols, Value, Block, Mask), include_mask(Trie, Key, Mask)]
+    ->  [zoglog_forward_masks:singleton(Symbols, Value, Block, Mask), include_mask(Trie, Key, Mask)]
     ;   [trie_insert(Trie, Key, 1)]
     ),
     [fail].
@@ -164,6 +162,9 @@ driver(all, _, Literals, none, Literals).
 driver(head, Head, Literals, Head, Literals).
 driver(at(Position), _, Literals, First, Rest) :-
     nth1(Position, Literals, First, Rest).
+driver(against(Position), _, Literals, match(Relation, Copy), Literals) :-
+    nth1(Position, Literals, lack(Relation, Arguments, Needs)),
+    copy_term(Needs-Arguments, Needs-Copy).
 
 driven(none, _, _, [], Carry, Carry) --> [].
 driven(match(Relation, Arguments), in(Store, Symbols, _, _), Entries, Bound, Carry0, Carry) -->
@@ -173,7 +174,7 @@ driven(match(Relation, Arguments), in(Store, Symbols, _, _), Entries, Bound, Car
     ->  { Carry = held(Variable, Block, Mask) }
     ;   { Bound = Arguments, Carry = Carry0 },
         (   { nth1(Column, Arguments, Value) }
-        ->  [zoglog_masks:element(Symbols, Block, Mask, Value)]
+        ->  [zoglog_forward_masks:element(Symbols, Block, Mask, Value)]
         ;   []
         )
     ).
@@ -202,8 +203,8 @@ imaged(match(Relation, Arguments), Literals, Rest, In, Entries, Bound,
       member(Key-Links, Entries),
       (   trie_lookup(Images, Set, Image)
       ->  true
-      ;   findall(Each-Part, ( zoglog_masks:element(Symbols, From, Links, Link), Lookup ), Parts),
-          zoglog_masks:united(Parts, Image),
+      ;   findall(Each-Part, ( zoglog_forward_masks:element(Symbols, From, Links, Link), Lookup ), Parts),
+          zoglog_forward_masks:united(Parts, Image),
           trie_insert(Images, Set, Image)
       ),
       member(Block-Mask, Image)
@@ -217,7 +218,7 @@ growth(in(Store, _, _, rule(Relation, Arguments, Literals, _, _))) -->
           include(made(Matches), Arguments, Made),
           Made \== []
         }
-    ->  [zoglog_limits:check_growth(Store, Relation, Made)]
+    ->  [zoglog_forward_limits:check_growth(Store, Relation, Made)]
     ;   []
     ).
 
@@ -228,187 +229,3 @@ made(Matches, Argument) :-
     ->  \+ sub_var(Argument, Matches)
     ;   \+ ground(Argument)
     ).
-
-% Variable is the argument at Column, and is in none of the Others.
-carries(Arguments, Variable, Column, Others) :-
-    nth1(Column, Arguments, Argument, Others),
-    Argument == Variable,
-    !,
-    \+ sub_var(Variable, Others).
-
-		 /*******************************
-		 *           JOINING            *
-		 *******************************/
-
-% join(+Literals, +In, @Wanted, @Bound, +Carry0, -Carry)//. Wanted is read after the join.
-join(Literals, In, Wanted, Bound, open(Variable), Carry) -->
-    { sub_var(Variable, Bound) },
-    !,
-    join(Literals, In, Wanted, Bound, none, Carry).
-join([], _, _, _, Carry, Carry) -->
-    !.
-join(Literals, In, Wanted, Bound, Carry0, Carry) -->
-    set_filter(Literals, Rest, In, Wanted, Bound, Carry0, Carry1),
-    !,
-    join(Rest, In, Wanted, Bound, Carry1, Carry).
-join(Literals, In, Wanted, Bound, Carry0, Carry) -->
-    { ( Carry0 = held(Variable, _, _) -> Known = Variable-Bound ; Known = Bound ),
-      next_literal(Literals, In, Known, Literal, Rest)
-    },
-    (   { Carry0 = held(Variable, Block, Mask), sub_var(Variable, Literal) }
-    ->  { In = in(_, Symbols, _, _) },
-        [zoglog_masks:element(Symbols, Block, Mask, Variable)],
-        join(Literals, In, Wanted, Known, none, Carry)
-    ;   { Carry0 = open(Variable),
-          Literal = match(Relation, Arguments),
-          carries(Arguments, Variable, Column, Others)
-        }
-    ->  masks(In, Relation, Arguments, Column, Bound, Block, Mask),
-        join(Rest, In, Wanted, Others-Bound, held(Variable, Block, Mask), Carry)
-    ;   literal(Literal, In, Bound, Wanted-Rest, Gives),
-        join(Rest, In, Wanted, Gives-Bound, Carry0, Carry)
-    ).
-
-% A literal that only narrows the carried set.
-set_filter(Literals, Rest, In, _, Bound, held(Variable, Block, Mask0), held(Variable, Block, Mask)) -->
-    { select(Literal, Literals, Rest),
-      ( Literal = match(Relation, Arguments) ; Literal = lack(Relation, Arguments, _) ),
-      carries(Arguments, Variable, Column, Others),
-      all_bound(Others, Bound),
-      phrase(masks(In, Relation, Arguments, Column, Variable-Bound, Block, Found), [Lookup])
-    },
-    (   { Literal = match(_, _) }
-    ->  [Lookup, Mask is Mask0 /\ Found, Mask \== 0]
-    ;   [( Lookup -> Mask is Mask0 /\ \Found, Mask \== 0 ; Mask = Mask0 )]
-    ).
-% Before anything else is bound, `age(P, A), A > 17` is worth turning into one mask a block.
-set_filter(Literals, Rest, In, Wanted, Bound, Carry, held(Variable, Block, Mask)) -->
-    { ground(Bound),
-      ( Carry = open(Variable) ; Carry = held(Variable, _, _) ),
-      select(Literal, Literals, Others),
-      ( Literal = match(Relation, Arguments) ; Literal = lack(Relation, Arguments, _) ),
-      carries(Arguments, Variable, Column, Locals),
-      partition(local_test(Locals), Others, Tests, Rest),
-      (   Literal = lack(_, _, Needs)
-      ->  Carry = held(_, _, _),
-          all_bound(Needs, Variable)
-      ;   true
-      ),
-      split_variables(Locals, Wanted-Rest, [], _),
-      phrase(( masks(In, Relation, Arguments, Column, Variable, Block, Each),
-               join(Tests, In, [], Locals, none, _)
-             ),
-             Goals),
-      conjunction(Goals, Goal),
-      Union = (findall(Each, Goal, Masks), zoglog_masks:masks_union(Masks, Found))
-    },
-    (   { Carry = held(_, Block, Mask0) }
-    ->  (   { Literal = match(_, _) }
-        ->  [Union, Mask is Mask0 /\ Found, Mask \== 0]
-        ;   [( Union -> Mask is Mask0 /\ \Found, Mask \== 0 ; Mask = Mask0 )]
-        )
-    ;   { In = in(_, Symbols, _, _), Mask = Found },
-        [zoglog_masks:block(Symbols, Block), Union]
-    ).
-
-local_test(Locals, test(light, Needs, []-_, _, _)) :-
-    \+ ground(Needs),
-    all_bound(Needs, Locals).
-
-masks(in(Store, _, _, _), Relation, Arguments, Column, Bound, Block, Mask) -->
-    { known_positions(Arguments, Bound, Known),
-      view(Store, Relation, Column, Known, Arguments-Block, Trie, Key)
-    },
-    (   { all_bound(Arguments, Bound) }
-    ->  [trie_lookup(Trie, Key, Mask)]
-    ;   [trie_gen(Trie, Key, Mask)]
-    ).
-
-known_positions(Arguments, Bound, Known) :-
-    findall(Position, ( nth1(Position, Arguments, Argument), all_bound(Argument, Bound) ), Known).
-
-literal(match(Relation, Arguments), In, Bound, Later, Arguments) -->
-    { read_goal(In, Relation, Arguments, Bound, Goal),
-      split_variables(Arguments, Bound, _, New)
-    },
-    (   { split_variables(New, Later, [], _) }
-    ->  [( Goal -> true )]
-    ;   [Goal]
-    ).
-literal(lack(Relation, Arguments, _), In, Bound, _, []) -->
-    { read_goal(In, Relation, Arguments, Bound, Goal) },
-    [\+ Goal].
-literal(test(Kind, _, Found-Gives, Goal, _), In, _, _, Gives) -->
-    { In = in(Store, _, Care, Rule), Rule = rule(_, _, _, Ref, Clause) },
-    (   { Kind-Care == light-bold }
-    ->  [Goal]
-    ;   { term_variables(Clause, Variables),
-          Values =.. [values|Variables],
-          flag(zoglog_plan, Id, Id + 1),
-          trie_insert(Store, place(Id), place(Ref, Values, Clause))
-        },
-        [catch(Goal, Error, failed(Error, Store, Id, Values))]
-    ),
-    foldl(unified, Found, Gives).
-
-unified(Found, Given) --> [Given = Found].
-
-read_goal(in(Store, _, _, _), Relation, Arguments, Bound, Goal) :-
-    known_positions(Arguments, Bound, Known),
-    reader(Store, Relation, Arguments, Known, Goal).
-
-:- public failed/4.
-
-failed(Error, Store, Id, Values) :-
-    trie_lookup(Store, place(Id), place(Ref, Values, Clause)),
-    rule_error(Error, Ref, Clause).
-
-		 /*******************************
-		 *           CHOOSING           *
-		 *******************************/
-
-next_literal(Literals, in(_, _, Care, _), Bound, Literal, Rest) :-
-    append(Before, [Literal|After], Literals),
-    ready(Literal, Before, Care, Bound),
-    !,
-    append(Before, After, Rest).
-next_literal(Literals, in(Store, _, _, rule(Head, _, _, _, _)), Bound, Literal, Rest) :-
-    trie_lookup(Store, stratum(Head), Members),
-    findall(Position, nth1(Position, Literals, match(_, _)), Positions),
-    (   Positions = [Best]
-    ->  true
-    ;   findall(Rows-Position,
-                ( nth1(Position, Literals, match(Relation, Arguments)),
-                  expected_rows(Store, Members, Relation, Arguments, Bound, Rows)
-                ),
-                Costs),
-        keysort(Costs, [_-Best|_])
-    ),
-    nth1(Best, Literals, Literal, Rest).
-
-ready(match(_, Arguments), _, _, Bound) :-
-    all_bound(Arguments, Bound).
-ready(lack(_, _, Needs), _, _, Bound) :-
-    all_bound(Needs, Bound).
-ready(test(Kind, Needs, _, _, _), Before, Care, Bound) :-
-    all_bound(Needs, Bound),
-    ( Before == [] ; Kind-Care == light-bold ).
-
-% A relation of the rule's own stratum is taken to be large, and dearer to read across its masks.
-expected_rows(Store, Members, Relation, Arguments, Bound, Rows) :-
-    known_positions(Arguments, Bound, Known),
-    (   \+ memberchk(Relation, Members)
-    ->  relation_size(Store, Relation, Size),
-        foldl(narrowed(Store, Relation), Known, Size, Expected),
-        Rows is float(Expected)
-    ;   Known == []
-    ->  Rows = 1.0e12
-    ;   exclude(occurs_in(Bound), Arguments, Free),
-        length(Free, Count),
-        relation(Store, Relation, Column, _),
-        ( memberchk(Column, Known) -> Rows is 100.0 * Count ; Rows is 30.0 * Count )
-    ).
-
-narrowed(Store, Relation, Position, Rows0, Rows) :-
-    distinct_values(Store, Relation, Position, Count),
-    Rows is Rows0 / max(1, Count).

@@ -1,4 +1,4 @@
-:- module(zoglog_premises,
+:- module(zoglog_forward_premises,
           [ steps_trees/3               % +Store, +Steps, -Trees
           ]).
 :- use_module(library(apply), [foldl/4]).

@@ -177,7 +177,9 @@ bound(search(Store, Known), Fact, Bound) :-
 % proofs of facts, and Premises has Depth-Fact for each of those, with Depth steps above it.
 firings(search(Store, _), fact(Relation, Arguments), Firings) :-
     trie_lookup(Store, rules(Relation), Numbers),
-    findall(Number-Firing, ( member(Number, Numbers), firing(Store, Number, Arguments, Firing) ), Found),
+    findall(Number-Firing,
+            ( member(Number, Numbers), firing(Store, Number, Arguments, Firing) ),
+            Found),
     sort(Found, Sorted),
     (   Sorted \== [],
         maplist(measured(Store), Sorted, Firings)
@@ -247,6 +249,9 @@ round_index(Store, Relation, Index) :-
     !.
 round_index(Store, Relation, Index) :-
     owned_trie(Store, Index),
-    forall(( trie_gen(Store, round(Relation, Round), Entries), Round > 1, member(Key-Mask, Entries) ),
+    forall(( trie_gen(Store, round(Relation, Round), Entries),
+             Round > 1,
+             member(Key-Mask, Entries)
+           ),
            include_mask(Index, Key-Round, Mask)),
     trie_insert(Store, round_index(Relation), Index).

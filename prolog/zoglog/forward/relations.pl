@@ -1,4 +1,4 @@
-:- module(zoglog_relations,
+:- module(zoglog_forward_relations,
           [ new_store/1,                % -Store
             free_store/1,               % +Store
             owned_trie/2,               % +Store, -Trie
@@ -14,7 +14,7 @@
             change_views/4,             % +Store, +Relation, +How, +Entries
             change_relation/4           % +Store, +Relation, +How, +Entries
           ]).
-:- use_module(library(apply), [maplist/3]).
+:- use_module(library(apply), [maplist/2, maplist/3]).
 :- use_module(library(lists),
               [append/3, clumped/2, last/2, member/2, nth1/3, nth1/4, subtract/3]).
 :- use_module(masks).
@@ -25,8 +25,8 @@
 A store is a trie that maps names to all that one closure owns. A relation is stored(Predicate),
 the facts that the user gave, or derived(Predicate), where Predicate is Module:Name/Arity.
 
-A relation is a trie of entries, Key-Mask. It may pack one column: then Key is Row-Block, with
-the other arguments in Row, and Mask has a bit for each value of that block (see masks.pl). With 0 for
+A relation is a trie of entries, Key-Mask. It may pack one column: then Key is Row-Block, with the
+other arguments in Row, and Mask has a bit for each value of that block (see masks.pl). With 0 for
 its packed column, Key has all the arguments and Mask is 1.
 
 A trie is quick only on a bound prefix of its keys. So a relation gets a view, a copy with another
@@ -199,15 +199,28 @@ recoding(Store, Relation, Packed, Column, Order, recoding(From, Step, To)) :-
         )
     ).
 
-% Common values then share a few blocks, which makes for fewer and fuller masks.
+% Masks are fewer and fuller if common values share a few blocks, and if what a node of a graph
+% leads to is numbered next to it.
 number_commonest_first(Step, Trie, Key) :-
     (   Step = pack(Symbols, Value, _)
     ->  findall(Value, ( trie_gen(Trie, Key), \+ place(Symbols, Value, _, _) ), Values),
         msort(Values, Sorted),
         clumped(Sorted, Counted),
         sort(2, @>=, Counted, Ranked),
-        forall(member(Each-_, Ranked), value_number(Symbols, Each, _))
+        (   Key = k(_, Target),
+            Target == Value
+        ->  forall(member(Each-_, Ranked), number_onward(Symbols, Trie, Each))
+        ;   forall(member(Each-_, Ranked), value_number(Symbols, Each, _))
+        )
     ;   true
+    ).
+
+number_onward(Symbols, Edges, Node) :-
+    (   place(Symbols, Node, _, _)
+    ->  true
+    ;   value_number(Symbols, Node, _),
+        findall(Next, trie_gen(Edges, k(Node, Next)), Onward),
+        maplist(number_onward(Symbols, Edges), Onward)
     ).
 
 recoded(same, Mask, Mask).
@@ -233,11 +246,11 @@ reader(Store, Relation, Arguments, Known, Goal) :-
     view(Store, Relation, Column, Known, Arguments-Block, Trie, Key),
     (   nth1(Column, Arguments, Value)
     ->  (   Free == []
-        ->  Goal = ( zoglog_masks:place(Symbols, Value, Block, Bit),
+        ->  Goal = ( zoglog_forward_masks:place(Symbols, Value, Block, Bit),
                      trie_lookup(Trie, Key, Mask),
                      getbit(Mask, Bit) =:= 1
                    )
-        ;   Goal = ( trie_gen(Trie, Key, Mask), zoglog_masks:element(Symbols, Block, Mask, Value) )
+        ;   Goal = ( trie_gen(Trie, Key, Mask), zoglog_forward_masks:element(Symbols, Block, Mask, Value) )
         )
     ;   Free == []
     ->  Goal = trie_lookup(Trie, Key, _)

@@ -1,9 +1,8 @@
-:- module(zoglog_rows,
+:- module(zoglog_forward_rows,
           [ entries_rows/2,             % +Entries, -Rows
             gathered/4                  % +Links, +Rows, -Key, -Mask
           ]).
 :- use_module(library(lists), [append/3, member/2]).
-:- use_module(library(pairs), [group_pairs_by_key/2]).
 :- use_module(masks, [united/2]).
 :- set_prolog_flag(optimise, true).
 
@@ -39,23 +38,34 @@ same_row(Entries, Row, Masks, Rest) :-
 
 %!  gathered(+Links:list, +Rows:compound, -Key, -Mask:integer) is nondet.
 %
-%   Key-Mask is an entry of a row Target, which unites argument Index of Rows for each Target-Index
-%   in Links. Backtracking frees one row before the next is made.
+%   Key-Mask is an entry of a row Target, which unites argument Index of Rows for each link(Hash,
+%   Target, Index) in Links. Hashes sort far faster than atoms, and a clash only splits a row.
+%   Backtracking frees one row before the next is made.
 
-gathered(Links, Rows, Target-Block, Mask) :-
-    keysort(Links, Sorted),
-    group_pairs_by_key(Sorted, Groups),
-    member(Target-[Index|Indexes], Groups),
-    arg(Index, Rows, _-First),
-    (   Indexes == []
-    ->  United = First
-    ;   sources(Indexes, Rows, First, Masks),
-        united(Masks, United)
-    ),
-    member(Block-Mask, United).
+gathered(Links, Rows, Key, Mask) :-
+    sort(1, @=<, Links, Sorted),
+    targets(Sorted, Rows, Key, Mask).
 
-sources([], _, Masks, Masks).
-sources([Index|Indexes], Rows, Masks0, Masks) :-
-    arg(Index, Rows, _-More),
-    append(More, Masks0, Masks1),
-    sources(Indexes, Rows, Masks1, Masks).
+targets([link(_, Target, Index)|Links], Rows, Key, Mask) :-
+    (   arg(Index, Rows, _-First),
+        sources(Links, Target, Rows, First, Masks),
+        ( same_term(Masks, First) -> United = Masks ; united(Masks, United) ),
+        Key = Target-Block,
+        member(Block-Mask, United)
+    ;   after(Links, Target, Rest),
+        targets(Rest, Rows, Key, Mask)
+    ).
+
+sources(Links, Target, Rows, Masks0, Masks) :-
+    (   Links = [link(_, Target, Index)|Later]
+    ->  arg(Index, Rows, _-More),
+        append(More, Masks0, Masks1),
+        sources(Later, Target, Rows, Masks1, Masks)
+    ;   Masks = Masks0
+    ).
+
+after(Links, Target, Rest) :-
+    (   Links = [link(_, Target, _)|Later]
+    ->  after(Later, Target, Rest)
+    ;   Rest = Links
+    ).

@@ -1,4 +1,4 @@
-:- module(zoglog_rules,
+:- module(zoglog_forward_rules,
           [ clause_rules/4              % +Store, +Definer:Head, +Ref, -Rules
           ]).
 :- use_module(library(apply), [include/3]).
@@ -228,7 +228,7 @@ test(Usual, Goal, Gives, In, Bound, Gives-Bound) -->
       ;   forall(subgoal(Module, Goal, Called), allowed(Called, Clause)),
           phrase(closure_goal(Renamed, In, Needs, Found, Run), Reads),
           ( memberchk(volatile, Reads) -> Kind = (volatile) ; Kind = placed ),
-          Call = (Module:Run, zoglog_rules:given(Found)),
+          Call = (Module:Run, zoglog_forward_rules:given(Found)),
           Step = ran(Module:Renamed, Open)
       )
     },

@@ -1,4 +1,4 @@
-:- module(zoglog_strata,
+:- module(zoglog_forward_strata,
           [ program_strata/3,           % +Store, +Relations, -Strata
             rule_read/3,                % +Rule, -Relation, -How
             packed_column/5             % +Store, +Members, +Rules, +Relation, -Column
@@ -66,8 +66,7 @@ new_rule(Store, derived(Predicate), Number, Rule) :-
     trie_lookup(Store, rules, Before),
     Number is Before + 1,
     trie_update(Store, rules, Number),
-    trie_insert(Store, rule(Number), Rule),
-    forall(rule_read(Rule, Read, _), trie_update(Store, called(Read), true)).
+    trie_insert(Store, rule(Number), Rule).
 
 predicate_rule(Store, Module:Name/Arity, Rule) :-
     length(Arguments, Arity),
@@ -84,15 +83,15 @@ predicate_rule(Store, Module:Name/Arity, Rule) :-
 
 %!  rule_read(+Rule, -Relation, -How) is nondet.
 %
-%   Rule reads Relation. How is at(Position) for the literal that matches its facts one by one,
-%   and `whole` if Relation must be complete.
+%   Rule reads Relation. How is at(Position) for a literal that matches one of its facts,
+%   against(Position) for one that needs a fact to be absent, and `whole` for any other.
 
 rule_read(rule(_, _, Literals, _, _), Relation, How) :-
     nth1(Position, Literals, Literal),
     literal_read(Literal, Position, Relation, How).
 
 literal_read(match(Relation, _), Position, Relation, at(Position)).
-literal_read(lack(Relation, _, _), _, Relation, whole).
+literal_read(lack(Relation, _, _), Position, Relation, against(Position)).
 literal_read(test(_, _, _, _, Reads), _, Relation, whole) :-
     member(Relation, Reads),
     ( Relation = stored(_) ; Relation = derived(_) ).
@@ -100,7 +99,8 @@ literal_read(test(_, _, _, _, Reads), _, Relation, whole) :-
 stratified(Store, stratum(Members, Numbers)) :-
     (   member(Number, Numbers),
         trie_lookup(Store, rule(Number), Rule),
-        rule_read(Rule, derived(Module:Read), whole),
+        rule_read(Rule, derived(Module:Read), How),
+        How \= at(_),
         memberchk(derived(Module:Read), Members)
     ->  Rule = rule(derived(_:Head), _, _, Ref, _),
         refuse(clause(Ref, none), unstratified(Head, Read))
@@ -108,11 +108,34 @@ stratified(Store, stratum(Members, Numbers)) :-
     ).
 
 % Backward, another rule may call this one with a value for a variable that is unbound forward.
-same_when_called(Store, rule(Relation, _, Literals, Ref, Clause)) :-
-    (   memberchk(open(Variable), Literals),
-        trie_lookup(Store, called(Relation), _)
+same_when_called(Store, rule(Relation, Arguments, Literals, Ref, Clause)) :-
+    (   member(open(Variable), Literals),
+        trie_new(Asked),
+        given(Store, Asked, Relation, Arguments, Variable)
     ->  refuse(clause(Ref, Clause), open(Variable))
     ;   true
+    ).
+
+% Some call to Relation may bind Variable, which is in the Arguments of a head.
+given(Store, Asked, Relation, Arguments, Variable) :-
+    nth1(Place, Arguments, Argument),
+    sub_var(Variable, Argument),
+    trie_insert(Asked, Relation-Place),
+    trie_gen(Store, rule(_), Caller),
+    rule_read(Caller, Relation, How),
+    (   How == whole
+    ->  true
+    ;   Caller = rule(Above, Head, Literals, _, _),
+        arg(1, How, Position),
+        Count is Position - 1,
+        length(Before, Count),
+        append(Before, [Literal|_], Literals),
+        arg(2, Literal, Passed),
+        nth1(Place, Passed, Value, Others),
+        (   ( nonvar(Value) ; sub_var(Value, Before-Others) )
+        ->  true
+        ;   given(Store, Asked, Above, Head, Value)
+        )
     ).
 
 %!  packed_column(+Store, +Members:list, +Rules:list, +Relation, -Column:integer) is det.

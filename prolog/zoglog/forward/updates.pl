@@ -1,4 +1,4 @@
-:- module(zoglog_updates,
+:- module(zoglog_forward_updates,
           [ update_strata/4             % +Store, +Strata, +Touched, -Changes
           ]).
 :- use_module(library(apply), [foldl/4, maplist/2, maplist/3, maplist/4]).
@@ -12,8 +12,9 @@
 /** <module> Bringing a closure up to date
 
 Each stratum that reads a changed relation is repaired by deleting and rederiving: all that followed
-from a removed fact goes, what still has a proof comes back, and then the added facts fire. A stratum
-that negates or aggregates a changed relation is derived again. Later strata see only the net change.
+from a removed fact goes, what still has a proof comes back, and then the added facts fire. Under a
+negation, adding and removing trade places. A stratum that aggregates a changed relation, or negates
+a conjunction with it, is derived again. Later strata see only the net change.
 
 A change is change(Relation, Added, Removed), with lists of entries.
 */
@@ -84,24 +85,35 @@ with_trie(Relation, Relation-Trie) :-
     trie_new(Trie).
 
 repair(Store, Reads, Loops, Changes, Gone, Come) :-
-    group_pairs_by_key(Reads, Seeds),
+    maplist(seed, Reads, Jobs),
+    group_pairs_by_key(Jobs, Seeds),
     findall(Source, member(_-job(_, _, Source), Reads), Repeated),
     sort(Repeated, Sources),
     maplist(deltas(Sources, Changes), [2, 3], [Added, Removed]),
     change_all(Store, remove, Added),
     change_all(Store, add, Removed),
-    saturate(Store, Seeds, Loops, Removed, Gone, note([])),
+    opposed(Removed, Added, Losses),
+    saturate(Store, Seeds, Loops, Losses, Gone, note([])),
     change_all(Store, remove, Removed),
     change_all(Store, add, Added),
     remove_all(Store, Gone, Doubted),
-    findall(Relation-Jobs,
+    findall(Relation-Own,
             ( member(Relation-_, Doubted),
               trie_lookup(Store, rules(Relation), Numbers),
-              findall(job(Number, head, Relation), member(Number, Numbers), Jobs)
+              findall(job(Number, head, Relation), member(Number, Numbers), Own)
             ),
             Checks),
     saturate(Store, Checks, Loops, Doubted, relation, note(Come)),
-    saturate(Store, Seeds, Loops, Added, relation, note(Come)).
+    opposed(Added, Removed, Gains),
+    saturate(Store, Seeds, Loops, Gains, relation, note(Come)).
+
+seed(Relation-job(Number, How, Read), Relation-job(Number, How, Source)) :-
+    ( How = against(_) -> Source = not(Read) ; Source = Read ).
+
+opposed(Plain, Negated, Deltas) :-
+    foldl(negated, Negated, Plain, Deltas).
+
+negated(Relation-Entries, Deltas, [not(Relation)-Entries|Deltas]).
 
 deltas(Sources, Changes, Side, Deltas) :-
     findall(Source-Entries,

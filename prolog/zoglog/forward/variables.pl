@@ -1,4 +1,4 @@
-:- module(zoglog_variables,
+:- module(zoglog_forward_variables,
           [ all_bound/2,                % @Term, @Bound
             occurs_in/2,                % @Bound, @Variable
             split_variables/4           % @Term, @Bound, -Known, -Unknown

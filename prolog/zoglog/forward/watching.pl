@@ -1,4 +1,4 @@
-:- module(zoglog_watching,
+:- module(zoglog_forward_watching,
           [ watch/3,                    % +Store, +Root, +Predicates
             unwatch/1,                  % +Store
             unchanged/1,                % +Store
@@ -46,7 +46,9 @@ stamp(Predicate, stamp(Generation, Clauses, Kind-Loads)) :-
     ( predicate_property(Head, last_modified_generation(Generation)) -> true ; Generation = none ),
     ( predicate_property(Head, number_of_clauses(Clauses)) -> true ; Clauses = 0 ),
     ( current_predicate(Predicate) -> predicate_kind(Head, Kind) ; Kind = undefined ),
-    findall(Count, ( source_file(Head, File), source_file_property(File, load_count(Count)) ), Loads).
+    findall(Count,
+            ( source_file(Head, File), source_file_property(File, load_count(Count)) ),
+            Loads).
 
 % Models and `:- learnable` are declarations.
 declarations(Root, Generations) :-

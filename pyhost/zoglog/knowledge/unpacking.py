@@ -20,8 +20,10 @@ class Symbols:
         self._ranks = np.zeros(max(numbers) + 1, np.int32)
         self._ranks[numbers] = np.arange(len(numbers))
 
-    def rows(self, arity: int, column: int, texts: list[str]) -> Iterator[Iterator[tuple[Any, ...]]]:
-        """Yield the sorted rows in chunks, and empty `texts`. `column` is the packed one, from 1."""
+    def rows(
+        self, arity: int, column: int, texts: list[str]
+    ) -> Iterator[Iterator[tuple[Any, ...]]]:
+        """Yield the sorted rows in chunks, emptying `texts`. `column` is packed, from 1."""
         tables = (self._ranks[_numbers(texts.pop(), arity, column)] for _ in range(len(texts)))
         for table in _sorted(tables, (len(self._values),) * arity):
             yield zip(*self._values[table].tolist(), strict=True)

@@ -1,0 +1,231 @@
+:- module(zoglog_forward_joins,
+          [ join//6,                    % +Literals, +In, @Wanted, @Bound, +Carry0, -Carry
+            literal//5,                 % +Literal, +In, @Bound, @Later, -Gives
+            masks//7,                   % +In, +Relation, +Arguments, +Column, @Bound, ?Block, ?Mask
+            carries/4                   % +Arguments, @Variable, ?Column, -Others
+          ]).
+:- use_module(library(apply), [exclude/3, foldl/4, foldl/5, partition/4]).
+:- use_module(library(lists), [append/3, nth1/3, nth1/4, select/3]).
+:- use_module(library(occurs), [sub_var/2]).
+:- use_module('../goals', [conjunction/2]).
+:- use_module(ladders, [threshold/3]).
+:- use_module(messages, [rule_error/3]).
+:- use_module(relations).
+:- use_module(variables, [all_bound/2, occurs_in/2, split_variables/4]).
+
+/** <module> The order of a rule's literals, and the goals that run them
+
+The next literal is always a filter if one is ready, and otherwise the match that is expected to
+give the fewest rows. The variable in the head's packed column is carried: it has a mask of values
+for as long as no literal needs them one by one. Its state is `none`, open(Variable) before it has
+any, or held(Variable, Block, Mask).
+
+In is in(Store, Symbols, Care, Rule), where Care is as in plans.pl.
+*/
+
+%!  carries(+Arguments:list, @Variable, ?Column:integer, -Others:list) is semidet.
+%
+%   Variable is the argument at Column, and is in none of the Others.
+
+carries(Arguments, Variable, Column, Others) :-
+    nth1(Column, Arguments, Argument, Others),
+    Argument == Variable,
+    !,
+    \+ sub_var(Variable, Others).
+
+%!  join(+Literals:list, +In, @Wanted, @Bound, +Carry0, -Carry)// is det.
+%
+%   The goals that run Literals, once Bound has values. Wanted is read after them.
+
+join(Literals, In, Wanted, Bound, open(Variable), Carry) -->
+    { sub_var(Variable, Bound) },
+    !,
+    join(Literals, In, Wanted, Bound, none, Carry).
+join([], _, _, _, Carry, Carry) -->
+    !.
+join(Literals, In, Wanted, Bound, Carry0, Carry) -->
+    set_filter(Literals, Rest, In, Wanted, Bound, Carry0, Carry1),
+    !,
+    join(Rest, In, Wanted, Bound, Carry1, Carry).
+join(Literals, In, Wanted, Bound, Carry0, Carry) -->
+    { ( Carry0 = held(Variable, _, _) -> Known = Variable-Bound ; Known = Bound ),
+      next_literal(Literals, In, Known, Literal, Rest)
+    },
+    (   { Carry0 = held(Variable, Block, Mask), sub_var(Variable, Literal) }
+    ->  { In = in(_, Symbols, _, _) },
+        [zoglog_forward_masks:element(Symbols, Block, Mask, Variable)],
+        join(Literals, In, Wanted, Known, none, Carry)
+    ;   { Carry0 = open(Variable),
+          Literal = match(Relation, Arguments),
+          carries(Arguments, Variable, Column, Others)
+        }
+    ->  masks(In, Relation, Arguments, Column, Bound, Block, Mask),
+        join(Rest, In, Wanted, Others-Bound, held(Variable, Block, Mask), Carry)
+    ;   literal(Literal, In, Bound, Wanted-Rest, Gives),
+        join(Rest, In, Wanted, Gives-Bound, Carry0, Carry)
+    ).
+
+% A literal that only narrows the carried set.
+set_filter(Literals, Rest, In, _, Bound,
+           held(Variable, Block, Mask0), held(Variable, Block, Mask)) -->
+    { select(Literal, Literals, Rest),
+      ( Literal = match(Relation, Arguments) ; Literal = lack(Relation, Arguments, _) ),
+      carries(Arguments, Variable, Column, Others),
+      all_bound(Others, Bound),
+      phrase(masks(In, Relation, Arguments, Column, Variable-Bound, Block, Found), [Lookup])
+    },
+    (   { Literal = match(_, _) }
+    ->  [Lookup, Mask is Mask0 /\ Found, Mask \== 0]
+    ;   [( Lookup -> Mask is Mask0 /\ \Found, Mask \== 0 ; Mask = Mask0 )]
+    ).
+% Before anything else is bound, `age(P, A), A > 17` is worth turning into one mask a block.
+set_filter(Literals, Rest, In, Wanted, Bound, Carry, held(Variable, Block, Mask)) -->
+    { ground(Bound),
+      ( Carry = open(Variable) ; Carry = held(Variable, _, _) ),
+      select(Literal, Literals, Others),
+      ( Literal = match(Relation, Arguments) ; Literal = lack(Relation, Arguments, _) ),
+      carries(Arguments, Variable, Column, Locals),
+      partition(local_test(Locals), Others, Tests, Rest),
+      (   Literal = lack(_, _, Needs)
+      ->  Carry = held(_, _, _),
+          all_bound(Needs, Variable)
+      ;   true
+      ),
+      split_variables(Locals, Wanted-Rest, [], _),
+      phrase(( masks(In, Relation, Arguments, Column, Variable, Block, Each),
+               join(Tests, In, [], Locals, none, _)
+             ),
+             Goals),
+      conjunction(Goals, Goal),
+      Scan = (findall(Each, Goal, Masks), zoglog_forward_masks:masks_union(Masks, Found)),
+      (   Tests = [test(_, [Number], _, Comparison, _)],
+          Goals = [trie_gen(Trie, Key, _)|_],
+          term_variables(Key, [_, _]),
+          Literal = match(stored(_), _),
+          threshold(Comparison, Number, Threshold)
+      ->  In = in(Store, _, _, _),
+          Union = ( zoglog_forward_ladders:ladder(Store, Trie-Key, Number, Threshold, Ladder)
+                  ->  zoglog_forward_ladders:passing(Ladder, Threshold, Found)
+                  ;   Scan
+                  )
+      ;   Union = Scan
+      )
+    },
+    (   { Carry = held(_, Block, Mask0) }
+    ->  (   { Literal = match(_, _) }
+        ->  [Union, Mask is Mask0 /\ Found, Mask \== 0]
+        ;   [( Union -> Mask is Mask0 /\ \Found, Mask \== 0 ; Mask = Mask0 )]
+        )
+    ;   { In = in(_, Symbols, _, _), Mask = Found },
+        [zoglog_forward_masks:block(Symbols, Block), Union]
+    ).
+
+local_test(Locals, test(light, Needs, []-_, _, _)) :-
+    \+ ground(Needs),
+    all_bound(Needs, Locals).
+
+%!  masks(+In, +Relation, +Arguments:list, +Column:integer, @Bound, ?Block, ?Mask)// is det.
+%
+%   The goal that finds each Block and Mask of the values at Column in Relation.
+
+masks(in(Store, _, _, _), Relation, Arguments, Column, Bound, Block, Mask) -->
+    { known_positions(Arguments, Bound, Known),
+      view(Store, Relation, Column, Known, Arguments-Block, Trie, Key)
+    },
+    (   { all_bound(Arguments, Bound) }
+    ->  [trie_lookup(Trie, Key, Mask)]
+    ;   [trie_gen(Trie, Key, Mask)]
+    ).
+
+known_positions(Arguments, Bound, Known) :-
+    findall(Position, ( nth1(Position, Arguments, Argument), all_bound(Argument, Bound) ), Known).
+
+%!  literal(+Literal, +In, @Bound, @Later, -Gives)// is det.
+%
+%   The goals that run Literal a row at a time, and bind Gives. Later is read after them.
+
+literal(match(Relation, Arguments), In, Bound, Later, Arguments) -->
+    { read_goal(In, Relation, Arguments, Bound, Goal),
+      split_variables(Arguments, Bound, _, New)
+    },
+    (   { split_variables(New, Later, [], _) }
+    ->  [( Goal -> true )]
+    ;   [Goal]
+    ).
+literal(lack(Relation, Arguments, _), In, Bound, _, []) -->
+    { read_goal(In, Relation, Arguments, Bound, Goal) },
+    [\+ Goal].
+literal(test(Kind, _, Found-Gives, Goal, _), In, _, _, Gives) -->
+    { In = in(Store, _, Care, Rule), Rule = rule(_, _, _, Ref, Clause) },
+    (   { Kind-Care == light-bold }
+    ->  [Goal]
+    ;   { term_variables(Clause, Variables),
+          Values =.. [values|Variables],
+          flag(zoglog_plan, Id, Id + 1),
+          trie_insert(Store, place(Id), place(Ref, Values, Clause))
+        },
+        [catch(Goal, Error, zoglog_forward_joins:failed(Error, Store, Id, Values))]
+    ),
+    foldl(unified, Found, Gives).
+
+unified(Found, Given) --> [Given = Found].
+
+read_goal(in(Store, _, _, _), Relation, Arguments, Bound, Goal) :-
+    known_positions(Arguments, Bound, Known),
+    reader(Store, Relation, Arguments, Known, Goal).
+
+:- public failed/4.
+
+failed(Error, Store, Id, Values) :-
+    trie_lookup(Store, place(Id), place(Ref, Values, Clause)),
+    rule_error(Error, Ref, Clause).
+
+		 /*******************************
+		 *           CHOOSING           *
+		 *******************************/
+
+next_literal(Literals, in(_, _, Care, _), Bound, Literal, Rest) :-
+    append(Before, [Literal|After], Literals),
+    ready(Literal, Before, Care, Bound),
+    !,
+    append(Before, After, Rest).
+next_literal(Literals, in(Store, _, _, rule(Head, _, _, _, _)), Bound, Literal, Rest) :-
+    trie_lookup(Store, stratum(Head), Members),
+    findall(Position, nth1(Position, Literals, match(_, _)), Positions),
+    (   Positions = [Best]
+    ->  true
+    ;   findall(Rows-Position,
+                ( nth1(Position, Literals, match(Relation, Arguments)),
+                  expected_rows(Store, Members, Relation, Arguments, Bound, Rows)
+                ),
+                Costs),
+        keysort(Costs, [_-Best|_])
+    ),
+    nth1(Best, Literals, Literal, Rest).
+
+ready(match(_, Arguments), _, _, Bound) :-
+    all_bound(Arguments, Bound).
+ready(lack(_, _, Needs), _, _, Bound) :-
+    all_bound(Needs, Bound).
+ready(test(Kind, Needs, _, _, _), Before, Care, Bound) :-
+    all_bound(Needs, Bound),
+    ( Before == [] ; Kind-Care == light-bold ).
+
+% A relation of the rule's own stratum is taken to be large, and dearer to read across its masks.
+expected_rows(Store, Members, Relation, Arguments, Bound, Rows) :-
+    known_positions(Arguments, Bound, Known),
+    (   \+ memberchk(Relation, Members)
+    ->  relation_size(Store, Relation, Size),
+        foldl(narrowed(Store, Relation), Known, Size, Expected),
+        Rows is float(Expected)
+    ;   Known == []
+    ->  Rows = 1.0e12
+    ;   exclude(occurs_in(Bound), Arguments, Free),
+        length(Free, Count),
+        relation(Store, Relation, Column, _),
+        ( memberchk(Column, Known) -> Rows is 100.0 * Count ; Rows is 30.0 * Count )
+    ).
+
+narrowed(Store, Relation, Position, Rows0, Rows) :-
+    distinct_values(Store, Relation, Position, Count),
+    Rows is Rows0 / max(1, Count).
