@@ -30,7 +30,9 @@ def crossing(count: int, targets: tuple[float | None, ...]) -> Iterator[Row]:
     for _ in range(3):
         ours_in()
     theirs = min(theirs_in(), theirs_in())
-    yield Row(f"rows in, each of {count:,}", min(times) / count, "pyswip", theirs / count, targets[0])
+    yield Row(
+        f"rows in, each of {count:,}", min(times) / count, "pyswip", theirs / count, targets[0]
+    )
 
     kb.add_facts("edge", rows)
     ours = best(lambda: list(kb.ask("edge(X, Y)")))
@@ -41,7 +43,11 @@ def crossing(count: int, targets: tuple[float | None, ...]) -> Iterator[Row]:
     ours = best(lambda: [kb.once("edge(X, Y)", X=key) for key in keys])
     theirs = best(lambda: [list(Prolog.query(f"edge('{key}', Y)")) for key in keys], 3)
     yield Row(
-        f"a point query, {count:,} facts", ours / len(keys), "pyswip", theirs / len(keys), targets[2]
+        f"a point query, {count:,} facts",
+        ours / len(keys),
+        "pyswip",
+        theirs / len(keys),
+        targets[2],
     )
 
 
@@ -55,7 +61,13 @@ def run(quick: bool) -> Iterator[Row]:
     zoglog, zog = Path(sys.executable).with_name("zoglog"), bundled("kb") / "zog" / "zog.pl"
     floor = process(sys.executable, "-c", "import pyswip, click")
     name = "`import pyswip, click`"
-    yield Row("`zoglog why` on Zog, whole process", process(zoglog, "why", zog, "dies(game)"), name, floor, 1 / 3)  # fmt: skip
+    yield Row(
+        "`zoglog why` on Zog, whole process",
+        process(zoglog, "why", zog, "dies(game)"),
+        name,
+        floor,
+        1 / 3,
+    )
     yield Row("`zoglog demo`, whole process", process(zoglog, "demo"), name, floor)
     with tempfile.TemporaryDirectory() as folder:
         facts = Path(folder, "facts.pl")

@@ -48,8 +48,10 @@ def test_any_term_round_trips(shared, value):
 
 arithmetic = st.recursive(
     st.integers(-9, 9) | st.sampled_from(["x", "-", "mod", "A b", None, 1.5, Fraction(-1, 2)]),
-    lambda inner: st.builds(Term, st.sampled_from(["+", "-", "*", "^", "=", "mod", "f"]), inner, inner),
-)  # fmt: skip
+    lambda inner: st.builds(
+        Term, st.sampled_from(["+", "-", "*", "^", "=", "mod", "f"]), inner, inner
+    ),
+)
 
 
 @given(arithmetic)

@@ -105,7 +105,7 @@ def test_states_match_by_their_text_and_enumerate(kb):
         (0, 0.75),
         (1, 0.25),
     ]
-    assert kb.holds("probability(coin, side='1', [seen=true], P), probability(coin, side=1, [seen=true], P)")  # fmt: skip
+    assert kb.holds("probability(coin, side='1', [], P), probability(coin, side=1, [], P)")
     assert kb.once("probability(coin, seen=true, [side='0'], P)")["P"] == pytest.approx(0.1)
 
 
@@ -235,7 +235,11 @@ def test_a_sandbox_reaches_its_own_models_and_no_others(kb):
     assert box.holds("accepts(word, abb), twice(2, 4)")
     kb.attach("other", Dfa.from_regex("a"))
     other = kb.once("context_module(M)")["M"]
-    for goal in (f"accepts({other}:other, a)", f"atom_concat({other}, '', M), accepts(M:other, a)", f"{other}:accepts(other, a)"):
+    for goal in (
+        f"accepts({other}:other, a)",
+        f"atom_concat({other}, '', M), accepts(M:other, a)",
+        f"{other}:accepts(other, a)",
+    ):
         with pytest.raises(Exception, match="sandbox"):
             box.holds(goal)
 

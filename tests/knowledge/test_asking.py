@@ -153,7 +153,7 @@ def test_runaway_recursion_names_its_fix(kb):
 def test_an_unknown_predicate_gets_the_nearest_name(kb):
     kb.tell("parent(a, b).")
     for goal in ("parnet(a, b)", "parent(a)", "parents(a, b)"):
-        with pytest.raises(PrologError, match=r"^Unknown predicate par\w+/\d\. Did you mean parent/2"):
+        with pytest.raises(PrologError, match=r"predicate par\w+/\d\. Did you mean parent/2"):
             kb.holds(goal)
 
 

@@ -29,7 +29,10 @@ def goal(draw, level, depth):
 
 
 def program(draw):
-    lines = [":- set_prolog_flag(occurs_check, true).", "p0(a, b). p0(b, 1). p0(1, 1). p0(f(a), _)."]
+    lines = [
+        ":- set_prolog_flag(occurs_check, true).",
+        "p0(a, b). p0(b, 1). p0(1, 1). p0(f(a), _).",
+    ]
     for level in range(1, 5):
         for _ in range(draw.randint(1, 3)):
             head = filled(f"p{level}({{}}, {{}})", lambda: draw.choice(TERMS))

@@ -94,7 +94,10 @@ def test_the_steps_have_kinds_sources_and_values(program):
     assert (total.kind, total.data, len(total.children)) == ("aggregate", {"solutions": 3}, 3)
     assert program.why("max(1, 2, M)").children[0].goal == "\\+ 1 >= 2"
     assert str(program.why("30 * 2 > 50")) == "60 > 50 (30*2 > 50)"
-    assert str(program.why("X is 1 / 3, X > 0.3333333").children[1]) == "0.3333333333333333 > 0.3333333"
+    assert (
+        str(program.why("X is 1 / 3, X > 0.3333333").children[1])
+        == "0.3333333333333333 > 0.3333333"
+    )
 
 
 def test_a_repeated_subproof_is_stored_once(program):
@@ -210,7 +213,7 @@ def test_why_many_is_why_for_each_row(kb):
 @pytest.mark.parametrize("goal", GOALS[:21])
 def test_verify_rejects_each_alteration(program, goal):
     rows = program.why(goal).steps()
-    for number, (kind, text, source, _, data, children) in enumerate(rows):
+    for number, (kind, text, source, _, _, children) in enumerate(rows):
         changes = [(1, "age(ann, 31)"), (1, text.replace("ann", "bob")), (0, "failed")]
         changes += [(2, "told:1")] if source else []
         if kind == "rule" and not rows[children[-1]][4].get("guard"):
@@ -257,7 +260,14 @@ def test_plain_swipl_prints_the_same_trees(kb, swipl, tmp_path):
     path = tmp_path / "p.pl"
     path.write_text((PROGRAM + LOANS).replace("  age(", "\nage("))
     kb.load(path)
-    goals = ["allowed(P)", "fib(5, F)", "pair(X, Y)", "group(B, Ps)", "approved(ann)", "worker(ann)"]
+    goals = [
+        "allowed(P)",
+        "fib(5, F)",
+        "pair(X, Y)",
+        "group(B, Ps)",
+        "approved(ann)",
+        "worker(ann)",
+    ]
     each = ", ".join(f"\\+ \\+ (ignore(why({goal})), true)" for goal in goals)
     checked = ", ".join(f"\\+ \\+ (why({goal}, Proof), verify(Proof))" for goal in goals)
     assert swipl(f"{each}, {checked}", path) == "".join(f"{kb.why(goal)}\n" for goal in goals)

@@ -12,7 +12,9 @@ __all__ = ["check_nesting", "check_parameters"]
 def check_parameters(names: Iterable[object]) -> None:
     """Refuse names that are not those of Prolog variables."""
     for name in names:
-        if not (isinstance(name, str) and name.isidentifier() and (name[0].isupper() or name[0] == "_")):
+        if not (
+            isinstance(name, str) and name.isidentifier() and (name[0].isupper() or name[0] == "_")
+        ):
             raise InputError(
                 f"{name!r} is neither an option nor a variable. Variables start with a capital."
             )

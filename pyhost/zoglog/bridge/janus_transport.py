@@ -33,7 +33,9 @@ class Transport:
 
     python = "zoglog_transport:python"
 
-    def __init__(self, callback: Callable[[str], str], interrupted: Callable[[BaseException], None]) -> None:
+    def __init__(
+        self, callback: Callable[[str], str], interrupted: Callable[[BaseException], None]
+    ) -> None:
         global answer
         answer = Guard(callback, interrupted)
         self._local = threading.local()

@@ -64,7 +64,9 @@ class Transport:
 
     python = "zoglog_transport:python"
 
-    def __init__(self, callback: Callable[[str], str], interrupted: Callable[[BaseException], None]) -> None:
+    def __init__(
+        self, callback: Callable[[str], str], interrupted: Callable[[BaseException], None]
+    ) -> None:
         loaded = _import_pyswip()
         # Handles of our own, since pyswip's have its argument types. `held` keeps the GIL.
         self._library = free = ctypes.CDLL(loaded._name, handle=loaded._handle)

@@ -61,9 +61,7 @@ class Runtime:
             ) from None
         transport: _Transport = module.Transport(callback, self._interrupted)
         server = atom_text(str(bundled("prolog") / "zoglog" / "host" / "server.pl"))
-        if not transport.run(
-            f"use_module({server}, []), zoglog_server:start({transport.python})"
-        ):
+        if not transport.run(f"use_module({server}, []), zoglog_server:start({transport.python})"):
             raise EngineError("SWI-Prolog could not load zoglog's library. Reinstall zoglog.")
         self.exchange = transport.exchange
         self.running: dict[int, Watched] = {}
@@ -115,7 +113,9 @@ class Runtime:
             idle = 0 if self.running else idle + 1
             self.parked = idle > 50
             try:
-                chore = self._chores.get(timeout=None if self.parked and not self.running else _TICK)
+                chore = self._chores.get(
+                    timeout=None if self.parked and not self.running else _TICK
+                )
                 idle = 0
             except queue.Empty:
                 chore = None

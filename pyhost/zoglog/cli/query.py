@@ -47,7 +47,7 @@ def ask(
         from zoglog.cli.each import answer_each
 
         if limit or count:
-            raise click.UsageError("--each gives one answer a row, so --limit and --count do not fit.")
+            raise click.UsageError("--each takes neither --limit nor --count.")
         sys.exit(answer_each(kb, goal, each, reading, output, as_json))
     if count and not limit:
         found = kb.count(goal)

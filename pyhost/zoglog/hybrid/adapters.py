@@ -100,7 +100,9 @@ class _Network(Adapter):
         beliefs, states = self.model.predict_proba(table, variable), self.model.states(variable)
         if state is None:
             return [_chosen(dict(zip(states, row, strict=True)), None) for row in beliefs.tolist()]
-        return [[state, p] for p in beliefs[:, states.index(self.model.state(variable, state))].tolist()]
+        return [
+            [state, p] for p in beliefs[:, states.index(self.model.state(variable, state))].tolist()
+        ]
 
     def explain(self, asked: list[Any], inputs: Any) -> Explanation:
         variable, state, *names = asked

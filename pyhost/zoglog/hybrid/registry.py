@@ -122,7 +122,9 @@ def _fit(model: Any) -> Iterator[object]:
         for _, step in model.steps:
             yield from _fit(step)
     else:
-        yield from (value for name, value in getattr(model, "__dict__", {}).items() if name[-1] == "_")
+        yield from (
+            value for name, value in getattr(model, "__dict__", {}).items() if name[-1] == "_"
+        )
 
 
 def _tagged(value: Any) -> Any:

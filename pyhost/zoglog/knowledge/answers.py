@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterable, Iterator
 from itertools import chain, repeat
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from zoglog.bridge import Session
 from zoglog.bridge.wire import Failure
@@ -68,7 +68,7 @@ class Answers(chain[Answer]):
         eager = [False]
         batches = session.batches(goal, values, timeout, eager)
         names = next(batches)
-        answers = cls.from_iterable(_answers(session, names, batches))
+        answers = cast(Self, cls.from_iterable(_answers(session, names, batches)))
         answers.names, answers._batches, answers._eager = names, batches, eager
         return answers
 

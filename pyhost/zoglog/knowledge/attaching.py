@@ -59,7 +59,7 @@ class Attaching(Core):
     def predicate(self, function: _Function, /) -> _Function: ...
     @overload
     def predicate(
-        self, *, name: str | None = None, effects: bool = False
+        self, /, *, name: str | None = None, effects: bool = False
     ) -> Callable[[_Function], _Function]: ...
     def predicate(
         self, function: Any = None, /, *, name: str | None = None, effects: bool = False

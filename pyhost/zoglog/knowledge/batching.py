@@ -56,10 +56,11 @@ class _Parcel(NamedTuple):
 
 
 @lru_cache(maxsize=2)
-def _unpickled(pickled: bytes) -> Any:
+def _unpickled(pickled: bytes) -> Core:
     import pickle
 
-    return pickle.loads(pickled)
+    kb: Core = pickle.loads(pickled)
+    return kb
 
 
 def _run(shipment: _Shipment | _Parcel, job: _Job, rows: list[Any]) -> list[Any]:
