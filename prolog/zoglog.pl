@@ -5,6 +5,7 @@
           ]).
 :- reexport(zoglog/ebl).
 :- reexport(zoglog/forward).
+:- reexport(zoglog/interview).
 :- reexport(zoglog/logic).
 :- reexport(zoglog/model_goals).
 :- use_module(zoglog/declarations, []).

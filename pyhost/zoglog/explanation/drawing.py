@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from zoglog.errors import InputError
+from zoglog.errors import InputError, ZoglogError
 from zoglog.explanation.wording import one_line
 from zoglog.files import PathLike, replacing, suffix, write_text
 
@@ -99,7 +99,13 @@ def _agraph(graph: "nx.DiGraph") -> Any:
         safe.add_node(name, **_escaped(attributes))
     for number, (tail, head, attributes) in enumerate(graph.edges(data=True)):
         safe.add_edges_from([(names[tail], names[head], number, _escaped(attributes))])
-    return nx.nx_agraph.to_agraph(safe)
+    try:
+        return nx.nx_agraph.to_agraph(safe)
+    except ImportError as error:
+        raise ZoglogError(
+            f"Cannot load Graphviz: {error.__cause__ or error}. On Debian and Ubuntu, run "
+            "`apt install libglib2.0-0 libx11-6 libxext6 libxrender1 fonts-dejavu-core`."
+        ) from None
 
 
 def _escaped(attributes: Mapping[str, Any]) -> dict[str, str]:
