@@ -30,13 +30,14 @@ which derive/1 replaces or brings up to date.
 :- meta_predicate
     derive(:), derive(:, +), derived(0), why_derived(0), why_derived(0, -), derivations(:).
 
-%!  derive(:Predicates) is det.
-%!  derive(:Predicates, +Options:list) is det.
+%!  derive(:Predicates) is nondet.
+%!  derive(:Predicates, +Options:list) is nondet.
 %
 %   Derive every fact of Predicates and of what they depend on. Predicates is a name, Name/Arity or
 %   a list of those; `[]` is the whole program. Given a goal, such as needs(git, D), derive its
-%   predicate and then enumerate its facts. The options are max_rounds(N), max_firings(N) and
-%   progress(Goal), which is called with a predicate, its round and the number of facts so far.
+%   predicate and then enumerate its facts; otherwise succeed once. The options are max_rounds(N),
+%   max_firings(N) and progress(Goal), which is called with a predicate, its round and the number
+%   of facts so far.
 
 derive(Predicates) :-
     derive(Predicates, []).

@@ -1,5 +1,7 @@
 """What runs forward, what is refused, and what stops."""
 
+from itertools import accumulate
+
 import pytest
 
 from zoglog import KnowledgeBase
@@ -33,6 +35,8 @@ def base(text):
         "p(X, Y) :- n(X), positive(X), Y is 6 / X.  positive(X) :- n(X), X > 0.",
         "p(X, Y) :- mixed(X), n(X), X > 0, Y = f(X).",
         "p(X, X) :- mixed(X).",
+        "p(X, Y) :- w(X, _), \\+ \\+ r(X, Y), w(Y, _).",
+        "p(X, Y) :- dif(X, Y), dif(Y, 0), n(X), n(Y), X / Y > 0.",
         "p(X, Y) :- mixed(f(X)), ( Y = 1 ; n(Y), Y > 2 ).",
         "p(X, Y) :- n(X), ( X > 2 -> Y = big ; X > 0 -> Y = small ; Y = none ).",
         "p(X, Y) :- w(X, _), ( r(X, _) -> Y = inner ; Y = leaf ).",
@@ -184,3 +188,13 @@ def test_updates_pass_through_aggregates():
             kb.tell(change)
             expected = sorted((answer["X"], answer["N"]) for answer in kb.ask("p(X, N)"))
             assert kb.derive("p").rows("p") == expected
+
+
+def test_a_sum_of_floats_is_in_standard_order_and_verifies():
+    amounts = [(i, 1 / (i + 3)) for i in range(300)]
+    with base(":- table a/2. a(I, V) :- v(I, V). p(S) :- aggregate_all(sum(V), a(_, V), S).") as kb:
+        kb.add_facts("v", amounts[::-1])
+        closure = kb.derive("p")
+        *_, total = accumulate(value for _, value in amounts)
+        assert closure.rows("p") == [(total,)]
+        assert kb.verify(closure.why("p(S)"))

@@ -113,10 +113,8 @@ prolog:error_message(zoglog(_, no_predicate(Root, Name/Arity))) -->
     [ 'There is no predicate ~q'-[Name] ],
     ( { var(Arity) } -> [] ; [ '/~w'-[Arity] ] ),
     [ ' to derive.' ],
-    (   { ignore(Arity = 0), nearest_predicate(Root, Name/Arity, Nearest) }
-    ->  [ ' Did you mean ~q?'-[Nearest] ]
-    ;   []
-    ).
+    { ignore(Arity = 0) },
+    ( nearest(Root, Name/Arity) -> [] ; [] ).
 prolog:error_message(zoglog(_, not_derived(Indicator))) -->
     [ '~q is not in the closure. Derive it first.'-[Indicator] ].
 prolog:error_message(zoglog(_, no_closure)) -->
@@ -132,6 +130,10 @@ prolog:error_message(zoglog(_, endless(Indicator, Limit))) -->
     [ '~q keeps growing: '-[Indicator] ],
     limit(Limit).
 
+nearest(Module, Indicator) -->
+    { nearest_predicate(Module, Indicator, Nearest) },
+    [ ' Did you mean ~q?'-[Nearest] ].
+
 limit(max_rounds(Most)) -->
     [ 'it still gets new values after ~D rounds. '-[Most],
       'Bound its recursion, or raise max_rounds.' ].
@@ -145,7 +147,7 @@ reason(cut) -->
     [ 'it has a cut, and forward chaining fires every clause. Use \\+ or if-then-else.' ].
 reason(unbound_head(Variable)) -->
     [ 'nothing in its body gives the head variable ~p a value.'-[Variable] ].
-reason(unbound_number(Variable, Goal)) -->
+reason(no_value(Variable, Goal)) -->
     [ '~p has no value yet in ~p. Put a goal that binds it first.'-[Variable, Goal] ].
 reason(open(Variable)) -->
     [ 'it tests ~p before binding it, so its answers depend on how it is called. '-[Variable],
@@ -165,9 +167,12 @@ reason(order(Goal, Indicator)) -->
       'give distinct/2 every variable that is used outside it.' ].
 reason(effect(Indicator)) -->
     [ '~q may have a side effect, or answer otherwise another time.'-[Indicator] ].
-reason(undefined(_:Indicator)) -->
-    [ 'it calls the unknown predicate ~q. '-[Indicator],
-      'Define it, or write `:- dynamic ~q.` if it may have no facts.'-[Indicator] ].
+reason(undefined(Module:Indicator)) -->
+    [ 'it calls the unknown predicate ~q.'-[Indicator] ],
+    (   nearest(Module, Indicator)
+    ->  []
+    ;   [ ' Define it, or write `:- dynamic ~q.` if it may have no facts.'-[Indicator] ]
+    ).
 reason(late_goal) -->
     [ 'it calls a goal that is known only at run time.' ].
 reason(moded(Indicator)) -->

@@ -203,7 +203,9 @@ imaged(match(Relation, Arguments), Literals, Rest, In, Entries, Bound,
       member(Key-Links, Entries),
       (   trie_lookup(Images, Set, Image)
       ->  true
-      ;   findall(Each-Part, ( zoglog_forward_masks:element(Symbols, From, Links, Link), Lookup ), Parts),
+      ;   findall(Each-Part,
+                  ( zoglog_forward_masks:element(Symbols, From, Links, Link), Lookup ),
+                  Parts),
           zoglog_forward_masks:united(Parts, Image),
           trie_insert(Images, Set, Image)
       ),

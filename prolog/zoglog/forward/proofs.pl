@@ -36,7 +36,7 @@ A fact is fact(Relation, Arguments). The store must not have been updated, which
 closure_explanation(Store, Module:Goal, Proof) :-
     (   goal_in_closure(Store, Module:Goal, Relation, Arguments)
     ->  findall(Arguments, holds(Store, Relation, Arguments), Found),
-        copy_term(Goal, Query),
+        query(Store, Goal, Query),
         (   sort(Found, [Arguments|_])
         ->  searching(Store, Search,
                       tree_proof(expanded(Search), ref(fact(Relation, Arguments)), [Root|Steps])),
@@ -45,6 +45,14 @@ closure_explanation(Store, Module:Goal, Proof) :-
         ;   why_not(Module:Goal, Proof)
         )
     ;   explanation(Module:Goal, [], Proof)
+    ).
+
+% The checker replays a proof from its query, which must not bind what a rule tests while unbound.
+query(Store, Goal, Query) :-
+    (   trie_lookup(Store, tests_unbound, _)
+    ->  functor(Goal, Name, Arity),
+        functor(Query, Name, Arity)
+    ;   copy_term(Goal, Query)
     ).
 
 % `derived` lets the checker run negations and aggregates forward.

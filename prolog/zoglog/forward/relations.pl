@@ -250,7 +250,9 @@ reader(Store, Relation, Arguments, Known, Goal) :-
                      trie_lookup(Trie, Key, Mask),
                      getbit(Mask, Bit) =:= 1
                    )
-        ;   Goal = ( trie_gen(Trie, Key, Mask), zoglog_forward_masks:element(Symbols, Block, Mask, Value) )
+        ;   Goal = ( trie_gen(Trie, Key, Mask),
+                     zoglog_forward_masks:element(Symbols, Block, Mask, Value)
+                   )
         )
     ;   Free == []
     ->  Goal = trie_lookup(Trie, Key, _)

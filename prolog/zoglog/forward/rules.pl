@@ -2,11 +2,11 @@
           [ clause_rules/4              % +Store, +Definer:Head, +Ref, -Rules
           ]).
 :- use_module(library(apply), [include/3]).
-:- use_module(library(lists), [member/2]).
+:- use_module(library(lists), [member/2, select/3]).
 :- use_module(library(solution_sequences), [limit/2]).
 :- use_module(library(occurs), [occurrences_of_var/3, sub_var/2]).
 :- use_module('../effects', [effect_free/1]).
-:- use_module('../goals', [called_goal/3, goal_form/3, subgoal/3]).
+:- use_module('../goals', [called_goal/3, conjuncts/2, goal_form/3, subgoal/3]).
 :- use_module('../program', [program_clause/3, user_predicate/3]).
 :- use_module(inner_goals, [closure_goal//5, goal_relation/3]).
 :- use_module(messages, [refuse/2]).
@@ -59,7 +59,9 @@ body(Goal, In, Bound0, Bound) -->
 
 form(true, _, _, Bound, Bound) --> [].
 form(cut, _, in(_, _, Clause), _, _) --> { refuse(Clause, cut) }.
-form(and(A, B), _, In, Bound0, Bound) --> body(A, In, Bound0, Bound1), body(B, In, Bound1, Bound).
+form(and(A, B), _, In, Bound0, Bound) -->
+    { conjuncts((A, B), Goals) },
+    goals(Goals, [], In, Bound0, Bound).
 form(in(Module, Goal), _, in(Store, _, Clause), Bound0, Bound) -->
     body(Goal, in(Store, Module, Clause), Bound0, Bound).
 form(or(A, B), Goal, In, Bound0, Bound) -->
@@ -126,7 +128,7 @@ form(builtin, Goal, In, Bound0, Bound) -->
         [shown(test(Module:Goal))]
     ;   { evaluated(Goal, Expression) }
     ->  (   { split_variables(Expression, Bound0, _, [Unbound|_]) }
-        ->  { refuse(Clause, unbound_number(Unbound, Goal)) }
+        ->  { refuse(Clause, no_value(Unbound, Goal)) }
         ;   { split_variables(Goal, Bound0, _, Outputs) },
             test(light, Goal, Outputs, In, Bound0, Bound)
         )
@@ -134,6 +136,24 @@ form(builtin, Goal, In, Bound0, Bound) -->
     ->  open(Goal, In, Bound0),
         test(light, Goal, [], In, Bound0, Bound)
     ;   called(Goal, In, Bound0, Bound)
+    ).
+
+% Each dif/2 is Waiting until the goals after it have bound its arguments.
+goals(Goals, Waiting, In, Bound0, Bound) -->
+    { In = in(_, Module, Clause) },
+    (   { select(dif(X, Y), Waiting, Others), all_bound(X-Y, Bound0) }
+    ->  [test(light, X-Y, []-[], X \== Y, [])],
+        goals(Goals, Others, In, Bound0, Bound)
+    ;   { Goals = [Goal|Later] }
+    ->  (   { subsumes_term(dif(_, _), Goal), goal_form(Module, Goal, builtin) }
+        ->  [shown(test(Module:Goal))],
+            goals(Later, [Goal|Waiting], In, Bound0, Bound)
+        ;   body(Goal, In, Bound0, Bound1),
+            goals(Later, Waiting, In, Bound1, Bound)
+        )
+    ;   { Waiting = [Dif|_] }
+    ->  { split_variables(Dif, Bound0, _, [Unbound|_]), refuse(Clause, no_value(Unbound, Dif)) }
+    ;   { Bound = Bound0 }
     ).
 
 % A conditional runs as one test if it reads nothing derived and each branch binds all its outputs.

@@ -30,7 +30,9 @@ program_strata(Store, Relations, Strata) :-
     trie_destroy(Marks),
     reverse(Reversed, Strata),
     forall(member(Stratum, Strata), stratified(Store, Stratum)),
-    forall(trie_gen(Store, rule(_), Rule), same_when_called(Store, Rule)).
+    trie_lookup(Store, rules, Count),
+    forall(( between(1, Count, Number), trie_lookup(Store, rule(Number), Rule) ),
+           same_when_called(Store, Rule)).
 
 % Tarjan's algorithm. The state is s(Next index, Stack, Strata, Least index reached).
 visit(Store-Marks, Relation, s(Index, Stack0, Strata0, Low0), s(Next, Stack, Strata, Low)) :-
@@ -110,6 +112,7 @@ stratified(Store, stratum(Members, Numbers)) :-
 % Backward, another rule may call this one with a value for a variable that is unbound forward.
 same_when_called(Store, rule(Relation, Arguments, Literals, Ref, Clause)) :-
     (   member(open(Variable), Literals),
+        trie_update(Store, tests_unbound, true),
         trie_new(Asked),
         given(Store, Asked, Relation, Arguments, Variable)
     ->  refuse(clause(Ref, Clause), open(Variable))
