@@ -88,6 +88,12 @@ def test_learning_runs_no_side_effect_and_skips_none():
     assert [rule.hits for rule in kb.learned] == [6]
 
 
+def test_running_out_of_solutions_does_not_take_the_else_of_a_soft_cut():
+    kb = told("p(X) :- ( f(X, Y) *-> Y == b ; true ). f(some, a).")
+    kb.learn(["p(some)", "p(none)"], keep="all")
+    assert (kb.holds("p(some)"), kb.holds("p(none)")) == (False, True)
+
+
 def test_profile_counts_calls_and_advises_only_what_loses_no_answer():
     profile = told(COUNTING).profile(["both(a, R)", "both(b, R)"])
     entries = {entry.predicate: entry for entry in profile.entries}

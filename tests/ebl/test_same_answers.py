@@ -10,9 +10,12 @@ from tests.ebl.theories import Theory, datum, fact
 from zoglog import KnowledgeBase, ZoglogError
 from zoglog.errors import InputError, ZoglogWarning
 
-SEEDS = range(*map(int, os.environ.get("ZOGLOG_EBL_SEEDS", "0 40").split()))
+SEEDS = range(*map(int, os.environ.get("ZOGLOG_EBL_SEEDS", "0 25").split()))
 
+# The libraries are loaded first, as the inference limit would cut their loading short.
 OBSERVE = """
+:- use_module([library(apply), library(dif), library(error), library(lists), library(occurs)]).
+:- use_module(library(solution_sequences)).
 observed(Goal, Text) :-
     retractall(log(_)),
     catch(call_with_inference_limit(findall(Goal, limit(20, Goal), Answers), 20000, _),

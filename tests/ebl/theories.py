@@ -2,7 +2,7 @@
 
 import random
 
-CONSTANTS = ["a", "b", "c", "0", "1", "2", "1.0", "[]"]
+CONSTANTS = ["a", "b", "c", "0", "1", "2", "1.0", "[]"] + ["a", "b", "1"] * 3
 PREDICATES = 4
 
 
@@ -19,9 +19,12 @@ def datum(rng, depth=2):
 
 
 def fact(rng):
-    if rng.random() < 0.3:
+    """A fact over few constants, so that lookups have several solutions."""
+    if rng.random() < 0.25:
         return f"mark({datum(rng, 1)})"
-    return f"link({datum(rng, 0)}, {datum(rng, 1) if rng.random() < 0.93 else 'f(_)'})"
+    roll = rng.random()
+    second = datum(rng, 0) if roll < 0.8 else datum(rng, 1) if roll < 0.95 else "f(_)"
+    return f"link({datum(rng, 0)}, {second})"
 
 
 class Theory:
@@ -30,6 +33,7 @@ class Theory:
     def __init__(self, seed, *, effects=True):
         self.rng = rng = random.Random(seed)
         self.effects = effects and rng.random() < 0.25
+        self.lookups = rng.choice([0.1, 0.25, 0.4])
         self.learnable = [n for n in range(PREDICATES) if rng.random() < (0.7 if n == 0 else 0.2)]
         lines = [":- dynamic link/2, mark/1, log/1."]
         lines += [f":- learnable(p{n}(+, -))." for n in self.learnable]
@@ -37,7 +41,7 @@ class Theory:
             lines.append(f":- operational([p{rng.randint(1, PREDICATES - 1)}/2]).")
         for number in range(PREDICATES):
             lines += [self.clause(number) for _ in range(rng.randint(2, 4))]
-        lines += [fact(rng).replace("_", "a") + "." for _ in range(10)]
+        lines += [fact(rng).replace("_", "a") + "." for _ in range(14)]
         self.text = "\n".join(lines)
 
     def reference(self):
@@ -75,9 +79,10 @@ class Theory:
             callee = f"p{rng.randint(number + 1, PREDICATES - 1)}"
             shape = rng.choice(["{}({}, {})"] * 6 + ["call({}, {}, {})", "maplist({}, [{}], [{}])"])
             return shape.format(callee, term(), term())
-        if roll < 0.42:
-            return rng.choice([f"link({term()}, {term()})", "link(X, Y)", f"mark({term()})"])
-        if roll < 0.62 and depth:
+        if roll < 0.25 + self.lookups:
+            chains = ["link(X, Y)", "link(X, Z)", "link(Z, Y)", "link(X, Z), mark(Z)", "mark(Z)"]
+            return rng.choice([f"link({term()}, {term()})", f"mark({term()})", *chains])
+        if roll < 0.45 + self.lookups and depth:
             a, b, c = (self.goal(number, depth - 1) for _ in range(3))
             return rng.choice(
                 [
@@ -93,7 +98,7 @@ class Theory:
                     f"catch(({a}), error(_, _), ({b}))",
                 ]
             )
-        if roll < 0.67 and self.effects:
+        if roll < 0.5 + self.lookups and self.effects:
             return f"assertz(log({term()}))"
         kind = rng.choice(["var", "nonvar", "atomic", "atom", "number", "compound", "ground"])
         return rng.choice(

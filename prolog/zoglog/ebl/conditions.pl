@@ -56,8 +56,12 @@ tidied(Home, Condition, Seen0-Goals0, Seen-Goals) :-
 condition_goal(goal(Module, Goal), Module, Goal).
 condition_goal(unless(Module, Call, Head, Body), Module, Goal) :-
     term_attvars(Call, Known),
-    copy_term_nat(Known-Call, Patterns-Head),
-    foldl(equation, Known, Patterns, Goals, Body),
+    copy_term_nat(Known-Call, Patterns-Copy),
+    \+ Copy \= Head,
+    (   unify_with_occurs_check(Copy, Head)
+    ->  foldl(equation, Known, Patterns, Goals, Body)
+    ;   Goals = [Call = Head|Body]
+    ),
     (   Goals = [Only],
         subsumes_term(_ = _, Only)
     ->  Only = (Left = Right),

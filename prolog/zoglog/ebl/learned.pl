@@ -8,6 +8,7 @@
 :- use_module(library(apply), [exclude/3, maplist/2, maplist/3]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module('../goals', [goal_form/3]).
+:- use_module('../program', [cached/4]).
 :- use_module(conditions, [clause_text/3]).
 :- use_module(counters, [clock/2, rule_counters/4]).
 :- use_module(operational, [learnable_modes/2]).
@@ -28,7 +29,7 @@
 learned_rules(Root, Rules) :-
     findall(rule(Modes, Names, Clause, Hits, Idle),
             ( learned_tree(Root, Modes, Module, Outline, Tree),
-              tree_rules(Module:Modes, Outline, Tree, Clauses),
+              cached(Root, rules(Modes), Clauses, tree_rules(Module:Modes, Outline, Tree, Clauses)),
               member(Names-Clause, Clauses),
               usage(Root, Modes, Names, Hits, Idle)
             ),

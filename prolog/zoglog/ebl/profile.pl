@@ -66,14 +66,14 @@ advice(Module, Calls, Advice) :-
 mode(Argument, Mode) :-
     ( var(Argument) -> Mode = (-) ; Mode = (+) ).
 
+% Also true if the search for one goes on too long to tell.
 other_answer(Goal) :-
     catch(( copy_term(Goal, First),
             once(First),
-            call_with_inference_limit(( Goal, Goal \=@= First ), 100 000, How)
+            call_with_inference_limit(( Goal, Goal \=@= First ), 2 000 000, _)
           ),
           error(_, _),
           fail),
-    How \== inference_limit_exceeded,
     !.
 
 :- multifile prolog:error_message//1.

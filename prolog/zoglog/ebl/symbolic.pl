@@ -76,11 +76,15 @@ replayed_run(Predicate, Answers, run(Path, Leaf)) :-
 %   Runs are all the paths that there are. Fails if there are too many, or one cannot be followed.
 
 all_runs(Predicate, Runs) :-
-    explored([[]], Predicate, 4000, Runs).
+    statistics(inferences, Start),
+    Limit is Start + 30 000 000,
+    explored([[]], Predicate, 4000-Limit, Runs).
 
 explored([], _, _, []).
-explored([Prefix|Pending], Predicate, Room, [run(Path, Leaf)|Runs]) :-
+explored([Prefix|Pending], Predicate, Room-Limit, [run(Path, Leaf)|Runs]) :-
     Room > 0,
+    statistics(inferences, Now),
+    Now < Limit,
     runs(Predicate, answers(Prefix, explore), 5000, [run(Path, Leaf)]),
     length(Path, Length),
     Length =< 100,
@@ -97,7 +101,7 @@ explored([Prefix|Pending], Predicate, Room, [run(Path, Leaf)|Runs]) :-
             Others),
     append(Others, Pending, Later),
     Left is Room - 1,
-    explored(Later, Predicate, Left, Runs).
+    explored(Later, Predicate, Left-Limit, Runs).
 
 runs(Module:Modes, Oracle, Fuel, Runs) :-
     mode_arguments(Modes, Goal, Inputs, Outputs),
@@ -146,7 +150,13 @@ form(cut, _, _, Cut) :- prolog_cut_to(Cut).
 form(and(A, B), _, M, Cut) :- solve(A, M, Cut), solve(B, M, Cut).
 form(or(A, B), _, M, Cut) :- ( solve(A, M, Cut) ; solve(B, M, Cut) ).
 form(if(If, A, B), _, M, Cut) :- ( opaque(If, M) -> solve(A, M, Cut) ; solve(B, M, Cut) ).
-form(soft(If, A, B), _, M, Cut) :- ( opaque(If, M) *-> solve(A, M, Cut) ; solve(B, M, Cut) ).
+form(soft(If, A, B), _, M, Cut) :-
+    generators(Count),
+    (   opaque(If, M)
+    *-> ( generators(Count) -> true ; give_up ),   % "no more solutions" would look like "none"
+        solve(A, M, Cut)
+    ;   solve(B, M, Cut)
+    ).
 form(in(M, Goal), _, _, Cut) :- solve(Goal, M, Cut).
 form(not(Goal), Negation, M, _) :-
     (   Negation = tnot(_)

@@ -4,6 +4,7 @@
             ended_runs/1,               % -Runs
             give_up/0,
             spend/0,
+            generators/1,               % -Count
             symbol/1,                   % @Term
             outer/2,                    % +Term, -Outer
             resolved/2,                 % +Term, -Resolved
@@ -52,7 +53,7 @@ a list, after which it says 1 if Then is `explore`, and gives up otherwise.
     made/1,                             % ClauseRef of one of those; latest first
     ended/1.                            % run(Path, Leaf)
 
-% The state is run(Oracle, Fuel, NextSymbol, Generators, ClausesMade, AnswersUsed).
+% The state is run(Oracle, Fuel, NextSymbol, Generators, ClausesMade, AnswersUsed, Length).
 get(Field, Value) :-
     nb_getval('$zoglog run', State),
     arg(Field, State, Value).
@@ -80,7 +81,7 @@ begin_run(Oracle, Fuel, Inputs) :-
         Source = given(Answers, Then)
     ;   Source = example
     ),
-    nb_setval('$zoglog run', run(Source, Debt, 0, 0, 0, 0)),
+    nb_setval('$zoglog run', run(Source, Debt, 0, 0, 0, 0, 0)),
     maplist(new_symbol, Inputs),
     (   Oracle = example(Values)
     ->  maplist(set_value, Inputs, Values)
@@ -113,9 +114,17 @@ spend :-
     next(2, Debt),
     ( Debt < 0 -> true ; give_up ).
 
+%!  generators(-Count:integer) is det.
+%
+%   The path has asked Count `each` questions.
+
+generators(Count) :-
+    get(4, Count).
+
 remember(Fact) :-
     (   Fact = step(_)
-    ->  assertz(Fact, Ref)
+    ->  next(7, Length),
+        ( Length =< 300 -> assertz(Fact, Ref) ; give_up )        % so long a rule would not recur
     ;   asserta(Fact, Ref)
     ),
     asserta(made(Ref)),
@@ -407,6 +416,7 @@ solutions(Question) :-
     Question = each(N, Goal, Outputs),
     get(3, Symbols),
     get(5, Made),
+    get(7, Length),
     concrete(_, Goal-Outputs, Concrete-Values),
     (   call(Concrete),
         Answer = 1
@@ -415,7 +425,7 @@ solutions(Question) :-
     spend,
     get(5, Now),
     forall(( between(Made, Now, Count), Count > Made, once(retract(made(Ref))) ), erase(Ref)),
-    maplist(set, [3, 4, 5], [Symbols, N, Made]),
+    maplist(set, [3, 4, 5, 7], [Symbols, N, Made, Length]),
     remember(step(Question-Answer)),
     Answer == 1,
     maplist(set_value, Outputs, Values),

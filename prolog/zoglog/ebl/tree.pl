@@ -62,9 +62,10 @@ joined(Question, Yes, No, Where, Tree) :-
     ;   harmless(Question),
         (   merged(Yes, No, Merged)
         ->  true
-        ;   Yes == miss,
-            refuted(No, Question),
+        ;   Yes == miss
+        ->  refuted(No, Question),
             Merged = No
+        ;   absorbed(Yes, Question, No, Merged)
         )
     ->  Tree = Merged
     ;   Tree = node(Question, Yes, No)
@@ -82,6 +83,16 @@ merged(leaf(Leaf, Some), leaf(Leaf, Others), leaf(Leaf, Names)) :-
 merged(node(Question, Yes1, No1), node(Question, Yes2, No2), node(Question, Yes, No)) :-
     merged(Yes1, Yes2, Yes),
     merged(No1, No2, No).
+
+% Where Question holds, Tree comes to the same leaf without being asked.
+absorbed(Leaf, Question, Tree, Merged) :-
+    Leaf = leaf(_, _),
+    (   Tree = node(Asked, Yes, No)
+    ->  excludes(Asked, Question),
+        absorbed(Leaf, Question, No, Rest),
+        Merged = node(Asked, Yes, Rest)
+    ;   merged(Tree, Leaf, Merged)
+    ).
 
 % Where Question holds, the tree ends in a miss after only harmless questions.
 refuted(miss, _).

@@ -165,8 +165,7 @@ learn_target(Root, Target, Outer-Inner, Tests, Options, outcome(Modes, Verdict, 
 
 completion(Target, Options, Runs) :-
     (   \+ memberchk(complete(false), Options),
-        call_with_inference_limit(all_runs(Target, All), 30 000 000, How),
-        How \== inference_limit_exceeded
+        all_runs(Target, All)
     ->  Runs = All
     ;   Runs = []
     ).

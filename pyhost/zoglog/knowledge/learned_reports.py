@@ -16,7 +16,7 @@ _VERDICTS = {
 }
 _ADVICE = {
     "declared": "is learnable",
-    "several": "has several answers, which once/1 would lose",
+    "several": "may have several answers, which once/1 would lose",
     "partial": "is called in several modes",
 }
 
