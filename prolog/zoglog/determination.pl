@@ -197,14 +197,14 @@ zoglog_program:primitive(Goal) :-
 zoglog_effects:pure(Goal) :-
     ours(Goal).
 
-zoglog_traces:goal_tree(Module:Goal, node(inference, Goal, none, [text=Text], [Declared, Stated])) :-
+zoglog_traces:goal_tree(Module:Goal, node(inference, Goal, none, [text=Text], [Claim, Stated])) :-
     ours(Module:Goal),
     Goal = by_determination(Fact, Conditions, Known),
     Known = [Condition|_],
     parts(Condition, _, Subject, _),
     parts(Fact, Target, _, Value),
     attribute_goal(Subject, Target, Value, Example),
-    determination_tree(Module, Fact, Conditions, Declared),
+    determination_tree(Module, Fact, Conditions, Claim),
     fact_source(Module:Example, Source),
     Stated = node(fact, Example, Source, [], []),
     rule_text(Module, Fact, Conditions, Rule),
@@ -290,6 +290,7 @@ prolog:error_message(zoglog(_, bad_determination(Given, Target))) -->
 prolog:error_message(zoglog(_, circular_determination(Attribute, Target))) -->
     [ '~q cannot determine ~q, as it depends on it. Keep one direction.'-[Attribute, Target] ].
 prolog:error_message(zoglog(_, contradiction(Goal, First, Second))) -->
-    [ 'Cannot conclude ~w, as two examples contradict each other: ~w; but ~w. '-[Goal, First, Second],
+    [ 'Cannot conclude ~w, as two examples contradict each other: '-[Goal],
+      '~w; but ~w. '-[First, Second],
       'Correct one of them, or the determination.'
     ].

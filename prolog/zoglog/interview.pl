@@ -44,7 +44,7 @@ terminal(_, say(Text)) :-
 terminal(_, line(Prompt, Line)) :-
     write(Prompt),
     flush_output,
-    setup_call_cleanup(prompt(Before, ''), read_line_to_string(user_input, Line), prompt(_, Before)).
+    setup_call_cleanup(prompt(Old, ''), read_line_to_string(user_input, Line), prompt(_, Old)).
 terminal(Module, goal(Text, Goal)) :-
     term_string(Goal, Text, [module(Module)]).
 
@@ -62,7 +62,9 @@ put(Talk, Question, Used, Reply) :-
     question_text(Module, Question, Text),
     (   numbered_menu(Kind, Options)
     ->  findall(Line,
-                ( nth1(Number, Options, Option), format(string(Line), '~n  ~d. ~w', [Number, Option]) ),
+                ( nth1(Number, Options, Option),
+                  format(string(Line), '~n  ~d. ~w', [Number, Option])
+                ),
                 Lines),
         append([Text|Lines], ["\n> "], Parts)
     ;   expected_text(Kind, Expected),
@@ -96,7 +98,7 @@ heard(Said, Talk, Question, Used, Reply) :-
         )
     ->  Reply = answer(Answer)
     ;   expected_text(Kind, Expected),
-        say(Talk, 'Please answer ~w. You may also type unknown, why, how, undo or quit.', [Expected]),
+        say(Talk, 'Please answer ~w. Or type unknown, why, how, undo or quit.', [Expected]),
         fail
     ).
 
@@ -206,7 +208,7 @@ result_text(finished(Proof), Module, Text) :-
 result_text(stopped(Question, _), Module, Text) :-
     question_text(Module, Question, Words),
     format(string(Text), 'That is not settled yet. It needs the answer to "~w"', [Words]).
-result_text(has_effects, _, "That goal is not defined, or may have side effects, so it was not run.").
+result_text(has_effects, _, "That goal is undefined or may have side effects, so it was not run.").
 result_text(too_long, _, "That goal takes too long to run in the middle of an interview.").
 result_text(error(Formal, Context), _, Text) :-
     message_to_string(error(Formal, Context), Text).

@@ -30,7 +30,7 @@ Ball keeps what Ask threw, as a rule may catch it.
 %!  with_answers(+Root, +Known:list, :Ask, :Goal) is semidet.
 %
 %   Run Goal once, with the Key-Answer pairs in Known. Any other question that it needs goes to
-%   call(Ask, Question, UsedSoFar, Answer). If Ask is `closed`, it fails.
+%   call(Ask, Question, UsedSoFar, Answer).
 
 with_answers(Root, Known, Ask, Goal) :-
     findall(Predicate, askable_predicate(Root, Predicate), Found),
@@ -113,7 +113,7 @@ wrap(Module:Name/Arity) :-
 
 stop_asking :-
     state(State),
-    nb_setarg(5, State, zoglog_asking:closed),
+    nb_setarg(5, State, closed),
     rethrow(State).
 
 rethrow(State) :-
@@ -184,7 +184,7 @@ settled(answered(question(Key, Kind, _), Answer), _:Goal, Stated) :-
 settled(open(Question), Goal, Stated) :-
     state(State),
     State = state(Root, _, Trie, _, Ask, _),
-    (   Ask = _:closed
+    (   Ask == closed
     ->  call(Stated)
     ;   rethrow(State),
         Question = question(Key, Kind, _),

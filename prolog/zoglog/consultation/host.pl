@@ -1,5 +1,5 @@
 :- module(zoglog_consultation_host,
-          [ consult_rows/7              % +Root, +Text, +Parameters, +Values, +Answers, +Asker, -Result
+          [ consult_rows/7        % +Root, +Text, +Parameters, +Values, +Answers, +Asker, -Result
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [member/2]).
@@ -37,7 +37,7 @@ consult_rows(Root, Text, Parameters, Values, Answers, Asker, Result) :-
         Result = [finished, Names, encoded(Bindings), Steps]
     ;   Outcome = stopped(Question, Pairs),
         question_row(Root, Question, [Words, Key|_]),
-        findall([Each, Answer], ( member(Asked-Answer, Pairs), goal_text(Root, Asked, Each) ), Rows),
+        findall([Each, Value], ( member(Asked-Value, Pairs), goal_text(Root, Asked, Each) ), Rows),
         Result = [stopped, Words, Key, Rows]
     ).
 

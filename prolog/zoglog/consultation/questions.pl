@@ -242,6 +242,7 @@ prolog:error_message(zoglog(_, bad_askable(Specification))) -->
 prolog:error_message(zoglog(_, no_place_for_answer(Specification))) -->
     [ '~p needs a last argument that is free to hold the answer'-[Specification] ].
 prolog:error_message(zoglog(_, bad_askable_option(Option))) -->
-    [ 'askable cannot use ~p. It takes one of menu([a, b]), number and number(Low, High), '-[Option],
+    [ 'askable cannot use ~p. '-[Option],
+      'It takes one of menu([a, b]), number and number(Low, High), ',
       'and one of question("Text?") and question("Text ~~w?", [Argument])'-[]
     ].

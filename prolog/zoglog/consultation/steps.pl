@@ -7,7 +7,7 @@
 :- use_module('../goals', [goal_form/3]).
 :- use_module('../sources', [fact_source/2]).
 :- use_module('../wording', [goal_sentence/3, goal_text/3]).
-:- use_module(asking, [consulted/1, settlement/2, with_answers/4]).
+:- use_module(asking, [consulted/1, settlement/2, stop_asking/0, with_answers/4]).
 :- use_module(questions).
 
 /** <module> Answers in proofs
@@ -99,7 +99,7 @@ checked(Root, Rows, Check) :-
     catch(known_answers(Root, Rows, Known),
           error(zoglog(input, Message), _),
           throw(error(zoglog(verification, Message), _))),
-    with_answers(Root, Known, closed, Check).
+    with_answers(Root, Known, _, ( stop_asking, Check )).
 
 zoglog_verify:step_holds(Module:Goal, step(_, asked, Claim, none, Data, []), _) :-
     (   consulted(Module:Goal)
@@ -155,7 +155,7 @@ refuse(Where, Message) :-
 prolog:error_message(zoglog(_, unreadable_answers)) -->
     [ 'The answers are not a list of goals with their values' ].
 prolog:error_message(zoglog(_, not_askable(Text))) -->
-    [ 'There is an answer for ~w, which is not an askable goal'-[Text] ].
+    [ 'There is an answer for "~w", which is not an askable goal'-[Text] ].
 prolog:error_message(zoglog(_, answer_in_goal(Text, Open))) -->
     [ 'Write ~w as ~w, with its value as the answer'-[Text, Open] ].
 prolog:error_message(zoglog(_, two_answers(Text))) -->

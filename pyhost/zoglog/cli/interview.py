@@ -91,7 +91,7 @@ def interview(
         "why": result.why.to_dict(),
     }
     # A failure's tree has every rule that was tried, which is for -o.
-    lines = [result.bindings, result.why] if result else ["false", result.why.reason]
+    lines: list[object] = [result.bindings, result.why] if result else ["false", result.why.reason]
     if result.unknown:
         lines.append(f"Not known: {', '.join(result.unknown)}")
     show(as_json, data, "\n".join(map(str, lines)))

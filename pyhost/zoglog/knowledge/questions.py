@@ -74,7 +74,9 @@ class Consultation:
         return self.holds
 
     def __getitem__(self, variable: str) -> Any:
-        return (self.bindings or {})[variable]
+        if self.bindings is None:
+            raise KeyError(variable)
+        return self.bindings[variable]
 
     def __str__(self) -> str:
         return self.why.reason
