@@ -94,6 +94,38 @@ def test_running_out_of_solutions_does_not_take_the_else_of_a_soft_cut():
     assert (kb.holds("p(some)"), kb.holds("p(none)")) == (False, True)
 
 
+def test_a_cut_discards_the_inner_lookups_solutions_and_not_the_outer():
+    kb = told(
+        ":- learnable(p(+, -)). p(X, Y) :- f(X, Y), first(Y, Z), Z == good. "
+        "first(Y, Z) :- f(Y, Z), !. f(a, b). f(a, c). f(b, bad). f(b, good). f(c, good)."
+    )
+    kb.learn(["p(a, Y)"], keep="all", complete=False)
+    assert kb.once("p(a, Y)") == {"Y": "c"}
+    assert [rule.hits for rule in kb.learned] == [1]
+
+
+def test_an_error_of_an_earlier_clause_is_not_skipped():
+    kb = told("p(X) :- 1 / X > 5. p(X) :- integer(X).")
+    kb.learn(["p(3)"], keep="all", complete=False)
+    assert kb.holds("p(4)")
+    with pytest.raises(ZoglogError, match="zero_divisor"):
+        kb.holds("p(0)")
+
+
+def test_model_goals_stay_in_the_rule(examples):
+    kb = told(
+        f":- model(net, bayes_net('{examples.as_posix()}/burglary/burglary.bif')). "
+        "likely(State, Least) :- chance(State, P), P > Least. "
+        "chance(State, P) :- probability(net, burglary=State, [], P)."
+    )
+    state = kb.once("likely(S, 0.5)")["S"]
+    rule = kb.learned.add(kb.generalize("likely(S, 0.5)", S=state))
+    assert "probability(net, burglary=A, [], C)" in str(rule)
+    assert kb.holds("likely(S, 0.6)", S=state)
+    assert not kb.holds("likely(S, 0.99999)", S=state)
+    assert kb.learned[0].hits == 1
+
+
 def test_profile_counts_calls_and_advises_only_what_loses_no_answer():
     profile = told(COUNTING).profile(["both(a, R)", "both(b, R)"])
     entries = {entry.predicate: entry for entry in profile.entries}
