@@ -70,6 +70,9 @@ def test_random_theories_answer_as_before(seed, tmp_path):
     rng = theory.rng
     with base(theory.text) as kb, base(theory.reference()) as plain:
         goals = examples(theory, plain, 25)
+        if seed % 3 == 0:  # whichever rules the clock keeps, the answers are the same
+            kb.learn(goals * 2, complete=False)
+            compare(theory, kb, plain, goals[:10])
         kb.learn(goals, keep="all", complete=seed % 2 == 0)
         assert not kb.holds("log(_)"), "learning had a side effect"
         fresh = [theory.query() for _ in range(25)] + [f"dif(R, a), {goals[0]}"]
