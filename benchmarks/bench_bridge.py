@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.harness import Row, best
+from benchmarks.harness import Row, best, in_turn
 from zoglog import KnowledgeBase
 from zoglog.files import bundled
 
@@ -39,9 +39,11 @@ def crossing(count: int, targets: tuple[float | None, ...]) -> Iterator[Row]:
     theirs = best(lambda: list(Prolog.query("edge(X, Y)")), 2)
     yield Row(f"rows out, each of {count:,}", ours / count, "pyswip", theirs / count, targets[1])
 
-    keys = [row[0] for row in rows[:20_000]]
-    ours = best(lambda: [kb.once("edge(X, Y)", X=key) for key in keys])
-    theirs = best(lambda: [list(Prolog.query(f"edge('{key}', Y)")) for key in keys], 3)
+    keys = [row[0] for row in rows[:: max(1, count // 2000)]]
+    ours, theirs = in_turn(
+        lambda: [kb.once("edge(X, Y)", X=key) for key in keys],
+        lambda: [list(Prolog.query(f"edge('{key}', Y)")) for key in keys],
+    )
     yield Row(
         f"a point query, {count:,} facts",
         ours / len(keys),

@@ -50,6 +50,6 @@ def run(quick: bool) -> Iterator[Row]:
         yield added(f"`{name}` in `ask_many`, a row", ours / count, best(direct) / count, 10e-6)
 
     kb.tell(PROGRAM)
-    heavy = {"N": [8 if quick else 13] * 160}
+    heavy = {"N": [8 if quick else 16] * 48}
     two, alone = (best(lambda n=n: kb.ask_many("queens(N, _)", heavy, n), 5, 5) for n in (2, 1))
     yield Row("heavy queries, `n_jobs=2`", two, "`n_jobs=1`", alone, 1.7)

@@ -41,7 +41,7 @@ RECORDING = (
 
 
 def run(quick: bool) -> Iterator[Row]:
-    sizes = (30, 6, 10) if quick else (700, 16, 24)
+    sizes = (30, 6, 10) if quick else (400, 16, 24)
     goals = [f"reverse_all({sizes[0]})", f"queens({sizes[1]}, _)", f"fib({sizes[2]}, _)"]
     with tempfile.TemporaryDirectory() as folder:
         program = Path(folder, "program.pl")
@@ -54,12 +54,18 @@ def run(quick: bool) -> Iterator[Row]:
 
         for goal in goals:
             command = ["swipl", "-g", f"least({goal}, T), print(T)", "-t", "halt", str(program)]
-            plain = min(float(subprocess.check_output(command)) for _ in range(2))
-            ours = min(seconds(f"least({goal}, T)") for _ in range(2))
+            turns = [
+                (
+                    float(subprocess.check_output(command)),
+                    seconds(f"least({goal}, T)"),
+                    seconds(RECORDING.format(goal)),
+                )
+                for _ in range(6)
+            ]
+            plain, ours, recording = map(min, zip(*turns, strict=True))
             yield Row(f"`{goal}` in the engine", ours, "swipl", plain, 1)
-            recording = seconds(RECORDING.format(goal))
             yield Row(f"`{goal}`, recording its proof", recording, "plain run", ours, 0.5)
-            whole = best(lambda goal=goal: kb.why(goal), 2)
+            whole = best(lambda goal=goal: kb.why(goal))
             steps = sum(1 for _ in kb.why(goal).walk())
             note = f"{steps:,} distinct steps"
             yield Row(f"`{goal}`, to an `Explanation`", whole, "plain run", ours, 0.5, note)

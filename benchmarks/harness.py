@@ -34,3 +34,9 @@ def best(work: Callable[[], object], repeat: int = 5, budget: float = 2.0) -> fl
         work()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+def in_turn(*works: Callable[[], object], rounds: int = 30) -> list[float]:
+    """Return the least wall time of each, taking turns so that a slow spell hits them alike."""
+    turns = [[best(work, 1) for work in works] for _ in range(rounds)]
+    return [min(times) for times in zip(*turns, strict=True)]

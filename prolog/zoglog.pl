@@ -20,7 +20,7 @@
     ?- why(dies(game)).
 
 Load the library before the files that use its directives. A predicate of your own wins over one of
-the same name here, which stays within reach as `zoglog:why(Goal)`.
+the same name here, which stays within reach as `zoglog:why(user:Goal)`.
 */
 
 :- meta_predicate why(0), why(0, -), verify(:).

@@ -50,7 +50,7 @@ zoglog_why_not:goal_failure(Module:Goal, _, node(failed, Goal, Source, Data, Chi
     ;   Text = Sentence
     ),
     Data = [text=Text, worded= @(true)|Numbers].
-zoglog_why_not:goal_failure(_:Goal, Held, node(failed, Goal, none, [text=Text, worded= @(true)], [])) :-
+zoglog_why_not:goal_failure(_:Goal, Held, node(failed, Goal, none, Data, [])) :-
     compound(Goal),
     compound_name_arguments(Goal, Name, [Left, Right]),
     (   bound(Name, Words, _), Value = Left, Limit = Right
@@ -63,7 +63,8 @@ zoglog_why_not:goal_failure(_:Goal, Held, node(failed, Goal, none, [text=Text, w
     catch(Needed is Limit, error(_, _), fail),
     !,
     figures(Value, Needed, Has, Needs),
-    format(string(Text), "~w: ~w ~w, needed ~w~w", [Subject, Quantity, Has, Words, Needs]).
+    format(string(Text), "~w: ~w ~w, needed ~w~w", [Subject, Quantity, Has, Words, Needs]),
+    Data = [text=Text, worded= @(true)].
 
 needed(predicts(_, _, Value), Value) :- nonvar(Value).
 needed(best_decision(_, _, Value, _), Value) :- nonvar(Value).
@@ -94,7 +95,11 @@ figures(A, B, TextA, TextB) :-
     between(Least, 17, Digits),
     format(string(TextA), "~*f", [Digits, A]),
     format(string(TextB), "~*f", [Digits, B]),
-    ( TextA \== TextB, number_string(Shown, TextB), abs(Shown - B) =< abs(B) / 100 ; A =:= B ; Digits = 17 ),
+    (   ( TextA \== TextB ; A =:= B ),
+        number_string(Shown, TextB),
+        abs(Shown - B) =< abs(B) / 100
+    ;   Digits = 17
+    ),
     !.
 
 		 /*******************************

@@ -66,21 +66,24 @@ python_keys(Root, Keys) :-
 %   Goal, one of those in model_goals.pl, is true.
 
 model_solution(Module, Goal) :-
-    model_request(Module, Goal, Request),
     (   nb_current('$zoglog batch', Batch),
-        Batch = batch([Answer|Later], _)
-    ->  nb_linkarg(1, Batch, Later)
-    ;   nb_current('$zoglog batch', Batch),
-        Batch = batch([], Waiting)
-    ->  (   Waiting == none
-        ->  nb_setarg(2, Batch, Request)
-        ;   true
-        ),
-        throw(zoglog_batch)
-    ;   Request = request(Root, Key, Name, Asked, Inputs),
+        Batch = batch(Known, _)
+    ->  batch_answer(Known, Batch, Module, Goal, Answer)
+    ;   model_request(Module, Goal, request(Root, Key, Name, Asked, Inputs)),
         host_call(Root, model, [Key, Name, Asked, Inputs], Answer)
     ),
     solution(Goal, Answer).
+
+% See host/rows.pl. A row that needs one more answer notes its request, and gives up.
+batch_answer([Answer|Later], Batch, _, _, Answer) :-
+    nb_linkarg(1, Batch, Later).
+batch_answer([], Batch, Module, Goal, _) :-
+    (   arg(2, Batch, none)
+    ->  model_request(Module, Goal, Request),
+        nb_setarg(2, Batch, Request)
+    ;   true
+    ),
+    throw(zoglog_batch).
 
 solution(probability(_, _=State, _, P), Pairs) :-
     state_number(Pairs, State, P).

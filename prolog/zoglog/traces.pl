@@ -58,7 +58,10 @@ item(test(Module:Goal), _, _) -->
 item(absent(_:Goal), _, _) -->
     [node(absent, Goal, none, [], [])].
 item(tabled(Definer:_, Call, Answer), _, Tabled) -->
-    { Tabled == settled -> Key = settled(Definer:Answer, Call) ; Key = tabled(Definer:Answer, Call) },
+    {   Tabled == settled
+    ->  Key = settled(Definer:Answer, Call)
+    ;   Key = tabled(Definer:Answer, Call)
+    },
     [ref(Key)].
 item(branch(Taken, First, Second), Prover, Tabled) -->
     { arg(Taken, First-Second, Trace) },

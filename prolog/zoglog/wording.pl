@@ -4,7 +4,8 @@
             abridged/2,                 % @Term, -Short
             small/1,                    % @Term
             step_sentence/4,            % +Module, @Goal, +Data, -Text
-            goal_sentence/3             % +Module, @Goal, -Text
+            goal_sentence/3,            % +Module, @Goal, -Text
+            piece_text/4                % +Module, +Piece, ?State0, ?State
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(declarations, [template_pieces/2]).
@@ -130,7 +131,9 @@ spaced(Module, Priority, Goal, Text) :-
     ).
 
 operand(Module, Term, Text) :-
-    (   atom(Term),
+    (   integer(Term)
+    ->  Text = Term
+    ;   atom(Term),
         current_op(_, _, Module:Term)
     ->  format(string(Text), '(~q)', [Term])
     ;   plain(Module, 699, Term, Text)
@@ -218,6 +221,10 @@ filled([template(Pattern, Pieces, Arguments)|Templates], Module, Goal, Text) :-
         atomics_to_string(Texts, Text)
     ;   filled(Templates, Module, Goal, Text)
     ).
+
+%!  piece_text(+Module, +Piece, ?State0, ?State) is det.
+%
+%   Word one of template_pieces/2, for foldl/4. A state is Values-Texts: a slot uses up a value.
 
 piece_text(_, text(Text), Values-[Text|Texts], Values-Texts).
 piece_text(Module, slot(Directive), [Value|Values]-[Text|Texts], Values-Texts) :-

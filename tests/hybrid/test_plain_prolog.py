@@ -7,7 +7,7 @@ import pytest
 
 def test_a_users_predicate_wins_quietly(swipl, tmp_path):
     (tmp_path / "mine.pl").write_text("why(because). derive(it).\n")
-    output = swipl("why(X), derive(Y), zoglog:why(why(_)), print(X-Y)", tmp_path / "mine.pl")
+    output = swipl("why(X), derive(Y), zoglog:why(user:why(_)), print(X-Y)", tmp_path / "mine.pl")
     assert output == "why(because)  [mine.pl:1]\nbecause-it"
 
 

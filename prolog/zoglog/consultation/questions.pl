@@ -10,7 +10,7 @@
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module('../declarations', [template_pieces/2]).
 :- use_module('../program', [declared/2]).
-:- use_module('../wording', [goal_sentence/3, goal_text/3]).
+:- use_module('../wording', [goal_sentence/3, goal_text/3, piece_text/4]).
 
 /** <module> Questions, their words, and the answers that they take
 
@@ -116,7 +116,7 @@ goal_question(Module, Goal, question(Key, Kind, Wording)) :-
 question_text(Module, question(Key, Kind, Wording), Text) :-
     (   Wording = Format-Arguments
     ->  template_pieces(Format, Pieces),
-        foldl(zoglog_wording:piece_text(Module), Pieces, Arguments-Texts, []-[]),
+        foldl(piece_text(Module), Pieces, Arguments-Texts, []-[]),
         atomics_to_string(Texts, Text)
     ;   Kind == yes_no
     ->  (   goal_sentence(Module, Key, Sentence)

@@ -25,7 +25,7 @@ from a sample of its outermost calls, so that counting does not distort it.
 query_profile(Root, Goals, Seconds, Entries) :-
     reached(Root, Goals, Reached),
     forall(( member(Goal, Goals), \+ effect_free(Root:Goal) ),
-           throw(error(zoglog(input, not_repeatable(Goal)), _))),
+           throw(error(zoglog(input, not_profiled(Goal)), _))),
     include(has_rules, Reached, Predicates),
     sampled_calls(Root, Goals, Predicates, Samples),
     findall(Root:Goal, member(Goal, Goals), Queries),
@@ -78,7 +78,7 @@ other_answer(Goal) :-
 
 :- multifile prolog:error_message//1.
 
-prolog:error_message(zoglog(_, not_repeatable(Goal))) -->
+prolog:error_message(zoglog(_, not_profiled(Goal))) -->
     { copy_term_nat(Goal, Shown), numbervars(Shown, 0, _) },
     [ 'A profile runs each query several times, but ~W may have side effects'-
       [Shown, [quoted(true), numbervars(true), max_depth(12)]],

@@ -1,9 +1,9 @@
 :- module(zoglog_changes,
           [ load/6,                     % +Root, +Key, +Path, +Line, +Text, -Nothing
-            add_facts/8,                % +Root, +Name, +Arity, +Replace, +Label, +Numbers, +Rows, -Nothing
+            add_facts/8,                % +Root, +Name, +Arity, +Replace, +Label, +Numbers, ...
             retract_all/4,              % +Root, +Text, +Bindings, -Count
             attach/4,                   % +Root, +Name, +Key, -Nothing
-            define/7,                   % +Root, +Name, +Inputs, +Key, +Generator, +Effects, -Nothing
+            define/7,                   % +Root, +Name, +Inputs, +Key, +Generator, +Effects, ...
             touch/2                     % +Root, -Nothing
           ]).
 :- use_module(library(apply), [maplist/2]).
@@ -13,7 +13,8 @@
 :- use_module(loader, [load_source/5]).
 :- use_module(queries, [text_term/4]).
 :- use_module(store,
-              [add_clause/5, add_rows/5, atomically/1, begin_unit/3, remove_clauses/2, supersede/3]).
+              [add_clause/5, add_rows/5, atomically/1, begin_unit/3, remove_clauses/2,
+               supersede/3]).
 :- use_module('../functions', [function_clauses/6]).
 :- autoload(sandboxing, [check_clause/1]).
 
@@ -103,7 +104,7 @@ bind(Text, Names, Name=Value) :-
 attach(Root, Name, Key, @(none)) :-
     replace_unit(Root, model(Name), ['$zoglog'(model(Name, Key))]).
 
-%!  define(+Root, +Name, +Inputs:integer, +Key, +Generator:boolean, +Effects:boolean, -Nothing) is det.
+%!  define(+Root, +Name, +Inputs, +Key, +Generator, +Effects, -Nothing) is det.
 %
 %   Name is the function that Python keeps under Key.
 

@@ -6,13 +6,13 @@
             prepare/5,                  % +Root, +Id, +Text, +Parameters, -Outputs
             prepared_goal/4,            % +Id, +Values, -Outputs, -Goal
             answer_rows/3,              % +Outputs, +Names, -Json
-            answers/6                   % +Root, +Id, +Given, +Eager, :Suspend, -Outcome
+            answers/5                   % +Root, +Id, +Given, :Suspend, -Outcome
           ]).
 :- use_module(library(apply), [exclude/3, maplist/3, maplist/4]).
 :- use_module(library(lists), [append/3]).
 :- use_module('../nesting', [must_be_shallow/1]).
 :- use_module(bases, [requalified/3, sandboxed/1]).
-:- use_module(wire, [answer_json/3]).
+:- use_module(wire, [answer_json/3, constants/2]).
 :- autoload('../effects', [effect_free/1, finite/1]).
 :- autoload(errors, [error_json/2]).
 :- autoload(sandboxing, [check_goal/2]).
@@ -23,7 +23,7 @@ A goal is text, and its parameters are values that are unified with its variable
 read. An engine keeps the goals that it has read, by number.
 */
 
-:- meta_predicate answers(+, +, +, +, 2, -).
+:- meta_predicate answers(+, +, +, 2, -).
 
 :- thread_local prepared/5.             % Id, Values, Outputs, Goal, check(Root) or none
 
@@ -134,14 +134,16 @@ still_safe(Id) :-
 %   Json is the answer in Outputs. Names are those of the variables inside parameters.
 
 answer_rows(Names-Values, Inner, Json) :-
-    (   ground(Values)
+    (   constants(Values, Plain)
+    ->  Json = Plain
+    ;   ground(Values)
     ->  answer_json(Values, [], Json)
     ;   maplist(binding, Bindings, Names, Values),
         append(Bindings, Inner, All),
         answer_json(Values, All, Json)
     ).
 
-%!  answers(+Root, +Id, +Given, +Eager:boolean, :Suspend, -Outcome) is det.
+%!  answers(+Root, +Id, +Given, :Suspend, -Outcome) is det.
 %
 %   Enumerate a prepared goal, given Values-Names. Each batch but the last goes to
 %   call(Suspend, [true, Rows], Request). Outcome is done([false, Rows]), or left(Request) if that
@@ -150,22 +152,18 @@ answer_rows(Names-Values, Inner, Json) :-
 %   Answers are computed ahead of need, in batches that double, only if nobody could tell: the goal
 %   is finite, or has no side effects and Eager says that all its answers are wanted.
 
-answers(Root, Id, Values-Inner, Eager, Suspend, Outcome) :-
+answers(Root, Id, Values-Inner, Suspend, Outcome) :-
     prepared_goal(Id, Values, Names-Outputs, Goal),
     copy_term(Goal, Asked),
     Size = count(1),
-    (   Eager == true
-    ->  grow(Size, Root:Asked, true)
-    ;   true
-    ),
     (   call_cleanup(findnsols(Size, Row, solution(Root, Goal, Names-Outputs, Inner, Row), Rows),
                      Last = true),
         (   ( Last == true ; Rows == [] )
         ->  Outcome = done([false, Rows])
         ;   call(Suspend, [true, Rows], Request),
-            (   Request = more(Keen)
+            (   Request = more(Eager)
             ->  still_safe(Id),
-                grow(Size, Root:Asked, Keen),
+                grow(Size, Root:Asked, Eager),
                 fail
             ;   Outcome = left(Request)
             )

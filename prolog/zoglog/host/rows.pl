@@ -73,7 +73,8 @@ rounds(0, Query, Rows) :-
     !,
     maplist(alone(Query), Rows).
 rounds(Left, Query, Rows) :-
-    findall(Outcome, ( member(row(Values, Known, _), Rows), attempt(Query, Values, Known, Outcome) ),
+    findall(Outcome,
+            ( member(row(Values, Known, _), Rows), attempt(Query, Values, Known, Outcome) ),
             Outcomes),
     waiting(Outcomes, Rows, Waiting),
     keysort(Waiting, Sorted),

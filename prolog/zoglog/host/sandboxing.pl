@@ -78,7 +78,7 @@ allowed((A, B), Module) :-
     check_directive(Module, A),
     check_directive(Module, B).
 allowed(Directive, _) :-
-    ( Directive = use_module(File) ; Directive = use_module(File, _) ; Directive = ensure_loaded(File) ),
+    memberchk(Directive, [use_module(File), use_module(File, _), ensure_loaded(File)]),
     !,
     ground(File),
     File = library(Library),

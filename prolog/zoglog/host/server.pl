@@ -5,7 +5,7 @@
 :- use_module(library(prolog_wrap), [wrap_predicate/4]).
 :- use_module('../declarations', []).
 :- use_module('../program', [refresh/1]).
-:- use_module(queries, [answer_rows/3, answers/6, prepare/5, prepared_goal/4]).
+:- use_module(queries, [answer_rows/3, answers/5, prepare/5, prepared_goal/4]).
 :- use_module(wire).
 :- autoload(library(aggregate), [aggregate_all/3]).
 :- autoload(errors, [error_json/2]).
@@ -61,14 +61,11 @@ reply(Root, Text, Reply) :-
 
 respond(Root, Text, Json) :-
     text_request(Text, Request),
-    respond(Request, Root, [], Json).
-
-respond(Request, Root, Names, Json) :-
     (   Root == none
     ->  true
     ;   refresh(Root)
     ),
-    (   request(Request, Root, Names, Found)
+    (   request(Request, Root, [], Found)
     ->  Json = Found
     ;   throw(error(zoglog(prolog, request_failed(Request)), _))
     ),
@@ -92,8 +89,8 @@ request(once(Id, Values), Root, Names, Json) :-
 request(count(Id, Values), Root, _, Count) :-
     prepared_goal(Id, Values, _, Goal),
     aggregate_all(count, Root:Goal, Count).
-request(ask(Id, Values, Eager), Root, Names, Json) :-
-    answers(Root, Id, Values-Names, Eager, suspend(Root), Outcome),
+request(ask(Id, Values), Root, Names, Json) :-
+    answers(Root, Id, Values-Names, suspend(Root), Outcome),
     (   Outcome = done(Json)
     ->  true
     ;   Outcome = left(Request),

@@ -12,14 +12,12 @@
 :- use_module(library(lists), [member/2]).
 :- use_module('../program', [program_module/2, program_predicate/2]).
 :- use_module('../sources', []).
+:- use_module(opening, [close_predicates/0, disown/1, dynamic_for_good/1, open_predicate/2]).
 
 /** <module> Changing a knowledge base, all or nothing
 
 Clauses come in units: a file, a piece of told text, a table. Loading a unit again replaces its
 clauses, and any number of units may add to one predicate.
-
-Static code runs faster than dynamic code, so a predicate is dynamic only while it is being
-changed, unless the user declared it so or it holds only facts that were told or came from a table.
 
 transaction/1 would also undo the loading of libraries, so a change keeps its own journal.
 */
@@ -28,10 +26,9 @@ transaction/1 would also undo the loading of libraries, so a change keeps its ow
 
 :- dynamic
     unit/3,                             % Root, Key, Unit
-    tabling/3.                          % Unit, Module:Specification, the Module:Name/Arity it tables
+    tabling/3.                          % Unit, Module:Specification, the predicates it tables
 :- thread_local
     journal/1,                          % Goal that undoes a step, latest first
-    opened/4,                           % Name, Arity, Module, what it stays
     saved/1,                            % Module:Name/Arity, or `state`
     begun/1.                            % Unit
 
@@ -180,10 +177,7 @@ add_clause(Unit, Qualified, Source, Written, Stays) :-
     ->  functor(Head, Name, Arity, _)
     ;   throw(error(zoglog(input, not_a_clause(Clause)), _))
     ),
-    (   opened(Name, Arity, Module, _)
-    ->  true
-    ;   open_predicate(Module:Name/Arity, Stays)
-    ),
+    open_predicate(Module:Name/Arity, Stays),
     sig_atomic(store(Context:Clause, Unit, Source, Written)).
 
 store(Clause, Unit, Source, Written) :-
@@ -286,62 +280,6 @@ remove_clauses(Qualified, Count) :-
     ).
 
 		 /*******************************
-		 *      STATIC AND DYNAMIC      *
-		 *******************************/
-
-open_predicate(Module:Name/Arity, Stays) :-
-    functor(Head, Name, Arity),
-    (   opened(Name, Arity, Module, _)
-    ->  true
-    ;   disown(Module:Name/Arity),
-        (   \+ defines(Module:Head)
-        ->  assertz(opened(Name, Arity, Module, Stays))
-        ;   predicate_property(Module:Head, dynamic)
-        ->  assertz(opened(Name, Arity, Module, declared))
-        ;   assertz(opened(Name, Arity, Module, static))
-        ),
-        dynamic(Module:Name/Arity)
-    ).
-
-defines(Module:Head) :-
-    functor(Head, Name, Arity),
-    current_predicate(Module:Name/Arity),
-    predicate_property(Module:Head, implementation_module(Module)).
-
-% The user's definition wins over one from a library, but not over the core of the language.
-disown(Module:Name/Arity) :-
-    functor(Head, Name, Arity),
-    (   predicate_property(system:Head, iso)
-    ->  throw(error(zoglog(input, built_in(Name/Arity)), _))
-    ;   current_predicate(Module:Name/Arity),
-        predicate_property(Module:Head, imported_from(_))
-    ->  redefine_system_predicate(Module:Head)
-    ;   true
-    ).
-
-dynamic_for_good(Module:Name/Arity) :-
-    retractall(opened(Name, Arity, Module, _)),
-    assertz(opened(Name, Arity, Module, declared)).
-
-close_predicates :-
-    forall(retract(opened(Name, Arity, Module, Stays)), close_predicate(Stays, Module:Name/Arity)).
-
-close_predicate(Stays, Module:Name/Arity) :-
-    functor(Head, Name, Arity),
-    (   Stays == declared
-    ->  true
-    ;   \+ clause(Module:Head, _)
-    ->  (   ( predicate_property(Module:Head, tabled) ; predicate_property(Module:Head, multifile) )
-        ->  true
-        ;   abolish(Module:Name/Arity)
-        )
-    ;   Stays == (dynamic),
-        predicate_property(Module:Head, number_of_rules(0))
-    ->  true
-    ;   compile_predicates([Module:Name/Arity])
-    ).
-
-		 /*******************************
 		 *           UNDOING            *
 		 *******************************/
 
@@ -409,9 +347,13 @@ restore_state(Root, Predicates, Operators) :-
              functor(Head, Name, Arity)
            ),
            abolish(Module:Name/Arity)),
-    forall(( current_op(Priority, Type, Root:Name), \+ memberchk(op(Priority, Type, Name), Operators) ),
+    forall(( current_op(Priority, Type, Root:Name),
+             \+ memberchk(op(Priority, Type, Name), Operators)
+           ),
            op(0, Type, Root:Name)),
-    forall(( member(op(Priority, Type, Name), Operators), \+ current_op(Priority, Type, Root:Name) ),
+    forall(( member(op(Priority, Type, Name), Operators),
+             \+ current_op(Priority, Type, Root:Name)
+           ),
            op(Priority, Type, Root:Name)).
 
 :- multifile zoglog_program:forgetting/1, prolog:error_message//1.
@@ -426,9 +368,3 @@ zoglog_program:forgetting(Root) :-
 
 prolog:error_message(zoglog(_, not_a_clause(Term))) -->
     [ '~p is not a fact or a rule'-[Term] ].
-prolog:error_message(zoglog(_, built_in(Indicator))) -->
-    [ '~q is built into Prolog, and cannot be redefined. '-[Indicator] ],
-    (   { Indicator == (',')/2 }
-    ->  [ 'Is there a full stop where a comma should be?' ]
-    ;   [ 'Choose another name.' ]
-    ).

@@ -3,6 +3,7 @@
             json_text/2,                % +Json, -Text
             result_json/2,              % +Term, -Json
             answer_json/3,              % +Values, +Names, -Json
+            constants/2,                % +Values, -Json
             host_call/4,                % +Root, +Name, +Arguments, -Result
             use_transport/1             % :Python
           ]).
@@ -45,7 +46,10 @@ text_request(Text, Term) :-
 %   Text is Json as Python reads it.
 
 json_text(Json, Text) :-
-    format(string(Text), '~q', [Json]).
+    (   atom(Json)
+    ->  atom_string(Json, Text)
+    ;   format(string(Text), '~q', [Json])
+    ).
 
 %!  host_call(+Root, +Name:atom, +Arguments:list, -Result) is det.
 %
@@ -139,6 +143,10 @@ number_variables([Variable|Variables], Number, Names) :-
     ;   Variable = '$variable'(Name),
         number_variables(Variables, Next, Names)
     ).
+
+%!  constants(+Values:list, -Json:list) is semidet.
+%
+%   As answer_json/3, but fails unless JSON holds each value as it is.
 
 constants([], []).
 constants([Value|Values], [Json|Rest]) :-

@@ -6,7 +6,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable
-from ctypes import byref, c_char_p, c_int, c_size_t, c_void_p, string_at
+from ctypes import byref, c_char_p, c_size_t
 from typing import Any
 
 from zoglog.bridge.guard import Guard
@@ -19,6 +19,7 @@ _UTF8 = 0x00100000
 _STRING_IN = 6 | _UTF8  # PL_STRING
 _STRING_OUT = 0x0003 | _UTF8  # CVT_ATOM | CVT_STRING
 _QUIETLY = 0x0004 | 0x0008  # PL_Q_NODEBUG | PL_Q_CATCH_EXCEPTION
+_TO_NUL = c_size_t(-1)  # the wire format escapes every NUL
 
 
 def _import_pyswip() -> Any:
@@ -87,7 +88,15 @@ class Transport:
         # It takes only the first argument: a foreign predicate's term references are consecutive.
         self._foreign = ctypes.CFUNCTYPE(c_size_t, c_size_t)(self._guard)
         held.PL_register_foreign_in_module(b"zoglog_transport", b"python", 2, self._foreign, 0)
-        self._call = free.PL_call_predicate
+        self._hot = (  # looked up once, since a library's attributes are slow
+            held.PL_mark_string_buffers,
+            held.PL_put_integer,
+            held.PL_unify_chars,
+            free.PL_call_predicate,
+            held.PL_get_nchars,
+            held.PL_release_string_buffers_from_mark,
+            held.PL_rewind_foreign_frame,
+        )
         self._exchange = c_size_t(held.PL_predicate(b"exchange", 3, b"zoglog_server"))
 
     def _attachment(self) -> _Attachment:
@@ -99,16 +108,16 @@ class Transport:
         """Return three term references, a frame that undoes their use, and out-parameters."""
         first = self._held.PL_new_term_refs(3)
         frame = c_size_t(self._held.PL_open_foreign_frame())
-        mark, size, text = c_size_t(), c_size_t(), c_void_p()
+        mark, text = c_size_t(), c_char_p()
         terms = [c_size_t(first + offset) for offset in range(3)]
-        return *terms, frame, mark, byref(mark), size, byref(size), text, byref(text)
+        return *terms, frame, mark, byref(mark), text, byref(text)
 
     def run(self, goal: str) -> bool:
         """Call a goal that is given as text."""
         held = self._held
         frame = c_size_t(held.PL_open_foreign_frame())
         term = c_size_t(held.PL_new_term_refs(1))
-        held.PL_put_term_from_chars(term, _UTF8, c_size_t(-1), goal.encode())
+        held.PL_put_term_from_chars(term, _UTF8, _TO_NUL, goal.encode())
         succeeded = self._library.PL_call(term, None)
         held.PL_discard_foreign_frame(frame)
         return bool(succeeded & 0xFF)
@@ -117,6 +126,7 @@ class Transport:
         """Return the engine's reply, or None if the request was stopped."""
         content = request.encode()
         held = self._held
+        begin, put_integer, put_text, call, get_text, end, rewind = self._hot
         try:
             spare = self._local.attachment.spare
         except AttributeError:
@@ -124,33 +134,30 @@ class Transport:
         # A request from inside a callback runs on another engine's stacks, in a frame of its own.
         outer = None if spare else c_size_t(held.PL_open_foreign_frame())
         arguments = self._arguments() if outer else spare.pop()
-        first, second, third, frame, mark, to_mark, size, to_size, text, to_text = arguments
-        held.PL_mark_string_buffers(to_mark)
+        first, second, third, frame, mark, to_mark, text, to_text = arguments
+        begin(to_mark)
         try:
-            held.PL_put_integer(first, engine)
-            size.value = len(content)
+            put_integer(first, engine)
             if (
-                held.PL_unify_chars(second, _STRING_IN, size, content) & 0xFF
-                and self._call(None, _QUIETLY, self._exchange, first) & 0xFF
-                and held.PL_get_nchars(third, to_size, to_text, _STRING_OUT) & 0xFF
+                put_text(second, _STRING_IN, _TO_NUL, content) & 0xFF
+                and call(None, _QUIETLY, self._exchange, first) & 0xFF
+                and get_text(third, None, to_text, _STRING_OUT) & 0xFF
             ):
-                return string_at(text, size.value).decode(errors="surrogatepass")
+                return str(text.value, "utf-8", "surrogatepass")
             held.PL_clear_exception()
             return None
         finally:
-            held.PL_release_string_buffers_from_mark(mark)
+            end(mark)
             if outer:
                 held.PL_discard_foreign_frame(outer)
             else:
-                held.PL_rewind_foreign_frame(frame)
+                rewind(frame)
                 spare.append(arguments)
 
     def _answer(self, request: int) -> int:
-        size, text = c_size_t(), c_char_p()
-        self._held.PL_get_nchars(c_size_t(request), byref(size), byref(text), _STRING_OUT)
-        question = string_at(text, size.value).decode(errors="surrogatepass")
+        text = c_char_p()
+        self._held.PL_get_nchars(c_size_t(request), None, byref(text), _STRING_OUT)
+        question = (text.value or b"").decode(errors="surrogatepass")
         answer = self._callback(question).encode(errors="replace")
-        unified: int = self._held.PL_unify_chars(
-            c_size_t(request + 1), c_int(_STRING_IN), c_size_t(len(answer)), answer
-        )
+        unified: int = self._held.PL_unify_chars(c_size_t(request + 1), _STRING_IN, _TO_NUL, answer)
         return unified & 0xFF

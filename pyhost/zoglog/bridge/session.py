@@ -127,7 +127,7 @@ class Session:
         """Run ``holds``, ``once`` or ``count``. Return the names in the answers, and the reply."""
         engine = self._acquire()
         try:
-            names, request = self._request(engine, verb, goal, values, "")
+            names, request = self._request(engine, verb, goal, values)
             return names, self._send(engine, request, timeout)
         finally:
             self._release(engine)
@@ -148,9 +148,8 @@ class Session:
         engine: _Engine | None = self._acquire()
         assert engine is not None
         try:
-            names, template = self._request(engine, "ask", goal, values, ",\0")
+            names, request = self._request(engine, "ask", goal, values)
             yield names
-            request = ("true" if eager[0] else "false").join(template.rsplit("\0", 1))
             while True:
                 start = time.monotonic()
                 more, rows = self._send(engine, request, left)
@@ -216,12 +215,12 @@ class Session:
         return error
 
     def _request(
-        self, engine: _Engine, verb: str, goal: str, values: Mapping[str, object], rest: str
+        self, engine: _Engine, verb: str, goal: str, values: Mapping[str, object]
     ) -> tuple[list[str], str]:
         key = (goal, *values)
         number, names = engine.goals.get(key) or self._prepare(engine, key)
         variables: dict[str, str] = {}
-        request = f"{verb}({number},[{encode(values.values(), variables)}]{rest})"
+        request = f"{verb}({number},[{encode(values.values(), variables)}])"
         return names, named(request, variables) if variables else request
 
     def _prepare(self, engine: _Engine, key: tuple[str, ...]) -> tuple[int, list[str]]:

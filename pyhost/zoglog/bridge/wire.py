@@ -1,15 +1,18 @@
 """Python's side of the wire format, which ``prolog/zoglog/host/wire.pl`` describes."""
 
+import gc
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
 from itertools import chain
 from json.encoder import encode_basestring as quoted
 from typing import Any, NamedTuple
 
 from zoglog.terms import Term, Var, atom_text, term_text
 
-__all__ = ["Failure", "Rows", "decode", "encode", "named"]
+__all__ = ["Failure", "Rows", "decode", "encode", "named", "without_collection"]
 
 
 class Failure(NamedTuple):
@@ -32,10 +35,13 @@ _dump = json.JSONEncoder(
 
 def encode(values: Iterable[object], variables: dict[str, str]) -> str:
     """Return the text of `values`, between commas. Their variables are added to `variables`."""
-    return ",".join([quoted(v) if type(v) is str else _encode(v, variables) for v in values])
+    text = ""
+    for value in values:  # quicker than a join, for the one or two values of most requests
+        text += f",{quoted(value) if type(value) is str else _encode(value, variables)}"
+    return text[1:]
 
 
-def _encode(value: object, variables: dict[str, str]) -> str:
+def _encode(value: Any, variables: dict[str, str]) -> str:
     if type(value) is int and value.bit_length() < 64:
         return str(value)
     if type(value) is Rows:
@@ -44,11 +50,36 @@ def _encode(value: object, variables: dict[str, str]) -> str:
         return f"[{encode(value, variables)}]"
     if type(value) is list and len(value) > 8 and (text := _json(value, value)):
         return text
+    try:
+        return _common(value, 50)
+    except _Uncommon:
+        pass
 
     def variable(var: Var) -> str:
         return "_" if var.name == "_" else variables.setdefault(var.name, f"V{len(variables)}")
 
     return term_text(value, quoted, variable)
+
+
+class _Uncommon(Exception):
+    """A value needs all of `term_text`."""
+
+
+_functor = lru_cache(maxsize=1024)(atom_text)
+
+
+def _common(value: Any, depth: int) -> str:
+    """Write a shallow term of the commonest types, several times faster than `term_text`."""
+    kind = type(value)
+    if kind is str:
+        return quoted(value)
+    if (kind is int or kind is float) and -1e300 < value < 1e300:
+        return repr(value)
+    if kind is Term and depth and type(value.name) is str:
+        return f"{_functor(value.name)}({','.join([_common(a, depth - 1) for a in value.args])})"
+    if kind is list and depth:
+        return f"[{','.join([_common(item, depth - 1) for item in value])}]"
+    raise _Uncommon
 
 
 def _json(value: list[Any], cells: Iterable[object]) -> str | None:
@@ -72,34 +103,30 @@ def named(request: str, variables: dict[str, str]) -> str:
 def _term(tokens: list[Any]) -> Any:
     stack: list[Any] = []
     for token in tokens:
-        match token:
-            case ["c", name, count]:
-                stack.append(Term(name, *_take(stack, count)))
-            case ["l", count]:
-                stack.append(_take(stack, count))
-            case ["v", name]:
-                stack.append(Var(name))
-            case ["d", count]:
-                items = _take(stack, 2 * count)
-                stack.append(dict(zip(items[::2], items[1::2], strict=True)))
-            case ["r", top, "1"]:
-                stack.append(int(top, 16))
-            case ["r", top, bottom]:
-                from fractions import Fraction
-
-                stack.append(Fraction(int(top, 16), int(bottom, 16)))
-            case ["f", text]:
-                stack.append(float(text))
-            case _:
-                stack.append(token)
+        if type(token) is not list:
+            stack.append(token)
+        elif token[0] == "c":
+            start = len(stack) - token[2]
+            stack[start:] = [Term(token[1], *stack[start:])]
+        elif token[0] == "l":
+            start = len(stack) - token[1]
+            stack[start:] = [stack[start:]]
+        elif token[0] == "d":
+            start = len(stack) - 2 * token[1]
+            stack[start:] = [dict(zip(stack[start::2], stack[start + 1 :: 2], strict=True))]
+        else:
+            stack.append(_leaf(*token))
     return stack[0]
 
 
-def _take(stack: list[Any], count: int) -> list[Any]:
-    start = len(stack) - count
-    taken = stack[start:]
-    del stack[start:]
-    return taken
+def _leaf(kind: str, text: str, denominator: str = "1") -> Any:
+    if kind != "r":
+        return Var(text) if kind == "v" else float(text)
+    if denominator == "1":
+        return int(text, 16)
+    from fractions import Fraction
+
+    return Fraction(int(text, 16), int(denominator, 16))
 
 
 def _object(found: dict[str, Any]) -> Any:
@@ -119,4 +146,24 @@ def _json_escape(found: re.Match[str]) -> str:
 
 def decode(text: str) -> Any:
     """Return the value that Prolog wrote."""
-    return _scan(_ESCAPE.sub(_json_escape, text) if "\\" in text else text, 0)[0]
+    if "\\" in text:
+        text = _ESCAPE.sub(_json_escape, text)
+    if len(text) < 10_000:
+        return _scan(text, 0)[0]
+    with without_collection():
+        return _scan(text, 0)[0]
+
+
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """Hold the cycle collector off while many objects with no cycles are made.
+
+    It would otherwise take as long as making them does.
+    """
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()

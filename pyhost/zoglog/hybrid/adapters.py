@@ -225,7 +225,7 @@ class _Foreign(Adapter):
             count = getattr(self.model, "n_features_in_", len(names))
             if count != len(names):
                 raise InputError(f"The model takes {count} features, but got {len(names)}.")
-            numbered = [f"x{number}" for number in range(count)]
+            numbered = [f"x{number}" for number in range(count)] if "x0" in names else []
             order = list(map(names.index, numbered)) if set(names) == set(numbered) else None
             try:
                 matrix = np.array(rows, dtype=float)

@@ -5,7 +5,7 @@ from itertools import chain, repeat
 from typing import Any, Self, cast
 
 from zoglog.bridge import Session
-from zoglog.bridge.wire import Failure
+from zoglog.bridge.wire import Failure, without_collection
 from zoglog.terms import Term, Var, term_text
 
 __all__ = ["Answer", "Answers", "answer_of", "answers_of"]
@@ -87,6 +87,8 @@ def _answers(
 ) -> Iterator[Iterable[Answer]]:
     for rows in batches:
         if {list}.issuperset(map(type, rows)):
-            yield map(Answer, map(zip, repeat(names), rows))
+            with without_collection():
+                answers = list(map(Answer, map(zip, repeat(names), rows)))
+            yield answers
         else:
             yield (answer_of(session, names, row) for row in rows)

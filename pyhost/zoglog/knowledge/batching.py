@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from zoglog.bridge.wire import Failure, Rows
+from zoglog.bridge.wire import Failure, Rows, without_collection
 from zoglog.errors import InputError, TimeLimitError, ZoglogError
 from zoglog.explanation import Explanation
 from zoglog.knowledge.answers import answers_of
@@ -71,12 +71,15 @@ def _run(shipment: _Shipment | _Parcel, job: _Job, rows: list[Any]) -> list[Any]
     given = (job.goal, job.parameters, Rows(rows))
     if job.suggest is None:
         names, found = kb._call("host/rows", "first_answers", *given, job.errors, timeout=timeout)
-        return answers_of(kb._session, names, found)
+        with without_collection():
+            return answers_of(kb._session, names, found)
     options = [Term("errors", job.errors), Term("suggest", job.suggest)]
-    return [
-        kb._session.error(steps) if type(steps) is Failure else Explanation.from_steps(steps)
-        for steps in kb._call("host/explaining", "why_rows", *given, options, timeout=timeout)
-    ]
+    found = kb._call("host/explaining", "why_rows", *given, options, timeout=timeout)
+    with without_collection():
+        return [
+            kb._session.error(steps) if type(steps) is Failure else Explanation.from_steps(steps)
+            for steps in found
+        ]
 
 
 class Batching(Core):

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Self
 
 from zoglog.bridge import Session
 from zoglog.bridge.checks import check_nesting, check_parameters
-from zoglog.bridge.wire import Failure
+from zoglog.bridge.wire import Failure, without_collection
 from zoglog.errors import InputError
 from zoglog.explanation import Explanation
 from zoglog.files import PathLike, read_text
@@ -165,7 +165,8 @@ class Core:
         )  # fmt: skip
         if type(steps) is Failure:
             raise self._session.error(steps)
-        return Explanation.from_steps(steps)
+        with without_collection():
+            return Explanation.from_steps(steps)
 
     def verify(self, why: Explanation, *, timeout: float | None = None) -> bool:
         """Return True if the explanation follows from the knowledge base as it is now.
