@@ -43,7 +43,7 @@ tabled_tree(Prover, tabled(Definer:Answer, Call), Tree) :-
     (   member(Start, [Answer, Call]),  % the answer is the narrower call, if it can be one
         name_of(call(Definer:Start), StartId),
         trie_new(Visited),
-        catch(search([StartId-(Definer:Start)], 1, Id, Prover, Visited), error(_, _), fail)
+        catch(search([StartId-(Definer:Start)], 1, Id, Prover, Visited), _, fail)
     ->  tabled_tree(Prover, settled(Definer:Answer, Call), Tree)
     ;   Tree = node(aggregate, Answer, none, [], [])
     ).

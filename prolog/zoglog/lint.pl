@@ -1,5 +1,6 @@
 :- module(zoglog_lint,
           [ program_problems/2,         % +Root, -Problems
+            undefined_call/2,           % +Root, -Module:Name/Arity
             nearest_predicate/3         % +Module, +Name/Arity, -Name/Arity
           ]).
 :- use_module(library(apply), [foldl/4, foldl/6, maplist/3]).
@@ -31,10 +32,7 @@ program_problems(Root, Problems) :-
     sort(Found, Problems).
 
 problem(Module:_, Body, _, undefined(Name/Arity, Module)) :-
-    subgoal(Module, Body, Context:Goal),
-    callable(Goal),
-    \+ predicate_property(Context:Goal, visible),
-    functor(Goal, Name, Arity, _).
+    undefined_in(Module, Body, _:Name/Arity).
 problem(_:Head, Body, Ref, singleton(Name)) :-
     \+ ground(Head-Body),
     clause_written(Ref, Clause, Names),
@@ -48,6 +46,23 @@ problem(Module:Head, Body, _, left_recursion(Name/Arity)) :-
     predicate_kind(Module:Head, rules),
     once(( first_call(Module, Body, First), leads_to(First, Module:Head, []) )),
     functor(Head, Name, Arity).
+
+%!  undefined_call(+Root, -Predicate) is nondet.
+%
+%   A rule of the program calls Predicate, a Module:Name/Arity that is not defined.
+
+undefined_call(Root, Predicate) :-
+    program_predicate(Root, Module:Head),
+    predicate_kind(Module:Head, Kind),
+    memberchk(Kind, [rules, tabled]),
+    program_clause(Module:Head, Body, _),
+    undefined_in(Module, Body, Predicate).
+
+undefined_in(Module, Body, Context:Name/Arity) :-
+    subgoal(Module, Body, Context:Goal),
+    callable(Goal),
+    \+ predicate_property(Context:Goal, visible),
+    functor(Goal, Name, Arity, _).
 
 % A first goal is called with nothing done since the head was matched.
 first_call(Module, Body, First) :-
@@ -84,6 +99,7 @@ nearest_predicate(Module, Name/Arity, Nearest) :-
               Known/Count \== Name/Arity,
               edit_distance(Name, Known, Distance),
               Distance =< max(1, Length // 3),
+              Distance < Length,
               Off is abs(Count - Arity)
             ),
             Candidates),

@@ -104,7 +104,7 @@ assumed(rules, Definer:Goal, Depth-Above, State0, State) :-
     State \== State0.
 
 holds(Goal) :-
-    catch(Goal, error(_, _), fail).
+    catch(Goal, Ball, ( Ball == inference_limit_exceeded, throw(Ball) )).
 
 holds_with(Facts, Goal) :-
     maplist(make_dynamic, Facts),

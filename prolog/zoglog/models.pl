@@ -180,7 +180,8 @@ prolog:error_message(zoglog(_, no_model(Name, Known))) -->
         [ 'The models are: ~w.'-[Listed] ]
     ).
 prolog:error_message(zoglog(_, bad_model_goal(Goal))) -->
+    { copy_term_nat(Goal, Shown), numbervars(Shown, 0, _, [singletons(true)]) },
     [ '~W has an input that is unbound, or is not a list of Name=Value. '-
-      [Goal, [quoted(true), max_depth(12), spacing(next_argument)]],
+      [Shown, [quoted(true), numbervars(true), max_depth(12), spacing(next_argument)]],
       'Only the state and the result may be unbound.'
     ].

@@ -107,7 +107,7 @@ guard_tree(Definer:Goal, Head-Guard, Trees, Rest) :-
         Goal =.. [_|Arguments],
         maplist(input_argument(Guard), Patterns, Arguments),
         effect_free(Definer:Guard),
-        catch(\+ Definer:Guard, error(_, _), fail)
+        catch(\+ Definer:Guard, _, fail)
     ->  Trees = [node(absent, \+ Guard, none, [guard= @(true)], [])|Rest]
     ;   Trees = Rest
     ).

@@ -191,7 +191,7 @@ bounded(search(_, Deadline, _), Goal) :-
     within(Limit, Goal).
 
 within(Limit, Goal) :-
-    catch(call_with_inference_limit(once(Goal), Limit, Result), error(_, _), fail),
+    catch(call_with_inference_limit(once(Goal), Limit, Result), _, fail),
     Result \== inference_limit_exceeded.
 
 attempt(Prover, Head, Body, Best) :-

@@ -1,5 +1,5 @@
 """``python -m zoglog`` is the ``zoglog`` command."""
 
-from zoglog.cli import main
+from zoglog.cli import run
 
-main(prog_name="zoglog")
+run()

@@ -42,6 +42,8 @@ def suffix(path: PathLike) -> str:
 
 def read_bytes(path: PathLike) -> bytes:
     """Return a file's content, decompressed if its name ends in ``.gz``."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"Expected the path of a file, but got a {type(path).__name__}.")
     opener = gzip.open if Path(path).suffix.lower() == ".gz" else open
     chunks: list[bytes] = []
     size = 0
@@ -51,7 +53,7 @@ def read_bytes(path: PathLike) -> bytes:
                 chunks.append(chunk)
                 if (size := size + len(chunk)) > MAX_BYTES:
                     raise LimitError(f"{path} holds more than {MAX_BYTES >> 30} GiB. Split it.")
-    except (OSError, EOFError, zlib.error) as error:
+    except (OSError, EOFError, ValueError, zlib.error) as error:
         raise InputError(f"Cannot read {path}: {_cause(error)}.") from None
     return b"".join(chunks)
 

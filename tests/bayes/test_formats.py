@@ -176,7 +176,7 @@ def test_the_shared_files_of_other_formats(data):
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
 @pytest.mark.parametrize("extension", ["bif", "bifxml", "net"])
 def test_files_go_to_pyagrum_and_back(tmp_path, extension):
-    gum = pytest.importorskip("pyagrum")
+    gum = pytest.importorskip("pyagrum", exc_type=ImportError)
     net = BayesNet().add("a", ["x", "y"], table=[0.3, 0.7]).add("b", ["p", "q", "r"])
     net.add("c", ["x", "y"], ["b", "a"], np.random.default_rng(0).dirichlet([1, 1], (3, 2)))
     net.write(ours := tmp_path / f"ours.{extension}")

@@ -78,7 +78,9 @@ def test_misspellings_get_suggestions(burglary):
     with pytest.raises(InputError, match="Did you mean 'john_calls'"):
         burglary.posterior("alarm", {"jon_calls": "yes"})
     with pytest.raises(InputError, match="Did you mean 'yes'"):
-        burglary.posterior("alarm", {"john_calls": "Yes"})
+        burglary.posterior("alarm", {"john_calls": "yess"})
+    typed = burglary.posterior("alarm", {"john_calls": "Yes "})
+    assert typed == burglary.posterior("alarm", {"john_calls": "yes"})
 
 
 @pytest.mark.parametrize("weights", [[1], [0, 0], [-1, 2], {"yes": 1}, ["a", "b"], [np.inf, 1]])

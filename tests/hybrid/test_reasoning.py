@@ -9,10 +9,13 @@ from zoglog.bayes import BayesNet
 
 RULES = """
     :- askable(rings/1).
-    night(mon, yes, yes).  night(tue, yes, no).  night(wed, no, no).
+    night(mon, yes, yes).  night(tue, 'Yes', no).  night(wed, no, no).
     likely(J, M) :- probability(home, burglary=yes, [john_calls=J, mary_calls=M], P), P > 0.2.
-    alert(Night) :- night(Night, J, M), likely(J, M).
-    worried :- ( rings(john) -> J = yes ; J = no ), ( rings(mary) -> M = yes ; M = no ), likely(J, M).
+    alert(Night) :-
+        night(Night, J, M),
+        probability(home, burglary=yes, [john_calls=J, mary_calls=M], P), P > 0.2.
+    worried :-
+        ( rings(john) -> J = yes ; J = no ), ( rings(mary) -> M = yes ; M = no ), likely(J, M).
 """
 NIGHTS = [{"Night": night} for night in ("mon", "tue", "wed")]
 

@@ -36,6 +36,7 @@ def test_an_answer_leaves_out_parameters_and_hidden_variables(kb):
     assert kb.once("fail") is None
     assert kb.once(Term("succ", 1, Var("N"))) == {"N": 2}
     assert kb.holds("?- true.")
+    assert kb.once("X = _{a: 1}.a") == {"X": 1}
 
 
 @pytest.mark.parametrize(

@@ -178,6 +178,12 @@ def test_facts_may_be_replaced(kb):
     assert values(kb, "p(X)") == ["rule"]
 
 
+def test_an_empty_table_defines_what_the_rules_call(kb):
+    kb.tell("free(X) :- \\+ banned(X, _).")
+    kb.add_facts("banned", [])
+    assert kb.holds("free(ann)")
+
+
 def test_cells_never_become_rules(kb):
     for name in (":-", ":", "=>", "is"):
         with pytest.raises(InputError):

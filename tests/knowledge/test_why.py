@@ -38,6 +38,7 @@ PROGRAM = r"""
     cost(a, 0).  cost(b, 5).  cost(b, C) :- cost(a, D), C is D + 1.  cost(a, C) :- cost(b, C).
     sum(X) :- age(_, X).
     size(N, S), N > 2 => S = big.
+    rash :- adult(_), throw(oops).
 """
 
 GOALS = [
@@ -56,7 +57,8 @@ GOALS = [
 FAILING = [
     "allowed(cy)", "allowed(bob)", "band(ann, old)", "adults([])", "either(ann)", "group(no, _)",
     "forall(age(P, _), adult(P))", "maplist(adult, [ann, bob])", "phrase(greeting, [hello, bob])",
-    "pair(1, _)", "fib(3, 9)", "adult(P), P == bob", "fail", "soft(ann)", "\\+ adult(_)",
+    "pair(1, _)", "fib(3, 9)", "adult(P), P == bob", "fail", "soft(ann)",
+    "catch(rash, _, fail)", "\\+ adult(_)",
 ]  # fmt: skip
 
 
@@ -79,7 +81,7 @@ def test_why_proves_the_first_answer_and_verify_accepts_it(program, goal):
 def test_why_explains_a_failure(program, goal):
     why = program.why(goal)
     assert why.kind == "failed" and not why and program.verify(why)
-    assert why.children or goal == "fail"
+    assert why.children or "fail" in goal
 
 
 def test_the_steps_have_kinds_sources_and_values(program):

@@ -16,6 +16,7 @@
               [add_clause/5, add_rows/5, atomically/1, begin_unit/3, remove_clauses/2,
                supersede/3]).
 :- use_module('../functions', [function_clauses/6]).
+:- autoload('../lint', [undefined_call/2]).
 :- autoload(sandboxing, [check_clause/1]).
 
 /** <module> The changes that Python makes to a knowledge base
@@ -33,7 +34,8 @@ load(Root, Key, Path, Line, Text, @(none)) :-
 
 %!  add_facts(+Root, +Name, +Arity, +Replace:boolean, +Label, +Numbers, +Rows, -Nothing) is det.
 %
-%   Add Rows as facts of Name/Arity. Arity is `@(none)` for a table with no rows and no columns.
+%   Add Rows as facts of Name/Arity. Arity is `@(none)` for a table with no rows and no columns,
+%   which gives no facts to Name at whatever arity the rules call it.
 
 add_facts(Root, Name, Arity, Replace, Label, Numbers, Rows, @(none)) :-
     (   integer(Arity)
@@ -48,7 +50,8 @@ add_facts(Root, Name, Arity, Replace, Label, Numbers, Rows, @(none)) :-
                      add_rows(Unit, Module:Name/Arity, Label, Numbers, Rows)
                    ))
     ;   forall(( program_predicate(Root, _:Head), functor(Head, Name, _) ),
-               atomically(replace(Replace, Root, Head)))
+               atomically(replace(Replace, Root, Head))),
+        forall(undefined_call(Root, Caller:Name/Count), dynamic(Caller:Name/Count))
     ).
 
 % Cells are data, so they may not make up a rule or name a module.

@@ -71,7 +71,9 @@ error_message(error(resource_error(Resource), Context), limit, Message) :-
     ).
 error_message(error(type_error(evaluable, none/0), _), prolog, zoglog(missing_number)).
 error_message(error(Formal, Context), prolog, error(Formal, Shown)) :-
-    (   subsumes_term(context(system:catch/3, _), Context)
+    (   subsumes_term(context(_:_, _), Context),
+        Context = context(Module:Caller, _),
+        ( Caller == catch/3 ; sub_atom(Module, 0, _, _, zoglog) )
     ->  true
     ;   Shown = Context
     ).
@@ -85,7 +87,7 @@ looping(Context, Name/Arity) :-
     functor(Goal, Compiled, Count),
     (   sub_atom(Module, 0, _, _, zoglog_proving_)
     ->  Module:compiled(key(Name, Arity, _, _), Compiled, _)
-    ;   \+ sub_atom(Module, 0, _, _, zoglog),
+    ;   ( sub_atom(Module, 0, _, _, zoglog_learned_) ; \+ sub_atom(Module, 0, _, _, zoglog) ),
         Name/Arity = Compiled/Count
     ).
 

@@ -13,6 +13,7 @@
 :- use_module('../nesting', [must_be_shallow/1]).
 :- use_module(bases, [requalified/3, sandboxed/1]).
 :- use_module(wire, [answer_json/3, constants/2]).
+:- autoload(library(occurs), [sub_term/2]).
 :- autoload('../effects', [effect_free/1, finite/1]).
 :- autoload(errors, [error_json/2]).
 :- autoload(sandboxing, [check_goal/2]).
@@ -62,7 +63,13 @@ text_query(Root, Text, Parameters, Values, Names-Variables, Goal) :-
     maplist(parameter(Text, Bindings), Parameters, Values),
     exclude(hidden(Parameters), Bindings, Shown),
     maplist(binding, Shown, Names, Variables),
-    Goal = Query,
+    (   sub_atom(Text, _, _, _, '.'),
+        sub_term(Part, Query),
+        compound(Part),
+        compound_name_arity(Part, '.', 2)
+    ->  expand_goal(Query, Goal)        % a dict's Dict.key
+    ;   Goal = Query
+    ),
     (   sandboxed(Root)
     ->  check_goal(Root, Goal)
     ;   true

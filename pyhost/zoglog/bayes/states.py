@@ -19,15 +19,13 @@ def state_text(state: State) -> str:
 
 
 def _meaning(text: str) -> object:
-    """Return what is left of a text once a table reader has typed it: `TRUE`, `1.0`, `01`."""
-    if text.lower() in ("true", "false"):
-        return text.lower()
+    """Return what is left of a text once a table reader has typed it, or a person: `1.0`, `Yes`."""
     for number in (int, float):
         try:
             return number(text)
         except ValueError:
             pass
-    return text
+    return text.strip().casefold()
 
 
 class States:

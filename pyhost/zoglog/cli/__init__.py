@@ -12,7 +12,7 @@ import click
 from zoglog.errors import ZoglogError
 from zoglog.progress import log
 
-__all__ = ["main"]
+__all__ = ["main", "run"]
 
 # command -> the module of this package that defines it under that name
 _COMMANDS = {
@@ -80,3 +80,12 @@ def main() -> None:
 
     The exit status is 0 for yes, 1 for no and 2 for an error.
     """
+
+
+def run() -> None:
+    """Run `main` as a program. Python would end a crash with the status 1, which means "no"."""
+    try:
+        main(prog_name="zoglog")
+    except Exception:
+        sys.excepthook(*sys.exc_info())
+        sys.exit(2)

@@ -43,7 +43,7 @@ def _text(value: object) -> str:
 def _state(value: object, states: Iterable[Any]) -> Any:
     """Return the state that `value` names by its text."""
     by_text = {_text(state): state for state in states}
-    for text in (_text(value), *(each for each in by_text if each.lower() == value)):
+    for text in (_text(value), *(each for each in by_text if each.lower() == _text(value).lower())):
         if text in by_text:
             return by_text[text]
     raise InputError(f"{value!r} is not one of {', '.join(by_text)}.{suggestion(value, by_text)}")
