@@ -1,5 +1,6 @@
 """Run benchmark suites, each in a process of its own, and print a Markdown table for each."""
 
+import compileall
 import resource
 import subprocess
 import sys
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import click
 
+import zoglog
 from benchmarks.harness import Row
 
 SUITES = sorted(
@@ -34,6 +36,7 @@ def line(row: Row) -> str:
 
 
 def report(suite: str, quick: bool) -> None:
+    compileall.compile_dir(Path(zoglog.__file__).parent, quiet=1)  # as installing it would
     click.echo(f"\n### {suite}\n\n| work | zoglog | peer | ratio | target | note |")
     click.echo("| --- " * 6 + "|")
     for row in import_module(f"benchmarks.bench_{suite}").run(quick):

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from benchmarks.harness import Row, best, in_turn
@@ -53,31 +53,29 @@ def crossing(count: int, targets: tuple[float | None, ...]) -> Iterator[Row]:
     )
 
 
-def process(*command: object) -> float:
-    return best(lambda: subprocess.run(list(map(str, command)), capture_output=True), 10)
+def process(*command: object) -> Callable[[], object]:
+    return lambda: subprocess.run(list(map(str, command)), capture_output=True, check=True)
 
 
 def run(quick: bool) -> Iterator[Row]:
     yield from crossing(100 if quick else 50_000, (4, 15, 3))
     yield from crossing(1000 if quick else 500_000, (4, 15, 3))
     zoglog, zog = Path(sys.executable).with_name("zoglog"), bundled("kb") / "zog" / "zog.pl"
-    floor = process(sys.executable, "-c", "import pyswip, click")
-    name = "`import pyswip, click`"
-    yield Row(
-        "`zoglog why` on Zog, whole process",
+    floor, why, demo = in_turn(
+        process(sys.executable, "-c", "import pyswip, click"),
         process(zoglog, "why", zog, "dies(game)"),
-        name,
-        floor,
-        1 / 3,
+        process(zoglog, "demo"),
+        rounds=2 if quick else 15,
     )
-    yield Row("`zoglog demo`, whole process", process(zoglog, "demo"), name, floor)
+    yield Row("`zoglog why` on Zog, whole process", why, "`import pyswip, click`", floor, 1 / 3)
+    yield Row("`zoglog demo`, whole process", demo, "`import pyswip, click`", floor)
     with tempfile.TemporaryDirectory() as folder:
         facts = Path(folder, "facts.pl")
         count = 1000 if quick else 200_000
         facts.write_text("".join(f"edge(package{n}, {n % 977}).\n" for n in range(count)))
-        yield Row(
-            f"load {count:,} facts and ask, whole process",
+        ours, theirs = in_turn(
             process(zoglog, "ask", facts, "edge(package7, X)"),
-            "swipl",
             process("swipl", "-g", "edge(package7, _)", "-t", "halt", facts),
+            rounds=3,
         )
+        yield Row(f"load {count:,} facts and ask, whole process", ours, "swipl", theirs)

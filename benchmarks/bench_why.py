@@ -29,7 +29,7 @@ fib(N, F) :- A is N - 1, B is N - 2, fib(A, FA), fib(B, FB), F is FA + FB.
 
 least(Goal, Time) :-
     aggregate_all(min(T),
-                  ( between(1, 7, _), garbage_collect, get_time(A), once(Goal), get_time(B),
+                  ( between(1, 3, _), garbage_collect, get_time(A), once(Goal), get_time(B),
                     T is B - A ),
                   Time).
 """
@@ -60,7 +60,7 @@ def run(quick: bool) -> Iterator[Row]:
                     seconds(f"least({goal}, T)"),
                     seconds(RECORDING.format(goal)),
                 )
-                for _ in range(6)
+                for _ in range(3 if quick else 20)
             ]
             plain, ours, recording = map(min, zip(*turns, strict=True))
             yield Row(f"`{goal}` in the engine", ours, "swipl", plain, 1)

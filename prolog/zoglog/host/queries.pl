@@ -125,13 +125,12 @@ prepare(Root, Id, Text, Parameters, Names) :-
 %   Goal is the one kept as Id, with Values for its parameters.
 
 prepared_goal(Id, Values, Outputs, Goal) :-
-    prepared(Id, Variables, Outputs, Goal, Check),
+    prepared(Id, Values, Outputs, Goal, Check),
     !,
     (   Check == none
     ->  true
     ;   still_safe(Id)
-    ),
-    Variables = Values.
+    ).
 
 still_safe(Id) :-
     forall(prepared(Id, _, _, Goal, check(Root)), check_goal(Root, Goal)).

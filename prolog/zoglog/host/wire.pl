@@ -34,12 +34,15 @@ use_transport(Python) :-
     retractall(transport(_)),
     assertz(transport(Python)).
 
+:- set_module(zoglog_request:base(system)).
+:- set_prolog_flag(zoglog_request:double_quotes, atom).
+
 %!  text_request(+Text:string, -Term) is det.
 %
 %   Term is what Python wrote.
 
 text_request(Text, Term) :-
-    read_term_from_atom(Text, Term, [double_quotes(atom), module(zoglog_wire)]).
+    read_term_from_atom(Text, Term, [module(zoglog_request)]).
 
 %!  json_text(+Json, -Text:string) is det.
 %

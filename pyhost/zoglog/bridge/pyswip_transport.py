@@ -89,7 +89,6 @@ class Transport:
         self._foreign = ctypes.CFUNCTYPE(c_size_t, c_size_t)(self._guard)
         held.PL_register_foreign_in_module(b"zoglog_transport", b"python", 2, self._foreign, 0)
         self._hot = (  # looked up once, since a library's attributes are slow
-            held.PL_mark_string_buffers,
             held.PL_put_integer,
             held.PL_unify_chars,
             free.PL_call_predicate,
@@ -105,12 +104,13 @@ class Transport:
         return found
 
     def _arguments(self) -> tuple[Any, ...]:
-        """Return three term references, a frame that undoes their use, and out-parameters."""
+        """Return three term references, a frame and a mark that undo their use, and a result."""
         first = self._held.PL_new_term_refs(3)
         frame = c_size_t(self._held.PL_open_foreign_frame())
         mark, text = c_size_t(), c_char_p()
+        self._held.PL_mark_string_buffers(byref(mark))
         terms = [c_size_t(first + offset) for offset in range(3)]
-        return *terms, frame, mark, byref(mark), text, byref(text)
+        return *terms, frame, mark, text, byref(text)
 
     def run(self, goal: str) -> bool:
         """Call a goal that is given as text."""
@@ -126,7 +126,7 @@ class Transport:
         """Return the engine's reply, or None if the request was stopped."""
         content = request.encode()
         held = self._held
-        begin, put_integer, put_text, call, get_text, end, rewind = self._hot
+        put_integer, put_text, call, get_text, end, rewind = self._hot
         try:
             spare = self._local.attachment.spare
         except AttributeError:
@@ -134,8 +134,7 @@ class Transport:
         # A request from inside a callback runs on another engine's stacks, in a frame of its own.
         outer = None if spare else c_size_t(held.PL_open_foreign_frame())
         arguments = self._arguments() if outer else spare.pop()
-        first, second, third, frame, mark, to_mark, text, to_text = arguments
-        begin(to_mark)
+        first, second, third, frame, mark, text, to_text = arguments
         try:
             put_integer(first, engine)
             if (

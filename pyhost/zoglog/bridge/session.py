@@ -9,6 +9,7 @@ import weakref
 from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
+from threading import get_ident
 from typing import Any
 
 from zoglog.bridge.checks import check_nesting, check_parameters
@@ -272,7 +273,7 @@ class Session:
             engine.deadline = None
         else:
             engine.deadline = time.monotonic() + (_checked_timeout(timeout) or 0)
-        engine.thread = threading.get_ident()
+        engine.thread = get_ident()
         system, number = self._system, engine.number
         try:
             system.running[number] = engine

@@ -18,6 +18,8 @@ class Answer(dict[str, Any]):
         constraints: The goals that still constrain its unbound variables, such as ``X in 4..sup``.
     """
 
+    __slots__ = ()
+
     constraints: tuple[Term, ...] = ()
 
     def __bool__(self) -> bool:
@@ -32,6 +34,10 @@ class Answer(dict[str, Any]):
         return ", ".join([*bound, *map(str, self.constraints)]) or "true"
 
 
+class _Constrained(Answer):
+    """Only an answer with constraints pays for the room to hold them."""
+
+
 def answer_of(session: Session, names: list[str], row: Any) -> Answer:
     """Return the answer that Prolog sent as `row`, or raise the error that it sent."""
     if type(row) is list:
@@ -39,7 +45,7 @@ def answer_of(session: Session, names: list[str], row: Any) -> Answer:
     if type(row) is Failure:
         raise session.error(row)
     values, constraints = row.args
-    answer = Answer(zip(names, values, strict=True))
+    answer = _Constrained(zip(names, values, strict=True))
     answer.constraints = tuple(constraints)
     return answer
 
