@@ -1,7 +1,7 @@
 FROM debian:12-slim AS base
 RUN apt-get update \
  && apt-get install -y --no-install-recommends python3 swi-prolog-core-packages \
-      fonts-dejavu-core libglib2.0-0 libx11-6 libxext6 libxrender1 \
+      fontconfig-config fonts-dejavu-core libglib2.0-0 libx11-6 libxext6 libxrender1 \
  && rm -rf /var/lib/apt/lists/*
 # Kernels for a generic processor, so that those compiled here fit wherever the image runs.
 ENV PATH=/opt/zoglog/bin:$PATH LANG=C.UTF-8 NUMBA_CPU_NAME=generic NUMBA_CACHE_DIR=/var/cache/zoglog

@@ -104,7 +104,7 @@ def _agraph(graph: "nx.DiGraph") -> Any:
     except ImportError as error:
         raise ZoglogError(
             f"Cannot load Graphviz: {error.__cause__ or error}. On Debian and Ubuntu, run "
-            "`apt install libglib2.0-0 libx11-6 libxext6 libxrender1 fonts-dejavu-core`."
+            "`apt install libglib2.0-0 libx11-6 libxext6 libxrender1 fontconfig`."
         ) from None
 
 

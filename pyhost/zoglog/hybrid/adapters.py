@@ -171,6 +171,10 @@ class _Predictor(Adapter):
     goal = "predicts"
 
     def _row(self, names: list[str], values: list[Any]) -> dict[str, Any]:
+        unnamed = not hasattr(self.model, "feature_names_in_")
+        if unnamed and len(names) == getattr(self.model, "n_features_in_", None):
+            numbered = [f"x{number}" for number in range(len(names))]
+            names = names if set(names) == set(numbered) else numbered
         return _named(names, list(map(_value, values)))
 
     def answer(self, asked: list[Any], inputs: Any) -> list[Any]:
