@@ -140,6 +140,12 @@ def test_a_users_predicate_wins_over_a_librarys(kb):
     assert KnowledgeBase().holds("last([1], 1)")
 
 
+def test_a_goal_reads_and_defines_the_bases_own_operators(kb):
+    kb.holds("op(700, xfx, likes)")
+    assert kb.holds("term_to_atom(a likes b, 'a likes b')")
+    assert not KnowledgeBase().holds("current_op(_, _, likes)")
+
+
 def test_named_text_replaces_itself(kb):
     kb.tell("a(1).", name="cell")
     kb.tell("a(2).", name="cell")
@@ -199,9 +205,9 @@ def test_declared_tables_are_the_same_in_plain_swipl(kb, write, swipl):
     with pytest.warns(ZoglogWarning):
         kb.load(path)
     goal = "member(G, [t(_, _, _, _), u(_, _)]), G"
-    ours = [answer["T"] for answer in kb.ask(f"{goal}, term_to_atom(G, T)")]
+    ours = [answer["T"] for answer in kb.ask(f"{goal}, format(atom(T), '~k', [G])")]
     assert ours[0] == "t('Ann','007',10.5,date(2001,2,3))"
-    assert swipl(f"forall(({goal}), (print(G), nl))", path).splitlines() == ours
+    assert swipl(f"forall(({goal}), (write_canonical(G), nl))", path).splitlines() == ours
     assert swipl("why(u(_, 'Bo'))", path).strip() == str(kb.why("u(_, 'Bo')"))
 
 

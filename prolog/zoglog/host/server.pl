@@ -47,7 +47,8 @@ serve(Root) :-
     ),
     (   Root == none
     ->  true
-    ;   '$set_source_module'(Root)
+    ;   '$set_source_module'(Root),
+        module(Root)                    % for the operators of op/3, read/1 and term_to_atom/2
     ),
     repeat,
     engine_fetch(Text),
