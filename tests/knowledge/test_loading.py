@@ -54,6 +54,12 @@ def test_a_new_base_has_no_trace_of_a_freed_one():
     assert new.count("t(_)") == 2
 
 
+def test_a_flag_that_a_goal_set_ends_with_its_base():
+    with KnowledgeBase() as old:
+        old.holds("set_prolog_flag(double_quotes, codes)")
+    assert KnowledgeBase().holds('string("a")')
+
+
 def test_loading_again_replaces_only_that_files_clauses(kb, write):
     write("t.csv", "n\n5\n5\n")
     path = write("a.pl", ":- table p/1. p(1). p(2). gone(1). :- facts(p, 't.csv').")

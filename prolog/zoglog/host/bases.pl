@@ -158,12 +158,13 @@ default(Name, Value) :-
 :- multifile zoglog_program:changed/1.
 
 zoglog_program:changed(Root) :-
-    forall(( setting(Root, Goal), \+ module_flag(Goal) ), Goal).
+    forall(( setting(Root, Goal), \+ ( Goal = set_prolog_flag(Flag, _), module_flag(Flag) ) ),
+           Goal).
 
-module_flag(set_prolog_flag(Flag, _)) :-
-    memberchk(Flag, [ double_quotes, back_quotes, character_escapes, unknown, var_prefix,
-                      rational_syntax
-                    ]).
+module_flag(Flag) :-
+    member(Flag, [ double_quotes, back_quotes, character_escapes, unknown, var_prefix,
+                   rational_syntax
+                 ]).
 
 %!  free_base(+Root, -Nothing) is det.
 %
@@ -189,7 +190,9 @@ free_base(Root, @(none)) :-
     ).
 
 lasting_trace(Root) :-
-    (   setting(Root, set_prolog_flag(_, _))
+    (   module_flag(Flag),
+        current_prolog_flag(Root:Flag, Value),
+        \+ current_prolog_flag(zoglog_prelude:Flag, Value)
     ;   own_predicate(Root, Head),
         member(Property, [transparent, thread_local, wrapped(_), tabled, ssu, exported, det]),
         predicate_property(Root:Head, Property)

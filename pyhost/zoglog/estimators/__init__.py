@@ -11,7 +11,7 @@ An estimator derives from a scikit-learn mixin and `TableEstimator`::
         numbers = self._encoded(X)       # or self._coded(X), before text is spread out
 
     def explain(self, row):
-        numbers = self._encoded_row(row)
+        numbers = self.encoding_(self._fitted().row(row))
 """
 
 from zoglog.estimators.base import NotFittedError, TableEstimator, input_errors

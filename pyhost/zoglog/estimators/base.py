@@ -218,11 +218,6 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         coded = self._coded(X)
         return self.encoding_(coded)
 
-    def _encoded_row(self, row: Any) -> Floats:
-        """Return a sequence, a dict by name or a frame of one row, through ``encoding_``."""
-        coded = self._fitted().row(row)
-        return self.encoding_(coded)
-
     def _source(self, at: int) -> str:
         """Return where training row `at` came from, such as ``staff.csv row 7``."""
         return f"{self.origin_ or 'training'} row {self.row_numbers_[at]}"
