@@ -37,3 +37,12 @@ def test_a_file_that_unpacks_too_far_is_refused(tmp_path, monkeypatch):
     (tmp_path / "a.gz").write_bytes(gzip.compress(bytes(1001)))
     with pytest.raises(LimitError):
         files.read_bytes(tmp_path / "a.gz")
+
+
+def test_text_in_an_unknown_encoding_is_refused_and_an_empty_file_is_not(tmp_path, caplog):
+    path = tmp_path / "a.txt"
+    path.touch()
+    assert (files.read_text(path), caplog.text) == ("", "")
+    path.write_bytes("a\n、".encode("shift_jis"))
+    with pytest.raises(InputError, match="line 2: unknown encoding"):
+        files.read_text(path)

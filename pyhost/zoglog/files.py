@@ -62,8 +62,14 @@ def read_text(path: PathLike) -> str:
     """Return a file's text: as its byte-order mark says, else UTF-8, else Windows-1252."""
     from bs4.dammit import UnicodeDammit
 
-    decoded = UnicodeDammit(read_bytes(path), user_encodings=["utf-8", "windows-1252"])
-    return decoded.unicode_markup or ""
+    if not (content := read_bytes(path)):
+        return ""
+    decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
+    text = decoded.unicode_markup or ""
+    if decoded.contains_replacement_characters and (at := text.find("\ufffd")) >= 0:
+        line = text.count("\n", 0, at) + 1
+        raise InputError(f"{path}, line {line}: unknown encoding. Save the file as UTF-8.")
+    return text
 
 
 def read_json(path: PathLike) -> Any:
