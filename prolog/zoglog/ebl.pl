@@ -8,11 +8,11 @@
             load_learned/1              % :File
           ]).
 :- use_module(library(lists), [member/2]).
-:- use_module(program, [refresh/1]).
+:- use_module(program, [program_root/2, refresh/1]).
 :- autoload(library(error), [must_be/2]).
 :- autoload(library(readutil), [read_file_to_string/3]).
 :- autoload('ebl/learned', [forget_rules/3, learned_rules/2, rule_text/3]).
-:- autoload('ebl/registry', [mend/1, program_root/2]).
+:- autoload('ebl/registry', [mend/1]).
 :- autoload('ebl/regression', [generalization/4]).
 :- autoload('ebl/saving', [learned_text/2, load_learned/5]).
 :- autoload('ebl/utility', [learn_rules/4]).

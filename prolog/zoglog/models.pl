@@ -7,7 +7,7 @@
 :- use_module(library(lists), [last/2]).
 :- use_module(host/wire, [host_call/4, use_transport/1]).
 :- use_module(model_steps, []).
-:- use_module(program, [cached/4, declared/2, program_module/2]).
+:- use_module(program, [cached/4, declared/2, program_root/2]).
 
 /** <module> Calling models, which live in Python
 
@@ -26,11 +26,8 @@ expand_declaration(model(Name, Specification), Module, ['$zoglog'(model(Name, Ke
     ;   Directory = '.'
     ),
     reach_python,
-    root(Module, Root),
+    program_root(Module, Root),
     host_call(Root, load_model, [Directory, Specification], Key).
-
-root(Module, Root) :-
-    once(program_module(Module, Root)).
 
 reach_python :-
     (   zoglog_wire:transport(_)
@@ -137,7 +134,7 @@ model_request(Module, Goal, request(Root, Key, Name, Asked, Inputs)) :-
 model_key(Module, Model, Root-Key) :-
     findall(Each, declared(Module, model(Model, Each)), Keys),
     last(Keys, Key),
-    root(Module, Root).
+    program_root(Module, Root).
 
 question(probability(_, Variable=State, Evidence, _), [Variable, Given|Names], Values) :-
     given(State, Given),

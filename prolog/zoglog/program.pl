@@ -1,5 +1,6 @@
 :- module(zoglog_program,
           [ program_module/2,           % +Root, -Module
+            program_root/2,             % +Module, -Root
             program_predicate/2,        % +Root, -Module:Head
             program_version/2,          % +Root, -Version
             add_program_module/2,       % +Root, +Module
@@ -67,6 +68,13 @@ consulted_modules(Modules) :-
                 Modules),
         nb_setval('$zoglog modules', Count-Modules)
     ).
+
+%!  program_root(+Module, -Root) is det.
+%
+%   Root names the program that Module is part of.
+
+program_root(Module, Root) :-
+    ( program_module(Module, user) -> Root = user ; once(program_module(Module, Root)) ).
 
 users_module(Module) :-
     module_property(Module, class(user)),

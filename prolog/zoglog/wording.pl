@@ -12,7 +12,7 @@
 :- use_module(effects, [pure_builtin/1]).
 :- use_module(goals, [conjuncts/2]).
 :- use_module(nesting, [shallow/1]).
-:- use_module(program, [cached/4, declared/2, program_module/2]).
+:- use_module(program, [cached/4, declared/2, program_root/2]).
 :- autoload(library(terms), [mapsubterms/3]).
 
 /** <module> Goals as text, and as sentences
@@ -94,7 +94,7 @@ written(Module, Goal, Text) :-
 % The host calls a knowledge base's `user` kb_7, and its module `graph` kb_7_graph.
 as_written(Module:Goal0, Name:Goal) :-
     atom(Module),
-    once(program_module(Module, Root)),
+    program_root(Module, Root),
     atom_concat(Root, Suffix, Module),
     sub_atom(Root, 0, _, _, kb_),
     ( atom_concat('_', Name, Suffix) -> true ; Name = user ),

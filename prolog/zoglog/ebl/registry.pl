@@ -5,14 +5,13 @@
             modes_module/3,             % +Root, +Modes, -Definer
             record_runs/4,              % +Root, +Record, -Outline, -Outcome
             keep_runs/4,                % +Root, +Modes, +Reach, +Runs
-            program_root/2,             % +Module, -Root
             mend/1                      % +Root
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [member/2]).
 :- use_module('../effects', [reachable/2]).
 :- use_module('../program',
-              [declared/2, program_module/2, program_predicate/2, user_predicate/3]).
+              [declared/2, program_module/2, program_predicate/2, program_root/2, user_predicate/3]).
 :- use_module(compile, [compile_entry/6]).
 :- use_module(copies, [empty_module/1]).
 :- use_module(counters, [clock/2, keep_counters/3, rule_counters/4]).
@@ -40,13 +39,6 @@ relies on is added or removed.
     code/2,                             % Root, Module; another thread may be running an old one
     relies/3,                           % Module:Name/Arity, Root, the Predicate that relies on it
     listening/1.                        % Module:Name/Arity
-
-%!  program_root(+Module, -Root) is det.
-%
-%   Root keeps the learned rules of the program that Module is part of.
-
-program_root(Module, Root) :-
-    ( program_module(Module, user) -> Root = user ; once(program_module(Module, Root)) ).
 
 %!  learned_record(+Root, ?Record) is nondet.
 %

@@ -6,12 +6,11 @@
             define/7,                   % +Root, +Name, +Inputs, +Key, +Generator, +Effects, ...
             touch/2                     % +Root, -Nothing
           ]).
-:- use_module(library(apply), [maplist/2]).
 :- use_module(library(lists), [member/2]).
 :- use_module('../program', [program_predicate/2, program_version/2, user_predicate/3]).
 :- use_module(bases, [sandboxed/1]).
 :- use_module(loader, [load_source/5]).
-:- use_module(queries, [text_term/4]).
+:- use_module(queries, [bind_parameters/3, text_term/4]).
 :- use_module(store,
               [add_clause/5, add_rows/5, atomically/1, begin_unit/3, remove_clauses/2,
                supersede/3]).
@@ -75,7 +74,7 @@ replace(Replace, Root, Head) :-
 
 retract_all(Root, Text, Bindings, Count) :-
     text_term(Root, Text, Qualified, Names),
-    maplist(bind(Text, Names), Bindings),
+    bind_parameters(Text, Names, Bindings),
     strip_module(Root:Qualified, Module, Clause),
     (   nonvar(Clause),
         Clause = (Head :- _)
@@ -92,12 +91,6 @@ retract_all(Root, Text, Bindings, Count) :-
     ->  atomically(remove_clauses(Module:Clause, Count))
     ;   functor(Head, Name, Arity),
         throw(error(existence_error(procedure, Module:Name/Arity), _))
-    ).
-
-bind(Text, Names, Name=Value) :-
-    (   memberchk(Name=Variable, Names)
-    ->  Variable = Value
-    ;   throw(error(zoglog(input, no_variable(Text, Name)), _))
     ).
 
 %!  attach(+Root, +Name, +Key:integer, -Nothing) is det.

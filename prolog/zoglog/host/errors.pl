@@ -1,6 +1,5 @@
 :- module(zoglog_errors,
-          [ error_json/2,               % +Error, -Json
-            error_text/3                % +Error, -Kind, -Text
+          [ error_json/2                % +Error, -Json
           ]).
 :- use_module(library(lists), [member/2]).
 :- use_module('../lint', []).
@@ -42,10 +41,7 @@ innermost(Error, Cause) :-
     ;   Cause = Error
     ).
 
-%!  error_text(+Error, -Kind, -Text:string) is det.
-%
-%   Text says what is wrong. `error(zoglog(_, at(Place, Error)), _)` adds a place to any error.
-
+% Text says what is wrong. `error(zoglog(_, at(Place, Error)), _)` adds a place to any error.
 error_text(error(zoglog(_, at(Place, Error)), _), Kind, Text) :-
     !,
     error_text(Error, Kind, Cause),

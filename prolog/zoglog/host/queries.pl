@@ -2,6 +2,7 @@
           [ text_goal/4,                % +Root, +Text, +Bindings, -Goal
             text_term/4,                % +Root, +Text, -Term, -Names
             text_query/6,               % +Root, +Text, +Parameters, -Values, -Outputs, -Goal
+            bind_parameters/3,          % +Text, +Names, +Bindings
             variable_names/3,           % +Root, +Text, -Names
             prepare/5,                  % +Root, +Id, +Text, +Parameters, -Outputs
             prepared_goal/4,            % +Id, +Values, -Outputs, -Goal
@@ -74,6 +75,14 @@ text_query(Root, Text, Parameters, Values, Names-Variables, Goal) :-
     ->  check_goal(Root, Goal)
     ;   true
     ).
+
+%!  bind_parameters(+Text, +Names:list, +Bindings:list) is det.
+%
+%   Bind the variables Names of Text as the `Name=Value` pairs say.
+
+bind_parameters(Text, Names, Bindings) :-
+    maplist(binding, Bindings, Parameters, Values),
+    maplist(parameter(Text, Names), Parameters, Values).
 
 parameter(Text, Bindings, Name, Value) :-
     (   memberchk(Name=Variable, Bindings)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from zoglog.errors import InputError, suggestion
-from zoglog.files import PathLike, read_text, suffix, write_text
+from zoglog.files import PathLike, read_json, suffix, write_text
 
 __all__ = ["VERSION", "construct", "read", "write"]
 
@@ -28,11 +28,7 @@ def write(path: PathLike, name: str, fields: Mapping[str, Any]) -> None:
 
 def read(path: PathLike, *classes: Any) -> Any:
     """Read a model of one of `classes`, each of which has a ``FORMAT``."""
-    text, name = read_text(path), Path(path).name
-    try:
-        fields = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{name} is not valid JSON: {error}.") from None
+    fields, name = read_json(path), Path(path).name
     found = fields.pop("format", None) if isinstance(fields, dict) else None
     kind = next((kind for kind in classes if found == kind.FORMAT), None)
     if kind is None:
