@@ -85,16 +85,20 @@ expansion(Id, _, _, Calls) :-
     expanded(Id, Calls),
     !.
 expansion(Id, Call, Prover, Calls) :-
-    findall(Way-Called, new_way(Prover, Call, Way, Called), Found),
+    findall(Way, found_way(Prover, Call, Way), Unordered),
+    keysort(Unordered, Ordered),        % a table's order depends on the process's history
+    maplist(new_way, Ordered, Found),
     findall(Each, ( member(_-Called, Found), member(Each, Called) ), Repeated),
     sort(1, @<, Repeated, Calls),
     findall(Way, member(Way-_, Found), Ways),
     lower(Ways),
     assertz(expanded(Id, Calls)).
 
-new_way(Prover, Call, Way, Called) :-
+found_way(Prover, Call, (Call-Premises)-(Height-Trace)) :-
     clause_proved(Prover, Call, Trace),
-    trace_height(Trace, Prover, Height, Premises),
+    trace_height(Trace, Prover, Height, Premises).
+
+new_way((Call-Premises)-(Height-Trace), Way-Called) :-
     name_of(answer(Call), Answer),
     flag(zoglog_way, Way, Way + 1),
     maplist(premise_names(Way), Premises, Needs, Called),

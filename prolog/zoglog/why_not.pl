@@ -232,7 +232,7 @@ unwrapped(phrase(Body, List, Rest), Module, [Goal]) :-
     called_goal(Module, phrase(Body, List, Rest), Goal).
 
 missed(Failed, Remaining, Held, Count, attempt(_, Head, _, Best)) :-
-    Best = best(Furthest, Nearest, _, Before, _),
+    Best = best(Furthest, Nearest, At, Before, _),
     Count >= Furthest,
     gap(Failed, Gap),
     (   Count > Furthest
@@ -240,11 +240,20 @@ missed(Failed, Remaining, Held, Count, attempt(_, Head, _, Best)) :-
     ;   Ways is Before + 1
     ),
     nb_setarg(4, Best, Ways),
-    ( Count > Furthest -> true ; Gap < Nearest ),
+    (   ( Count > Furthest ; Gap < Nearest )
+    ->  true
+    ;   Gap =:= Nearest,
+        earlier(Held, Failed, At)
+    ),
     nb_setarg(1, Best, Count),
     nb_setarg(2, Best, Gap),
     nb_setarg(3, Best, at(Head, Held, Failed, Remaining)),
     fail.
+
+% Among equal misses the first found is kept, but a table's order depends on the process's history.
+earlier(Held, Failed, at(_, _, Other, _)) :-
+    memberchk([tabled(_, _, _)], Held),
+    Failed @< Other.
 
 % How far apart the sides of a failed comparison are, from 0 to 1. Any other failure is 1.
 gap(_:Goal, Gap) :-

@@ -102,6 +102,14 @@ def test_the_steps_have_kinds_sources_and_values(program):
     )
 
 
+def test_a_tie_does_not_depend_on_a_tables_order(kb):
+    kb.tell(":- table path/2. path(X, Y) :- edge(X, Y). path(X, Y) :- path(X, Z), edge(Z, Y).")
+    middles = [f"via{n:02}" for n in range(40)]
+    kb.add_facts("edge", [edge for via in middles[::-1] for edge in (("a", via), (via, "z"))])
+    assert kb.why("path(a, z)").children[0].goal == "path(a, via00)"
+    assert kb.why("path(a, nowhere)").children[0].children[0].goal == "path(a, via00)"
+
+
 def test_a_repeated_subproof_is_stored_once(program):
     steps = program.why("fib(90, F)").walk()
     assert sum(step.goal.startswith("fib(") for step in steps) == 91
