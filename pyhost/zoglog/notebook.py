@@ -24,6 +24,6 @@ def register(shell: Any) -> None:
         if not isinstance(kb := shell.user_ns[name], KnowledgeBase):
             raise InputError(f"{name} is not a KnowledgeBase. Name another: %%zoglog rules")
         identity = getattr(shell, "parent_header", {}).get("metadata", {}).get("cellId")
-        kb._load_cell(identity or cell, cell)
+        kb._program.load_cell(identity or cell, cell)
 
     shell.register_magic_function(zoglog, "cell")

@@ -3,10 +3,10 @@
 from zoglog.knowledge.answers import Answer, Answers
 from zoglog.knowledge.base import KnowledgeBase
 from zoglog.knowledge.closure import Closure, Firing
-from zoglog.knowledge.core import Problem
 from zoglog.knowledge.facts import LoadReport
 from zoglog.knowledge.learned import LearnedRule, Rule
-from zoglog.knowledge.learned_reports import LearningReport, Profile
+from zoglog.knowledge.learning_reports import LearningReport, Profile
+from zoglog.knowledge.program import Problem
 from zoglog.knowledge.questions import Consultation, Question, Unfinished
 
 __all__ = [

@@ -1,15 +1,31 @@
-"""The knowledge base, put together from its parts."""
+"""The knowledge base. Its methods are thin, and the modules beside this one do their work."""
 
-from zoglog.knowledge.batching import Batching
-from zoglog.knowledge.consulting import Consulting
-from zoglog.knowledge.deriving import Deriving
-from zoglog.knowledge.learning import Learning
-from zoglog.knowledge.pickling import Pickling
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any, Self, TypeVar, overload
+
+from zoglog.errors import InputError
+from zoglog.explanation import Explanation
+from zoglog.files import PathLike
+from zoglog.knowledge.answers import Answer, Answers, answer_of
+from zoglog.knowledge.batching import run_rows
+from zoglog.knowledge.closure import Closure, Closures
+from zoglog.knowledge.consulting import Console, consult
+from zoglog.knowledge.facts import LoadReport, table_facts
+from zoglog.knowledge.goals import Goal, checked_text, goal_text
+from zoglog.knowledge.learned import LearnedRules, Rule
+from zoglog.knowledge.learning import generalize, learn, profile
+from zoglog.knowledge.learning_reports import LearningReport, Profile
+from zoglog.knowledge.program import Problem, Program
+from zoglog.knowledge.proofs import explain_rows, verify
+from zoglog.knowledge.questions import Consultation, Question
 
 __all__ = ["KnowledgeBase"]
 
+_Function = TypeVar("_Function", bound=Callable[..., Any])
 
-class KnowledgeBase(Batching, Deriving, Consulting, Learning, Pickling):
+
+class KnowledgeBase:
     """Prolog rules and facts, apart from those of every other knowledge base.
 
     In the methods that take a goal, a capitalised keyword gives a value to the variable of that
@@ -25,3 +41,296 @@ class KnowledgeBase(Batching, Deriving, Consulting, Learning, Pickling):
         sandbox: Refuse goals and directives that could reach the shell, files or the network.
         timeout: The seconds that any one call may take, unless it is given a ``timeout=``.
     """
+
+    def __init__(self, *paths: PathLike, sandbox: bool = False, timeout: float | None = None):
+        self._open(Program(sandbox, timeout))
+        for path in paths:
+            self.load(path)
+
+    def _open(self, program: Program) -> None:
+        self._program, self._session = program, program.session
+        self._closures = Closures(program.session)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self._program.__getstate__()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        program = Program.__new__(Program)
+        program.__setstate__(state)
+        self._open(program)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Free the knowledge base now. Dropping it does the same, a moment later."""
+        self._session.close()
+
+    # Changing it
+
+    def load(self, path: PathLike, *, timeout: float | None = None) -> None:
+        """Load a Prolog file. Loading it again replaces its clauses; a failed load changes nothing.
+
+        Raises:
+            ZoglogError: The message has the file and line, and the column of a syntax error.
+        """
+        self._program.load_file(path, timeout)
+
+    def tell(self, text: Goal, *, name: str | None = None, timeout: float | None = None) -> None:
+        """Add clauses and directives. The last full stop may be left out.
+
+        Text with a `name` is cited by it, and replaces what was told under that name before.
+        Other text is cited as ``told``, with its lines counted on from one call to the next.
+        """
+        self._program.load_text(checked_text(text, name="The text"), name, timeout)
+
+    def retract(self, pattern: Goal, /, **values: Any) -> int:
+        """Remove every fact that matches, or rule if the pattern has ``:-``. Return how many."""
+        text = checked_text(pattern, values, "The pattern")
+        count: int = self._program.change("retract_all", text, values)
+        return count
+
+    def add_facts(self, name: str, table: Any, *, replace: bool = False, **read: Any) -> LoadReport:
+        """Add a fact of `name` for each row of a table, after removing the old ones if `replace`.
+
+        `table` and the other keywords are those of `zoglog.tables.read_table`. A missing cell
+        becomes ``@(none)``, and a `ZoglogWarning` counts them.
+        """
+        if not isinstance(name, str):
+            raise InputError(f"The name of the facts comes first, not a {type(name).__name__}.")
+        (arity, *rows), report = table_facts(name, table, read)
+        self._program.change("add_facts", name, arity, bool(replace), *rows)
+        return report
+
+    def attach(self, name: str, model: Any) -> None:
+        """Let rules call a learner, or any fitted scikit-learn estimator, as `name`.
+
+        It replaces any model of that name. The goals are ``probability/4``, ``predicts/3``,
+        ``accepts/2``, ``belief/4`` and ``best_decision/4``.
+        """
+        if not isinstance(name, str):
+            raise InputError(f"The model's name comes first, not a {type(name).__name__}.")
+        self._program.add_model(name, model)
+
+    @overload
+    def predicate(self, function: _Function, /) -> _Function: ...
+    @overload
+    def predicate(
+        self, /, *, name: str | None = None, effects: bool = False
+    ) -> Callable[[_Function], _Function]: ...
+    def predicate(
+        self, function: Any = None, /, *, name: str | None = None, effects: bool = False
+    ) -> Any:
+        """Make a function or generator of n arguments into the predicates name/n and name/n+1.
+
+        The longer one unifies its last argument with the result, or with each value yielded. The
+        shorter one holds if the result is true, or if the generator yields anything.
+
+        Args:
+            function: Its exceptions reach the caller unchanged.
+            name: The predicates' name. By default it is the function's.
+            effects: The function has side effects, so it must not be run again or ahead of need.
+        """
+        if function is None:
+            return partial(self.predicate, name=name, effects=effects)
+        if not callable(function):
+            raise InputError(f"A predicate is made of a function, not a {type(function).__name__}.")
+        self._program.add_function(name or function.__name__, function, effects)
+        return function
+
+    # Asking it
+
+    def ask(self, goal: Goal, /, *, timeout: float | None = None, **values: Any) -> Answers:
+        """Return a lazy iterator of the goal's answers, in Prolog's order."""
+        return Answers.of(self._session, goal_text(goal), values, timeout)
+
+    def once(self, goal: Goal, /, *, timeout: float | None = None, **values: Any) -> Answer | None:
+        """Return the goal's first answer, or None."""
+        text = goal if type(goal) is str else goal_text(goal)
+        names, row = self._session.first("once", text, values, timeout)
+        return None if row is None else answer_of(self._session, names, row)
+
+    def holds(self, goal: Goal, /, *, timeout: float | None = None, **values: Any) -> bool:
+        """Tell whether the goal has an answer."""
+        text = goal if type(goal) is str else goal_text(goal)
+        truth: bool = self._session.first("holds", text, values, timeout)[1]
+        return truth
+
+    def count(self, goal: Goal, /, *, timeout: float | None = None, **values: Any) -> int:
+        """Return the number of the goal's answers, without bringing them into Python."""
+        number: int = self._session.first("count", goal_text(goal), values, timeout)[1]
+        return number
+
+    def ask_many(
+        self,
+        goal: Goal,
+        rows: Any,
+        n_jobs: int | None = 1,
+        *,
+        errors: str = "raise",
+        timeout: float | None = None,
+    ) -> list[Any]:
+        """Return `once` for each row, in order.
+
+        Args:
+            goal: A column binds the variable of its name, whatever the letter case and spacing.
+            rows: Dicts, or any other table.
+            n_jobs: As in joblib. The workers are threads, unless another backend is set.
+            errors: With ``"return"``, a row's exception takes the place of its answer.
+            timeout: For all the rows together.
+        """
+        return run_rows(self._program, goal, rows, n_jobs, errors, None, timeout)
+
+    def derive(
+        self,
+        *names: str,
+        max_rounds: int = 250_000,
+        max_firings: int = 10_000_000,
+        timeout: float | None = None,
+    ) -> Closure:
+        """Derive every fact of the named predicates and of what they depend on.
+
+        A name is ``"needs"`` or ``"needs/2"``. With none, the whole program is derived. After facts
+        were added or removed, deriving the same names again does only the work that they cause.
+
+        Args:
+            names: The predicates to derive.
+            max_rounds: How deep a recursion that makes new values may go.
+            max_firings: How many values such recursions may make.
+            timeout: The seconds that it may take.
+
+        Raises:
+            InputError: A clause cannot run forward. The message has its line and the reason.
+            PrologError: A rule raised an error. The message has the rule and its bindings.
+            LimitError: A predicate keeps growing.
+        """
+        limits = {"max_rounds": max_rounds, "max_firings": max_firings}
+        return self._closures.derive(names, limits, timeout)
+
+    def interview(
+        self,
+        goal: Goal,
+        /,
+        answer: Callable[[Question], Any] | None = None,
+        *,
+        answers: Any = None,
+        console: Console | None = None,
+        timeout: float | None = None,
+        **values: Any,
+    ) -> Consultation:
+        """Prove a goal, asking once for each askable goal that it needs and no fact states.
+
+        Args:
+            goal: The goal. Capitalised keywords give values to its variables.
+            answer: Called with each `Question`. It returns True or False, an option, a number,
+                None for unknown, or `Question.UNDO`.
+            answers: Answers to replay first: a mapping from goals, or a table or its file.
+            console: Where to ask a person. With no `answer` or `answers`, that is `input`.
+            timeout: The seconds that Prolog may take. Waiting for an answer does not count.
+
+        Raises:
+            InputError: An answer does not fit its question.
+            Unfinished: A question got no answer.
+        """
+        text = checked_text(goal, values)
+        return consult(self._program, text, values, answer, answers, console, timeout)
+
+    def repl(self) -> None:
+        """Open SWI-Prolog's top level, until ``halt.`` or Ctrl-D."""
+        self._session.toplevel()
+
+    # Explaining and checking
+
+    def why(self, goal: Goal, /, *, timeout: float | None = None, **values: Any) -> Explanation:
+        """Explain the goal's first answer, or why it has none."""
+        text, row = checked_text(goal, values), list(values.values())
+        (why,) = explain_rows(self._program, text, list(values), [row], [], timeout)
+        if isinstance(why, Exception):
+            raise why
+        return why
+
+    def why_many(
+        self,
+        goal: Goal,
+        rows: Any,
+        n_jobs: int | None = 1,
+        *,
+        errors: str = "raise",
+        suggest: bool = False,
+        timeout: float | None = None,
+    ) -> list[Any]:
+        """Return `why` for each row, as `ask_many` does for `once`.
+
+        Only with `suggest` does a failure look for the facts that would make its goal hold.
+        """
+        return run_rows(self._program, goal, rows, n_jobs, errors, bool(suggest), timeout)
+
+    def verify(self, why: Explanation, *, timeout: float | None = None) -> bool:
+        """Return True if the explanation follows from the knowledge base as it is now.
+
+        Raises:
+            VerificationError: It does not. The message names the bad step.
+        """
+        return verify(self._program, why, timeout)
+
+    def check(self) -> list[Problem]:
+        """Return the undefined predicates, singleton variables and left recursions."""
+        return [Problem(*row) for row in self._program.call("host/explaining", "problems")]
+
+    # Learning rules from proofs
+
+    @property
+    def learned(self) -> LearnedRules:
+        """The learned rules that are in use."""
+        return LearnedRules(self._program)
+
+    def generalize(
+        self, example: Goal | Explanation, /, *, timeout: float | None = None, **values: Any
+    ) -> Rule:
+        """Return the rule that the proof of a goal's first answer shows to be true.
+
+        Raises:
+            InputError: The goal fails, or is not a call to a predicate with rules.
+        """
+        return generalize(self._program, example, values, timeout)
+
+    def learn(
+        self,
+        goal: Goal | Iterable[Goal],
+        rows: Any = None,
+        *,
+        keep: str = "paying",
+        complete: bool = True,
+        timeout: float | None = None,
+    ) -> LearningReport:
+        """Learn from past queries, and put the rules that pay to use.
+
+        Args:
+            goal: One goal with `rows` of bindings, as for `ask_many`, or a list of goals.
+            rows: The bindings.
+            keep: ``"paying"`` judges rules by their CPU time on a third of the queries.
+                ``"all"`` learns from every query, and keeps every rule.
+            complete: Where the theory unfolds finitely, learn the rules for every call.
+            timeout: The seconds that it may take.
+        """
+        return learn(self._program, goal, rows, keep, complete, timeout)
+
+    def profile(
+        self, goal: Goal | Iterable[Goal], rows: Any = None, *, timeout: float | None = None
+    ) -> Profile:
+        """Show where past queries, given as to `learn`, spend their time, and what to declare.
+
+        Raises:
+            InputError: A query may have side effects, since each is run several times.
+        """
+        return profile(self._program, goal, rows, timeout)
+
+    def forget(self, *, unused_for: int) -> int:
+        """Drop the learned rules that did not fire in the last `unused_for` queries.
+
+        A query here is a call to a predicate that has learned rules. Returns how many are dropped.
+        """
+        return self.learned.forget(unused_for)

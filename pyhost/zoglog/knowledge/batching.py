@@ -5,16 +5,17 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from zoglog.bridge.wire import Failure, Rows, without_collection
+from zoglog.bridge.wire import Rows, without_collection
 from zoglog.errors import InputError, TimeLimitError, ZoglogError
-from zoglog.explanation import Explanation
 from zoglog.knowledge.answers import answers_of
 from zoglog.knowledge.bindings import Bindings
-from zoglog.knowledge.core import Core, Goal, goal_text
+from zoglog.knowledge.goals import Goal, goal_text
+from zoglog.knowledge.program import Program
+from zoglog.knowledge.proofs import explain_rows
 from zoglog.progress import Progress
 from zoglog.terms import Term
 
-__all__ = ["Batching"]
+__all__ = ["run_rows"]
 
 _CHUNK = 20_000
 
@@ -32,14 +33,14 @@ class _Job(NamedTuple):
 class _Shipment:
     """A knowledge base for joblib. It is pickled once, and each worker unpickles it once."""
 
-    def __init__(self, kb: Core) -> None:
-        self.kb = kb
+    def __init__(self, program: Program) -> None:
+        self.program = program
 
     @cached_property
     def _pickled(self) -> bytes:
         import cloudpickle
 
-        return bytes(cloudpickle.dumps(self.kb))
+        return bytes(cloudpickle.dumps(self.program))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _Parcel, (self._pickled,)
@@ -51,104 +52,63 @@ class _Parcel(NamedTuple):
     pickled: bytes
 
     @property
-    def kb(self) -> Core:
+    def program(self) -> Program:
         return _unpickled(self.pickled)
 
 
 @lru_cache(maxsize=2)
-def _unpickled(pickled: bytes) -> Core:
+def _unpickled(pickled: bytes) -> Program:
     import pickle
 
-    kb: Core = pickle.loads(pickled)
-    return kb
+    program: Program = pickle.loads(pickled)
+    return program
 
 
 def _run(shipment: _Shipment | _Parcel, job: _Job, rows: list[Any]) -> list[Any]:
     """Return an answer, None, an explanation or an exception for each row."""
-    kb, timeout = shipment.kb, job.deadline and job.deadline - time.time()
+    program, timeout = shipment.program, job.deadline and job.deadline - time.time()
     if timeout is not None and timeout <= 0:
         raise TimeLimitError("The rows ran out of time. Raise timeout=.")
     given = (job.goal, job.parameters, Rows(rows))
     if job.suggest is None:
-        names, found = kb._call("host/rows", "first_answers", *given, job.errors, timeout=timeout)
+        names, found = program.call(
+            "host/rows", "first_answers", *given, job.errors, timeout=timeout
+        )
         with without_collection():
-            return answers_of(kb._session, names, found)
+            return answers_of(program.session, names, found)
     options = [Term("errors", job.errors), Term("suggest", job.suggest)]
-    found = kb._call("host/explaining", "why_rows", *given, options, timeout=timeout)
-    with without_collection():
-        return [
-            kb._session.error(steps) if type(steps) is Failure else Explanation.from_steps(steps)
-            for steps in found
-        ]
+    return explain_rows(program, *given, options, timeout)
 
 
-class Batching(Core):
-    """The part of `KnowledgeBase` that runs a goal over a table."""
-
-    def ask_many(
-        self,
-        goal: Goal,
-        rows: Any,
-        n_jobs: int | None = 1,
-        *,
-        errors: str = "raise",
-        timeout: float | None = None,
-    ) -> list[Any]:
-        """Return `once` for each row, in order.
-
-        Args:
-            goal: A column binds the variable of its name, whatever the letter case and spacing.
-            rows: Dicts, or any other table.
-            n_jobs: As in joblib. The workers are threads, unless another backend is set.
-            errors: With ``"return"``, a row's exception takes the place of its answer.
-            timeout: For all the rows together.
-        """
-        return self._each(goal, rows, n_jobs, errors, None, timeout)
-
-    def why_many(
-        self,
-        goal: Goal,
-        rows: Any,
-        n_jobs: int | None = 1,
-        *,
-        errors: str = "raise",
-        suggest: bool = False,
-        timeout: float | None = None,
-    ) -> list[Any]:
-        """Return `why` for each row, as `ask_many` does for `once`.
-
-        Only with `suggest` does a failure look for the facts that would make its goal hold.
-        """
-        return self._each(goal, rows, n_jobs, errors, bool(suggest), timeout)
-
-    def _each(
-        self,
-        goal: Goal,
-        rows: Any,
-        n_jobs: int | None,
-        errors: str,
-        suggest: bool | None,
-        timeout: float | None,
-    ) -> list[Any]:
-        if errors not in ("raise", "return"):
-            raise InputError(f"errors is 'raise' or 'return', not {errors!r}.")
-        if not (n_jobs is None or (isinstance(n_jobs, int) and n_jobs)):
-            raise InputError(f"n_jobs is a count, or -1 for all cores; not {n_jobs!r}.")
-        text, limit = goal_text(goal), self._session.limit(timeout)
-        bound = Bindings(self._session, text, rows)
-        job = _Job(text, bound.parameters, errors, suggest, limit and time.time() + limit)
-        size = _CHUNK if suggest is None else _CHUNK // 40
-        results: list[Any] = []
-        progress = Progress("Rows", len(bound.rows))
-        for chunk in _chunks(_Shipment(self), job, bound.rows, size, n_jobs):
-            for number, error in _errors(chunk, len(results)):
-                if isinstance(error, ZoglogError):
-                    error.args = (f"{bound.table.source(number)}: {error}",)
-                if errors == "raise":
-                    raise error
-            results += chunk
-            progress.update(len(results))
-        return results
+def run_rows(
+    program: Program,
+    goal: Goal,
+    rows: Any,
+    n_jobs: int | None,
+    errors: str,
+    suggest: bool | None,
+    timeout: float | None,
+) -> list[Any]:
+    """Return the first answer for each row or, unless `suggest` is None, its explanation."""
+    if errors not in ("raise", "return"):
+        raise InputError(f"errors is 'raise' or 'return', not {errors!r}.")
+    if not (n_jobs is None or (isinstance(n_jobs, int) and n_jobs)):
+        raise InputError(f"n_jobs is a count, or -1 for all cores; not {n_jobs!r}.")
+    text, limit = goal_text(goal), program.session.limit(timeout)
+    bound = Bindings(program.session, text, rows)
+    job = _Job(text, bound.parameters, errors, suggest, limit and time.time() + limit)
+    size = _CHUNK if suggest is None else _CHUNK // 40
+    results: list[Any] = []
+    progress = Progress("Rows", len(bound.rows))
+    for chunk in _chunks(_Shipment(program), job, bound.rows, size, n_jobs):
+        for number, error in _errors(chunk, len(results)):
+            if isinstance(error, ZoglogError):
+                error.args = (f"{bound.table.source(number)}: {error}",)
+            if errors == "raise":
+                raise error
+        results += chunk
+        progress.update(len(results))
+    return results
 
 
 def _chunks(

@@ -1,5 +1,6 @@
 """The result of forward chaining."""
 
+import re
 import weakref
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -7,18 +8,19 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from zoglog.bridge import Session
-from zoglog.bridge.checks import check_nesting, check_parameters
+from zoglog.bridge.checks import check_parameters
 from zoglog.errors import InputError, suggestion
 from zoglog.explanation import Explanation
 from zoglog.files import PathLike
-from zoglog.knowledge.core import Goal, goal_text
+from zoglog.knowledge.goals import Goal, checked_text
 from zoglog.progress import Progress
 from zoglog.terms import Term, term_text
 
-__all__ = ["Closure", "Firing", "Lineage"]
+__all__ = ["Closure", "Closures", "Firing"]
 
 _WORTH_NUMPY = 30_000  # the facts above which sending masks pays for importing numpy
 _MOST_CELLS = 200  # and once it is imported
+_MOST_KEPT = 4
 
 
 class Firing(NamedTuple):
@@ -64,7 +66,7 @@ class _Store:
         weakref.finalize(self, system.later, drop).atexit = False
 
 
-class Lineage:
+class _Lineage:
     """The closures that one knowledge base derives, in turn, for the same predicates."""
 
     def __init__(self, session: Session) -> None:
@@ -96,6 +98,38 @@ class Lineage:
         return Closure(self, store, version, [_Predicate(*each) for each in predicates])
 
 
+class Closures:
+    """Derives a knowledge base's closures, and keeps the latest few for a later call to update."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._kept: dict[tuple[str, ...], _Lineage] = {}  # the least recently used first
+
+    def derive(
+        self, names: tuple[str, ...], limits: dict[str, int], timeout: float | None
+    ) -> "Closure":
+        """Do what `KnowledgeBase.derive` describes."""
+        for option, limit in limits.items():
+            if type(limit) is not int or limit < 1:
+                raise InputError(f"{option} is a whole number above 0, not {limit!r}.")
+        wanted = [_indicator(name) for name in names]
+        key = tuple(sorted(set(names)))
+        with self._session.lock:
+            kept = self._kept
+            lineage = kept.pop(key, None) or _Lineage(self._session)
+            kept[key] = lineage
+            if len(kept) > _MOST_KEPT:
+                del kept[next(iter(kept))]
+            return lineage.derive(wanted, [Term(*limit) for limit in limits.items()], timeout)
+
+
+def _indicator(name: object) -> object:
+    if not isinstance(name, str):
+        raise InputError(f"derive takes names, such as 'needs' or 'needs/2'; not {name!r}.")
+    found = re.fullmatch(r"(.+)/(\d{1,4})", name)
+    return Term("/", found[1], int(found[2])) if found else name
+
+
 class Closure:
     """The facts that followed from a knowledge base when `KnowledgeBase.derive` was called.
 
@@ -103,7 +137,9 @@ class Closure:
     that it rests on has changed.
     """
 
-    def __init__(self, lineage: Lineage, store: _Store, version: int, predicates: list[_Predicate]):
+    def __init__(
+        self, lineage: _Lineage, store: _Store, version: int, predicates: list[_Predicate]
+    ):
         self._lineage, self._store, self._version = lineage, store, version
         self._predicates = predicates
         store.readers.add(self)
@@ -171,8 +207,7 @@ class Closure:
         self, name: str, goal: Goal | None, values: dict[str, Any], timeout: float | None
     ) -> Any:
         check_parameters(values)
-        text = None if goal is None else goal_text(goal)
-        check_nesting(text or "", "The goal")
+        text = None if goal is None else checked_text(goal)
         lineage, store = self._lineage, self._store
         with lineage.session.lock:
             number = lineage.call("provable_closure", store.number, self._version, timeout=timeout)
@@ -197,7 +232,7 @@ class Closure:
             )
             if not words:
                 return zip(*[iter(first)] * predicate.arity, strict=True)
-            from zoglog.knowledge.unpacking import Symbols
+            from zoglog.knowledge.packed_rows import Symbols
 
             if first:
                 store.symbols, store.known = Symbols(*first), len(first[0])

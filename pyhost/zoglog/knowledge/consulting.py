@@ -4,15 +4,15 @@ import itertools
 from collections.abc import Callable, Mapping
 from typing import Any, Protocol
 
-from zoglog.bridge.checks import check_nesting, check_parameters
+from zoglog.bridge.checks import check_nesting
 from zoglog.errors import InputError
 from zoglog.explanation import Explanation
 from zoglog.knowledge.answers import answer_of
-from zoglog.knowledge.core import Core, Goal, goal_text
+from zoglog.knowledge.program import Program
 from zoglog.knowledge.questions import Consultation, Question, Rule, Unfinished, answer_rows
 from zoglog.terms import Term
 
-__all__ = ["Console", "Consulting"]
+__all__ = ["Console", "consult"]
 
 _numbers = itertools.count()
 
@@ -46,76 +46,57 @@ class _Nobody:
         return None
 
 
-class Consulting(Core):
-    """The part of `KnowledgeBase` that puts ``:- askable`` goals to a person or a callback."""
+def consult(
+    program: Program,
+    text: str,
+    values: Mapping[str, Any],
+    answer: Callable[[Question], Any] | None,
+    answers: Any,
+    console: Console | None,
+    timeout: float | None,
+) -> Consultation:
+    """Do what `KnowledgeBase.interview` describes."""
+    if answer is not None and not callable(answer):
+        raise InputError("answer= takes a function. Give ready answers as answers=.")
+    if answer is not None:
+        kind, ask = "callback", _asking(answer)
+    else:
+        kind, ask = "console", _talking(console or (_Input() if answers is None else _Nobody()))
+    known = [] if answers is None else answer_rows(answers)
+    outcome, *result = _run(program, text, values, known, kind, ask, timeout)
+    if outcome == "stopped":
+        words, asked, given = result
+        error = Unfinished(f'The interview ended with no answer to {asked}: "{words}"')
+        error.answers = dict(given)
+        raise error
+    names, row, steps = result
+    why = Explanation.from_steps(steps)
+    return Consultation(answer_of(program.session, names, row) if why else None, why)
 
-    def interview(
-        self,
-        goal: Goal,
-        /,
-        answer: Callable[[Question], Any] | None = None,
-        *,
-        answers: Any = None,
-        console: Console | None = None,
-        timeout: float | None = None,
-        **values: Any,
-    ) -> Consultation:
-        """Prove a goal, asking once for each askable goal that it needs and no fact states.
 
-        Args:
-            goal: The goal. Capitalised keywords give values to its variables.
-            answer: Called with each `Question`. It returns True or False, an option, a number,
-                None for unknown, or `Question.UNDO`.
-            answers: Answers to replay first: a mapping from goals, or a table or its file.
-            console: Where to ask a person. With no `answer` or `answers`, that is `input`.
-            timeout: The seconds that Prolog may take. Waiting for an answer does not count.
+def _run(
+    program: Program,
+    text: str,
+    values: Mapping[str, Any],
+    known: list[list[Any]],
+    kind: str,
+    ask: Callable[..., object],
+    timeout: float | None,
+) -> Any:
+    session, name = program.session, f"interview {next(_numbers)}"
 
-        Raises:
-            InputError: An answer does not fit its question.
-            Unfinished: A question got no answer.
-        """
-        check_parameters(values)
-        check_nesting(text := goal_text(goal), "The goal")
-        if answer is not None and not callable(answer):
-            raise InputError("answer= takes a function. Give ready answers as answers=.")
-        if answer is not None:
-            kind, ask = "callback", _asking(answer)
-        else:
-            kind, ask = "console", _talking(console or (_Input() if answers is None else _Nobody()))
-        known = [] if answers is None else answer_rows(answers)
-        outcome, *result = self._consult(text, values, known, kind, ask, timeout)
-        if outcome == "stopped":
-            words, asked, given = result
-            error = Unfinished(f'The interview ended with no answer to {asked}: "{words}"')
-            error.answers = dict(given)
-            raise error
-        names, row, steps = result
-        why = Explanation.from_steps(steps)
-        return Consultation(answer_of(self._session, names, row) if why else None, why)
+    def wait(*arguments: Any) -> object:
+        with session.waiting():
+            return ask(*arguments)
 
-    def _consult(
-        self,
-        text: str,
-        values: Mapping[str, Any],
-        known: list[list[Any]],
-        kind: str,
-        ask: Callable[..., object],
-        timeout: float | None,
-    ) -> Any:
-        session, name = self._session, f"interview {next(_numbers)}"
-
-        def wait(*arguments: Any) -> object:
-            with session.waiting():
-                return ask(*arguments)
-
-        session.functions[name] = wait
-        try:
-            return self._call(
-                "consultation/host", "consult_rows", text, list(values), list(values.values()),
-                known, Term(kind, name), timeout=timeout,
-            )  # fmt: skip
-        finally:
-            del session.functions[name]
+    session.functions[name] = wait
+    try:
+        return program.call(
+            "consultation/host", "consult_rows", text, list(values), list(values.values()),
+            known, Term(kind, name), timeout=timeout,
+        )  # fmt: skip
+    finally:
+        del session.functions[name]
 
 
 def _asking(answer: Callable[[Question], Any]) -> Callable[..., object]:

@@ -6,12 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, overload
 
-from zoglog.bridge import Session
-from zoglog.bridge.checks import check_nesting
 from zoglog.errors import InputError, ZoglogWarning
-from zoglog.explanation import Explanation
-from zoglog.explanation.tree import save_beside
-from zoglog.files import PathLike, read_text, write_text
+from zoglog.explanation import Explanation, save_beside
+from zoglog.files import PathLike, write_text
+from zoglog.knowledge.program import Program, read_source
 
 __all__ = ["LearnedRule", "LearnedRules", "Rule"]
 
@@ -65,12 +63,12 @@ class LearnedRule:
 class LearnedRules(Sequence[LearnedRule]):
     """The rules that a knowledge base has in use. It follows their changes."""
 
-    def __init__(self, session: Session) -> None:
-        self._session = session
+    def __init__(self, program: Program) -> None:
+        self._program = program
 
     def _call(self, file: str, name: str, *arguments: object) -> Any:
-        with self._session.lock:
-            return self._session.call(f"ebl/{file}", name, self._session.root, *arguments)
+        with self._program.session.lock:
+            return self._program.call(f"ebl/{file}", name, *arguments)
 
     def _listed(self) -> list[tuple[list[str], LearnedRule]]:
         return [
@@ -108,7 +106,7 @@ class LearnedRules(Sequence[LearnedRule]):
         """
         if not isinstance(rule, Rule):
             raise InputError(f"add takes a rule from generalize, not a {type(rule).__name__}.")
-        with self._session.lock:
+        with self._program.session.lock:
             outcome = self._call("host", "added", *rule._query)
             if isinstance(outcome, list):
                 modes, path = outcome
@@ -142,8 +140,7 @@ class LearnedRules(Sequence[LearnedRule]):
         Raises:
             InputError: The file is not as it was saved. Nothing is added then.
         """
-        name, text = Path(path).name, read_text(path).replace("\r\n", "\n").replace("\r", "\n")
-        check_nesting(text, name)
+        text, name = read_source(path), Path(path).name
         count, stale = self._call("host", "loaded", name, text)
         if stale:
             message = (
