@@ -12,4 +12,4 @@ def burglary(examples):
 def engine(request, monkeypatch):
     """Run a test with the junction tree, and again as if the tree did not fit."""
     if request.param == "elimination":
-        monkeypatch.setattr("zoglog.bayes.inference.BYTES_PER_ENTRY", 1e30)
+        monkeypatch.setattr("zoglog.bayes.inference.exact.BYTES_PER_ENTRY", 1e30)

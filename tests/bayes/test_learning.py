@@ -79,7 +79,7 @@ def test_em_finds_a_hidden_cause():
 
 @pytest.mark.parametrize("ess", [None, 3.0])
 def test_scores_equal_their_definitions(ess):
-    from zoglog.bayes.scoring import Scorer
+    from zoglog.bayes.learning.scoring import Scorer
 
     rows = np.random.default_rng(0).integers([2, 5, 3, 4, 6, 2], size=(300, 6))
     table, cards = dict(enumerate(rows.T.tolist())), rows.max(0) + 1

@@ -11,12 +11,13 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from zoglog.bayes.explaining import checked, finding_terms, finding_text
-from zoglog.bayes.flat import Evidence, Flat
+from zoglog.bayes.coded_net import CodedNet
+from zoglog.bayes.d_separation import Trails
+from zoglog.bayes.evidence import Evidence, finding_terms, finding_text, soft_findings
 from zoglog.bayes.graph import Floats, Graph, Node, make_node
+from zoglog.bayes.model import Model
 from zoglog.bayes.network import BayesNet
 from zoglog.bayes.states import State, States, state_text
-from zoglog.bayes.trails import Trails
 from zoglog.errors import InputError
 from zoglog.explanation import Explanation
 from zoglog.files import PathLike
@@ -76,22 +77,12 @@ class Choice:
     utilities: dict[State, float]
 
 
-class InfluenceDiagram(Graph):
+class InfluenceDiagram(Model):
     """A network with decisions, and with utilities that add up.
 
     A decision's parents are what is known when it is made, and nothing known is forgotten.
     Evidence may hold findings, and the options of decisions that are already made.
     """
-
-    def add(
-        self,
-        name: str,
-        states: Iterable[State],
-        parents: str | Iterable[str] = (),
-        table: ArrayLike | None = None,
-    ) -> Self:
-        """Add a chance variable, as `BayesNet.add` does."""
-        return self._add("chance", name, states, parents, table)
 
     def add_decision(
         self, name: str, options: Iterable[State], parents: str | Iterable[str] = ()
@@ -189,7 +180,7 @@ class InfluenceDiagram(Graph):
         return graph_svg(picture(self))
 
     def _findings(self, evidence: Evidence | None) -> dict[str, Any]:
-        findings = checked(Flat(self), evidence)
+        findings = CodedNet(self.nodes).checked(evidence)
         net = Graph.from_nodes(_as_chance(node) for node in self.nodes)
         for name, value in findings.items():
             kind = self.node(name).kind
@@ -236,7 +227,7 @@ class InfluenceDiagram(Graph):
         """Find a decision's policy, and make its node follow it. Earlier ones are still random."""
         net = self._network(nodes)
         affected = [name for name in spans if decision in net.ancestors(name)]
-        soft = {name for name, value in findings.items() if isinstance(value, list)}
+        soft = soft_findings(findings)
         hard = findings.keys() - soft
         trails = Trails(net, affected, known | hard, soft)
         matters = known - hard - {decision}

@@ -1,40 +1,20 @@
 """Explains a posterior by the findings that moved it."""
 
+from collections.abc import Callable
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from zoglog.bayes.flat import UNOBSERVED, Evidence, Flat
+from zoglog.bayes.d_separation import Trails
+from zoglog.bayes.evidence import Evidence, finding_terms, finding_text, soft_findings
 from zoglog.bayes.graph import Graph
 from zoglog.bayes.states import State, state_text
-from zoglog.bayes.trails import Trails
 from zoglog.explanation import Explanation
 from zoglog.terms import Term
 
-if TYPE_CHECKING:
-    from zoglog.bayes.network import BayesNet
+__all__ = ["explain", "percent"]
 
-__all__ = ["checked", "explain", "finding_terms", "finding_text", "percent"]
-
-
-def checked(flat: Flat, evidence: Evidence | None) -> dict[str, Any]:
-    """Return the findings alone, each as one of the model's states or as a list of likelihoods."""
-    findings = flat.encode(evidence)
-    numbers = {name: flat.number[name] for name in evidence or ()}
-    return {
-        n: flat.finding(findings, i) for n, i in numbers.items() if findings[0][i] != UNOBSERVED
-    }
-
-
-def finding_text(name: str, value: Any) -> str:
-    """Return a checked finding in words."""
-    if isinstance(value, list):
-        return f"soft evidence on {name} ({' : '.join(f'{each:.3g}' for each in value)})"
-    return f"{name} = {state_text(value)}"
-
-
-def finding_terms(findings: Evidence) -> list[Term]:
-    """Return checked findings as a Prolog list."""
-    return [Term("=", name, value) for name, value in findings.items()]
+Posterior = Callable[[Evidence], dict[State, float]]
+"""Gives one variable's posterior under any evidence."""
 
 
 def percent(probability: float, other: float | None = None) -> str:
@@ -50,21 +30,23 @@ def percent(probability: float, other: float | None = None) -> str:
     return "over 99.9999%" if text == "100" else f"{text}%"
 
 
-def explain(net: "BayesNet", variable: str, findings: Evidence, state: State) -> Explanation:
+def explain(
+    net: Graph, variable: str, given: Posterior, findings: Evidence, state: State
+) -> Explanation:
     """Explain P(variable = state | findings). With no state, take the likeliest."""
-    posterior = net.posterior(variable, findings)
+    posterior = given(findings)
     state = (
         max(posterior, key=posterior.__getitem__) if state is None else net.state(variable, state)
     )
-    probability, prior = posterior[state], net.posterior(variable)[state]
-    soft = {name for name, value in findings.items() if isinstance(value, list)}
+    probability, prior = posterior[state], given({})[state]
+    soft = soft_findings(findings)
     trails = Trails(net, [variable], findings.keys() - soft, soft)
     steps = []
     for name, value in findings.items():
         without = probability
         if name in trails:
-            without = net.posterior(variable, {**findings, name: None})[state]
-        alone = net.posterior(variable, {name: value})[state]
+            without = given({**findings, name: None})[state]
+        alone = given({name: value})[state]
         shift = probability - without if abs(probability - without) > 1e-12 * without else 0.0
         data = {
             "variable": name,

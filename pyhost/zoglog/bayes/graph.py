@@ -1,25 +1,28 @@
-"""What networks and influence diagrams share: named nodes with tables, in an acyclic graph."""
-
-from __future__ import annotations
+"""The data of networks and influence diagrams: named nodes with tables, in an acyclic graph."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from math import prod
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from zoglog.bayes.arguments import amount
 from zoglog.bayes.states import State, States, state_text
 from zoglog.errors import InputError, LimitError, suggestion
-from zoglog.files import PathLike
 
-if TYPE_CHECKING:
-    from zoglog.bayes.inference import Inference
-
-__all__ = ["Floats", "Graph", "Ints", "Kind", "Node", "names", "table_shape", "topological"]
+__all__ = [
+    "Floats",
+    "Graph",
+    "Ints",
+    "Kind",
+    "Node",
+    "make_node",
+    "names",
+    "table_shape",
+    "topological",
+]
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -125,31 +128,10 @@ def _normalise(table: Floats, family: Sequence[States], weights: bool) -> None:
 
 
 class Graph:
-    """The nodes of a model, in the order in which they were added or declared.
-
-    Attributes:
-        revision: A counter that grows whenever the model is changed in place.
-    """
-
-    _KINDS: ClassVar[tuple[Kind, ...]] = ("chance", "decision", "utility")
+    """The nodes of a model, in the order in which they were added or declared."""
 
     def __init__(self) -> None:
         self._nodes: dict[str, Node] = {}
-        self._memory_limit: float = 2 << 30
-        self._inference: Inference | None = None  # made from the nodes on demand
-        self.revision = 0
-
-    def __getstate__(self) -> dict[str, Any]:
-        return self.__dict__ | {"_inference": None}
-
-    @property
-    def memory_limit(self) -> float:
-        """The most bytes that one exact query may take: 2 GiB, unless it is set."""
-        return self._memory_limit
-
-    @memory_limit.setter
-    def memory_limit(self, limit: float) -> None:
-        self._memory_limit, self._inference = amount("memory_limit", limit), None
 
     @classmethod
     def from_nodes(cls, nodes: Iterable[Node]) -> Self:
@@ -157,26 +139,6 @@ class Graph:
         model = cls()
         model._nodes = {node.name: node for node in nodes}
         return model
-
-    @classmethod
-    def read(cls, path: PathLike) -> Self:
-        """Read a BIF, XMLBIF or Hugin NET file, which may be gzipped."""
-        from zoglog.bayes.formats import read_nodes
-
-        nodes = read_nodes(path)
-        for node in nodes:
-            if node.kind not in cls._KINDS:
-                raise InputError(
-                    f"{path} is an influence diagram, since {node.name} is a {node.kind}. "
-                    "Read it with InfluenceDiagram.read, or zoglog bayes decide."
-                )
-        return cls.from_nodes(nodes)
-
-    def write(self, path: PathLike) -> None:
-        """Write the model atomically, as `.bif`, `.xmlbif` or `.net`."""
-        from zoglog.bayes.formats import write_nodes
-
-        write_nodes(self.nodes, path)
 
     @property
     def nodes(self) -> tuple[Node, ...]:
@@ -220,14 +182,6 @@ class Graph:
         view.flags.writeable = False
         return view
 
-    def set_table(self, name: str, table: ArrayLike) -> None:
-        """Replace the table of a variable."""
-        node = self.node(name)
-        if node.kind == "decision":
-            raise InputError(f"{name} is a decision, which has no table.")
-        family = [self._nodes[each].states for each in (*node.parents, name)]
-        self._store([replace(node, table=make_node(node.kind, family, table).table)])
-
     def ancestors(self, variables: str | Iterable[str]) -> set[str]:
         """Return the given variables and all their ancestors."""
         found = set(pending := list(names(variables)))
@@ -237,14 +191,6 @@ class Graph:
             pending += fresh
         return found
 
-    def copy(self) -> Self:
-        """Return a model that can be changed without changing this one."""
-        model = self.from_nodes(self.nodes)
-        model.memory_limit = self.memory_limit
-        return model
-
-    __copy__ = copy
-
     def __len__(self) -> int:
         return len(self._nodes)
 
@@ -253,35 +199,3 @@ class Graph:
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of {len(self)} variables and {len(self.arcs)} arcs>"
-
-    def _add(
-        self,
-        kind: Kind,
-        name: str,
-        states: Iterable[State],
-        parents: str | Iterable[str],
-        table: ArrayLike | None,
-    ) -> Self:
-        if not isinstance(name, str) or not name:
-            raise InputError(f"A variable's name must be text, but got {name!r}.")
-        if name in self._nodes:
-            raise InputError(f"There is already a variable {name!r}.")
-        parents = names(parents)
-        for parent in parents:
-            if parent == name:
-                raise InputError(f"The arcs form a cycle: {name} -> {name}.")
-            if parent not in self._nodes:
-                raise InputError(
-                    f"{name} has the unknown parent {parent!r}. Add parents before their children."
-                    + suggestion(parent, self._nodes)
-                )
-            if self._nodes[parent].kind == "utility":
-                raise InputError(f"The utility {parent} cannot be a parent of {name}.")
-        family = [*(self._nodes[parent].states for parent in parents), States(name, states)]
-        self._store([make_node(kind, family, table)])
-        return self
-
-    def _store(self, nodes: Iterable[Node]) -> None:
-        self._nodes.update({node.name: node for node in nodes})
-        self.revision += 1
-        self._inference = None

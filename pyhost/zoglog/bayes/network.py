@@ -4,34 +4,35 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterable
+from functools import partial
 from math import exp, inf
 from typing import TYPE_CHECKING, Any, Self
 
-from numpy.typing import ArrayLike
-
-from zoglog.bayes import explaining
 from zoglog.bayes.arguments import Seed, amount, generator, whole
-from zoglog.bayes.flat import Evidence, Flat
-from zoglog.bayes.graph import Floats, Graph, names
+from zoglog.bayes.coded_net import CodedNet
+from zoglog.bayes.d_separation import Trails
+from zoglog.bayes.evidence import Evidence
+from zoglog.bayes.explaining import explain
+from zoglog.bayes.graph import Floats, names
+from zoglog.bayes.model import Model
 from zoglog.bayes.states import State
-from zoglog.bayes.trails import Trails
 from zoglog.errors import InputError, ZoglogWarning
 from zoglog.explanation import Explanation
 from zoglog.files import PathLike
 
 if TYPE_CHECKING:
-    from zoglog.bayes.enumeration import Enumeration
-    from zoglog.bayes.inference import Inference
-    from zoglog.bayes.parameters import Prior
-    from zoglog.bayes.sampling import Estimate, Method
-    from zoglog.bayes.scoring import Score
-    from zoglog.bayes.structure import Arcs, Strategy
+    from zoglog.bayes.inference.enumeration import Enumeration
+    from zoglog.bayes.inference.exact import Inference
+    from zoglog.bayes.inference.sampling import Estimate, Method
+    from zoglog.bayes.learning.parameters import Prior
+    from zoglog.bayes.learning.scoring import Score
+    from zoglog.bayes.learning.structure import Arcs, Strategy
     from zoglog.tables import Table
 
 __all__ = ["BayesNet"]
 
 
-class BayesNet(Graph):
+class BayesNet(Model):
     """A discrete Bayesian network. Any number of threads may query one at the same time.
 
     Evidence is a dict. Each value is a state, a likelihood for each state (a list, or a dict by
@@ -44,36 +45,30 @@ class BayesNet(Graph):
     """
 
     _KINDS = ("chance",)
+    _inference: Inference | None = None  # made from the nodes on demand
 
-    def add(
-        self,
-        name: str,
-        states: Iterable[State],
-        parents: str | Iterable[str] = (),
-        table: ArrayLike | None = None,
-    ) -> Self:
-        """Add a variable after its parents. `table` is parents... x states; uniform by default."""
-        return self._add("chance", name, states, parents, table)
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_inference": None}
 
     def posterior(self, variable: str, evidence: Evidence | None = None) -> dict[State, float]:
         """Return the probability of each state of a variable, given the evidence."""
         inference = self._inference or self._prepare()
-        flat = inference.flat
-        index = flat.index(variable)
-        return flat.distribution(index, inference.marginal(flat.encode(evidence), index).tolist())
+        coded = inference.coded
+        index = coded.index(variable)
+        return coded.distribution(index, inference.marginal(coded.encode(evidence), index).tolist())
 
     def posteriors(self, evidence: Evidence | None = None) -> dict[str, dict[State, float]]:
         """Return the posterior of every variable, the observed ones too."""
         inference = self._inference or self._prepare()
-        return inference.flat.distributions(inference.marginals(inference.flat.encode(evidence)))
+        return inference.coded.distributions(inference.marginals(inference.coded.encode(evidence)))
 
     def joint(self, variables: Iterable[str], evidence: Evidence | None = None) -> Floats:
         """Return the joint posterior of several variables, with an axis for each."""
         inference = self._inference or self._prepare()
-        targets = [inference.flat.index(name) for name in names(variables)]
+        targets = [inference.coded.index(name) for name in names(variables)]
         if len(set(targets)) < len(targets):
             raise InputError("A variable is named twice in a joint posterior.")
-        return inference.joint(inference.flat.encode(evidence), targets)
+        return inference.joint(inference.coded.encode(evidence), targets)
 
     def probability(self, evidence: Evidence | None = None) -> float:
         """Return the probability of the evidence, which is 0 if it is impossible."""
@@ -86,14 +81,14 @@ class BayesNet(Graph):
     def log_probability(self, evidence: Evidence | None = None) -> float:
         """Return the natural logarithm of `probability`. It does not underflow."""
         inference = self._inference or self._prepare()
-        return inference.log_probability(inference.flat.encode(evidence))
+        return inference.log_probability(inference.coded.encode(evidence))
 
     def most_probable(self, evidence: Evidence | None = None) -> dict[str, State]:
         """Return the likeliest joint state of all the variables, the observed ones too."""
         inference = self._inference or self._prepare()
-        flat = inference.flat
-        best = inference.most_probable(flat.encode(evidence)).tolist()
-        return {each.variable: each.values[i] for each, i in zip(flat.states, best, strict=True)}
+        coded = inference.coded
+        best = inference.most_probable(coded.encode(evidence)).tolist()
+        return {each.variable: each.values[i] for each, i in zip(coded.states, best, strict=True)}
 
     def d_separated(
         self, first: str | Iterable[str], second: str | Iterable[str], given: Iterable[str] = ()
@@ -107,10 +102,10 @@ class BayesNet(Graph):
 
     def enumerate(self, variable: str, evidence: Evidence | None = None) -> Enumeration:
         """Return a posterior as a sum that prints term by term."""
-        from zoglog.bayes.enumeration import enumerate_terms
+        from zoglog.bayes.inference.enumeration import enumerate_terms
 
         self.posterior(variable, evidence)  # which rejects impossible evidence
-        return enumerate_terms(self, variable, explaining.checked(self._flat, evidence))
+        return enumerate_terms(self, variable, self._coded.checked(evidence))
 
     def explain(
         self, variable: str, evidence: Evidence | None = None, state: State = None
@@ -119,31 +114,32 @@ class BayesNet(Graph):
 
         A finding's `shift` is the probability minus what it would be without that finding.
         """
-        return explaining.explain(self, variable, explaining.checked(self._flat, evidence), state)
+        findings = self._coded.checked(evidence)
+        return explain(self, variable, partial(self.posterior, variable), findings, state)
 
     def predict_proba(self, table: Any, target: str, *, n_jobs: int | None = None) -> Floats:
         """Return the target's posterior for each row of findings: rows x `states(target)`.
 
         A missing cell is unobserved. The target's own column is ignored.
         """
-        from zoglog.bayes.batches import predict_rows
+        from zoglog.bayes.inference.batches import predict_rows
 
         return predict_rows(self._inference or self._prepare(), table, target, n_jobs)
 
     def log_likelihood(self, table: Any, *, n_jobs: int | None = None) -> Floats:
         """Return the log probability of each row of a table, with missing cells summed out."""
-        from zoglog.bayes.batches import weigh_rows
+        from zoglog.bayes.inference.batches import weigh_rows
 
         return weigh_rows(self._inference or self._prepare(), table, n_jobs)
 
     def sample(self, n: int, *, random_state: Seed = None) -> Table:
         """Draw `n` independent rows from the network."""
-        from zoglog.bayes.rows import decode_rows
-        from zoglog.bayes.sampling import Sampler
+        from zoglog.bayes.coded_rows import decode_rows
+        from zoglog.bayes.inference.sampling import Sampler
 
-        flat = self._flat
-        states, _ = Sampler(flat, generator(random_state)).draw(flat.nothing, whole("n", n))
-        return decode_rows(flat, states)
+        coded = self._coded
+        states, _ = Sampler(coded, generator(random_state)).draw(coded.nothing, whole("n", n))
+        return decode_rows(coded, states)
 
     def estimate(
         self,
@@ -154,11 +150,11 @@ class BayesNet(Graph):
         random_state: Seed = 0,
     ) -> Estimate:
         """Estimate every posterior by sampling: `forward`, likelihood `weighting` or `gibbs`."""
-        from zoglog.bayes.sampling import NoSample, Sampler
+        from zoglog.bayes.inference.sampling import NoSample, Sampler
 
         inference = self._inference or self._prepare()
-        findings = inference.flat.encode(evidence)
-        sampler = Sampler(inference.flat, generator(random_state))
+        findings = inference.coded.encode(evidence)
+        sampler = Sampler(inference.coded, generator(random_state))
         try:
             return sampler.estimate(findings, method, whole("samples", samples, 1))
         except NoSample:
@@ -182,14 +178,14 @@ class BayesNet(Graph):
             tol: EM stops when a step improves the log likelihood by less than this share.
             random_state: Seeds the first tables of hidden variables that have uniform ones.
         """
-        from zoglog.bayes.parameters import fit_tables
-        from zoglog.bayes.rows import encode_rows, read_findings, require_rows
+        from zoglog.bayes.coded_rows import encode_rows, read_findings, require_rows
+        from zoglog.bayes.learning.parameters import fit_tables
 
-        flat = self._flat
-        rows = encode_rows(flat, require_rows(read_findings(table)))
+        coded = self._coded
+        rows = encode_rows(coded, require_rows(read_findings(table)))
         limits = whole("max_iter", max_iter, 1), amount("tol", tol)
         random = generator(random_state)
-        self._store(fit_tables(flat, rows, prior, random, self.memory_limit, *limits))
+        self._store(fit_tables(coded, rows, prior, random, self.memory_limit, *limits))
         return self
 
     @classmethod
@@ -221,9 +217,9 @@ class BayesNet(Graph):
             prior: As for `fit`.
             random_state: The same seed and rows give the same network.
         """
-        from zoglog.bayes.parameters import fit_tables
-        from zoglog.bayes.rows import column_variables, require_rows
-        from zoglog.bayes.structure import learn_arcs
+        from zoglog.bayes.coded_rows import column_variables, require_rows
+        from zoglog.bayes.learning.parameters import fit_tables
+        from zoglog.bayes.learning.structure import learn_arcs
         from zoglog.tables import read_table
 
         random = generator(random_state)
@@ -240,19 +236,24 @@ class BayesNet(Graph):
             max_parents=max_parents,
             restarts=restarts,
         )
-        flat = Flat(Graph.from_nodes(nodes))
-        return cls.from_nodes(fit_tables(flat, rows, prior, random, cls().memory_limit))
+        coded = CodedNet(nodes)
+        return cls.from_nodes(fit_tables(coded, rows, prior, random, cls().memory_limit))
 
     def score(self, table: Any, score: Score = "bic", *, ess: float = 1.0) -> float:
         """Return the BIC or BDeu of the arcs on complete rows, in nats. Higher is better."""
-        from zoglog.bayes.rows import encode_rows, read_findings, require_complete, require_rows
-        from zoglog.bayes.scoring import Scorer
-
-        flat, data = self._flat, require_rows(read_findings(table))
-        scorer = Scorer(
-            require_complete(flat, data, encode_rows(flat, data)), flat.cards, score, ess
+        from zoglog.bayes.coded_rows import (
+            encode_rows,
+            read_findings,
+            require_complete,
+            require_rows,
         )
-        return sum(scorer.score(v, sum(1 << p for p in above)) for *above, v in flat.families)
+        from zoglog.bayes.learning.scoring import Scorer
+
+        coded, data = self._coded, require_rows(read_findings(table))
+        scorer = Scorer(
+            require_complete(coded, data, encode_rows(coded, data)), coded.cards, score, ess
+        )
+        return sum(scorer.score(v, sum(1 << p for p in above)) for *above, v in coded.families)
 
     def draw(self, path: PathLike, evidence: Evidence | None = None, *, bars: bool = True) -> None:
         """Draw the network as `.svg`, `.png` or `.dot`, with its posteriors as bars."""
@@ -272,18 +273,21 @@ class BayesNet(Graph):
     def _picture(self, evidence: Evidence | None, bars: bool) -> Any:
         from zoglog.bayes.drawing import picture
 
-        observed = explaining.checked(self._flat, evidence)
+        observed = self._coded.checked(evidence)
         return picture(self, self.posteriors(evidence) if bars else None, observed)
 
     @property
-    def _flat(self) -> Flat:
-        return (self._inference or self._prepare()).flat
+    def _coded(self) -> CodedNet:
+        return (self._inference or self._prepare()).coded
+
+    def _forget(self) -> None:
+        self._inference = None
 
     def _prepare(self) -> Inference:
-        from zoglog.bayes.inference import Inference
+        from zoglog.bayes.inference.exact import Inference
 
         revision = self.revision
-        inference = Inference(Flat(self), self.memory_limit)
+        inference = Inference(CodedNet(self.nodes), self.memory_limit)
         if revision == self.revision:
             self._inference = inference
         return inference

@@ -14,10 +14,10 @@ from zoglog.explanation import Explanation
 from zoglog.files import PathLike
 from zoglog.temporal import arrays
 from zoglog.temporal.arrays import Floats, Ints
+from zoglog.temporal.explaining import SHOWN, Step, explain_belief
 from zoglog.temporal.observations import MISSING, as_table, is_missing, is_table, steps_of
 from zoglog.temporal.plots import plot_beliefs
 from zoglog.temporal.slices import Slices
-from zoglog.temporal.stories import SHOWN, Step, belief_story
 from zoglog.temporal.streams import Stream
 from zoglog.temporal.trellis import ImpossibleError, Trellis
 
@@ -215,7 +215,7 @@ class DynamicBayesNet:
         steps = [Step(seen, float(old[code]), float(new[code])) for seen, old, new in pairs]
         state = names[variable].names[code]
         subject = f"{variable} = {state}"
-        return belief_story({variable: state}, subject, len(codes), steps, float(last[code]))
+        return explain_belief({variable: state}, subject, len(codes), steps, float(last[code]))
 
     def plot_beliefs(
         self, evidence: Any, variable: str, *, smooth: bool = False, ax: "Axes | None" = None

@@ -14,9 +14,9 @@ from zoglog.temporal import arrays, baum_welch, documents
 from zoglog.temporal.arrays import Floats
 from zoglog.temporal.chain import Chain
 from zoglog.temporal.emissions import Discrete, Gaussian, cumulative
+from zoglog.temporal.explaining import SHOWN, Step, explain_belief
 from zoglog.temporal.observations import MISSING, Names
 from zoglog.temporal.plots import plot_beliefs
-from zoglog.temporal.stories import SHOWN, Step, belief_story
 from zoglog.temporal.streams import Stream
 from zoglog.temporal.trellis import ImpossibleError
 
@@ -239,7 +239,7 @@ class HiddenMarkovModel:
         ]
         name = self.states[code]
         subject = name if isinstance(name, str) else f"state {name}"
-        return belief_story(name, subject, len(encoded), steps, float(last[code]))
+        return explain_belief(name, subject, len(encoded), steps, float(last[code]))
 
     def plot_beliefs(
         self, observations: Any, *, smooth: bool = False, ax: "Axes | None" = None

@@ -16,7 +16,7 @@ import numpy as np
 
 from zoglog.jit import kernel
 from zoglog.temporal.arrays import LANES, Floats, Ints
-from zoglog.temporal.lanes import (
+from zoglog.temporal.simd import (
     Index,
     add,
     any_between,

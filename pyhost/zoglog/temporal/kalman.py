@@ -10,6 +10,7 @@ from zoglog.explanation import Explanation
 from zoglog.files import PathLike
 from zoglog.temporal import arrays, documents
 from zoglog.temporal.arrays import Floats
+from zoglog.temporal.estimates import Estimate
 from zoglog.temporal.observations import Names, measurements
 from zoglog.temporal.plots import plot_estimate
 from zoglog.temporal.streams import Stream
@@ -18,19 +19,7 @@ from zoglog.terms import Term
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-__all__ = ["Estimate", "KalmanFilter"]
-
-
-class Estimate(NamedTuple):
-    """The mean and covariance of a state: at one step, or with time as the first axis."""
-
-    means: Floats
-    covariances: Floats
-
-    @property
-    def deviations(self) -> Floats:
-        """The standard deviations, in the shape of `means`."""
-        return np.sqrt(np.maximum(self.covariances.diagonal(axis1=-2, axis2=-1), 0.0))
+__all__ = ["KalmanFilter"]
 
 
 class _Run(NamedTuple):

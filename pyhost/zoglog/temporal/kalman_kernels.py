@@ -22,7 +22,7 @@ import numpy as np
 
 from zoglog.jit import kernel
 from zoglog.temporal.arrays import LANES, Floats, Ints
-from zoglog.temporal.lanes import Index, add, load, mix, mul, splat, store
+from zoglog.temporal.simd import Index, add, load, mix, mul, splat, store
 
 _SETTLED = 4e-15  # a change in L of this share of a row's size is rounding
 _SINGULAR = 1e-14

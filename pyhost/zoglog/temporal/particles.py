@@ -13,7 +13,7 @@ from zoglog.temporal import arrays
 from zoglog.temporal.arrays import Floats, Ints
 from zoglog.temporal.dynamic import DynamicBayesNet
 from zoglog.temporal.emissions import cumulative
-from zoglog.temporal.kalman import Estimate
+from zoglog.temporal.estimates import Estimate
 from zoglog.temporal.observations import MISSING, as_table, is_missing, is_table, steps_of
 
 __all__ = ["ParticleFilter", "ParticleModel"]

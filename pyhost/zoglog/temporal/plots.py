@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from zoglog.temporal import arrays
+from zoglog.temporal.estimates import Estimate
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-    from zoglog.temporal.kalman import Estimate
 
 __all__ = ["plot_beliefs", "plot_estimate"]
 
@@ -34,7 +33,7 @@ def plot_beliefs(
 
 
 def plot_estimate(
-    estimate: "Estimate", states: Sequence[Any] | None = None, ax: "Axes | None" = None
+    estimate: Estimate, states: Sequence[Any] | None = None, ax: "Axes | None" = None
 ) -> "Axes":
     """Plot each component's mean over time, in a band of two standard deviations."""
     means = arrays.finite(estimate.means, "means", (None, None if states is None else len(states)))

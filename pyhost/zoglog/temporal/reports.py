@@ -10,8 +10,9 @@ import numpy as np
 from zoglog.errors import InputError
 from zoglog.explanation import Explanation
 from zoglog.temporal.dynamic import DynamicBayesNet
-from zoglog.temporal.kalman import Estimate, KalmanFilter
-from zoglog.temporal.models import Model
+from zoglog.temporal.estimates import Estimate
+from zoglog.temporal.kalman import KalmanFilter
+from zoglog.temporal.model_files import Model
 from zoglog.temporal.observations import as_table
 from zoglog.temporal.particles import ParticleFilter
 from zoglog.temporal.plots import plot_beliefs, plot_estimate

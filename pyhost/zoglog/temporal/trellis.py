@@ -8,18 +8,14 @@ A dynamic network has a stage for each variable. A hidden Markov model has one s
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from zoglog.errors import InputError
 from zoglog.temporal.arrays import Floats, Ints, check_cells
 
-__all__ = ["Graph", "ImpossibleError", "Run", "Stage", "Trellis", "impossible"]
-
-
-Graph = tuple[Ints, Ints, Ints, Any, Floats]
-"""Each step's first stage; the stages; the groups; each edge's two nodes; its log-probability."""
+__all__ = ["ImpossibleError", "Run", "Stage", "Trellis", "impossible"]
 
 
 class ImpossibleError(InputError):
@@ -73,7 +69,7 @@ class Trellis:
             entering = step[-1].size
         self._width = max(step[-1].size for step in steps)
         self.edges = edges
-        self._graph: Graph = (
+        self._graph = (
             np.cumsum([0, *map(len, steps)]),
             np.array(stages),
             np.array(groups),

@@ -4,12 +4,15 @@ A step's node values lie in one vector, stage after stage.
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
 from zoglog.jit import kernel
-from zoglog.temporal.arrays import Floats
-from zoglog.temporal.trellis import Graph
+from zoglog.temporal.arrays import Floats, Ints
+
+Graph = tuple[Ints, Ints, Ints, Any, Floats]
+"""Each step's first stage; the stages; the groups; each edge's two nodes; its log-probability."""
 
 _NEGLIGIBLE = -40.0  # exp of this is lost when added to 1
 

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from zoglog.bayes.coded_rows import encode_rows, read_findings
 from zoglog.bayes.graph import Floats, Ints
 from zoglog.bayes.impossible import ImpossibleEvidenceError
-from zoglog.bayes.inference import Inference
-from zoglog.bayes.rows import encode_rows, read_findings
+from zoglog.bayes.inference.exact import Inference
 from zoglog.errors import InputError
 
 __all__ = ["predict_rows", "weigh_rows"]
@@ -17,19 +17,19 @@ _PART = 1 << 14  # rows; a kernel cannot be interrupted, so no call gets more
 
 def predict_rows(inference: Inference, source: Any, target: str, n_jobs: int | None) -> Floats:
     """Return the target's posterior for each row, or raise an error that names a bad row."""
-    flat = inference.flat
-    index, table = flat.index(target), read_findings(source)
-    rows = encode_rows(flat, table, skip=target)
+    coded = inference.coded
+    index, table = coded.index(target), read_findings(source)
+    rows = encode_rows(coded, table, skip=target)
     posteriors, totals = _run(inference, rows, index, n_jobs)
     for row in np.flatnonzero(totals == -np.inf)[:1].tolist():
-        error = inference.impossible((rows[row], *flat.nothing[1:]))
+        error = inference.impossible((rows[row], *coded.nothing[1:]))
         raise ImpossibleEvidenceError(f"{table.source(row)}: {error}", error.findings)
     return posteriors
 
 
 def weigh_rows(inference: Inference, source: Any, n_jobs: int | None) -> Floats:
     """Return the log probability of each row."""
-    return _run(inference, encode_rows(inference.flat, read_findings(source)), None, n_jobs)[1]
+    return _run(inference, encode_rows(inference.coded, read_findings(source)), None, n_jobs)[1]
 
 
 def _run(

@@ -6,7 +6,7 @@ from operator import itemgetter
 import numpy as np
 
 from zoglog.bayes.graph import Floats, topological
-from zoglog.bayes.scoring import Scorer, members
+from zoglog.bayes.learning.scoring import Scorer, members
 from zoglog.progress import Progress
 
 __all__ = ["Search"]

@@ -17,10 +17,10 @@ from math import prod
 
 import numpy as np
 
-from zoglog.bayes import junction_kernels as kernels
-from zoglog.bayes.elimination import Elimination
-from zoglog.bayes.flat import Flat, offsets
+from zoglog.bayes.coded_net import CodedNet, offsets
 from zoglog.bayes.graph import Floats, Ints
+from zoglog.bayes.inference import junction_kernels as kernels
+from zoglog.bayes.inference.elimination import Elimination
 
 __all__ = ["BYTES_PER_ENTRY", "JunctionTree"]
 
@@ -31,9 +31,9 @@ BYTES_PER_ENTRY = 64
 class JunctionTree:
     """The arrays that `propagate` reads. They never change, so threads can share them."""
 
-    def __init__(self, flat: Flat, plan: Elimination) -> None:
-        self._flat = flat
-        self._cards: list[int] = flat.cards.tolist()
+    def __init__(self, coded: CodedNet, plan: Elimination) -> None:
+        self._coded = coded
+        self._cards: list[int] = coded.cards.tolist()
         members = plan.buckets.tolist()
         self._scopes = [members[a:b] for a, b in pairwise(plan.bucket_at[:-1].tolist())]
         count = len(self._scopes)
@@ -45,7 +45,7 @@ class JunctionTree:
         products, product_at = plan.products(), offsets(sizes)
 
         cliques = np.zeros((count + 1, 7), np.int64)
-        runs = np.zeros((2, flat.state_at[-1]), np.int64)
+        runs = np.zeros((2, coded.state_at[-1]), np.int64)
         self._kept: dict[int, Ints] = {}  # the cells of each clique's dense table that remain
         self._first: dict[int, int] = {}
         values, own, links = [np.empty(0)], [np.empty(0, np.uint32)], []
@@ -68,7 +68,7 @@ class JunctionTree:
             values.append(table.ravel()[kept] / table.sum(0)[column])
             own.append(slot_of[column])
             ends = entries + np.searchsorted(kept, np.arange(states + 1) * table.shape[1])
-            span = flat.spans[variable]
+            span = coded.spans[variable]
             runs[0, span], runs[1, span] = ends[:-1], ends[1:]
             used = int(slot_of[-1]) + 1 - slots
             cliques[clique] = variable, span.start, states, parent, slots, used, link
@@ -82,7 +82,7 @@ class JunctionTree:
     def family_counts(self, tally: Floats) -> list[Floats]:
         """Sum a weight for each entry onto each variable's family, in its table's flat order."""
         counts = []
-        for family in self._flat.families:
+        for family in self._coded.families:
             clique = min(self.clique_of[v] for v in family)
             cells, first = self._project(clique, family), self._first[clique]
             size = prod(self._cards[v] for v in family)

@@ -6,11 +6,11 @@ from typing import Literal
 import numpy as np
 
 from zoglog.bayes.arguments import whole
-from zoglog.bayes.flat import Flat
-from zoglog.bayes.graph import MAX_PARENTS, Graph, Ints, Node, make_node, topological
-from zoglog.bayes.parameters import count_tables
-from zoglog.bayes.scoring import Score, Scorer, members
-from zoglog.bayes.search import Search
+from zoglog.bayes.coded_net import CodedNet
+from zoglog.bayes.graph import MAX_PARENTS, Ints, Node, make_node, topological
+from zoglog.bayes.learning.parameters import count_tables
+from zoglog.bayes.learning.scoring import Score, Scorer, members
+from zoglog.bayes.learning.search import Search
 from zoglog.errors import InputError
 
 __all__ = ["Arcs", "Strategy", "learn_arcs"]
@@ -25,7 +25,7 @@ _SWEEPS = 5
 
 
 def learn_arcs(
-    flat: Flat,
+    coded: CodedNet,
     rows: Ints,
     random: np.random.Generator,
     *,
@@ -37,7 +37,7 @@ def learn_arcs(
     max_parents: int | None,
     restarts: int | None,
 ) -> list[Node]:
-    """Return the nodes of `flat` with learned parents, and uniform tables.
+    """Return the nodes of `coded` with learned parents, and uniform tables.
 
     Missing cells are drawn from the network so far, and the search is then run again.
     """
@@ -45,17 +45,17 @@ def learn_arcs(
         raise InputError(f"The search must be orders or hill-climbing, not {search!r}.")
     restarts = _RESTARTS[search] if restarts is None else whole("restarts", restarts)
     most = MAX_PARENTS if max_parents is None else whole("max_parents", max_parents)
-    needed, barred = _masks(flat, required), _masks(flat, forbidden)
-    _check(flat, needed, barred, most)
+    needed, barred = _masks(coded, required), _masks(coded, forbidden)
+    _check(coded, needed, barred, most)
     rounds = _ROUNDS if (rows < 0).any() else 1
     filled, graph = _filled_at_random(rows, random), needed
     for remaining in reversed(range(rounds)):
-        searcher = Search(Scorer(filled, flat.cards, score, ess), needed, barred, most)
+        searcher = Search(Scorer(filled, coded.cards, score, ess), needed, barred, most)
         graph = searcher.climb(graph, random)
         if remaining:
-            _redraw(Flat(Graph.from_nodes(_nodes(flat, graph))), rows, filled, random)
+            _redraw(CodedNet(_nodes(coded, graph)), rows, filled, random)
     if search == "orders" and len(graph) <= _FEW:
-        return _nodes(flat, searcher.optimum())
+        return _nodes(coded, searcher.optimum())
     for attempt in range(restarts):
         start = needed
         if search == "orders":
@@ -67,27 +67,27 @@ def learn_arcs(
         graph = max(graph, searcher.climb(start, random), key=searcher.total)
     if search == "orders":
         graph = searcher.leap(graph, random)
-    return _nodes(flat, graph)
+    return _nodes(coded, graph)
 
 
-def _nodes(flat: Flat, graph: list[int]) -> list[Node]:
+def _nodes(coded: CodedNet, graph: list[int]) -> list[Node]:
     return [
-        make_node("chance", [flat.states[each] for each in (*members(parents), child)], None)
+        make_node("chance", [coded.states[each] for each in (*members(parents), child)], None)
         for child, parents in enumerate(graph)
     ]
 
 
-def _masks(flat: Flat, arcs: Arcs) -> list[int]:
-    masks = [0] * len(flat.names)
+def _masks(coded: CodedNet, arcs: Arcs) -> list[int]:
+    masks = [0] * len(coded.names)
     for arc in arcs:
         if not isinstance(arc, tuple | list) or len(arc) != 2:
             raise InputError(f"An arc is a pair (parent, child), but got {arc!r}.")
-        masks[flat.index(arc[1])] |= 1 << flat.index(arc[0])
+        masks[coded.index(arc[1])] |= 1 << coded.index(arc[0])
     return masks
 
 
-def _check(flat: Flat, needed: list[int], barred: list[int], most: int) -> None:
-    names = flat.names
+def _check(coded: CodedNet, needed: list[int], barred: list[int], most: int) -> None:
+    names = coded.names
     topological({names[v]: [names[p] for p in members(mask)] for v, mask in enumerate(needed)})
     for name, wanted, unwanted in zip(names, needed, barred, strict=True):
         for parent in members(wanted & unwanted):
@@ -96,7 +96,7 @@ def _check(flat: Flat, needed: list[int], barred: list[int], most: int) -> None:
             raise InputError(
                 f"{name} has {wanted.bit_count()} required parents; the most is {most}."
             )
-    _nodes(flat, needed)  # refuses a table that is too large
+    _nodes(coded, needed)  # refuses a table that is too large
 
 
 def _filled_at_random(rows: Ints, random: np.random.Generator) -> Ints:
@@ -108,13 +108,13 @@ def _filled_at_random(rows: Ints, random: np.random.Generator) -> Ints:
     return filled
 
 
-def _redraw(flat: Flat, rows: Ints, filled: Ints, random: np.random.Generator) -> None:
+def _redraw(coded: CodedNet, rows: Ints, filled: Ints, random: np.random.Generator) -> None:
     """Draw the missing cells again by stochastic EM, which needs no exact inference."""
-    from zoglog.bayes.sampling import Sampler
+    from zoglog.bayes.inference.sampling import Sampler
 
     partial = (rows < 0).any(1)
     codes, states = rows[partial], filled[partial].astype(np.int32)
     for sweep in range(_SWEEPS):
-        fitted = Flat(Graph.from_nodes(count_tables(flat, filled if sweep else rows, 0.5)))
-        Sampler(fitted, random).advance(codes, flat.nothing[1], states, 1)
+        fitted = CodedNet(count_tables(coded, filled if sweep else rows, 0.5))
+        Sampler(fitted, random).advance(codes, coded.nothing[1], states, 1)
         filled[partial] = states

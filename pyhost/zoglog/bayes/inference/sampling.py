@@ -8,9 +8,9 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from zoglog.bayes import sampling_kernels as kernels
-from zoglog.bayes.flat import UNOBSERVED, Findings, Flat, offsets
+from zoglog.bayes.coded_net import UNOBSERVED, CodedNet, Findings, offsets
 from zoglog.bayes.graph import Floats, Ints
+from zoglog.bayes.inference import sampling_kernels as kernels
 from zoglog.bayes.states import State
 from zoglog.errors import InputError, LimitError, ZoglogWarning
 from zoglog.progress import Progress
@@ -49,16 +49,16 @@ class NoSample(Exception):
 class Sampler:
     """Draws from one snapshot of a network, with one random generator."""
 
-    def __init__(self, flat: Flat, random: np.random.Generator) -> None:
-        self._flat, self._random = flat, random
+    def __init__(self, coded: CodedNet, random: np.random.Generator) -> None:
+        self._coded, self._random = coded, random
 
     def draw(self, findings: Findings, count: int) -> tuple[Draws, Floats]:
         """Return joint states with the findings fixed, and their log weights."""
-        flat = self._flat
-        if count * len(flat.names) > _MAX_CELLS:
+        coded = self._coded
+        if count * len(coded.names) > _MAX_CELLS:
             raise LimitError(f"A sample can have {_MAX_CELLS:,} cells. Draw it in parts.")
-        states = np.empty((count, len(flat.names)), np.int32)
-        return states, kernels.draw(*flat.arrays, flat.order, *findings[:2], states, self._seed())
+        states = np.empty((count, len(coded.names)), np.int32)
+        return states, kernels.draw(*coded.arrays, coded.order, *findings[:2], states, self._seed())
 
     def advance(
         self,
@@ -69,17 +69,17 @@ class Sampler:
         tally: Floats | None = None,
     ) -> None:
         """Run Gibbs sweeps on each row of `states`, under the same row of codes."""
-        flat = self._flat
-        children: list[list[int]] = [[] for _ in flat.names]
-        for *parents, child in flat.families:
+        coded = self._coded
+        children: list[list[int]] = [[] for _ in coded.names]
+        for *parents, child in coded.families:
             for parent in parents:
                 children[parent].append(child)
         links = offsets(map(len, children)), np.array([c for cs in children for c in cs], np.int64)
         tally = np.empty((0, 0)) if tally is None else tally
         seed = self._seed()
         kernels.gibbs(
-            *flat.arrays,
-            flat.order,
+            *coded.arrays,
+            coded.order,
             links[0],
             links[1],
             rows,
@@ -106,14 +106,14 @@ class Sampler:
                 stacklevel=3,
             )
         return Estimate(
-            self._flat.distributions(means), self._flat.distributions(errors), effective
+            self._coded.distributions(means), self._coded.distributions(errors), effective
         )
 
     def _chunks(
         self, findings: Findings, method: Method, samples: int
     ) -> Iterator[tuple[Draws, Floats]]:
-        flat, progress = self._flat, Progress("Samples", samples)
-        size = _CHUNK // max(len(flat.names), 1) + 1
+        coded, progress = self._coded, Progress("Samples", samples)
+        size = _CHUNK // max(len(coded.names), 1) + 1
         codes, likelihoods, _ = findings
         hard = codes >= 0
         if method == "forward":
@@ -127,7 +127,7 @@ class Sampler:
 
     def _by_weights(self, chunks: Iterator[tuple[Draws, Floats]]) -> tuple[Floats, Floats, float]:
         """Average weighted draws. The errors are the delta method's, for a ratio of sums."""
-        state_at = self._flat.state_at
+        state_at = self._coded.state_at
         sums, totals, top = np.zeros((2, state_at[-1])), np.zeros((2, 1)), -np.inf
         powers = np.array([[1], [2]])
         for states, logs in chunks:
@@ -139,14 +139,14 @@ class Sampler:
         if top == -np.inf:
             raise NoSample
         (total,), (squares,) = totals
-        means = sums[0] / np.add.reduceat(sums[0], state_at[:-1]).repeat(self._flat.cards)
+        means = sums[0] / np.add.reduceat(sums[0], state_at[:-1]).repeat(self._coded.cards)
         spread = sums[1] * (1 - means) ** 2 + (squares - sums[1]).clip(0) * means**2
         spread[means == 1] = 0
         return means, np.sqrt(spread) / total, float(total**2 / squares)
 
     def _by_chains(self, findings: Findings, samples: int) -> tuple[Floats, Floats, float]:
         """Average independent chains. Their spread gives errors that allow for correlation."""
-        flat, (codes, likelihoods, _) = self._flat, findings
+        coded, (codes, likelihoods, _) = self._coded, findings
         starts = []
         for _ in range(_CHAINS * 25):
             states, logs = self.draw(findings, _STARTS)
@@ -157,7 +157,7 @@ class Sampler:
         if len(starts) < 2:
             raise NoSample
         states, rows = np.array(starts), np.tile(codes, (len(starts), 1))
-        sweeps, tally = -(-samples // len(starts)), np.zeros((len(starts), flat.state_at[-1]))
+        sweeps, tally = -(-samples // len(starts)), np.zeros((len(starts), coded.state_at[-1]))
         self.advance(rows, likelihoods, states, max(50, sweeps // 5))
         progress = Progress("Sweeps of each chain", sweeps)
         size = _CHUNK // max(states.size, 1) + 1
@@ -165,7 +165,7 @@ class Sampler:
             self.advance(rows, likelihoods, states, min(size, sweeps - done), tally)
             progress.update(done)
         tally /= sweeps
-        tally[:, (flat.state_at[:-1] + codes)[codes >= 0]] = 1
+        tally[:, (coded.state_at[:-1] + codes)[codes >= 0]] = 1
         means, errors = tally.mean(0), tally.std(0, ddof=1) / np.sqrt(len(starts))
         varies = errors > 1e-9
         worth = means[varies] * (1 - means[varies]) / errors[varies] ** 2

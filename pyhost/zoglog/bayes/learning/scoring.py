@@ -7,9 +7,9 @@ from typing import Literal
 import numpy as np
 
 from zoglog.bayes.arguments import amount
-from zoglog.bayes.flat import offsets
+from zoglog.bayes.coded_net import offsets
 from zoglog.bayes.graph import Floats, Ints
-from zoglog.bayes.scoring_kernels import family_scores
+from zoglog.bayes.learning.scoring_kernels import family_scores
 from zoglog.errors import InputError
 
 __all__ = ["Score", "Scorer", "members"]

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from itertools import product
 from math import fsum, prod
 
-from zoglog.bayes.explaining import finding_text
-from zoglog.bayes.flat import Evidence
+from zoglog.bayes.evidence import Evidence, finding_text
 from zoglog.bayes.graph import Graph, topological
 from zoglog.bayes.states import State, state_text
 from zoglog.errors import LimitError

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from zoglog.explanation import Explanation
 from zoglog.terms import Term
 
-__all__ = ["SHOWN", "Step", "belief_story"]
+__all__ = ["SHOWN", "Step", "explain_belief"]
 
 SHOWN = 10
 """How many of the last steps an explanation tells one by one."""
@@ -20,7 +20,7 @@ class Step(NamedTuple):
     after: float
 
 
-def belief_story(
+def explain_belief(
     state: Any, subject: str, length: int, steps: Sequence[Step], probability: float
 ) -> Explanation:
     """Explain the `probability` of `state` after `length` observations, given the last `steps`."""

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from zoglog.bayes.arguments import amount
-from zoglog.bayes.flat import Flat
+from zoglog.bayes.coded_net import CodedNet
 from zoglog.bayes.graph import Floats, Graph, Ints, Node
 from zoglog.errors import InputError, ZoglogWarning
 from zoglog.progress import Progress
@@ -20,7 +20,7 @@ Prior = float | Mapping[str, ArrayLike]
 
 
 def fit_tables(
-    flat: Flat,
+    coded: CodedNet,
     rows: Ints,
     prior: Prior,
     random: np.random.Generator,
@@ -29,28 +29,28 @@ def fit_tables(
     tol: float = 1e-7,
 ) -> list[Node]:
     """Return the nodes with tables fitted to rows of codes."""
-    nodes = flat.net.nodes
-    pseudo = _pseudo_counts(flat.net, prior)
+    nodes = coded.net.nodes
+    pseudo = _pseudo_counts(coded.net, prior)
     missing = rows < 0
     partial = missing.any(1)
-    fixed = [p + c for p, c in zip(pseudo, _counts(flat, rows[~partial]), strict=True)]
+    fixed = [p + c for p, c in zip(pseudo, _counts(coded, rows[~partial]), strict=True)]
     if not partial.any():
         return _with_tables(nodes, fixed)
 
-    from zoglog.bayes.inference import Inference
+    from zoglog.bayes.inference.exact import Inference
 
     # EM starts from the cells that are there. The floor makes every row possible.
-    start = [counts + 0.5 for counts in _counts(flat, rows)]
-    for index, family in enumerate(flat.families):
+    start = [counts + 0.5 for counts in _counts(coded, rows)]
+    for index, family in enumerate(coded.families):
         if missing[:, family].any(1).all():
             # Nothing is known of this family. A uniform table is a saddle that EM never leaves.
             table = nodes[index].table
             noise = random.uniform(0.5, 1.5, table.shape)
             start[index] = noise if np.ptp(table) == 0 else table + 1e-6
     fitted, rows = _with_tables(nodes, start), rows[partial]
-    progress, before, inference = Progress("EM steps"), -np.inf, Inference(flat, memory_limit)
+    progress, before, inference = Progress("EM steps"), -np.inf, Inference(coded, memory_limit)
     for step in range(max_iter):
-        inference = inference.with_tables(Flat(Graph.from_nodes(fitted)))
+        inference = inference.with_tables(CodedNet(fitted))
         expected, totals = inference.expected_counts(rows)
         # What EM climbs: the log likelihood of all rows, plus the pseudo-counts' share.
         now = totals.sum() + sum(
@@ -68,9 +68,9 @@ def fit_tables(
     return fitted
 
 
-def count_tables(flat: Flat, rows: Ints, prior: float) -> list[Node]:
+def count_tables(coded: CodedNet, rows: Ints, prior: float) -> list[Node]:
     """Return the nodes, each fitted to the rows in which its own family is complete."""
-    return _with_tables(flat.net.nodes, [counts + prior for counts in _counts(flat, rows)])
+    return _with_tables(coded.net.nodes, [counts + prior for counts in _counts(coded, rows)])
 
 
 def _pseudo_counts(net: Graph, prior: Prior) -> list[Floats]:
@@ -92,15 +92,15 @@ def _pseudo_counts(net: Graph, prior: Prior) -> list[Floats]:
     return found
 
 
-def _counts(flat: Flat, rows: Ints) -> list[Floats]:
+def _counts(coded: CodedNet, rows: Ints) -> list[Floats]:
     """Count each family's joint states, over the rows in which it is complete."""
     columns = rows.T.astype(np.int32, order="C")
     gappy = np.count_nonzero(columns < 0, axis=1)
     found: list[Floats] = []
-    for family, node in zip(flat.families, flat.net.nodes, strict=True):
+    for family, node in zip(coded.families, coded.net.nodes, strict=True):
         cells = columns[family[0]]
         for variable in family[1:]:
-            cells = cells * np.int32(flat.cards[variable]) + columns[variable]
+            cells = cells * np.int32(coded.cards[variable]) + columns[variable]
         if gappy[family].any():
             cells = cells[(columns[family] >= 0).all(0)]
         found.append(

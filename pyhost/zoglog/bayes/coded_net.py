@@ -1,19 +1,17 @@
 """A network as the flat arrays that kernels read, and evidence in the same form."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
 
-from zoglog.bayes.graph import Floats, Graph, Ints, topological
+from zoglog.bayes.evidence import Evidence
+from zoglog.bayes.graph import Floats, Graph, Ints, Node, topological
 from zoglog.bayes.states import State, States
 from zoglog.errors import InputError
 
-__all__ = ["SOFT", "UNOBSERVED", "Evidence", "Findings", "Flat", "offsets"]
-
-Evidence = Mapping[str, Any]
-"""For each observed variable: a state, a likelihood for each state, or None for unobserved."""
+__all__ = ["SOFT", "UNOBSERVED", "CodedNet", "Findings", "offsets"]
 
 Findings = tuple[Ints, Floats, float]
 """Evidence as a code for each variable, a likelihood for each state, and the log of their scale.
@@ -31,13 +29,12 @@ def offsets(sizes: Iterable[int]) -> Ints:
     return np.array([0, *accumulate(sizes)], np.int64)
 
 
-class Flat:
+class CodedNet:
     """A snapshot of a network. Variables are numbered, and a family lists the child last."""
 
-    def __init__(self, net: Graph) -> None:
-        nodes = net.nodes
+    def __init__(self, nodes: Sequence[Node]) -> None:
         self.net = Graph.from_nodes(nodes)
-        self.names = net.variables
+        self.names = self.net.variables
         self.number = {name: index for index, name in enumerate(self.names)}
         self.states = [node.states for node in nodes]
         self.families = [[self.number[n] for n in (*node.parents, node.name)] for node in nodes]
@@ -113,6 +110,14 @@ class Flat:
             if count == 3
             else dict(zip(s, numbers))  # noqa: B905
             for name, count, s in self._labels
+        }
+
+    def checked(self, evidence: Evidence | None) -> dict[str, Any]:
+        """Return the findings alone, each as one of the states or as a list of likelihoods."""
+        findings = self.encode(evidence)
+        numbers = {name: self.number[name] for name in evidence or ()}
+        return {
+            n: self.finding(findings, i) for n, i in numbers.items() if findings[0][i] != UNOBSERVED
         }
 
     def finding(self, findings: Findings, index: int) -> Any:

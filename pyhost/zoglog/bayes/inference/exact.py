@@ -10,13 +10,13 @@ from math import inf
 
 import numpy as np
 
-from zoglog.bayes.elimination import Elimination
-from zoglog.bayes.explaining import finding_text
-from zoglog.bayes.flat import UNOBSERVED, Findings, Flat
+from zoglog.bayes.coded_net import UNOBSERVED, CodedNet, Findings
+from zoglog.bayes.evidence import finding_text
 from zoglog.bayes.graph import Floats, Ints
 from zoglog.bayes.impossible import ImpossibleEvidenceError
-from zoglog.bayes.junction import BYTES_PER_ENTRY, JunctionTree
-from zoglog.bayes.junction_kernels import ALL, NONE, propagate, propagate_rows
+from zoglog.bayes.inference.elimination import Elimination
+from zoglog.bayes.inference.junction import BYTES_PER_ENTRY, JunctionTree
+from zoglog.bayes.inference.junction_kernels import ALL, NONE, propagate, propagate_rows
 from zoglog.errors import LimitError, ZoglogError
 from zoglog.progress import Progress
 
@@ -33,21 +33,21 @@ _NOTHING = np.empty(0)
 class Inference:
     """Exact queries on one snapshot of a network. No query changes anything that it shares."""
 
-    def __init__(self, flat: Flat, memory_limit: float) -> None:
-        self.flat = flat
+    def __init__(self, coded: CodedNet, memory_limit: float) -> None:
+        self.coded = coded
         self._memory_limit = memory_limit
-        self._sizes: list[int] = flat.cards.tolist()
+        self._sizes: list[int] = coded.cards.tolist()
         self._states = sum(self._sizes)
 
     @cached_property
     def plan(self) -> Elimination:
         """The elimination that the junction tree is made from."""
-        return Elimination(self.flat, self.flat.nothing, [], prune=False, reuse=200)
+        return Elimination(self.coded, self.coded.nothing, [], prune=False, reuse=200)
 
     @cached_property
     def tree(self) -> JunctionTree:
         """The junction tree. Use it only where `tree_fits`."""
-        return JunctionTree(self.flat, self.plan)
+        return JunctionTree(self.coded, self.plan)
 
     @cached_property
     def tree_fits(self) -> bool:
@@ -58,13 +58,13 @@ class Inference:
     def _small(self) -> bool:
         # One greedy order is a cheap sign of whether the search for a good one is needed at all.
         limit = _SMALL_TREE + 100 * len(self._sizes)
-        rough = Elimination(self.flat, self.flat.nothing, [], prune=False, reuse=0)
+        rough = Elimination(self.coded, self.coded.nothing, [], prune=False, reuse=0)
         return rough.entries < 4 * limit and self.plan.entries < limit and self.tree_fits
 
     def marginal(self, findings: Findings, target: int) -> Floats:
         """Return one variable's posterior."""
         if not self._small:
-            plan = Elimination(self.flat, findings, [target])
+            plan = Elimination(self.coded, findings, [target])
             if not self._prefers_tree(plan):
                 return self._joint(plan, findings)
         tree, out = self.tree, np.empty(self._sizes[target])
@@ -85,12 +85,12 @@ class Inference:
 
     def joint(self, findings: Findings, targets: list[int]) -> Floats:
         """Return the posterior of several variables, with an axis for each."""
-        return self._joint(Elimination(self.flat, findings, targets), findings)
+        return self._joint(Elimination(self.coded, findings, targets), findings)
 
     def log_probability(self, findings: Findings) -> float:
         """Return the log of the probability of the evidence, which is -inf if it is impossible."""
         if not self._small:
-            plan = Elimination(self.flat, findings, [])
+            plan = Elimination(self.coded, findings, [])
             if not self._prefers_tree(plan):
                 return self._admit(plan).joint()[1]
         codes, likelihoods, scale = findings
@@ -98,7 +98,7 @@ class Inference:
 
     def most_probable(self, findings: Findings) -> Ints:
         """Return the likeliest joint state of all variables."""
-        best = self._admit(Elimination(self.flat, findings, [], prune=False)).most_probable()
+        best = self._admit(Elimination(self.coded, findings, [], prune=False)).most_probable()
         if best is None:
             raise self.impossible(findings)
         return best
@@ -107,8 +107,8 @@ class Inference:
         """Tell whether the junction tree is the cheaper way through many rows of codes."""
         if self._small or not len(rows):
             return len(rows) > 0
-        findings = rows[0], *self.flat.nothing[1:]
-        plan = Elimination(self.flat, findings, [] if target is None else [target])
+        findings = rows[0], *self.coded.nothing[1:]
+        plan = Elimination(self.coded, findings, [] if target is None else [target])
         each = plan.entries + _PLANNING * (len(plan.bucket_at) + 100)
         return self.tree_fits and self.plan.entries * (_COMPILING + len(rows)) < each * len(rows)
 
@@ -118,7 +118,7 @@ class Inference:
         With no target, the total is the row's log probability.
         """
         out = np.empty((len(rows), 0 if target is None else self._sizes[target]))
-        tree, ones = self.tree, self.flat.nothing[1]
+        tree, ones = self.tree, self.coded.nothing[1]
         clique = NONE if target is None else tree.clique_of[target]
         return out, propagate_rows(*tree.arrays, rows, ones, clique, out, _NOTHING)
 
@@ -128,15 +128,15 @@ class Inference:
         totals, progress = np.empty(len(rows)), Progress("Rows", len(rows))
         targets = [] if target is None else [target]
         for index, codes in enumerate(rows):
-            plan = Elimination(self.flat, (codes, *self.flat.nothing[1:]), targets)
+            plan = Elimination(self.coded, (codes, *self.coded.nothing[1:]), targets)
             out[index], totals[index] = self._admit(plan).joint()
             progress.update(index)
         return out, totals
 
-    def with_tables(self, flat: Flat) -> "Inference":
+    def with_tables(self, coded: CodedNet) -> "Inference":
         """Return inference on the same arcs with other tables, without planning again."""
-        other = Inference(flat, self._memory_limit)
-        other.plan = Elimination(flat, flat.nothing, [], prune=False, like=self.plan)
+        other = Inference(coded, self._memory_limit)
+        other.plan = Elimination(coded, coded.nothing, [], prune=False, like=self.plan)
         return other
 
     def expected_counts(self, rows: Ints) -> tuple[list[Floats], Floats]:
@@ -144,13 +144,13 @@ class Inference:
         if not self.tree_fits:
             raise self._refusal(self.plan.entries * BYTES_PER_ENTRY, "Drop the incomplete rows")
         tally, out = np.zeros(self.tree.entries), np.empty((1, self._states))
-        totals = propagate_rows(*self.tree.arrays, rows, self.flat.nothing[1], ALL, out, tally)
+        totals = propagate_rows(*self.tree.arrays, rows, self.coded.nothing[1], ALL, out, tally)
         return self.tree.family_counts(tally), totals
 
     def impossible(self, findings: Findings) -> ImpossibleEvidenceError:
         """Return the error for impossible evidence, which names the findings that conflict."""
-        flat = self.flat
-        conflict = {flat.names[v]: flat.finding(findings, v) for v in self._conflict(findings)}
+        coded = self.coded
+        conflict = {coded.names[v]: coded.finding(findings, v) for v in self._conflict(findings)}
         *first, last = (finding_text(*each) for each in conflict.items())
         cause = (
             f"{', '.join(first)} and {last} cannot hold together"
@@ -179,7 +179,7 @@ class Inference:
             trial_codes, trial_likelihoods = codes.copy(), likelihoods.copy()
             trial_codes[group] = UNOBSERVED
             for variable in group:
-                trial_likelihoods[self.flat.spans[variable]] = 1
+                trial_likelihoods[self.coded.spans[variable]] = 1
             try:
                 possible = self.log_probability((trial_codes, trial_likelihoods, 0.0)) > -inf
             except LimitError:  # fewer findings can cost more
@@ -194,21 +194,21 @@ class Inference:
 
     def _one_by_one(self, findings: Findings, out: Floats) -> bool:
         """Fill `out` by an elimination for each family, unless the tree turns out cheaper."""
-        flat, codes = self.flat, findings[0]
-        above_findings = flat.net.ancestors(
-            flat.names[v] for v in np.flatnonzero(codes != UNOBSERVED)
+        coded, codes = self.coded, findings[0]
+        above_findings = coded.net.ancestors(
+            coded.names[v] for v in np.flatnonzero(codes != UNOBSERVED)
         )
         progress, spent, followers = Progress("Variables", len(codes)), 0.0, []
         filled: set[int] = set()
         # The last variables have the most ancestors, so a refusal comes early.
-        for variable in flat.order[::-1].tolist():
-            family = flat.families[variable]
-            if len(family) == 2 and flat.names[variable] not in above_findings:
+        for variable in coded.order[::-1].tolist():
+            family = coded.families[variable]
+            if len(family) == 2 and coded.names[variable] not in above_findings:
                 followers.append(family)  # its parent's posterior is all that it needs
             elif variable not in filled:
                 # A family shares a table anyway, so the parents' posteriors cost next to nothing.
                 targets = [v for v in family if v == variable or codes[v] < 0]
-                plan = Elimination(flat, findings, targets)
+                plan = Elimination(coded, findings, targets)
                 spent += plan.entries
                 dear = spent > _COMPILING * self.plan.entries or plan.bytes > self._memory_limit
                 if dear and self.tree_fits:
@@ -216,11 +216,11 @@ class Inference:
                 joint = self._joint(plan, findings)
                 for axis, target in enumerate(targets):
                     sums = np.moveaxis(joint, axis, 0).reshape(self._sizes[target], -1).sum(1)
-                    out[flat.spans[target]] = sums / sums.sum()
+                    out[coded.spans[target]] = sums / sums.sum()
                 filled.update(targets)
                 progress.update(len(filled) + len(followers))
         for parent, child in reversed(followers):
-            out[flat.spans[child]] = out[flat.spans[parent]] @ flat.net.table(flat.names[child])
+            out[coded.spans[child]] = out[coded.spans[parent]] @ coded.net.table(coded.names[child])
         return True
 
     def _prefers_tree(self, plan: Elimination) -> bool:

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from zoglog.bayes.flat import UNOBSERVED, Flat
-from zoglog.bayes.graph import Graph, Ints, make_node
+from zoglog.bayes.coded_net import UNOBSERVED, CodedNet
+from zoglog.bayes.graph import Ints, make_node
 from zoglog.bayes.states import States, state_text
 from zoglog.errors import InputError, LimitError, ZoglogWarning, suggestion
 from zoglog.tables import Table, read_table
@@ -41,22 +41,22 @@ def require_rows(table: Table) -> Table:
     return table
 
 
-def require_complete(flat: Flat, table: Table, rows: Ints) -> Ints:
+def require_complete(coded: CodedNet, table: Table, rows: Ints) -> Ints:
     """Return rows of codes in which nothing may be missing."""
     for row, variable in np.argwhere(rows < 0)[:1].tolist():
         raise InputError(
-            f"{table.source(row)} has no {flat.names[variable]}, and must be complete."
+            f"{table.source(row)} has no {coded.names[variable]}, and must be complete."
         )
     return rows
 
 
-def encode_rows(flat: Flat, table: Table, skip: str | None = None) -> Ints:
+def encode_rows(coded: CodedNet, table: Table, skip: str | None = None) -> Ints:
     """Return a row of codes for each row of a table. Columns that are no variable are ignored."""
-    by_variable = np.full((len(flat.names), len(table)), UNOBSERVED, np.int32)
-    for name, column in _columns(flat.names, table).items():
+    by_variable = np.full((len(coded.names), len(table)), UNOBSERVED, np.int32)
+    for name, column in _columns(coded.names, table).items():
         if name != skip:
-            index = flat.number[name]
-            by_variable[index] = _codes(flat.states[index], table, *table.codes(column))
+            index = coded.number[name]
+            by_variable[index] = _codes(coded.states[index], table, *table.codes(column))
     return by_variable.T.astype(np.int64, order="C")
 
 
@@ -98,7 +98,7 @@ def _codes(
     return mapped.take(codes)
 
 
-def column_variables(table: Table) -> tuple[Flat, Ints]:
+def column_variables(table: Table) -> tuple[CodedNet, Ints]:
     """Return a network without arcs that has a variable for each column, and the rows' codes."""
     nodes, by_variable = [], np.empty((len(table.names), len(table)), np.int32)
     for index, column in enumerate(table.names):
@@ -106,7 +106,7 @@ def column_variables(table: Table) -> tuple[Flat, Ints]:
         states = States(column, _sorted_states(column, coded[1]))
         nodes.append(make_node("chance", [states], None))
         by_variable[index] = _codes(states, table, *coded)
-    return Flat(Graph.from_nodes(nodes)), by_variable.T.astype(np.int64, order="C")
+    return CodedNet(nodes), by_variable.T.astype(np.int64, order="C")
 
 
 def _sorted_states(column: str, levels: list[Any]) -> list[Any]:
@@ -129,13 +129,13 @@ def _sorted_states(column: str, levels: list[Any]) -> list[Any]:
     return sorted({state_text(v): v for v in plain}.values(), key=state_text)
 
 
-def decode_rows(flat: Flat, rows: NDArray[np.int32]) -> Table:
+def decode_rows(coded: CodedNet, rows: NDArray[np.int32]) -> Table:
     """Return complete rows of codes as a table of states."""
     columns = []
-    for states, codes in zip(flat.states, np.ascontiguousarray(rows.T), strict=True):
+    for states, codes in zip(coded.states, np.ascontiguousarray(rows.T), strict=True):
         used = np.flatnonzero(np.bincount(codes)).tolist()
         used.sort(key=lambda code, codes=codes: (codes == code).argmax())  # type: ignore[misc]
         place = np.zeros(len(states.values), np.int32)
         place[used] = np.arange(len(used))
         columns.append(IndexedColumn([states.values[code] for code in used], place.take(codes)))
-    return Table(flat.names, columns, range(1, len(rows) + 1))
+    return Table(coded.names, columns, range(1, len(rows) + 1))

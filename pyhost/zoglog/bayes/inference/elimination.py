@@ -5,11 +5,17 @@ from math import inf, log, prod
 
 import numpy as np
 
-from zoglog.bayes.elimination_kernels import LOG_MAX, LOG_SUM, SUM, eliminate, relevant_factors
-from zoglog.bayes.flat import SOFT, Findings, Flat
+from zoglog.bayes.coded_net import SOFT, CodedNet, Findings
 from zoglog.bayes.graph import Floats, Ints
-from zoglog.bayes.junction_kernels import SAFE_TOTAL
-from zoglog.bayes.ordering_kernels import greedy_order
+from zoglog.bayes.inference.elimination_kernels import (
+    LOG_MAX,
+    LOG_SUM,
+    SUM,
+    eliminate,
+    relevant_factors,
+)
+from zoglog.bayes.inference.junction_kernels import SAFE_TOTAL
+from zoglog.bayes.inference.ordering_kernels import greedy_order
 
 __all__ = ["Elimination"]
 
@@ -32,7 +38,7 @@ class Elimination:
 
     def __init__(
         self,
-        flat: Flat,
+        coded: CodedNet,
         findings: Findings,
         targets: list[int],
         *,
@@ -48,34 +54,34 @@ class Elimination:
         for target in targets:
             if codes[target] >= 0:  # it must keep its axis, so the finding becomes a likelihood
                 codes, likelihoods = codes.copy(), likelihoods.copy()
-                likelihoods[flat.spans[target]] = np.arange(flat.cards[target]) == codes[target]
+                likelihoods[coded.spans[target]] = np.arange(coded.cards[target]) == codes[target]
                 codes[target] = SOFT
-        self._cards, self._codes = flat.cards, codes
-        self._shape = [len(flat.states[target].values) for target in targets]
+        self._cards, self._codes = coded.cards, codes
+        self._shape = [len(coded.states[target].values) for target in targets]
         kept = np.array(targets, np.int64)
         relevant = relevant_factors(
-            *flat.arrays, flat.order, flat.positive, codes, likelihoods, kept, prune
+            *coded.arrays, coded.order, coded.positive, codes, likelihoods, kept, prune
         )
         hidden, self._factors = relevant[0], relevant[1:]
         self._found: tuple[float, float, Ints, Ints] = (
-            like._found if like else self._search(flat, hidden, kept, reuse)
+            like._found if like else self._search(coded, hidden, kept, reuse)
         )
         self.entries, self._messages, self.bucket_at, self.buckets = self._found
         self.bytes = 8 * self._messages
 
     def _search(
-        self, flat: Flat, hidden: Ints, targets: Ints, reuse: float
+        self, coded: CodedNet, hidden: Ints, targets: Ints, reuse: float
     ) -> tuple[float, float, Ints, Ints]:
         """Try orders while that is cheap beside the best one so far. The result is repeatable."""
-        greedy = partial(greedy_order, flat.cards, hidden, targets, *self._factors[:2])
-        weights = (flat.ones, flat.weights)
-        best = greedy(flat.weights, 1e-3, flat.ones, _HOPELESS)
+        greedy = partial(greedy_order, coded.cards, hidden, targets, *self._factors[:2])
+        weights = (coded.ones, coded.weights)
+        best = greedy(coded.weights, 1e-3, coded.ones, _HOPELESS)
         effort = _TRIAL * (len(hidden) + 40)
         if best[0] * reuse < 4 * effort:
             return best
         random = np.random.default_rng(0)
         # Each heuristic climbs on its own, by redrawing part of the noise of its best order.
-        climbers = [(inf, flat.ones)] * len(_HEURISTICS)
+        climbers = [(inf, coded.ones)] * len(_HEURISTICS)
         trial = 1
         while trial < 4 or 4 * trial * effort < min(best[0] * reuse, _MOST_EFFORT):
             which = trial % len(_HEURISTICS)

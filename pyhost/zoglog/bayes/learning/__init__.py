@@ -1,0 +1,1 @@
+"""Learns a network from a table: its variables, its arcs and its tables."""
