@@ -1,9 +1,12 @@
 """The errors that a user can cause. All of them are a `ZoglogError`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
 
 __all__ = [
     "EngineError",
+    "ImpossibleEvidenceError",
     "InputError",
     "LimitError",
     "PrologError",
@@ -11,6 +14,7 @@ __all__ = [
     "VerificationError",
     "ZoglogError",
     "ZoglogWarning",
+    "located",
     "suggestion",
 ]
 
@@ -21,6 +25,18 @@ class ZoglogError(Exception):
 
 class InputError(ZoglogError, ValueError):
     """A file, table or argument is wrong. The message names the cause and the place."""
+
+
+class ImpossibleEvidenceError(InputError):
+    """The evidence, or a sequence of observations, has probability 0.
+
+    Attributes:
+        findings: In a network, findings that are impossible together, none of which can go.
+    """
+
+    def __init__(self, message: str, findings: Mapping[str, Any] | None = None) -> None:
+        super().__init__(message)
+        self.findings = dict(findings or {})
 
 
 class LimitError(ZoglogError):
@@ -47,6 +63,16 @@ class VerificationError(ZoglogError):
 
 class ZoglogWarning(UserWarning):
     """Something that is allowed, but that the user probably wants to know."""
+
+
+@contextmanager
+def located(place: object) -> Iterator[None]:
+    """Put a place, such as a file's name, before the message of any `InputError` in the block."""
+    try:
+        yield
+    except InputError as error:
+        error.args = (f"{place}: {error}",)
+        raise
 
 
 def suggestion(name: object, known: Iterable[object]) -> str:
