@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from zoglog.errors import InputError
-from zoglog.explanation.tree import KINDS, Explanation, bottom_up
+from zoglog.explanation.step import KINDS, Step, bottom_up
+from zoglog.explanation.wording import reason
 from zoglog.files import PathLike, read_json, write_text
 
 __all__ = [
@@ -18,6 +19,8 @@ __all__ = [
 
 FORMAT = "zoglog-explanation"
 VERSION = 1
+
+_Step = TypeVar("_Step", bound=Step)
 
 # JSON has no infinity and no NaN, so each is written as {"$float": "Infinity"} and so on.
 _FLOAT = "$float"
@@ -33,7 +36,7 @@ _FIELDS: dict[str, tuple[type | tuple[type, ...], str]] = {
 }
 
 
-def to_document(root: Explanation) -> dict[str, Any]:
+def to_document(root: Step) -> dict[str, Any]:
     """Return the document of an explanation. A step leaves out the fields that are empty."""
     steps = []
     for step, (*_, children) in zip(root.walk(), root.steps(), strict=True):
@@ -52,13 +55,13 @@ def to_document(root: Explanation) -> dict[str, Any]:
         "version": VERSION,
         "goal": root.goal,
         "holds": bool(root.holds),
-        "reason": root.reason,
+        "reason": reason(root),
         "steps": steps,
     }
 
 
-def from_document(document: object) -> Explanation:
-    """Check a document and build its explanation."""
+def from_document(document: object, cls: type[_Step]) -> _Step:
+    """Check a document and build its steps, as instances of `cls`."""
     if not isinstance(document, Mapping) or document.get("format") != FORMAT:
         raise InputError(f'This is not an explanation: it lacks "format": "{FORMAT}".')
     if document.get("version") != VERSION:
@@ -69,7 +72,7 @@ def from_document(document: object) -> Explanation:
     entries = document.get("steps")
     if not isinstance(entries, list) or not entries:
         raise InputError('The explanation has no list of "steps".')
-    steps = [_step(entry, number, len(entries)) for number, entry in enumerate(entries)]
+    steps = [_step(cls, entry, number, len(entries)) for number, entry in enumerate(entries)]
     for step, entry in zip(steps, entries, strict=True):
         step.children = tuple(steps[child] for child in entry.get("children", ()))
     finished: set[int] = set()
@@ -81,7 +84,7 @@ def from_document(document: object) -> Explanation:
     return steps[0]
 
 
-def write_document(root: Explanation, path: PathLike) -> None:
+def write_document(root: Step, path: PathLike) -> None:
     """Write the document with one step a line, which suits diff and grep."""
     document = to_document(root)
     encode = json.JSONEncoder(ensure_ascii=False).encode
@@ -89,16 +92,16 @@ def write_document(root: Explanation, path: PathLike) -> None:
     write_text(path, f'{encode(document)[:-1]}, "steps": [\n{steps}\n]}}\n')
 
 
-def read_document(path: PathLike) -> Explanation:
+def read_document(path: PathLike, cls: type[_Step]) -> _Step:
     """Read what `write_document` wrote."""
     document = read_json(path)
     try:
-        return from_document(document)
+        return from_document(document, cls)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
-def same_content(left: Explanation, right: Explanation) -> bool:
+def same_content(left: Step, right: Step) -> bool:
     """Say whether two explanations unfold to the same tree, in time linear in their steps."""
     contents: dict[tuple[Any, ...], int] = {}
     number: dict[int, int] = {}
@@ -111,7 +114,7 @@ def same_content(left: Explanation, right: Explanation) -> bool:
     return number[id(left)] == number[id(right)]
 
 
-def _step(entry: object, number: int, count: int) -> Explanation:
+def _step(cls: type[_Step], entry: object, number: int, count: int) -> _Step:
     if not isinstance(entry, dict) or "goal" not in entry:
         raise InputError(f'Step {number} is not an object with a "goal".')
     if entry.get("kind") not in KINDS:
@@ -125,12 +128,10 @@ def _step(entry: object, number: int, count: int) -> Explanation:
     get = entry.get
     if data := get("data"):
         data = {key: _DECODER.decode(_ENCODER.encode(value)) for key, value in data.items()}
-    return Explanation(
-        entry["goal"], entry["kind"], (), get("source"), data, get("text"), get("holds")
-    )
+    return cls(entry["goal"], entry["kind"], (), get("source"), data, get("text"), get("holds"))
 
 
-def _plain_data(step: Explanation) -> Any:
+def _plain_data(step: Step) -> Any:
     try:
         return _TAGGER.decode(_ENCODER.encode(step.data))
     except (TypeError, ValueError, RecursionError) as error:

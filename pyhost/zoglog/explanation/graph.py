@@ -9,7 +9,7 @@ import networkx as nx
 
 from zoglog.explanation.drawing import Html
 from zoglog.explanation.outline import Gap, Line, outline
-from zoglog.explanation.tree import Explanation
+from zoglog.explanation.step import Step
 from zoglog.explanation.wording import goal_text, label, one_line, remedies
 
 __all__ = ["picture", "whole_graph"]
@@ -30,7 +30,7 @@ _COLOURS = {
 _GREY = ("#f1f3f4", "#80868b")
 
 
-def whole_graph(root: Explanation) -> nx.DiGraph:
+def whole_graph(root: Step) -> nx.DiGraph:
     """Return the graph that `Explanation.to_networkx` describes."""
     graph = nx.DiGraph()
     graph.add_nodes_from(
@@ -47,7 +47,7 @@ def whole_graph(root: Explanation) -> nx.DiGraph:
     return graph
 
 
-def picture(trees: Sequence[tuple[str, Explanation]]) -> nx.DiGraph:
+def picture(trees: Sequence[tuple[str, Step]]) -> nx.DiGraph:
     """Return titled trees as one graph with Graphviz's attributes."""
     outlines = [outline(root, MAX_DEPTH, MAX_LINES) for _, root in trees]
     leaves = max(sum(not line.opened for line in lines) for lines in outlines)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from zoglog.explanation.tree import Explanation, bottom_up
+from zoglog.explanation.step import Step, bottom_up
 from zoglog.explanation.wording import nearest_miss
 
 __all__ = ["Gap", "Line", "outline"]
@@ -18,12 +18,12 @@ __all__ = ["Gap", "Line", "outline"]
 class Gap:
     """Stands for steps that are left out. Its child, if any, is where the tree resumes."""
 
-    def __init__(self, text: str, children: Sequence[Explanation] = ()) -> None:
+    def __init__(self, text: str, children: Sequence[Step] = ()) -> None:
         self.text = text
         self.children = children
 
 
-_Item = Explanation | Gap
+_Item = Step | Gap
 
 
 class Line(NamedTuple):
@@ -41,7 +41,7 @@ class Line(NamedTuple):
         return bool(self.item.children) and not (self.opened or self.repeated)
 
 
-def outline(root: Explanation, max_depth: int, max_lines: int) -> list[Line]:
+def outline(root: Step, max_depth: int, max_lines: int) -> list[Line]:
     """Return at most `max_lines` lines, none deeper than `max_depth`."""
     lines = _lines(root, lambda item: item.children, max_depth, max_lines + 1)
     if len(lines) <= max_lines and not any(line.cut for line in lines):
@@ -51,7 +51,7 @@ def outline(root: Explanation, max_depth: int, max_lines: int) -> list[Line]:
 
 
 def _lines(
-    root: Explanation, below: Callable[[_Item], Sequence[_Item]], max_depth: int, max_lines: int
+    root: Step, below: Callable[[_Item], Sequence[_Item]], max_depth: int, max_lines: int
 ) -> list[Line]:
     lines: list[Line] = []
     expanded: set[int] = set()
@@ -67,10 +67,10 @@ def _lines(
     return lines
 
 
-def _abridged(root: Explanation, max_depth: int, max_lines: int) -> dict[int, list[_Item]]:
+def _abridged(root: Step, max_depth: int, max_lines: int) -> dict[int, list[_Item]]:
     """Return the children to show under each item, by the item's id."""
     spine = _spine(root)
-    links: list[tuple[Explanation, Explanation, _Item]] = [(a, b, b) for a, b in pairwise(spine)]
+    links: list[tuple[Step, Step, _Item]] = [(a, b, b) for a, b in pairwise(spine)]
     shown: dict[int, list[_Item]] = {}
     if len(links) > max_depth:
         head, tail = max_depth // 2, max_depth // 3
@@ -100,7 +100,7 @@ def _abridged(root: Explanation, max_depth: int, max_lines: int) -> dict[int, li
     return shown
 
 
-def _spine(root: Explanation) -> list[Explanation]:
+def _spine(root: Step) -> list[Step]:
     height: dict[int, int] = {}
     for step in bottom_up(root):
         height[id(step)] = 1 + max([height[id(child)] for child in step.children], default=0)
@@ -111,9 +111,9 @@ def _spine(root: Explanation) -> list[Explanation]:
 
 
 def _narrowed(
-    children: Sequence[Explanation],
+    children: Sequence[Step],
     width: int,
-    kept: Explanation | None = None,
+    kept: Step | None = None,
     stand_in: _Item | None = None,
 ) -> list[_Item]:
     """Keep the first children, the last, and `kept`, which is shown as `stand_in`."""

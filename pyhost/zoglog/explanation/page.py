@@ -6,7 +6,7 @@ from html import escape
 from importlib.resources import files
 
 from zoglog.explanation.outline import Gap, Line, outline
-from zoglog.explanation.tree import Explanation
+from zoglog.explanation.step import Step
 from zoglog.explanation.wording import goal_text, label, nearest_miss, one_line, remedies
 
 __all__ = ["fragment", "page"]
@@ -34,7 +34,7 @@ _COMPARISON = re.compile(rf"{_OPERAND} ?(>=|=<|=:=|=\\=|\\==|\\=|==|[<>=]) ?{_OP
 _NEGATION = re.compile(r"^\\\+ ?")
 
 
-def page(trees: Sequence[tuple[str, Explanation]]) -> str:
+def page(trees: Sequence[tuple[str, Step]]) -> str:
     """Return a whole page that shows titled explanations side by side."""
     sections = "".join(
         _section(root, title, f"t{number}-", MAX_LINES)
@@ -70,7 +70,7 @@ def page(trees: Sequence[tuple[str, Explanation]]) -> str:
 """
 
 
-def fragment(root: Explanation) -> str:
+def fragment(root: Step) -> str:
     """Return an element with its styles, and with no script and no ids to clash in a notebook."""
     section = _section(root, "", None, _NOTEBOOK_LINES)
     return f'<div class="zl zl-inline"><style>{_asset("page.css")}</style>{section}</div>'
@@ -80,7 +80,7 @@ def _asset(name: str) -> str:
     return files("zoglog.explanation").joinpath(name).read_text(encoding="utf-8")
 
 
-def _section(root: Explanation, title: str, anchor: str | None, max_lines: int) -> str:
+def _section(root: Step, title: str, anchor: str | None, max_lines: int) -> str:
     lines = outline(root, MAX_DEPTH, max_lines)
     parts = [f'<p class="zl-title">{escape(one_line(title))}</p>'] if title else []
     if anchor is not None:
@@ -93,13 +93,13 @@ def _section(root: Explanation, title: str, anchor: str | None, max_lines: int) 
     return f"<section>{''.join(parts)}</section>"
 
 
-def _headline(root: Explanation) -> str:
+def _headline(root: Step) -> str:
     if root.kind != "failed" or root.data.get("worded"):
         return _sentence(root)
     return f"Not met: {_sentence(root)}"
 
 
-def _verdict(root: Explanation) -> str:
+def _verdict(root: Step) -> str:
     """Return the conclusion with its grounds: the main premises, or the condition to blame."""
     if root.kind == "failed":
         path = nearest_miss(root)
@@ -120,7 +120,7 @@ def _verdict(root: Explanation) -> str:
     )
 
 
-def _origins(parent: Explanation, culprit: Explanation) -> list[Explanation]:
+def _origins(parent: Step, culprit: Step) -> list[Step]:
     """Return the sentences beside a failed comparison that give the values it compared."""
     if not (compared := _COMPARISON.fullmatch(culprit.goal)):
         return []
@@ -133,25 +133,25 @@ def _origins(parent: Explanation, culprit: Explanation) -> list[Explanation]:
     ][-2:]
 
 
-def _is_machinery(step: Explanation) -> bool:
+def _is_machinery(step: Step) -> bool:
     """Say whether a step is a built-in such as ``findall``, which means nothing to a lay reader."""
     return step.kind in ("test", "aggregate") and not (
         step.text or _COMPARISON.fullmatch(step.goal)
     )
 
 
-def _ground(step: Explanation) -> str:
+def _ground(step: Step) -> str:
     if step.kind == "failed" and _NEGATION.match(step.goal) and step.children:
         return _sentence(step.children[0])
     return _headline(step)
 
 
-def _remedies(root: Explanation) -> str:
+def _remedies(root: Step) -> str:
     facts = ", ".join(f"<code>{escape(fact)}</code>" for fact in remedies(root))
     return facts and f'<p class="zl-remedy">It would hold with: {facts}</p>'
 
 
-def _tree(root: Explanation, lines: list[Line], anchor: str | None) -> str:
+def _tree(root: Step, lines: list[Line], anchor: str | None) -> str:
     blamed = {id(step) for step in nearest_miss(root)}
     depths = sorted(line.depth for line in lines)
     unfolded = depths[_UNFOLDED_LINES] - 1 if len(lines) > _UNFOLDED_LINES else MAX_DEPTH
@@ -196,7 +196,7 @@ def _row(line: Line, target: str, way: str) -> str:
     )
 
 
-def _sentence(step: Explanation) -> str:
+def _sentence(step: Step) -> str:
     """Return the label, with the signs of a bare comparison or negation as a reader knows them."""
     text = label(step)
     if step.text:

@@ -1,7 +1,7 @@
 """An explanation as a tree of text. Its twin in Prolog prints the same lines."""
 
 from zoglog.explanation.outline import Gap, Line, outline
-from zoglog.explanation.tree import Explanation
+from zoglog.explanation.step import Step
 from zoglog.explanation.wording import label, one_line, remedies
 
 __all__ = ["tree_text"]
@@ -10,7 +10,7 @@ MAX_DEPTH = 30
 MAX_LINES = 200
 
 
-def tree_text(root: Explanation) -> str:
+def tree_text(root: Step) -> str:
     """Return the tree, one step a line, abridged past `MAX_DEPTH` or `MAX_LINES`."""
     first, *rest = outline(root, MAX_DEPTH, MAX_LINES)
     texts = [_text(first)]

@@ -1,55 +1,27 @@
-"""The explanation tree. Each renderer is imported when it is first used."""
+"""The explanation as users meet it. For a quick start, each renderer is imported at first use."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from zoglog.errors import InputError
+from zoglog.explanation.step import Step
 
 if TYPE_CHECKING:
     import networkx as nx
 
     from zoglog.files import PathLike
 
-__all__ = ["KINDS", "Explanation", "save_beside"]
-
-KINDS = ("rule", "fact", "test", "absent", "aggregate", "asked", "model", "inference", "failed")
+__all__ = ["Explanation", "save_beside"]
 
 
-class Explanation:
-    """One step of a proof, or of a failure, with the steps that it rests on.
+class Explanation(Step):
+    """A proof, or the account of a failure: its top `Step`, and the ways to show and keep it.
 
-    A subproof that is used twice is one object with two parents. Explanations are equal when
-    their content is, however it is shared. No method recurses, so depth is no limit.
-
-    Attributes:
-        goal: The step's goal, as Prolog text.
-        kind: One of `KINDS`.
-        children: The steps that this one rests on.
-        source: A file with its line or row, such as ``rules.pl:12`` or ``staff.csv row 7``.
-        data: The step's numbers, as values that JSON can hold.
-        text: The step as a sentence, where a template or a model gives one.
-        holds: Whether the goal is true. By default, every kind but ``failed`` is.
+    Its attributes are those of `Step`, and its children are explanations too. Explanations are
+    equal when their content is, however it is shared.
     """
 
-    __slots__ = ("children", "data", "goal", "holds", "kind", "source", "text")
-
-    def __init__(
-        self,
-        goal: str,
-        kind: str,
-        children: Iterable["Explanation"] = (),
-        source: str | None = None,
-        data: Mapping[str, Any] | None = None,
-        text: str | None = None,
-        holds: bool | None = None,
-    ) -> None:
-        self.goal = goal
-        self.kind = kind
-        self.children = tuple(children)
-        self.source = source
-        self.data = dict(data) if data else {}
-        self.text = text
-        self.holds = kind != "failed" if holds is None else holds
+    __slots__ = ()
 
     def __bool__(self) -> bool:
         return self.holds
@@ -88,45 +60,6 @@ class Explanation:
 
         return reason(self)
 
-    def walk(self) -> Iterator["Explanation"]:
-        """Yield every step, parents first and left to right, and a shared subproof once."""
-        seen: set[int] = set()
-        pending = [self]
-        while pending:
-            step = pending.pop()
-            if id(step) not in seen:
-                seen.add(id(step))
-                yield step
-                pending.extend(reversed(step.children))
-
-    def steps(self) -> list[list[Any]]:
-        """Return a row ``[kind, goal, source, text, data, child indices]`` for each step.
-
-        The rows come in the order of `walk`, so the root is row 0.
-        """
-        steps = list(self.walk())
-        index = {id(step): number for number, step in enumerate(steps)}
-        return [
-            [s.kind, s.goal, s.source, s.text, s.data, [index[id(child)] for child in s.children]]
-            for s in steps
-        ]
-
-    @staticmethod
-    def from_steps(rows: Sequence[Sequence[Any]]) -> "Explanation":
-        """Build an explanation from rows like those of `steps`: the root, then any order.
-
-        The rows are trusted. Use `from_dict` for what comes from outside the program.
-        """
-        new = object.__new__
-        steps = [new(Explanation) for _ in rows]
-        at = steps.__getitem__
-        for step, row in zip(steps, rows, strict=True):
-            step.kind, step.goal, step.source, step.text, data, children = row
-            step.children = tuple(map(at, children)) if children else ()
-            step.data = dict(data) if data else {}
-            step.holds = step.kind != "failed"
-        return steps[0]
-
     def to_dict(self) -> dict[str, Any]:
         """Return the versioned, flat document that a ``.json`` file holds."""
         from zoglog.explanation.document import to_document
@@ -142,14 +75,14 @@ class Explanation:
         """
         from zoglog.explanation.document import from_document
 
-        return from_document(document)
+        return from_document(document, Explanation)
 
     @staticmethod
     def read(path: "PathLike") -> "Explanation":
         """Read an explanation that was saved as JSON."""
         from zoglog.explanation.document import read_document
 
-        return read_document(path)
+        return read_document(path, Explanation)
 
     def to_networkx(self) -> "nx.DiGraph":
         """Return every step as a node, numbered as in `walk`, with an edge to each premise."""
@@ -202,17 +135,3 @@ def _unpickle(rows: list[list[Any]], holds: list[bool]) -> Explanation:
     for step, truth in zip(root.walk(), holds, strict=True):
         step.holds = truth
     return root
-
-
-def bottom_up(root: Explanation) -> Iterator[Explanation]:
-    """Yield every step once, after all the steps that it rests on."""
-    seen = {id(root)}
-    path = [(root, iter(root.children))]
-    while path:
-        for child in path[-1][1]:
-            if id(child) not in seen:
-                seen.add(id(child))
-                path.append((child, iter(child.children)))
-                break
-        else:
-            yield path.pop()[0]

@@ -2,7 +2,7 @@
 
 import re
 
-from zoglog.explanation.tree import Explanation
+from zoglog.explanation.step import Step
 
 __all__ = ["goal_text", "label", "nearest_miss", "one_line", "reason", "remedies"]
 
@@ -28,18 +28,18 @@ def goal_text(goal: str) -> str:
     return one_line(goal)
 
 
-def label(step: Explanation) -> str:
+def label(step: Step) -> str:
     """Return a step's sentence, or else its goal."""
     return one_line(step.text.replace(_MISSING, "missing")) if step.text else goal_text(step.goal)
 
 
-def remedies(root: Explanation) -> list[str]:
+def remedies(root: Step) -> list[str]:
     """Return the facts whose addition would make a failed goal hold."""
     facts = root.data.get("missing") if root.kind == "failed" else None
     return [goal_text(str(fact)) for fact in facts] if isinstance(facts, list | tuple) else []
 
 
-def nearest_miss(root: Explanation) -> list[Explanation]:
+def nearest_miss(root: Step) -> list[Step]:
     """Return the failed steps from the root down to the condition that is to blame."""
     path = [root]
     while not path[-1].data.get("worded"):
@@ -50,7 +50,7 @@ def nearest_miss(root: Explanation) -> list[Explanation]:
     return path
 
 
-def reason(root: Explanation) -> str:
+def reason(root: Step) -> str:
     """Return the line that `Explanation.reason` describes."""
     if root.kind == "failed":
         return _failure(nearest_miss(root))
@@ -63,14 +63,14 @@ def reason(root: Explanation) -> str:
     return f"{label(root).removesuffix('.')} because {listed}{_cited(root.source)}"
 
 
-def _main(root: Explanation) -> list[Explanation]:
+def _main(root: Step) -> list[Step]:
     """Return the premises, less the bare built-ins where there are too many to name."""
     held = [child for child in root.children if child.kind != "failed"] or list(root.children)
     telling = [child for child in held if child.text or child.kind != "test"]
     return telling if telling and len(held) > _MAIN_PREMISES + 1 else held
 
 
-def _failure(path: list[Explanation]) -> str:
+def _failure(path: list[Step]) -> str:
     root, culprit = path[0], path[-1]
     source = next((step.source for step in reversed(path) if step.source), None)
     if culprit.data.get("worded"):
@@ -90,7 +90,7 @@ def _failure(path: list[Explanation]) -> str:
     return f"{_named(root)} fails because {cause}{_cited(source)}"
 
 
-def _named(step: Explanation) -> str:
+def _named(step: Step) -> str:
     sentence = step.text and not _COMPARISON.match(step.text)
     return f'"{label(step).removesuffix(".")}"' if sentence else label(step)
 
