@@ -35,8 +35,8 @@ least(Goal, Time) :-
 """
 
 RECORDING = (
-    "context_module(_M), zoglog_instrument:prover(_M, pure, _P), "
-    "least(zoglog_instrument:proved(_P, _M:({}), _), T)"
+    "context_module(_M), zoglog_explain_instrument:prover(_M, pure, _P), "
+    "least(zoglog_explain_instrument:proved(_P, _M:({}), _), T)"
 )
 
 

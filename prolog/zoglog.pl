@@ -3,16 +3,16 @@
             why/2,                      % :Goal, -Proof
             verify/1                    % :Proof
           ]).
-:- reexport(zoglog/ebl).
-:- reexport(zoglog/forward).
-:- reexport(zoglog/interview).
-:- reexport(zoglog/logic).
-:- reexport(zoglog/model_goals).
-:- use_module(zoglog/declarations, []).
-:- use_module(zoglog/explain, [explanation/3]).
-:- use_module(zoglog/program, [refresh/1]).
-:- use_module(zoglog/proof, [print_proof/2]).
-:- use_module(zoglog/verify, [verify_proof/2]).
+:- reexport('zoglog/consultation/interview').
+:- reexport('zoglog/ebl/commands').
+:- reexport('zoglog/forward/commands').
+:- reexport('zoglog/logic').
+:- reexport('zoglog/models/goals').
+:- use_module('zoglog/explain/why', [explanation/3]).
+:- use_module('zoglog/program/declarations', []).
+:- use_module('zoglog/program/predicates', [refresh/1]).
+:- use_module('zoglog/proof/checker', [verify_proof/2]).
+:- use_module('zoglog/proof/steps', [print_proof/2]).
 
 /** <module> Rules with a proof for every answer
 
@@ -37,7 +37,7 @@ why(Goal) :-
 
 %!  why(:Goal, -Proof:list) is det.
 %
-%   Proof explains Goal's first solution, or why it has none. See proof.pl for its shape.
+%   Proof explains Goal's first solution, or why it has none. See proof/steps.pl for its shape.
 
 why(Goal, Proof) :-
     strip_module(Goal, Module, Plain),

@@ -15,17 +15,17 @@
 :- use_module(library(lists), [member/2, nth0/3]).
 :- use_module(library(option), [option/3]).
 :- use_module(library(pairs), [pairs_keys_values/3]).
-:- autoload('logic/formula', [map_variables/3, propositional/1]).
-:- autoload('logic/limits', [refuse/2, with_deadline/2]).
-:- autoload('logic/problem', [assumptions/2, read_formulas/2, read_problem/3, read_terms/2]).
-:- autoload('logic/terms', [name_variables/1, thawed/2]).
 :- autoload('logic/check', [check_refutation/2]).
 :- autoload('logic/cnf', [formulas_clausal_form/4]).
 :- autoload('logic/entailment', [constraints/6, entailment/3]).
+:- autoload('logic/formula', [map_variables/3, propositional/1]).
+:- autoload('logic/limits', [refuse/2, with_deadline/2]).
+:- autoload('logic/problem', [assumptions/2, read_formulas/2, read_problem/3, read_terms/2]).
 :- autoload('logic/propositional', [formula_models/4]).
 :- autoload('logic/prover', [verdict/3, verdict_status/3]).
+:- autoload('logic/terms', [name_variables/1, thawed/2]).
 :- autoload('logic/unify', [unification/5]).
-:- autoload(proof, [print_proof/2]).
+:- autoload('proof/steps', [print_proof/2]).
 
 /** <module> First-order logic
 
@@ -154,7 +154,7 @@ prove(Premises, Conjecture) :-
 %   a Conjecture that is a query are bound to each answer in turn. Options are:
 %
 %     - timeout(+Seconds), 10 by default;
-%     - proof(-Proof): the refutation as in proof.pl, or `none`;
+%     - proof(-Proof): the refutation as in proof/steps.pl, or `none`;
 %     - model(-Model): a finite model as in logic/finite.pl, or `none`;
 %     - answers(-Answers): for each answer its alternatives, each a list of Name=Value.
 

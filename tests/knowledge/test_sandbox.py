@@ -69,7 +69,7 @@ def test_unsafe_goals_are_refused_everywhere(box, mark, goal):
         ":- table p(lattice(shell/3)).",
         ":- op(700, xfx, system:likes).",
         "system:p(1).",
-        "p :- zoglog_bases:sandboxed(_).",
+        "p :- zoglog_host_bases:sandboxed(_).",
         "term_expansion(a, b).",
         "[(user:portray(_) :- true)].",
     ],

@@ -1,8 +1,8 @@
 :- module(test_consultation, []).
 :- use_module(library(plunit)).
 :- use_module('../../prolog/zoglog', [verify/1]).
-:- use_module('../../prolog/zoglog/consultation', [consultation/4]).
-:- use_module('../../prolog/zoglog/interview', [interview/1]).
+:- use_module('../../prolog/zoglog/consultation/running', [consultation/4]).
+:- use_module('../../prolog/zoglog/consultation/interview', [interview/1]).
 
 :- askable(fever/1).
 :- askable(age/2, number(0, 120)).

@@ -1,5 +1,5 @@
 :- use_module('../../prolog/zoglog').
-:- use_module('../../prolog/zoglog/ebl').
+:- use_module('../../prolog/zoglog/ebl/commands').
 :- use_module(library(plunit)).
 
 :- learnable(ebl_size(+, -)).

@@ -31,8 +31,8 @@ findings(Clauses, Findings) :-
     read_problem(Clauses, [], Inputs),
     assumptions(Inputs, Assumptions),
     findall(Finding,
-            ( zoglog_prover:attempt(_, Attempt),
-              zoglog_prover:tried(Attempt, 30000, problem(Assumptions, [], 1), Result),
+            ( zoglog_logic_prover:attempt(_, Attempt),
+              zoglog_logic_prover:tried(Attempt, 30000, problem(Assumptions, [], 1), Result),
               compound(Result),
               functor(Result, Finding, _)
             ),

@@ -1,4 +1,4 @@
-:- module(zoglog_asking,
+:- module(zoglog_consultation_asking,
           [ with_answers/4,             % +Root, +Known, :Ask, :Goal
             used_answers/1,             % -Used
             stop_asking/0,
@@ -7,11 +7,11 @@
           ]).
 :- use_module(library(lists), [member/2, reverse/2]).
 :- use_module(library(prolog_wrap), [wrap_predicate/4]).
-:- use_module('../effects', [reachable/2]).
-:- use_module('../instrument', [prover/3]).
-:- use_module('../program',
+:- use_module('../explain/instrument', [prover/3]).
+:- use_module('../program/effects', [reachable/2]).
+:- use_module('../program/predicates',
               [forget_cached/0, program_module/2, program_predicate/2, user_predicate/3]).
-:- use_module('../wording', [goal_text/3]).
+:- use_module('../proof/wording', [goal_text/3]).
 :- use_module(questions, [goal_question/3, last_argument/4]).
 
 /** <module> Running a goal with the answers of one consultation
@@ -36,7 +36,7 @@ with_answers(Root, Known, Ask, Goal) :-
     findall(Predicate, askable_predicate(Root, Predicate), Found),
     sort(Found, Predicates),
     dependent_tables(Root, Predicates, Tables),
-    with_mutex(zoglog_asking, forall(member(Predicate, Predicates), wrap(Predicate))),
+    with_mutex(zoglog_consultation_asking, forall(member(Predicate, Predicates), wrap(Predicate))),
     trie_new(Trie),
     forall(member(Key-Answer, Known), trie_update(Trie, Key, unused(Answer))),
     (   nb_current('$zoglog consultation', Outer)
@@ -63,7 +63,7 @@ switch(State, Optimised, Tables) :-
     set_prolog_flag(last_call_optimisation, Optimised),
     forall(member(Table, Tables), abolish_table_subgoals(Table)),
     forget_cached,
-    prover(zoglog_asking, pure, _).
+    prover(zoglog_consultation_asking, pure, _).
 
 state(State) :-
     nb_current('$zoglog consultation', State),
@@ -104,7 +104,7 @@ wrap(Module:Name/Arity) :-
         memberchk(zoglog_askable, Wrappers)
     ->  true
     ;   wrap_predicate(Module:Head, zoglog_askable, Stated,
-                       zoglog_asking:askable(Module:Head, Stated))
+                       zoglog_consultation_asking:askable(Module:Head, Stated))
     ).
 
 %!  stop_asking is det.
@@ -213,12 +213,12 @@ must_be_askable(Kind, Root, Key) :-
         throw(error(zoglog(input, unbound_question(Text)), _))
     ).
 
-:- multifile zoglog_program:primitive/1, zoglog_effects:pure/1, prolog:error_message//1.
+:- multifile zoglog_program_predicates:primitive/1, zoglog_program_effects:pure/1, prolog:error_message//1.
 
-zoglog_program:primitive(Goal) :-
+zoglog_program_predicates:primitive(Goal) :-
     consulted(Goal).
 
-zoglog_effects:pure(Goal) :-
+zoglog_program_effects:pure(Goal) :-
     consulted(Goal).
 
 prolog:error_message(zoglog(_, askable_has_rules(Indicator))) -->

@@ -1,4 +1,4 @@
-:- module(zoglog_questions,
+:- module(zoglog_consultation_questions,
           [ askable_clause/3,           % +Specification, +Options, -Askable
             goal_question/3,            % +Module, @Goal, -Question
             question_text/3,            % +Module, +Question, -Text
@@ -8,9 +8,9 @@
           ]).
 :- use_module(library(apply), [foldl/4, maplist/2]).
 :- use_module(library(lists), [append/3, member/2]).
-:- use_module('../declarations', [template_pieces/2]).
-:- use_module('../program', [declared/2]).
-:- use_module('../wording', [goal_sentence/3, goal_text/3, piece_text/4]).
+:- use_module('../program/declarations', [template_pieces/2]).
+:- use_module('../program/predicates', [declared/2]).
+:- use_module('../proof/wording', [goal_sentence/3, goal_text/3, piece_text/4]).
 
 /** <module> Questions, their words, and the answers that they take
 

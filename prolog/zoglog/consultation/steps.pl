@@ -1,12 +1,12 @@
-:- module(zoglog_asked_steps,
+:- module(zoglog_consultation_steps,
           [ with_asked_steps/4,         % +Root, +Used, +Proof0, -Proof
             known_answers/3             % +Root, +Rows, -Known
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [member/2, reverse/2]).
-:- use_module('../goals', [goal_form/3]).
-:- use_module('../sources', [fact_source/2]).
-:- use_module('../wording', [goal_sentence/3, goal_text/3]).
+:- use_module('../program/goals', [goal_form/3]).
+:- use_module('../program/sources', [fact_source/2]).
+:- use_module('../proof/wording', [goal_sentence/3, goal_text/3]).
 :- use_module(asking, [consulted/1, settlement/2, stop_asking/0, with_answers/4]).
 :- use_module(questions).
 
@@ -18,12 +18,12 @@ since negations, aggregates and failures rest on answers that no step shows.
 */
 
 :- multifile
-    zoglog_traces:goal_tree/2,
-    zoglog_why_not:goal_failure/3,
-    zoglog_verify:step_holds/3,
-    zoglog_verify:verifying/4.
+    zoglog_explain_traces:goal_tree/2,
+    zoglog_explain_why_not:goal_failure/3,
+    zoglog_proof_checker:step_holds/3,
+    zoglog_proof_checker:verifying/4.
 
-zoglog_traces:goal_tree(Module:Goal, Tree) :-
+zoglog_explain_traces:goal_tree(Module:Goal, Tree) :-
     consulted(Module:Goal),
     (   \+ clause(Module:Goal, true),
         settlement(Module:Goal, answered(_, Answer))
@@ -48,7 +48,7 @@ label(Module, Goal, Label) :-
     ;   goal_text(Module, Goal, Label)
     ).
 
-zoglog_why_not:goal_failure(Module:Goal, _, node(failed, Goal, none, Data, [])) :-
+zoglog_explain_why_not:goal_failure(Module:Goal, _, node(failed, Goal, none, Data, [])) :-
     goal_form(Module, Goal, user(Definer)),
     consulted(Definer:Goal),
     settlement(Definer:Goal, How),
@@ -89,8 +89,8 @@ denied(Module:Goal, Data) :-
     \+ Definer:Negated,
     asked_data(Module, \+ Negated, Answer, Data).
 
-zoglog_verify:verifying(Root, [step(_, _, _, _, Data, _)|_], Check,
-                        zoglog_asked_steps:checked(Root, Rows, Check)) :-
+zoglog_proof_checker:verifying(Root, [step(_, _, _, _, Data, _)|_], Check,
+                        zoglog_consultation_steps:checked(Root, Rows, Check)) :-
     memberchk(answers=Rows, Data).
 
 :- public checked/3.
@@ -101,11 +101,11 @@ checked(Root, Rows, Check) :-
           throw(error(zoglog(verification, Message), _))),
     with_answers(Root, Known, _, ( stop_asking, Check )).
 
-zoglog_verify:step_holds(Module:Goal, step(_, asked, Claim, none, Data, []), _) :-
+zoglog_proof_checker:step_holds(Module:Goal, step(_, asked, Claim, none, Data, []), _) :-
     (   consulted(Module:Goal)
     ->  call(Module:Goal),
         \+ Goal \= Claim,
-        zoglog_traces:goal_tree(Module:Goal, node(_, _, _, Expected, _))
+        zoglog_explain_traces:goal_tree(Module:Goal, node(_, _, _, Expected, _))
     ;   denied(Module:Goal, Expected)
     ),
     forall(member(text=Text, Expected), memberchk(text=Text, Data)).

@@ -1,12 +1,12 @@
-:- module(zoglog_compile,
+:- module(zoglog_ebl_compile,
           [ compile_entry/6,            % +Code, +Predicate, +Original, +Rules, :Counters, -Body
             tree_result/4               % +Code, +Inputs, +Outputs, -Result
           ]).
 :- use_module(library(apply), [foldl/4, include/3, maplist/3, maplist/4]).
 :- use_module(library(lists), [append/2, append/3, member/2]).
-:- use_module('../effects', [calls/2, reachable/2]).
-:- use_module('../goals', [conjunction/2]).
-:- use_module('../program', [declared_learnable/1]).
+:- use_module('../program/effects', [calls/2, reachable/2]).
+:- use_module('../program/goals', [conjunction/2]).
+:- use_module('../program/predicates', [declared_learnable/1]).
 :- use_module(copies, [copy_predicate/4, copyable/1, renamed/3]).
 :- use_module(counters, []).
 :- use_module(rules, [question_goal/2, with_variables/3]).
@@ -47,8 +47,8 @@ compile_entry(Code, Module:Modes, Head-Original, Rules, Counters, Body) :-
         ),
         mode_arguments(Modes, Head, Inputs, _),
         ground_check(Inputs, Ground),
-        Tick = zoglog_counters:tick(Clock),
-        attempt(Code, Modes, Head, Result, zoglog_counters:fired(Result, Clock, 1),
+        Tick = zoglog_ebl_counters:tick(Clock),
+        attempt(Code, Modes, Head, Result, zoglog_ebl_counters:fired(Result, Clock, 1),
                 (Tick, Fallback), Attempt),
         Body = ( Ground -> Attempt ; Tick, Theory )
     ;   Body = Theory
@@ -135,7 +135,7 @@ copy_guided(Code, Module:Modes, Cycle, Clock) :-
     copy_predicate(Module:Head, Code:'$guided', on_parts(Code, Module:Modes, Cycle), true),
     renamed(Head, '$part', Part),
     renamed(Head, '$guided', Guided),
-    attempt(Code, Modes, Head, Result, zoglog_counters:fired(Result, Clock, 0), Guided, Body),
+    attempt(Code, Modes, Head, Result, zoglog_ebl_counters:fired(Result, Clock, 0), Guided, Body),
     define(Code, [(Part :- Body)]),
     renamed(Head, '$other', Other),
     mode_arguments(Modes, Head, Inputs, _),

@@ -1,14 +1,14 @@
-:- module(zoglog_conditions,
+:- module(zoglog_ebl_conditions,
           [ tidy_conditions/3,          % +Module, +Conditions, -Goals
             type_classes/2,             % ?Type, ?Classes
             clause_text/3               % +Module, +Clause, -Text
           ]).
 :- use_module(library(apply), [foldl/4, foldl/5, maplist/3]).
 :- use_module(library(lists), [member/2]).
-:- use_module('../effects', [effect_free/1]).
-:- use_module('../goals', [conjunction/2, conjuncts/2, goal_form/3]).
-:- use_module('../program', [predicate_kind/2, program_clause/3]).
-:- use_module('../wording', [goal_text/3]).
+:- use_module('../program/effects', [effect_free/1]).
+:- use_module('../program/goals', [conjunction/2, conjuncts/2, goal_form/3]).
+:- use_module('../program/predicates', [predicate_kind/2, program_clause/3]).
+:- use_module('../proof/wording', [goal_text/3]).
 
 /** <module> The body of a learned rule, without what goes without saying
 */
@@ -46,7 +46,7 @@ tidied(Home, Condition, Seen0-Goals0, Seen-Goals) :-
         (   \+ effect_free(Module:Goal)
         ->  Seen = []
         ;   term_variables(Goal, Variables),
-            \+ ( member(Variable, Variables), get_attr(Variable, zoglog_regression, loose) )
+            \+ ( member(Variable, Variables), get_attr(Variable, zoglog_ebl_regression, loose) )
         ->  Seen = [Module:Goal|Seen0]
         ;   Seen = Seen0
         )

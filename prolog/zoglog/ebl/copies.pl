@@ -1,4 +1,4 @@
-:- module(zoglog_copies,
+:- module(zoglog_ebl_copies,
           [ copyable/1,                 % +Definer:Head
             copy_predicate/4,           % +Definer:Head, +Copy, :Redirect, +Once
             redirected/4,               % :Redirect, +Module, +Body, -New
@@ -6,8 +6,8 @@
             empty_module/1              % +Module
           ]).
 :- use_module(library(lists), [append/3, member/2]).
-:- use_module('../goals', [called_goal/3, conjuncts/2, goal_form/3]).
-:- use_module('../program', [declared_learnable/1, predicate_kind/2]).
+:- use_module('../program/goals', [called_goal/3, conjuncts/2, goal_form/3]).
+:- use_module('../program/predicates', [declared_learnable/1, predicate_kind/2]).
 :- use_module(operational, [peculiar/1]).
 
 /** <module> Private copies of the user's predicates
@@ -106,7 +106,7 @@ inner(soft(A, B, C), _, [A-X, B-Y, C-Z], (X *-> Y ; Z)).
 inner(not(A), Goal, [A-X], \+ X) :- Goal \= tnot(_).
 
 % These take a goal or a closure, and do not mind what module it is in.
-collected(collect(Inner, zoglog_copies:New, Goal), Redirect, Module, Goal) :-
+collected(collect(Inner, zoglog_ebl_copies:New, Goal), Redirect, Module, Goal) :-
     functor(Goal, findall, _),
     redirected(Redirect, Module, Inner, New).
 collected(map(Closure, Count, Code:New, Goal), Redirect, Module, Goal) :-

@@ -1,4 +1,4 @@
-:- module(zoglog_counters,
+:- module(zoglog_ebl_counters,
           [ tick/1,                     % +Clock
             fired/3,                    % +Result, +Clock, +Ticks
             clock/2,                    % +Root, -Clock

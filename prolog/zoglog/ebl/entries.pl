@@ -1,4 +1,4 @@
-:- module(zoglog_entries,
+:- module(zoglog_ebl_entries,
           [ wrap_learnable/1,           % +Definer:Head
             original/3,                 % +Definer:Head, +Once, -Goal
             set_entry/2,                % +Definer:Head, +Body
@@ -6,8 +6,8 @@
             drop_routes/2,              % +Root, ?Head
             drop_entries/1              % +Module
           ]).
-:- use_module(library(prolog_wrap), [wrap_predicate/4]).
 :- use_module(library(lists), [member/2]).
+:- use_module(library(prolog_wrap), [wrap_predicate/4]).
 
 /** <module> How calls reach learned code
 
@@ -89,9 +89,9 @@ drop_entries(Module) :-
     forall(( current_predicate(Name, zoglog_entry:Entry), sub_atom(Name, 0, _, _, Prefix) ),
            retractall(zoglog_entry:Entry)).
 
-:- multifile zoglog_server:shortcut/3.
+:- multifile zoglog_host_server:shortcut/3.
 
-zoglog_server:shortcut(Root, Goal, Entry) :-
+zoglog_host_server:shortcut(Root, Goal, Entry) :-
     nonvar(Goal),
     route(Goal, Root, Entry),
     !.

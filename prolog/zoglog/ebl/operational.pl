@@ -1,10 +1,10 @@
-:- module(zoglog_operational,
+:- module(zoglog_ebl_operational,
           [ operationality/2,           % +Definer:Goal, -Operationality
             peculiar/1,                 % +Definer:Goal
             learnable_modes/2           % +Definer:Goal, -Modes
           ]).
 :- use_module(library(lists), [member/2]).
-:- use_module('../program', [cached/4, declared/2, predicate_kind/2]).
+:- use_module('../program/predicates', [cached/4, declared/2, predicate_kind/2]).
 
 /** <module> Where unfolding stops
 */

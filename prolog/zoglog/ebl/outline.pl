@@ -1,13 +1,13 @@
-:- module(zoglog_outline,
+:- module(zoglog_ebl_outline,
           [ outline/2,                  % +Definer:Head, -Outline
             outline_fingerprint/3,      % +Root, +Outline, -Fingerprint
             outline_commits/2           % +Outline, -Commits
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [append/3, member/2]).
-:- use_module('../effects', [effect_free/1]).
-:- use_module('../goals', [subgoal/3]).
-:- use_module('../program', [user_predicate/3]).
+:- use_module('../program/effects', [effect_free/1]).
+:- use_module('../program/goals', [subgoal/3]).
+:- use_module('../program/predicates', [user_predicate/3]).
 :- use_module(conditions, [type_classes/2]).
 :- use_module(operational, [learnable_modes/2, operationality/2, peculiar/1]).
 :- autoload(library(occurs), [sub_term/2]).

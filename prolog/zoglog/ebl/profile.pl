@@ -1,11 +1,11 @@
-:- module(zoglog_profile,
+:- module(zoglog_ebl_profile,
           [ query_profile/4             % +Root, +Goals, -Seconds, -Entries
           ]).
 :- use_module(library(apply), [include/3, maplist/3]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(solution_sequences), [limit/2]).
-:- use_module('../effects', [effect_free/1]).
-:- use_module('../program', [declared_learnable/1]).
+:- use_module('../program/effects', [effect_free/1]).
+:- use_module('../program/predicates', [declared_learnable/1]).
 :- use_module(copies, [copyable/1]).
 :- use_module(sampling).
 

@@ -1,4 +1,4 @@
-:- module(zoglog_registry,
+:- module(zoglog_ebl_registry,
           [ learned_record/2,           % +Root, ?Record
             learned_tree/5,             % +Root, ?Modes, -Definer, -Outline, -Tree
             learned_runs/3,             % +Root, +Modes, -Runs
@@ -9,9 +9,10 @@
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [member/2]).
-:- use_module('../effects', [reachable/2]).
-:- use_module('../program',
-              [declared/2, program_module/2, program_predicate/2, program_root/2, user_predicate/3]).
+:- use_module('../program/effects', [reachable/2]).
+:- use_module('../program/predicates',
+              [ declared/2, program_module/2, program_predicate/2, program_root/2, user_predicate/3
+              ]).
 :- use_module(compile, [compile_entry/6]).
 :- use_module(copies, [empty_module/1]).
 :- use_module(counters, [clock/2, keep_counters/3, rule_counters/4]).
@@ -144,7 +145,7 @@ keep_runs(Root, Modes, Reach, Runs) :-
     mend(Root).
 
 exclusively(Goal) :-
-    with_mutex(zoglog_registry, sig_atomic(Goal)).
+    with_mutex(zoglog_ebl_registry, sig_atomic(Goal)).
 
 		 /*******************************
 		 *           MENDING            *
@@ -338,7 +339,7 @@ suspend(Root, Predicate) :-
     retractall(built(Root, Predicate, _, _, _)),
     assertz(built(Root, Predicate, suspended, [], [])).
 
-:- multifile user:message_hook/3, zoglog_program:changed/1, zoglog_program:forgetting/1.
+:- multifile user:message_hook/3, zoglog_program_predicates:changed/1, zoglog_program_predicates:forgetting/1.
 
 % Plain swipl has no requests to mend before, so it is done whenever the user loads a file.
 user:message_hook(load_file(done(_, _, _, Module, _, _)), _, _) :-
@@ -346,11 +347,11 @@ user:message_hook(load_file(done(_, _, _, Module, _, _)), _, _) :-
     mend(user),
     fail.
 
-zoglog_program:changed(Module) :-
+zoglog_program_predicates:changed(Module) :-
     program_root(Module, Root),
     mend(Root).
 
-zoglog_program:forgetting(Root) :-
+zoglog_program_predicates:forgetting(Root) :-
     forall(( listening(Callee), Callee = Module:_, once(program_module(Root, Module)) ),
            ( prolog_unlisten(Callee, heard(Callee)), retract(listening(Callee)) )),
     drop_routes(Root, _),

@@ -1,13 +1,13 @@
-:- module(zoglog_regression,
+:- module(zoglog_ebl_regression,
           [ generalization/4            % +Module:Goal, -Clause, -Tree, -Proof
           ]).
 :- use_module(library(apply), [foldl/4, include/3, maplist/2, maplist/3]).
 :- use_module(library(lists), [append/3, member/2]).
-:- use_module('../effects', [effect_free/1]).
-:- use_module('../explain', [explanation/3]).
-:- use_module('../goals', [called_goal/3, conjunction/2, conjuncts/2, goal_form/3]).
-:- use_module('../program', [declared_learnable/1, program_clause/3]).
-:- use_module('../sources', [clause_source/2]).
+:- use_module('../explain/why', [explanation/3]).
+:- use_module('../program/effects', [effect_free/1]).
+:- use_module('../program/goals', [called_goal/3, conjunction/2, conjuncts/2, goal_form/3]).
+:- use_module('../program/predicates', [declared_learnable/1, program_clause/3]).
+:- use_module('../program/sources', [clause_source/2]).
 :- use_module(conditions, [tidy_conditions/3]).
 :- use_module(operational, [operationality/2]).
 
@@ -93,7 +93,7 @@ mark(State, Term) :-
     maplist(put_state(State), Variables).
 
 put_state(State, Variable) :-
-    put_attr(Variable, zoglog_regression, State).
+    put_attr(Variable, zoglog_ebl_regression, State).
 
 free_variables(Term, Free) :-
     term_variables(Term, Variables),
@@ -105,7 +105,7 @@ free(Variable) :-
 loose(Term) :-
     term_attvars(Term, Variables),
     member(Variable, Variables),
-    get_attr(Variable, zoglog_regression, loose),
+    get_attr(Variable, zoglog_ebl_regression, loose),
     !.
 
 known(Term) :-

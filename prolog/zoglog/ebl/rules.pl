@@ -1,11 +1,11 @@
-:- module(zoglog_rules,
+:- module(zoglog_ebl_rules,
           [ tree_rules/4,               % +Definer:Modes, +Outline, +Tree, -Rules
             question_goal/2,            % +Question, -Goal
             with_variables/3            % +Term, ?Symbols, -Open
           ]).
 :- use_module(library(apply), [exclude/3, foldl/5, maplist/2, maplist/3]).
 :- use_module(library(lists), [append/3, member/2]).
-:- use_module('../goals', [conjunction/2]).
+:- use_module('../program/goals', [conjunction/2]).
 :- use_module(conditions, [tidy_conditions/3]).
 :- use_module(outline, [outline_commits/2]).
 :- use_module(symbolic, [mode_arguments/4]).
@@ -99,7 +99,7 @@ condition(no(Question, Yes), All, Wanted, Module, Symbols, Symbols) -->
     ).
 
 pinned(Variable) :-
-    put_attr(Variable, zoglog_rules, pinned).
+    put_attr(Variable, zoglog_ebl_rules, pinned).
 
 attr_unify_hook(pinned, _).
 

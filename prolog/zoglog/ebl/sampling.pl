@@ -1,4 +1,4 @@
-:- module(zoglog_sampling,
+:- module(zoglog_ebl_sampling,
           [ sampled_calls/4,            % +Root, +Goals, +Predicates, -Samples
             reached/3,                  % +Root, +Goals, -Predicates
             scratch_module/2,           % +Purpose, -Module
@@ -7,9 +7,9 @@
           ]).
 :- use_module(library(apply), [foldl/4, include/3, maplist/3, maplist/4]).
 :- use_module(library(lists), [member/2]).
-:- use_module('../effects', [reachable/2]).
-:- use_module('../goals', [subgoal/3]).
-:- use_module('../program', [declared_learnable/1]).
+:- use_module('../program/effects', [reachable/2]).
+:- use_module('../program/goals', [subgoal/3]).
+:- use_module('../program/predicates', [declared_learnable/1]).
 :- use_module(copies).
 :- use_module(symbolic, [mode_arguments/4]).
 
@@ -116,7 +116,7 @@ copy_watched(Code, Copied, Predicates, Predicate) :-
     ->  copy_name(Module:Name, ' clauses', Copy),
         renamed(Head, Entry, Outer),
         renamed(Head, Copy, Inner),
-        assertz(Code:(Outer :- zoglog_sampling:entered(Predicate, Head, Within),
+        assertz(Code:(Outer :- zoglog_ebl_sampling:entered(Predicate, Head, Within),
                                Inner,
                                b_setval('$zoglog within', Within)))
     ;   Copy = Entry

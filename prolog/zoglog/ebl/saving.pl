@@ -1,4 +1,4 @@
-:- module(zoglog_saving,
+:- module(zoglog_ebl_saving,
           [ learned_text/2,             % +Root, -Text
             load_learned/5              % +Root, +File, +Text, -Count, -Stale
           ]).

@@ -1,4 +1,4 @@
-:- module(zoglog_symbolic,
+:- module(zoglog_ebl_symbolic,
           [ with_outline/2,             % +Outline, :Goal
             example_runs/3,             % +Definer:Modes, +Inputs, -Runs
             replayed_run/3,             % +Definer:Modes, +Answers, -Run
@@ -8,8 +8,8 @@
 :- use_module(library(apply), [maplist/2, maplist/4]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(pairs), [pairs_values/2]).
-:- use_module('../effects', [pure_builtin/1]).
-:- use_module('../goals', [called_goal/3, goal_form/3, subgoal/3]).
+:- use_module('../program/effects', [pure_builtin/1]).
+:- use_module('../program/goals', [called_goal/3, goal_form/3, subgoal/3]).
 :- use_module(conditions, [type_classes/2]).
 :- use_module(symbols).
 

@@ -1,4 +1,4 @@
-:- module(zoglog_symbols,
+:- module(zoglog_ebl_symbols,
           [ begin_run/3,                % +Oracle, +Fuel, +Inputs
             end_path/1,                 % +Leaf
             ended_runs/1,               % -Runs

@@ -1,4 +1,4 @@
-:- module(zoglog_tree,
+:- module(zoglog_ebl_tree,
           [ runs_tree/2,                % +Runs, -Tree
             run_name/2,                 % +Run, -Name
             tree_leaf/2,                % +Tree, -Leaf

@@ -1,12 +1,12 @@
-:- module(zoglog_utility,
+:- module(zoglog_ebl_utility,
           [ learn_rules/4               % +Root, +Goals, +Options, -Report
           ]).
 :- use_module(library(apply), [foldl/5, include/3, maplist/3, partition/4]).
 :- use_module(library(lists), [append/2, append/3, list_to_set/2, member/2, nth1/3]).
 :- use_module(library(pairs), [group_pairs_by_key/2, pairs_values/2]).
-:- use_module('../effects', [effect_free/1]).
-:- use_module('../goals', [goal_form/3]).
-:- use_module('../program', [declared_learnable/1]).
+:- use_module('../program/effects', [effect_free/1]).
+:- use_module('../program/goals', [goal_form/3]).
+:- use_module('../program/predicates', [declared_learnable/1]).
 :- use_module(compile, [compile_entry/6, tree_result/4]).
 :- use_module(copies, [copyable/1, renamed/3]).
 :- use_module(counters, [uncounted/2]).
@@ -84,7 +84,7 @@ repeatable(Root, Goal) :-
 query_time(Root, Goals, Seconds) :-
     findall(Call,
             ( member(Goal, Goals),
-              ( zoglog_server:shortcut(Root, Goal, Call) -> true ; Call = Root:Goal )
+              ( zoglog_host_server:shortcut(Root, Goal, Call) -> true ; Call = Root:Goal )
             ),
             Calls),
     least_times([Calls], [Seconds]).

@@ -3,7 +3,7 @@
             forward_solutions/3         % +Root, +Module:Goal, -Solutions
           ]).
 :- use_module(library(lists), [member/2]).
-:- use_module('../effects', [calls/2, effect_free/1, reachable/2]).
+:- use_module('../program/effects', [calls/2, effect_free/1, reachable/2]).
 :- autoload(closures, [closure_store/2, kept_closure/5]).
 :- autoload(inner_goals, [closure_goal//5]).
 

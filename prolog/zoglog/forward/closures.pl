@@ -11,15 +11,15 @@
             goal_in_closure/4           % +Store, +Module:Goal, -Relation, -Arguments
           ]).
 :- use_module(library(lists), [member/2]).
-:- use_module('../program', [predicate_kind/2, program_predicate/2, user_predicate/3]).
+:- use_module('../program/predicates', [predicate_kind/2, program_predicate/2, user_predicate/3]).
 :- use_module(fixpoint, [derive_strata/2]).
 :- use_module(inner_goals, [goal_relation/3]).
-:- use_module(ladders, [with_ladders/2]).
 :- use_module(limits, [set_limits/2]).
 :- use_module(messages, [complain/1]).
 :- use_module(plans, [forget_plans/1]).
 :- use_module(relations, [free_store/1, holds/3, new_store/1, relation/4]).
 :- use_module(strata, [program_strata/3]).
+:- use_module(thresholds, [with_ladders/2]).
 :- use_module(watching, [touched_facts/2, unchanged/1, unwatch/1, watch/3]).
 :- autoload(updates, [update_strata/4]).
 
@@ -226,8 +226,8 @@ closure_fact(Store, Goal, fact(Relation, Arguments)) :-
     Relation = derived(_),
     holds(Store, Relation, Arguments).
 
-:- multifile zoglog_program:forgetting/1.
+:- multifile zoglog_program_predicates:forgetting/1.
 
-zoglog_program:forgetting(Root) :-
+zoglog_program_predicates:forgetting(Root) :-
     retractall(kept(Root, _, _)),
     forall(store(Id, Root, _), free_closure(Id)).

@@ -11,8 +11,8 @@
 :- use_module(masks, [add_new/4, entries_size/2]).
 :- use_module(messages, [refuse/2]).
 :- use_module(plans, [fire/6]).
+:- use_module(propagation, [gathered/4]).
 :- use_module(relations).
-:- use_module(rows, [gathered/4]).
 :- use_module(strata, [packed_column/5, rule_read/3]).
 :- set_prolog_flag(optimise, true).
 

@@ -3,9 +3,9 @@
             closure_goal//5             % +Goal, +In, @Bound, @Used, -Run
           ]).
 :- use_module(library(lists), [member/2]).
-:- use_module('../effects', [reachable/2]).
-:- use_module('../goals', [called_goal/3, goal_form/3, subgoal/3]).
-:- use_module('../program', [declared_learnable/1, predicate_kind/2]).
+:- use_module('../program/effects', [reachable/2]).
+:- use_module('../program/goals', [called_goal/3, goal_form/3, subgoal/3]).
+:- use_module('../program/predicates', [declared_learnable/1, predicate_kind/2]).
 :- use_module(messages, [refuse/2]).
 :- use_module(relations, [holds/3]).
 :- use_module(variables, [all_bound/2, split_variables/4]).

@@ -7,10 +7,10 @@
 :- use_module(library(apply), [exclude/3, foldl/4, foldl/5, partition/4]).
 :- use_module(library(lists), [append/3, nth1/3, nth1/4, select/3]).
 :- use_module(library(occurs), [sub_var/2]).
-:- use_module('../goals', [conjunction/2]).
-:- use_module(ladders, [threshold/3]).
+:- use_module('../program/goals', [conjunction/2]).
 :- use_module(messages, [rule_error/3]).
 :- use_module(relations).
+:- use_module(thresholds, [threshold/3]).
 :- use_module(variables, [all_bound/2, occurs_in/2, split_variables/4]).
 
 /** <module> The order of a rule's literals, and the goals that run them
@@ -104,8 +104,8 @@ set_filter(Literals, Rest, In, Wanted, Bound, Carry, held(Variable, Block, Mask)
           Literal = match(stored(_), _),
           threshold(Comparison, Number, Threshold)
       ->  In = in(Store, _, _, _),
-          Union = ( zoglog_forward_ladders:ladder(Store, Trie-Key, Number, Threshold, Ladder)
-                  ->  zoglog_forward_ladders:passing(Ladder, Threshold, Found)
+          Union = ( zoglog_forward_thresholds:ladder(Store, Trie-Key, Number, Threshold, Ladder)
+                  ->  zoglog_forward_thresholds:passing(Ladder, Threshold, Found)
                   ;   Scan
                   )
       ;   Union = Scan

@@ -5,8 +5,8 @@
             rule_bindings/3             % +Ref, +Instance, -Bindings
           ]).
 :- use_module(library(apply), [include/3, maplist/2]).
-:- use_module('../sources', [clause_source/2, clause_written/3, source_text/2]).
-:- autoload('../lint', [nearest_predicate/3]).
+:- use_module('../program/sources', [clause_source/2, clause_written/3, source_text/2]).
+:- autoload('../program/lint', [nearest_predicate/3]).
 
 /** <module> What forward chaining says when it refuses or stops
 */

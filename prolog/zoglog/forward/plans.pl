@@ -6,12 +6,12 @@
 :- use_module(library(apply), [foldl/4, include/3]).
 :- use_module(library(lists), [member/2, nth1/3, nth1/4, select/3]).
 :- use_module(library(occurs), [sub_var/2]).
-:- use_module('../goals', [conjunction/2]).
+:- use_module('../program/goals', [conjunction/2]).
 :- use_module(joins).
 :- use_module(limits, []).
 :- use_module(masks, [include_mask/3]).
+:- use_module(propagation, []).
 :- use_module(relations).
-:- use_module(rows, []).
 :- use_module(variables, [all_bound/2, split_variables/4]).
 
 /** <module> Compiling rules, and firing them
@@ -116,7 +116,7 @@ rule(at(Position), In, Entries, _-Listed) -->
       conjunction(Goals, Join)
     },
     !,
-    [ zoglog_forward_rows:entries_rows(Entries, Rows),
+    [ zoglog_forward_propagation:entries_rows(Entries, Rows),
       findall(link(Hash, Target, Index),
               ( arg(Index, Rows, Row-_), Join, term_hash(Target, Hash) ),
               Links),

@@ -4,9 +4,9 @@
 :- use_module(library(apply), [foldl/4]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(solution_sequences), [limit/2]).
-:- use_module('../goals', [called_goal/3, goal_form/3]).
-:- use_module('../instrument', [proved/3, prover/3]).
-:- use_module('../traces', [trace_trees//3]).
+:- use_module('../explain/instrument', [proved/3, prover/3]).
+:- use_module('../explain/traces', [trace_trees//3]).
+:- use_module('../program/goals', [called_goal/3, goal_form/3]).
 :- use_module(inner_goals, [closure_goal//5, goal_relation/3]).
 :- use_module(relations, [holds/3]).
 

@@ -4,10 +4,10 @@
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [member/2, min_list/2, nth1/3]).
-:- use_module('../explain', [explanation/3]).
-:- use_module('../proof', [tree_proof/3]).
-:- use_module('../sources', [clause_source/2, fact_source/2]).
-:- use_module('../wording', [goal_text/3]).
+:- use_module('../explain/why', [explanation/3]).
+:- use_module('../program/sources', [clause_source/2, fact_source/2]).
+:- use_module('../proof/steps', [tree_proof/3]).
+:- use_module('../proof/wording', [goal_text/3]).
 :- use_module(checking, [may_loop/1]).
 :- use_module(closures, [goal_in_closure/4]).
 :- use_module(masks, [include_mask/3, place/4]).
@@ -15,8 +15,8 @@
 :- use_module(plans, [firing/4]).
 :- use_module(premises, [steps_trees/3]).
 :- use_module(relations, [entry_key/4, holds/3, owned_trie/2, relation/4]).
-:- autoload('../least_height', [forget_heights/0, tabled_tree/3]).
-:- autoload('../instrument', [prover/3]).
+:- autoload('../explain/instrument', [prover/3]).
+:- autoload('../explain/least_height', [forget_heights/0, tabled_tree/3]).
 
 /** <module> Proofs of least height, rebuilt on demand
 
@@ -82,7 +82,7 @@ searching(Store, search(Store, Known), Goal) :-
 
 tidy(Known) :-
     trie_destroy(Known),
-    ( current_module(zoglog_least_height) -> forget_heights ; true ).
+    ( current_module(zoglog_explain_least_height) -> forget_heights ; true ).
 
 expanded(_, fact(stored(Module:Name/_), Arguments), node(fact, Fact, Source, [], [])) :-
     !,

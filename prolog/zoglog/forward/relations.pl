@@ -15,8 +15,7 @@
             change_relation/4           % +Store, +Relation, +How, +Entries
           ]).
 :- use_module(library(apply), [maplist/2, maplist/3]).
-:- use_module(library(lists),
-              [append/3, clumped/2, last/2, member/2, nth1/3, nth1/4, subtract/3]).
+:- use_module(library(lists), [append/3, clumped/2, last/2, member/2, nth1/3, nth1/4, subtract/3]).
 :- use_module(masks).
 :- set_prolog_flag(optimise, true).
 

@@ -3,11 +3,11 @@
           ]).
 :- use_module(library(apply), [include/3]).
 :- use_module(library(lists), [member/2, select/3]).
-:- use_module(library(solution_sequences), [limit/2]).
 :- use_module(library(occurs), [occurrences_of_var/3, sub_var/2]).
-:- use_module('../effects', [effect_free/1]).
-:- use_module('../goals', [called_goal/3, conjuncts/2, goal_form/3, subgoal/3]).
-:- use_module('../program', [program_clause/3, user_predicate/3]).
+:- use_module(library(solution_sequences), [limit/2]).
+:- use_module('../program/effects', [effect_free/1]).
+:- use_module('../program/goals', [called_goal/3, conjuncts/2, goal_form/3, subgoal/3]).
+:- use_module('../program/predicates', [program_clause/3, user_predicate/3]).
 :- use_module(inner_goals, [closure_goal//5, goal_relation/3]).
 :- use_module(messages, [refuse/2]).
 :- use_module(variables, [all_bound/2, occurs_in/2, split_variables/4]).

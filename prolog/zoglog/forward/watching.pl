@@ -5,7 +5,7 @@
             touched_facts/2             % +Store, -Touched
           ]).
 :- use_module(library(lists), [member/2]).
-:- use_module('../program', [predicate_kind/2, program_module/2]).
+:- use_module('../program/predicates', [predicate_kind/2, program_module/2]).
 :- use_module(fixpoint, [predicate_head/3]).
 
 /** <module> Which facts have changed since a closure was derived

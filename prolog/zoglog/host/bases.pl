@@ -1,4 +1,4 @@
-:- module(zoglog_bases,
+:- module(zoglog_host_bases,
           [ new_base/2,                 % +Sandbox, -Root
             free_base/2,                % +Root, -Nothing
             sandboxed/1,                % ?Root
@@ -10,11 +10,11 @@
           ]).
 :- use_module(library(apply), [maplist/4]).
 :- use_module(library(lists), [member/2]).
-:- use_module('../program', [add_program_module/2, forget_program/1, program_module/2]).
+:- use_module('../program/predicates', [add_program_module/2, forget_program/1, program_module/2]).
 
 /** <module> Knowledge bases
 
-A knowledge base is a root module that inherits from zoglog_prelude and `system`, but not from
+A knowledge base is a root module that inherits from zoglog_host_prelude and `system`, but not from
 `user`. A module file gets a module of its own in each base that loads it, and goals that name that
 module, or `user`, are rewritten to match.
 
@@ -40,7 +40,7 @@ new_base(Sandbox, Root) :-
     ->  true
     ;   flag(zoglog_base, Number, Number + 1),
         atom_concat(kb_, Number, Root),
-        set_module(Root:base(zoglog_prelude))
+        set_module(Root:base(zoglog_host_prelude))
     ),
     add_program_module(Root, Root),
     assertz(alias(Root, user, Root)),
@@ -155,9 +155,9 @@ default(Name, Value) :-
     ;   nb_setval(Name, Value)
     ).
 
-:- multifile zoglog_program:changed/1.
+:- multifile zoglog_program_predicates:changed/1.
 
-zoglog_program:changed(Root) :-
+zoglog_program_predicates:changed(Root) :-
     forall(( setting(Root, Goal), \+ ( Goal = set_prolog_flag(Flag, _), module_flag(Flag) ) ),
            Goal).
 
@@ -192,7 +192,7 @@ free_base(Root, @(none)) :-
 lasting_trace(Root) :-
     (   module_flag(Flag),
         current_prolog_flag(Root:Flag, Value),
-        \+ current_prolog_flag(zoglog_prelude:Flag, Value)
+        \+ current_prolog_flag(zoglog_host_prelude:Flag, Value)
     ;   own_predicate(Root, Head),
         member(Property, [transparent, thread_local, wrapped(_), tabled, ssu, exported, det]),
         predicate_property(Root:Head, Property)

@@ -1,10 +1,10 @@
-:- module(zoglog_errors,
+:- module(zoglog_host_errors,
           [ error_json/2                % +Error, -Json
           ]).
 :- use_module(library(lists), [member/2]).
-:- use_module('../lint', []).
-:- use_module('../nesting', [shallow/1]).
-:- use_module('../wording', [abridged/2, small/1]).
+:- use_module('../program/lint', []).
+:- use_module('../program/nesting', [shallow/1]).
+:- use_module('../proof/wording', [abridged/2, small/1]).
 :- use_module(wire, [result_json/2]).
 
 /** <module> Prolog's exceptions, as Python raises them

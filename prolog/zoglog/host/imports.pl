@@ -1,4 +1,4 @@
-:- module(zoglog_imports,
+:- module(zoglog_host_imports,
           [ note_module_file/4,         % +Root, +Path, +Module, +Exports
             import_module_file/3        % +Root:Path, +Into, +Imports
           ]).
@@ -61,7 +61,7 @@ import_as(name(New), Name/Arity, Module, Into) :-
     retractall(Into:Head),
     assertz(Into:(Head :- Module:Goal)).
 
-:- multifile zoglog_program:forgetting/1.
+:- multifile zoglog_program_predicates:forgetting/1.
 
-zoglog_program:forgetting(Root) :-
+zoglog_program_predicates:forgetting(Root) :-
     retractall(module_file(Root, _, _, _)).

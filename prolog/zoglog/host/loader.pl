@@ -1,8 +1,8 @@
-:- module(zoglog_loader,
+:- module(zoglog_host_loader,
           [ load_source/5               % +Root, +Key, +Path, +Line, +Text
           ]).
 :- use_module(library(lists), [append/3, member/2]).
-:- use_module('../nesting', [must_be_shallow/1]).
+:- use_module('../program/nesting', [must_be_shallow/1]).
 :- use_module(bases,
               [ base_module/3, remember_flag/3, remember_globals/1, remember_library/3,
                 requalified/3, sandboxed/1
@@ -13,9 +13,9 @@
               ]).
 :- use_module(wire, [host_call/4]).
 :- autoload(library(error), [must_be/2]).
-:- autoload('../effects', [effect_free/1]).
+:- autoload('../program/effects', [effect_free/1]).
 :- autoload(imports, [import_module_file/3, note_module_file/4]).
-:- autoload(sandboxing, [check_clause/1, check_directive/2, check_goal/2]).
+:- autoload(sandbox, [check_clause/1, check_directive/2, check_goal/2]).
 
 /** <module> Loading Prolog text into a knowledge base
 

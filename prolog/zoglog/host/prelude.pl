@@ -1,7 +1,7 @@
-:- module(zoglog_prelude, []).
+:- module(zoglog_host_prelude, []).
 :- set_module(base(system)).
-:- use_module('../functions', [python_function/3, python_generator/3]).
-:- use_module('../model_goals').
+:- use_module('../models/functions', [python_function/3, python_generator/3]).
+:- use_module('../models/goals').
 
 /** <module> What every knowledge base inherits
 

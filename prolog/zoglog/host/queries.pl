@@ -1,4 +1,4 @@
-:- module(zoglog_queries,
+:- module(zoglog_host_queries,
           [ text_goal/4,                % +Root, +Text, +Bindings, -Goal
             text_term/4,                % +Root, +Text, -Term, -Names
             text_query/6,               % +Root, +Text, +Parameters, -Values, -Outputs, -Goal
@@ -11,13 +11,13 @@
           ]).
 :- use_module(library(apply), [exclude/3, maplist/3, maplist/4]).
 :- use_module(library(lists), [append/3]).
-:- use_module('../nesting', [must_be_shallow/1]).
+:- use_module('../program/nesting', [must_be_shallow/1]).
 :- use_module(bases, [requalified/3, sandboxed/1]).
 :- use_module(wire, [answer_json/3, constants/2]).
 :- autoload(library(occurs), [sub_term/2]).
-:- autoload('../effects', [effect_free/1, finite/1]).
+:- autoload('../program/effects', [effect_free/1, finite/1]).
 :- autoload(errors, [error_json/2]).
-:- autoload(sandboxing, [check_goal/2]).
+:- autoload(sandbox, [check_goal/2]).
 
 /** <module> Goals that come from Python
 

@@ -1,10 +1,11 @@
-:- module(zoglog_server,
+:- module(zoglog_host_server,
           [ exchange/3,                 % +Engine, +Request, -Reply
             start/1                     % :Python
           ]).
 :- use_module(library(prolog_wrap), [wrap_predicate/4]).
-:- use_module('../declarations', []).
-:- use_module('../program', [refresh/1]).
+:- use_module('../program/declarations', []).
+:- use_module('../program/library', [library_module/2]).
+:- use_module('../program/predicates', [refresh/1]).
 :- use_module(queries, [answer_rows/3, answers/5, prepare/5, prepared_goal/4]).
 :- use_module(wire).
 :- autoload(library(aggregate), [aggregate_all/3]).
@@ -23,7 +24,7 @@ suspended inside a goal while Python iterates over its answers.
 
 :- multifile shortcut/3.
 
-:- dynamic engine/2, service_module/2.
+:- dynamic engine/2.
 :- meta_predicate start(2).
 
 %!  exchange(+Engine:integer, +Request:string, -Reply:string) is semidet.
@@ -105,7 +106,7 @@ request(prepare(Id, Text, Parameters), Root, _, Json) :-
 request(named(Names, Request), Root, _, Json) :-
     request(Request, Root, Names, Json).
 request(call(File, Name, Arguments), _, _, Json) :-
-    service(File, Module),
+    library_module(File, Module),
     Closure =.. [Name|Arguments],
     call(Module:Closure, Result),
     result_json(Result, Json).
@@ -130,16 +131,6 @@ suspend(Root, Batch, Request) :-
     text_request(Text, Request),
     refresh(Root).
 
-service(File, Module) :-
-    (   service_module(File, Module)
-    ->  true
-    ;   module_property(zoglog_program, file(Sibling)),
-        absolute_file_name(File, Path, [relative_to(Sibling), file_type(prolog), access(read)]),
-        sig_atomic(use_module(Path, [])),
-        module_property(Module, file(Path)),
-        assertz(service_module(File, Module))
-    ).
-
 % Python runs its signal handlers, and looks at the clock.
 poll(Id) :-
     host_call(none, poll, [Id], _).
@@ -151,7 +142,7 @@ poll(Id) :-
 start(Python) :-
     use_transport(Python),
     wrap_predicate(system:halt(_), zoglog, _, throw(error(zoglog(prolog, halt), _))),
-    wrap_predicate(system:sleep(Time), zoglog, Sleep, zoglog_server:doze(Time, Sleep)),
+    wrap_predicate(system:sleep(Time), zoglog, Sleep, zoglog_host_server:doze(Time, Sleep)),
     set_stream(user_output, encoding(utf8)),
     set_stream(user_error, encoding(utf8)).
 

@@ -1,4 +1,4 @@
-:- module(zoglog_store,
+:- module(zoglog_host_store,
           [ atomically/1,               % :Change
             begin_unit/3,               % +Root, +Key, -Unit
             loaded_unit/2,              % +Root, +Key
@@ -10,9 +10,10 @@
             before_directive/2          % +Root, +Risk
           ]).
 :- use_module(library(lists), [member/2]).
-:- use_module('../program', [program_module/2, program_predicate/2]).
-:- use_module('../sources', []).
-:- use_module(opening, [close_predicates/0, disown/1, dynamic_for_good/1, open_predicate/2]).
+:- use_module('../program/predicates', [program_module/2, program_predicate/2]).
+:- use_module('../program/sources', []).
+:- use_module(dynamic_predicates,
+              [close_predicates/0, disown/1, dynamic_for_good/1, open_predicate/2]).
 
 /** <module> Changing a knowledge base, all or nothing
 
@@ -88,7 +89,7 @@ supersede(Root, Key, Others) :-
     forall(( unit_predicate(Unit, Module:Name/Arity),
              functor(Head, Name, Arity),
              clause(Module:Head, _, Ref),
-             zoglog_sources:origin(Ref, Older, _),
+             zoglog_program_sources:origin(Ref, Older, _),
              Older \== Unit,
              \+ \+ unit(Root, Others, Older),
              ( Head = '$zoglog'(Declaration) -> redeclared(Unit, Module, Declaration) ; true )
@@ -99,15 +100,15 @@ redeclared(Unit, Module, Declaration) :-
     Declaration =.. [Kind, Subject|_],
     clause(Module:'$zoglog'(Newer), true, Ref),
     Newer =.. [Kind, Subject|_],
-    zoglog_sources:origin(Ref, Unit, _),
+    zoglog_program_sources:origin(Ref, Unit, _),
     !.
 
 unit_predicate(Unit, Predicate) :-
     findall(Each,
-            (   zoglog_sources:origin(Ref, Unit, _),
+            (   zoglog_program_sources:origin(Ref, Unit, _),
                 \+ clause_property(Ref, erased),
                 clause_property(Ref, predicate(Each))
-            ;   zoglog_sources:table_rows(Name, Module, Unit, _, Record),
+            ;   zoglog_program_sources:table_rows(Name, Module, Unit, _, Record),
                 instance(Record, _-[Row|_]),
                 length(Row, Arity),
                 Each = Module:Name/Arity
@@ -119,14 +120,14 @@ unit_predicate(Unit, Predicate) :-
 remove_unit(Unit) :-
     forall(unit_predicate(Unit, Predicate), open_predicate(Predicate, keep)),
     forall(retract(tabling(Unit, _, Tabled)), forall(member(Each, Tabled), untable(Each))),
-    forall(zoglog_sources:origin(Ref, Unit, _), erase_clause(Ref)),
-    forall(retract(zoglog_sources:table_rows(Name, Module, Unit, _, Record)),
+    forall(zoglog_program_sources:origin(Ref, Unit, _), erase_clause(Ref)),
+    forall(retract(zoglog_program_sources:table_rows(Name, Module, Unit, _, Record)),
            remove_rows(Module, Name, Record)),
     retractall(unit(_, _, Unit)).
 
 erase_clause(Ref) :-
-    retractall(zoglog_sources:origin(Ref, _, _)),
-    retractall(zoglog_sources:written(Ref, _, _)),
+    retractall(zoglog_program_sources:origin(Ref, _, _)),
+    retractall(zoglog_program_sources:written(Ref, _, _)),
     (   clause_property(Ref, erased)
     ->  true
     ;   erase(Ref)
@@ -142,7 +143,7 @@ remove_rows(Module, Name, Record) :-
     length(Cells, Arity),
     Head =.. [Name|Cells],
     forall(( clause(Module:Head, true, Ref),
-             \+ zoglog_sources:origin(Ref, _, _),
+             \+ zoglog_program_sources:origin(Ref, _, _),
              count(Left, Cells, -1)
            ),
            erase(Ref)).
@@ -157,7 +158,7 @@ count(Trie, Key, Change) :-
     trie_update(Trie, Key, After).
 
 drop_record(Record) :-
-    forall(retract(zoglog_sources:table_index(Record, Trie)), trie_destroy(Trie)),
+    forall(retract(zoglog_program_sources:table_index(Record, Trie)), trie_destroy(Trie)),
     erase(Record).
 
 		 /*******************************
@@ -182,9 +183,9 @@ add_clause(Unit, Qualified, Source, Written, Stays) :-
 
 store(Clause, Unit, Source, Written) :-
     assert_clause(Clause, Ref),
-    assertz(zoglog_sources:origin(Ref, Unit, Source)),
+    assertz(zoglog_program_sources:origin(Ref, Unit, Source)),
     (   Written = Original-Names
-    ->  assertz(zoglog_sources:written(Ref, Original, Names))
+    ->  assertz(zoglog_program_sources:written(Ref, Original, Names))
     ;   true
     ).
 
@@ -215,7 +216,7 @@ add_rows(Unit, Module:Name/Arity, Label, Numbers, Rows) :-
     (   Rows == []
     ->  dynamic_for_good(Module:Name/Arity)
     ;   sig_atomic(( recordz(zoglog_rows, Numbers-Rows, Record),
-                     assertz(zoglog_sources:table_rows(Name, Module, Unit, Label, Record)),
+                     assertz(zoglog_program_sources:table_rows(Name, Module, Unit, Label, Record)),
                      assert_rows(Rows, Module, Name)
                    ))
     ).
@@ -272,11 +273,11 @@ remove_clauses(Qualified, Count) :-
     (   clause(Module:Any, _)
     ->  true
     ;   dynamic_for_good(Module:Name/Arity),
-        forall(( zoglog_sources:table_rows(Name, Module, _, _, Record),
+        forall(( zoglog_program_sources:table_rows(Name, Module, _, _, Record),
                  instance(Record, _-[Row|_]),
                  length(Row, Arity)
                ),
-               ( retractall(zoglog_sources:table_rows(_, _, _, _, Record)), drop_record(Record) ))
+               ( retractall(zoglog_program_sources:table_rows(_, _, _, _, Record)), drop_record(Record) ))
     ).
 
 		 /*******************************
@@ -310,7 +311,7 @@ save(Module:Name/Arity) :-
     ;   functor(Head, Name, Arity),
         findall(Saved, saved_clause(Module:Head, Saved), Clauses),
         findall(table(Unit, Label, Rows),
-                ( zoglog_sources:table_rows(Name, Module, Unit, Label, Record),
+                ( zoglog_program_sources:table_rows(Name, Module, Unit, Label, Record),
                   instance(Record, Rows)
                 ),
                 Tables),
@@ -320,8 +321,8 @@ save(Module:Name/Arity) :-
 
 saved_clause(Module:Head, clause(Clause, Origin, Written)) :-
     rule(Module:Head, Clause, Ref),
-    ( zoglog_sources:origin(Ref, Unit, Source) -> Origin = Unit-Source ; Origin = none ),
-    ( zoglog_sources:written(Ref, Original, Names) -> Written = Original-Names ; Written = none ).
+    ( zoglog_program_sources:origin(Ref, Unit, Source) -> Origin = Unit-Source ; Origin = none ),
+    ( zoglog_program_sources:written(Ref, Original, Names) -> Written = Original-Names ; Written = none ).
 
 restore(Module:Name/Arity, Clauses, Tables) :-
     open_predicate(Module:Name/Arity, static),
@@ -333,17 +334,17 @@ restore(Module:Name/Arity, Clauses, Tables) :-
            ;   assert_clause(Module:Clause, _)
            )),
     forall(( member(table(Unit, Label, Rows), Tables),
-             \+ zoglog_sources:table_rows(Name, Module, Unit, Label, _)
+             \+ zoglog_program_sources:table_rows(Name, Module, Unit, Label, _)
            ),
            ( recordz(zoglog_rows, Rows, Record),
-             assertz(zoglog_sources:table_rows(Name, Module, Unit, Label, Record))
+             assertz(zoglog_program_sources:table_rows(Name, Module, Unit, Label, Record))
            )).
 
 restore_state(Root, Predicates, Operators) :-
     close_predicates,
     forall(( program_predicate(Root, Module:Head),
              \+ memberchk(Module:Head, Predicates),
-             \+ ( clause(Module:Head, _, Ref), zoglog_sources:origin(Ref, _, _) ),
+             \+ ( clause(Module:Head, _, Ref), zoglog_program_sources:origin(Ref, _, _) ),
              functor(Head, Name, Arity)
            ),
            abolish(Module:Name/Arity)),
@@ -356,11 +357,11 @@ restore_state(Root, Predicates, Operators) :-
            ),
            op(Priority, Type, Root:Name)).
 
-:- multifile zoglog_program:forgetting/1, prolog:error_message//1.
+:- multifile zoglog_program_predicates:forgetting/1, prolog:error_message//1.
 
-zoglog_program:forgetting(Root) :-
+zoglog_program_predicates:forgetting(Root) :-
     forall(( program_module(Root, Module),
-             retract(zoglog_sources:table_rows(_, Module, _, _, Record))
+             retract(zoglog_program_sources:table_rows(_, Module, _, _, Record))
            ),
            drop_record(Record)),
     forall(unit(Root, _, Unit), remove_unit(Unit)),

@@ -1,4 +1,4 @@
-:- module(zoglog_wire,
+:- module(zoglog_host_wire,
           [ text_request/2,             % +Text, -Term
             json_text/2,                % +Json, -Text
             result_json/2,              % +Term, -Json

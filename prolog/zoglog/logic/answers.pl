@@ -1,4 +1,4 @@
-:- module(zoglog_answers,
+:- module(zoglog_logic_answers,
           [ answers/5,                  % +Assumptions, +Limit, +Strategy, +Effort, -Answers
             answer_assumptions/3        % +Assumptions, +Alternatives, -Narrowed
           ]).

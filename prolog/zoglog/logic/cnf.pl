@@ -1,4 +1,4 @@
-:- module(zoglog_cnf,
+:- module(zoglog_logic_cnf,
           [ clausal_form/6,             % +Limit, +Formula, -Steps, -Clauses, +Names0, -Names
             formulas_clausal_form/4,    % +Formulas, +Definitional, -Steps, -Clauses
             tidy_clause/2               % +Literals, -Clause

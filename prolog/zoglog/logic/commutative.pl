@@ -1,4 +1,4 @@
-:- module(zoglog_commutative,
+:- module(zoglog_logic_commutative,
           [ note_law/1,                 % +Frozen
             rearranges/1,               % +Frozen
             clear_laws/0

@@ -1,9 +1,9 @@
-:- module(zoglog_derivation,
+:- module(zoglog_logic_derivation,
           [ derivation_proof/4          % +Id, +Ancestors, +Sources, -Proof
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(assoc), [get_assoc/3]).
-:- use_module('../proof', [tree_proof/3]).
+:- use_module('../proof/steps', [tree_proof/3]).
 :- use_module(formula, [clause_formula/2]).
 :- use_module(rewrite, [replayed/4]).
 :- use_module(terms, [formula_term/2, lettered/2]).

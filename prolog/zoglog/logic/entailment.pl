@@ -1,4 +1,4 @@
-:- module(zoglog_entailment,
+:- module(zoglog_logic_entailment,
           [ entailment/3,               % +Premises, +Conclusion, -Outcome
             constraints/6               % +B, +H, +D, +C, -Constraints, -Consistent
           ]).

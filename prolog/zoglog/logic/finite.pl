@@ -1,4 +1,4 @@
-:- module(zoglog_finite,
+:- module(zoglog_logic_finite,
           [ finite_model/4,             % +Symbols, +Clauses, +Size, -Model
             true_in/2                   % +Model, +Formula
           ]).

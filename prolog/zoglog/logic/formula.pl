@@ -1,4 +1,4 @@
-:- module(zoglog_formula,
+:- module(zoglog_logic_formula,
           [ formula_parts/4,            % +Formula, -Parts, -Rebuilt, -NewParts
             formula_atoms/2,            % +Formula, -Atoms
             map_atoms/3,                % :Goal, +Formula0, -Formula

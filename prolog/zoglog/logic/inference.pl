@@ -1,4 +1,4 @@
-:- module(zoglog_inference,
+:- module(zoglog_logic_inference,
           [ clause_roles/4,             % +Selection, +Frozen, +Literals, -Roles
             add_partner/4,              % +Id, +Roles, -Refs, ?Tail
             conclusion/4,               % +Id, +Roles, -Frozen, -Origin

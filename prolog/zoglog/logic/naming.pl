@@ -1,4 +1,4 @@
-:- module(zoglog_naming,
+:- module(zoglog_logic_naming,
           [ definitions/5,              % +Limit, +Formula, -Defined, +Names0, -Names
             clause_count/2              % +Formula, -Count
           ]).

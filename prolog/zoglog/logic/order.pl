@@ -1,4 +1,4 @@
-:- module(zoglog_order,
+:- module(zoglog_logic_order,
           [ set_order/2,                % +Kind, +Symbols
             clear_order/0,
             greater/2,                  % +Term1, +Term2

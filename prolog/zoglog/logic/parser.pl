@@ -1,4 +1,4 @@
-:- module(zoglog_parser,
+:- module(zoglog_logic_parser,
           [ parse_text/4,               % +Dialect, :Grammar, +Text, +Origin
             formula//2,                 % +Dialect, -Formula
             term//1,                    % -Term
@@ -11,8 +11,8 @@
             term_operator/2             % ?Name, ?Priority
           ]).
 :- encoding(utf8).
-:- use_module(library(lists), [last/2, member/2]).
 :- use_module(library(apply), [maplist/2]).
+:- use_module(library(lists), [last/2, member/2]).
 :- use_module(formula, [junction/3, quantified/4]).
 :- use_module(limits, [max_nesting/1, refuse/2]).
 :- use_module(tokens, [syntax_error_at/2, tokens/3]).

@@ -1,4 +1,4 @@
-:- module(zoglog_preprocess,
+:- module(zoglog_logic_preprocess,
           [ prepared/4,                 % +Assumptions, +Limit, -Sources, -Clauses
             without_pure/2,             % +Clauses0, -Clauses
             relevant/3                  % +Axioms, +Clauses0, -Clauses

@@ -1,4 +1,4 @@
-:- module(zoglog_problem,
+:- module(zoglog_logic_problem,
           [ read_formulas/2,            % +Sources, -Formulas
             read_problem/3,             % +Premises, +Conjecture, -Inputs
             read_terms/2,               % +Sources, -Terms

@@ -1,4 +1,4 @@
-:- module(zoglog_propositional,
+:- module(zoglog_logic_propositional,
           [ formula_models/4,           % +Formula, +Most, -Atoms, -Models
             truth_table/3               % +Formulas, -Atoms, -Rows
           ]).
@@ -8,8 +8,7 @@
 :- use_module(library(lists), [append/3]).
 :- use_module(library(solution_sequences), [limit/2]).
 :- use_module(formula,
-              [ clause_formula/2, clause_numbers/3, formula_atoms/2, numbered_atoms/3,
-                taken_names/2
+              [ clause_formula/2, clause_numbers/3, formula_atoms/2, numbered_atoms/3, taken_names/2
               ]).
 :- use_module(limits, [refuse/2]).
 :- autoload(cnf, [clausal_form/6]).

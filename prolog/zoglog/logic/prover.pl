@@ -1,4 +1,4 @@
-:- module(zoglog_prover,
+:- module(zoglog_logic_prover,
           [ verdict/3,                  % +Inputs, +Options, -Verdict
             verdict_status/3            % +Inputs, +Verdict, -Status
           ]).

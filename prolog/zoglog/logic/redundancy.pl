@@ -1,4 +1,4 @@
-:- module(zoglog_redundancy,
+:- module(zoglog_logic_redundancy,
           [ simplified/4,               % +Literals0, +Origin0, -Literals, -Origin
             contracted/4,               % +Literals0, +Origin0, -Literals, -Origin
             add_simplifier/5,           % +Id, +Frozen, +Literals, -Refs, ?Tail

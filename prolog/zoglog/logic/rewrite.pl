@@ -1,4 +1,4 @@
-:- module(zoglog_rewrite,
+:- module(zoglog_logic_rewrite,
           [ compile_signature/4,        % +Symbols, +GoalSymbols, +Weights, +MaxSize
             clear_rewriting/0,
             clause_weights/3,           % +Literals, -Size, -Distance

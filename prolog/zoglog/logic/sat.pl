@@ -1,4 +1,4 @@
-:- module(zoglog_sat,
+:- module(zoglog_logic_sat,
           [ satisfying/3,               % +Count, +Clauses, -Values
             solutions/5                 % +Count, +Clauses, +Shown, +Most, -Solutions
           ]).

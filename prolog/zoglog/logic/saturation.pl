@@ -1,4 +1,4 @@
-:- module(zoglog_saturation,
+:- module(zoglog_logic_saturation,
           [ saturation/4                % +Clauses, +Strategy, +Effort, -Outcome
           ]).
 :- set_prolog_flag(optimise, true).
@@ -9,8 +9,8 @@
 :- use_module(library(pairs), [map_list_to_pairs/3, pairs_values/2]).
 :- use_module(library(terms), [term_size/2]).
 :- use_module(library(varnumbers), [varnumbers/2]).
-:- use_module(formula, [atoms_symbols/2]).
 :- use_module(commutative, [clear_laws/0, note_law/1, rearranges/1]).
+:- use_module(formula, [atoms_symbols/2]).
 :- use_module(inference).
 :- use_module(limits, [on_time/0, within_effort/2]).
 :- use_module(order, [clear_order/0, set_order/2]).

@@ -1,4 +1,4 @@
-:- module(zoglog_tokens,
+:- module(zoglog_logic_tokens,
           [ tokens/3,                   % +Dialect, +Codes, -Tokens
             syntax_error_at/2           % +Problem, +Rest
           ]).

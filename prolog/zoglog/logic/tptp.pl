@@ -1,15 +1,15 @@
-:- module(zoglog_tptp,
+:- module(zoglog_logic_tptp,
           [ tptp_file_inputs/2,         % +File, -Inputs
             tptp_text_inputs/3          % +Text, +File, -Inputs
           ]).
 :- use_module(library(apply), [foldl/4, foldl/5, include/3]).
-:- autoload(library(filesex), [directory_file_path/3]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(readutil), [read_file_to_string/3]).
 :- use_module(formula, [closure/2]).
 :- use_module(limits, [on_time/0, refuse/2]).
 :- use_module(parser, [expect//1, formula//2, parse_text/4, unexpected//1]).
 :- use_module(tokens, [syntax_error_at/2]).
+:- autoload(library(filesex), [directory_file_path/3]).
 
 /** <module> TPTP problem files
 

@@ -1,4 +1,4 @@
-:- module(zoglog_unify,
+:- module(zoglog_logic_unify,
           [ unification/5               % +Left, +Right, +Tracing, -Outcome, -Steps
           ]).
 :- use_module(library(apply), [foldl/5, maplist/3]).
@@ -31,7 +31,7 @@ unification(Left, Right, Tracing, Outcome, Steps) :-
     ;   Outcome = Failure
     ).
 
-label(Variable, Name) :- put_attr(Variable, zoglog_unify, Name).
+label(Variable, Name) :- put_attr(Variable, zoglog_logic_unify, Name).
 
 binding('$VAR'(Name), Value) --> ( { Value == '$VAR'(Name) } -> [] ; [Name = Value] ).
 
@@ -55,7 +55,7 @@ rule(S, T, Rule, A, B) :-
     ;   nonvar(S), var(T) -> rule(T, S, Rule, A, B)
     ;   A = S, B = T,
         (   var(S)
-        ->  ( \+ ( del_attr(S, zoglog_unify), unify_with_occurs_check(S, T) ) -> Rule = occurs
+        ->  ( \+ ( del_attr(S, zoglog_logic_unify), unify_with_occurs_check(S, T) ) -> Rule = occurs
             ; Rule = bind )
         ;   compound(S), compound(T),
             compound_name_arity(S, Name, Arity), compound_name_arity(T, Name, Arity)
@@ -65,7 +65,7 @@ rule(S, T, Rule, A, B) :-
     ).
 
 applied(delete, _, _, _) --> [].
-applied(bind, Variable, Value, _) --> { del_attr(Variable, zoglog_unify), Variable = Value }.
+applied(bind, Variable, Value, _) --> { del_attr(Variable, zoglog_logic_unify), Variable = Value }.
 applied(decompose, S, T, Path) -->
     { compound_name_arguments(S, Name, Ss), compound_name_arguments(T, Name, Ts) },
     arguments(Ss, Ts, Name, 1, Path).
@@ -85,7 +85,7 @@ frozen(Terms, Frozen) :-
 frozen(Depth, Term, Frozen, Room0, Room) :-
     succ(Room1, Room0),
     (   var(Term)
-    ->  get_attr(Term, zoglog_unify, Frozen), Room = Room1
+    ->  get_attr(Term, zoglog_logic_unify, Frozen), Room = Room1
     ;   atomic(Term)
     ->  Frozen = Term, Room = Room1
     ;   succ(Deeper, Depth),

@@ -57,7 +57,7 @@ class Transport:
             self._local.attachment = _Attachment()
         try:
             reply: str | None = janus.apply_once(
-                "zoglog_server", "exchange", engine, request, fail=None
+                "zoglog_host_server", "exchange", engine, request, fail=None
             )
         except janus.PrologError:
             return None

@@ -96,7 +96,7 @@ class Transport:
             held.PL_release_string_buffers_from_mark,
             held.PL_rewind_foreign_frame,
         )
-        self._exchange = c_size_t(held.PL_predicate(b"exchange", 3, b"zoglog_server"))
+        self._exchange = c_size_t(held.PL_predicate(b"exchange", 3, b"zoglog_host_server"))
 
     def _attachment(self) -> _Attachment:
         self._guard.handler  # noqa: B018 - makes this thread's, before it is needed

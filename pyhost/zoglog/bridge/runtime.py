@@ -61,7 +61,9 @@ class Runtime:
             ) from None
         transport: _Transport = module.Transport(callback, self._interrupted)
         server = atom_text(str(bundled("prolog") / "zoglog" / "host" / "server.pl"))
-        if not transport.run(f"use_module({server}, []), zoglog_server:start({transport.python})"):
+        if not transport.run(
+            f"use_module({server}, []), zoglog_host_server:start({transport.python})"
+        ):
             raise EngineError("SWI-Prolog could not load zoglog's library. Reinstall zoglog.")
         self.exchange = transport.exchange
         self.running: dict[int, Watched] = {}

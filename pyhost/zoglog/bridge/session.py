@@ -190,7 +190,7 @@ class Session:
         if self.sandbox:
             raise InputError("The top level runs any goal, so it cannot be opened in a sandbox.")
         interrupt = signal.getsignal(signal.SIGINT)
-        self._system.exchange(0, f"call('host/toplevel',toplevel,[{self.root}])")
+        self._system.exchange(0, f"call('host/api/toplevel',toplevel,[{self.root}])")
         if threading.current_thread() is threading.main_thread():
             signal.signal(signal.SIGINT, interrupt)  # the top level took it over
 

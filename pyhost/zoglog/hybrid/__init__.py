@@ -1,4 +1,4 @@
-"""Learned models and Python functions as predicates. ``prolog/zoglog/models.pl`` calls this."""
+"""Learned models and Python functions as predicates, for ``prolog/zoglog/models``."""
 
 from zoglog.hybrid.registry import Registry
 

@@ -278,7 +278,7 @@ class KnowledgeBase:
 
     def check(self) -> list[Problem]:
         """Return the undefined predicates, singleton variables and left recursions."""
-        return [Problem(*row) for row in self._program.call("host/explaining", "problems")]
+        return [Problem(*row) for row in self._program.call("host/api/explaining", "problems")]
 
     # Learning rules from proofs
 

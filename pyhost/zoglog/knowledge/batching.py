@@ -72,7 +72,7 @@ def _run(shipment: _Shipment | _Parcel, job: _Job, rows: list[Any]) -> list[Any]
     given = (job.goal, job.parameters, Rows(rows))
     if job.suggest is None:
         names, found = program.call(
-            "host/rows", "first_answers", *given, job.errors, timeout=timeout
+            "host/api/batches", "first_answers", *given, job.errors, timeout=timeout
         )
         with without_collection():
             return answers_of(program.session, names, found)

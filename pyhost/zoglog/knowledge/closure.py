@@ -62,7 +62,7 @@ class _Store:
         self.known = 0
         self.readers: weakref.WeakSet[Closure] = weakref.WeakSet()
         system = session._system
-        drop = partial(system.exchange, 0, f"call('forward/host',drop_closure,[{number}])")
+        drop = partial(system.exchange, 0, f"call('host/api/forward',drop_closure,[{number}])")
         weakref.finalize(self, system.later, drop).atexit = False
 
 
@@ -74,7 +74,7 @@ class _Lineage:
         self.latest: _Store | None = None
 
     def call(self, name: str, *arguments: object, timeout: float | None) -> Any:
-        """Call a predicate of ``forward/host.pl``."""
+        """Call a predicate of ``host/api/forward.pl``."""
         session, progress = self.session, Progress("Facts derived")
 
         def report(name: str, arity: int, round: int, facts: int) -> None:
@@ -82,7 +82,7 @@ class _Lineage:
 
         with session.lock:
             session.functions["derive_progress"] = report
-            return session.call("forward/host", name, session.root, *arguments, timeout=timeout)
+            return session.call("host/api/forward", name, session.root, *arguments, timeout=timeout)
 
     def derive(self, wanted: list[object], options: list[Any], timeout: float | None) -> "Closure":
         """Update the latest closure if that can be done, and otherwise derive a new one."""

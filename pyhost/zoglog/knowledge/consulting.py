@@ -92,7 +92,7 @@ def _run(
     session.functions[name] = wait
     try:
         return program.call(
-            "consultation/host", "consult_rows", text, list(values), list(values.values()),
+            "host/api/consultation", "consult_rows", text, list(values), list(values.values()),
             known, Term(kind, name), timeout=timeout,
         )  # fmt: skip
     finally:

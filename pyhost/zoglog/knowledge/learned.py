@@ -68,12 +68,12 @@ class LearnedRules(Sequence[LearnedRule]):
 
     def _call(self, file: str, name: str, *arguments: object) -> Any:
         with self._program.session.lock:
-            return self._program.call(f"ebl/{file}", name, *arguments)
+            return self._program.call(file, name, *arguments)
 
     def _listed(self) -> list[tuple[list[str], LearnedRule]]:
         return [
             (paths, LearnedRule(text, modes, hits, idle))
-            for modes, paths, text, hits, idle in self._call("host", "listed")
+            for modes, paths, text, hits, idle in self._call("host/api/ebl", "listed")
         ]
 
     def __iter__(self) -> Iterator[LearnedRule]:
@@ -107,7 +107,7 @@ class LearnedRules(Sequence[LearnedRule]):
         if not isinstance(rule, Rule):
             raise InputError(f"add takes a rule from generalize, not a {type(rule).__name__}.")
         with self._program.session.lock:
-            outcome = self._call("host", "added", *rule._query)
+            outcome = self._call("host/api/ebl", "added", *rule._query)
             if isinstance(outcome, list):
                 modes, path = outcome
                 return next(r for paths, r in self._listed() if r.modes == modes and path in paths)
@@ -121,7 +121,7 @@ class LearnedRules(Sequence[LearnedRule]):
         """Drop the rules that answered none of the last `unused_for` calls. Return how many."""
         if isinstance(unused_for, bool) or not isinstance(unused_for, int) or unused_for < 0:
             raise InputError(f"unused_for is a number of queries, 0 or more; not {unused_for!r}.")
-        count: int = self._call("learned", "forget_rules", unused_for)
+        count: int = self._call("ebl/learned", "forget_rules", unused_for)
         return count
 
     def clear(self) -> None:
@@ -130,7 +130,7 @@ class LearnedRules(Sequence[LearnedRule]):
 
     def save(self, path: PathLike) -> None:
         """Write the rules as Prolog, with a fingerprint of the clauses that they came from."""
-        write_text(path, self._call("saving", "learned_text"))
+        write_text(path, self._call("ebl/saving", "learned_text"))
 
     def load(self, path: PathLike) -> int:
         """Add the rules of a saved file, and return how many. The file is data, and is not run.
@@ -141,7 +141,7 @@ class LearnedRules(Sequence[LearnedRule]):
             InputError: The file is not as it was saved. Nothing is added then.
         """
         text, name = read_source(path), Path(path).name
-        count, stale = self._call("host", "loaded", name, text)
+        count, stale = self._call("host/api/ebl", "loaded", name, text)
         if stale:
             message = (
                 f"{name}: the rules of {', '.join(stale)} were learned from other clauses, "

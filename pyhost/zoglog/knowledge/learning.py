@@ -23,7 +23,7 @@ def generalize(
     if isinstance(example, Explanation):
         example = str(example.data.get("query", example.goal))
     text = checked_text(example, values)
-    clause, *proofs = program.call("ebl/host", "generalized", text, values, timeout=timeout)
+    clause, *proofs = program.call("host/api/ebl", "generalized", text, values, timeout=timeout)
     general, concrete = map(Explanation.from_steps, proofs)
     return Rule(clause, general, concrete, (text, values))
 
@@ -43,7 +43,7 @@ def learn(
     options = [Term("keep", keep), Term("complete", bool(complete))]
     with program.session.lock:
         trained, held_out, speedup, predicates = program.call(
-            "ebl/host", "learnt", queries, options, timeout=timeout
+            "host/api/ebl", "learnt", queries, options, timeout=timeout
         )
     rules = [KeptRule(*rule) for *_, kept in predicates for rule in kept]
     rules.sort(key=lambda rule: -(rule.gain or 0))
@@ -56,7 +56,7 @@ def profile(
 ) -> Profile:
     """Do what `KnowledgeBase.profile` describes."""
     queries = _queries(program, goal, rows)
-    count, total, found = program.call("ebl/host", "profiled", queries, timeout=timeout)
+    count, total, found = program.call("host/api/ebl", "profiled", queries, timeout=timeout)
     entries = [
         ProfileEntry(name, calls, time, time / total, advice, modes and f":- learnable({modes}).")
         for name, calls, time, advice, modes in found

@@ -63,10 +63,10 @@ class Program:
         """Make one change, and let go of the models that no clause names after it."""
         with self.session.lock:
             try:
-                return self.call("host/changes", name, *arguments, timeout=timeout)
+                return self.call("host/api/changes", name, *arguments, timeout=timeout)
             finally:
                 if name != "add_facts" and self._registry.has_models():
-                    self._registry.keep_only(self.call("models", "python_keys"))
+                    self._registry.keep_only(self.call("models/calls", "python_keys"))
                     self._watch_models()
 
     def load_file(self, path: PathLike, timeout: float | None) -> None:
@@ -103,7 +103,7 @@ class Program:
         with self.session.lock:
             return {
                 "format": _PICKLE_FORMAT,
-                "program": self.call("host/snapshot", "snapshot"),
+                "program": self.call("host/api/snapshot", "snapshot"),
                 "sandbox": self.session.sandbox,
                 "timeout": self.session.timeout,
                 "told_lines": self._told_lines,
@@ -115,7 +115,7 @@ class Program:
             raise InputError("This knowledge base was pickled by a later zoglog. Upgrade zoglog.")
         Program.__init__(self, state["sandbox"], registry=state["registry"])
         self._told_lines = state["told_lines"]
-        self.call("host/snapshot", "restore", state["program"])
+        self.call("host/api/snapshot", "restore", state["program"])
         self.session.timeout = state["timeout"]  # restoring has no time limit
         self._watch_models()
 
@@ -132,6 +132,6 @@ class Program:
 
         def check() -> None:
             if registry.refitted():
-                session.call("host/changes", "touch", session.root)
+                session.call("host/api/changes", "touch", session.root)
 
         self.session.before = check if registry.has_models() else None

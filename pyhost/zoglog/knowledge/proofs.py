@@ -22,7 +22,7 @@ def explain_rows(
 ) -> list[Explanation | Exception]:
     """Return an explanation, or else the goal's exception, for each row of values."""
     found: list[Any] = program.call(
-        "host/explaining", "why_rows", goal, parameters, rows, options, timeout=timeout
+        "host/api/explaining", "why_rows", goal, parameters, rows, options, timeout=timeout
     )
     with without_collection():
         return [
@@ -40,5 +40,5 @@ def verify(program: Program, why: Explanation, timeout: float | None) -> bool:
     steps = why.steps()
     for text in (str(why.data.get("query")), *(step[1] for step in steps)):
         check_nesting(text, "A step")
-    verified: bool = program.call("host/explaining", "verify_rows", steps, timeout=timeout)
+    verified: bool = program.call("host/api/explaining", "verify_rows", steps, timeout=timeout)
     return verified

@@ -66,7 +66,7 @@ Model: TypeAlias = dict[str, bool] | FiniteModel
 
 
 def read_model(found: dict[str, Any] | None) -> Model | None:
-    """Return the model that ``logic/host.pl`` describes."""
+    """Return the model that ``host/api/logic.pl`` describes."""
     if found is None:
         return None
     if "assignment" in found:
@@ -148,7 +148,7 @@ class Models(Shown, Iterable[dict[str, bool]]):
         self._find(1)
 
     def _find(self, most: int) -> None:
-        result = bridge.call("logic/host", "models", self._source, most, timeout=self._timeout)
+        result = bridge.call("host/api/logic", "models", self._source, most, timeout=self._timeout)
         self.atoms: tuple[str, ...] = tuple(result["atoms"])
         self._rows: list[str] = result["rows"]
         self._complete = len(self._rows) < most

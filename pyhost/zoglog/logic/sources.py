@@ -1,4 +1,4 @@
-"""The formulas that users give, on their way to ``logic/host.pl``, and the terms that return."""
+"""The formulas that users give, on their way to Prolog, and the terms that return."""
 
 import os
 import re
@@ -37,8 +37,8 @@ _FORMULA_SIGN = re.compile(r"[&|∀∃¬∧∨→↔=>]|^\W*(?:forall|exists|all
 
 
 def ask(name: str, *arguments: object) -> Any:
-    """Call a predicate of ``logic/host.pl``."""
-    return bridge.call("logic/host", name, *arguments)
+    """Call a predicate of ``host/api/logic.pl``."""
+    return bridge.call("host/api/logic", name, *arguments)
 
 
 def ask_within(timeout: float | None, name: str, *arguments: object) -> Any:

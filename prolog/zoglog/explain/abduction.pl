@@ -1,0 +1,122 @@
+:- module(zoglog_explain_abduction,
+          [ missing_facts/2             % +Module:Goal, -Facts
+          ]).
+:- use_module(library(apply), [maplist/2, maplist/3]).
+:- use_module(library(lists), [member/2, reverse/2]).
+:- use_module('../program/effects', [effect_free/1, reachable/2]).
+:- use_module('../program/goals', [called_goal/3, goal_form/3]).
+:- use_module('../program/predicates', [predicate_kind/2, program_clause/3]).
+
+/** <module> The fewest facts that would make a goal hold
+
+Abduction proposes one, two and then three ground facts of predicates that have no rules. It reads
+cuts and negations loosely, so each proposal is then tried for real: the facts are added in a
+snapshot, in an engine whose tables are its own.
+*/
+
+%!  missing_facts(+Goal, -Facts:list) is semidet.
+%
+%   Goal, a Module:Body that fails, holds once Facts are added. Fails if a bounded search finds
+%   no such facts, or if Goal has side effects, calls Python or is a fact itself.
+
+missing_facts(Module:Goal, Facts) :-
+    \+ ( goal_form(Module, Goal, user(Definer)), predicate_kind(Definer:Goal, facts) ),
+    effect_free(Module:Goal),
+    \+ cannot_be_tried(Module:Goal),
+    between(1, 3, Count),
+    length(Slots, Count),
+    Found = found([]),
+    call_with_inference_limit(proposals(Module:Goal, Slots, Found), 200_000, Result),
+    arg(1, Found, Latest),
+    reverse(Latest, Proposals),
+    (   member(Proposal, Proposals),
+        holds_with(Proposal, Module:Goal)
+    ->  !,
+        maplist(strip, Proposal, Facts)
+    ;   Result == inference_limit_exceeded
+    ->  !,                              % a larger set might not be the smallest
+        fail
+    ).
+
+strip(_:Fact, Fact).
+
+cannot_be_tried(Goal) :-
+    reachable(Goal, Predicates),
+    member(Module:Name/Arity, Predicates),
+    functor(Head, Name, Arity),
+    ( predicate_property(Module:Head, tabled(shared)) ; predicate_kind(Module:Head, primitive) ).
+
+proposals(Module:Goal, Slots, Found) :-
+    (   member(Depth, [1, 3, 25]),      % the most direct first
+        abduced(Goal, Module, Depth-[], []-Slots, Assumed-[]),
+        ground(Assumed),
+        reverse(Assumed, Proposal),
+        arg(1, Found, Earlier),
+        \+ memberchk(Proposal, Earlier),
+        nb_setarg(1, Found, [Proposal|Earlier]),
+        length(Earlier, 3),
+        !
+    ;   true
+    ).
+
+% abduced(+Goal, +Module, +Depth-Ancestors)// threads Assumed-FreeSlots.
+abduced(Goal, Module, Above, State0, State) :-
+    goal_form(Module, Goal, Form),
+    (   alternatives(Form, Module, Goals)
+    ->  member(Context:Inner, Goals),
+        abduced(Inner, Context, Above, State0, State)
+    ;   Form = and(A, B)
+    ->  abduced(A, Module, Above, State0, State1),
+        abduced(B, Module, Above, State1, State)
+    ;   Form = user(Definer)
+    ->  predicate_kind(Definer:Goal, Kind),
+        (   assumed(Kind, Definer:Goal, Above, State0, State)
+        ;   holds(Definer:Goal),
+            State = State0
+        )
+    ;   holds(Module:Goal),
+        State = State0
+    ).
+
+alternatives(or(A, B), Module, [Module:A, Module:B]).
+alternatives(if(If, Then, Else), Module, [Module:(If, Then), Module:(\+ If, Else)]).
+alternatives(soft(If, Then, Else), Module, [Module:(If, Then), Module:(\+ If, Else)]).
+alternatives(in(Module, Goal), _, [Module:Goal]).
+alternatives(filter(Goal, _, _), Module, [Module:Goal]).
+alternatives(call(Closure, Extra), Module, [Goal]) :-
+    called_goal(Module, call(Closure, Extra), Goal).
+
+assumed(facts, Fact, _, Assumed-Slots, State) :-
+    (   member(Fact, Assumed),
+        State = Assumed-Slots
+    ;   Slots = [_|Fewer],
+        \+ ( ground(Fact), holds(Fact) ),
+        State = [Fact|Assumed]-Fewer
+    ).
+assumed(tabled, Goal, Above, State0, State) :-
+    assumed(rules, Goal, Above, State0, State).
+assumed(rules, Definer:Goal, Depth-Above, State0, State) :-
+    succ(Deeper, Depth),
+    \+ ( member(Ancestor, Above), Ancestor =@= Goal ),
+    copy_term_nat(Goal, Call),
+    program_clause(Definer:Goal, Body, _),
+    abduced(Body, Definer, Deeper-[Call|Above], State0, State),
+    State \== State0.
+
+holds(Goal) :-
+    catch(Goal, Ball, ( Ball == inference_limit_exceeded, throw(Ball) )).
+
+holds_with(Facts, Goal) :-
+    maplist(make_dynamic, Facts),
+    setup_call_cleanup(engine_create(true, snapshot(tried(Facts, Goal)), Engine),
+                       engine_next(Engine, true),
+                       engine_destroy(Engine)).
+
+make_dynamic(Module:Fact) :-
+    functor(Fact, Name, Arity),
+    dynamic(Module:Name/Arity).
+
+tried(Facts, Goal) :-
+    maplist(assertz, Facts),
+    call_with_inference_limit(holds(Goal), 5_000_000, Result),
+    Result \== inference_limit_exceeded.

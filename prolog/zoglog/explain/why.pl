@@ -1,0 +1,91 @@
+:- module(zoglog_explain_why,
+          [ explanation/3               % +Module:Goal, +Options, -Proof
+          ]).
+:- use_module(library(lists), [member/2]).
+:- use_module('../program/effects', [effect_free/1]).
+:- use_module('../program/goals', [goal_form/3]).
+:- use_module('../proof/steps', [tree_proof/3]).
+:- use_module('../proof/wording', [goal_text/3]).
+:- use_module(instrument, [proved/3, prover/3, quiet_prover/2]).
+:- use_module(traces, [trace_trees//3]).
+:- autoload(abduction, [missing_facts/2]).
+:- autoload(least_height, [forget_heights/0, tabled_tree/3]).
+:- autoload(why_not, [failure_tree/4]).
+
+/** <module> Why a goal holds, or why it does not
+
+    ?- explanation(user:dies(game), [], Proof).
+
+While the goal runs, models/functions.pl records what Python answers in the global variable
+`'$zoglog calls'`, so that explaining a failure does not call it again.
+*/
+
+%!  explanation(+Goal, +Options:list, -Proof:list) is det.
+%
+%   Proof explains the first solution of Goal, a Module:Body, and Goal is bound to it. If there is
+%   none, the root of Proof has the kind `failed`. Side effects happen once. With the option
+%   suggest(false), a failure does not look for the facts that would make Goal hold. With
+%   ran(Module:Hook), Hook is called as soon as Goal's own run is over.
+
+explanation(Module:Goal, Options, Proof) :-
+    (   effect_free(Module:Goal)
+    ->  Mode = pure
+    ;   Mode = live
+    ),
+    prover(Module, Mode, Prover),
+    quiet_prover(Prover, Quiet),
+    copy_term_nat(Goal, Query),
+    statistics(inferences, Before),
+    trie_new(Calls),
+    b_setval('$zoglog calls', record(Calls)),
+    (   proved(Prover, Module:Goal, Trace)
+    ->  ran(Calls, Options),
+        ( Mode == pure -> trie_new(Seen), Tabled = shared(Seen) ; Tabled = (tabled) ),
+        trace_trees(Trace, Quiet, Tabled, Trees, []),
+        root_tree(Module:Goal, Trees, Tree)
+    ;   statistics(inferences, After),
+        Effort is After - Before,
+        ran(Calls, Options),
+        failure_tree(Quiet, Module:Goal, Effort, Tree)
+    ),
+    call_cleanup(tree_proof(expanded(Quiet), Tree, [Root0|Steps]), tidy),
+    b_setval('$zoglog calls', none),
+    Root0 = step(Id, Kind, Shown, Source, Data0, Premises),
+    root_data(Kind, Module:Query, Shown, Options, Data0, Data),
+    Proof = [step(Id, Kind, Shown, Source, Data, Premises)|Steps].
+
+ran(Calls, Options) :-
+    b_setval('$zoglog calls', replay(Calls)),
+    forall(member(ran(Hook), Options), Hook).
+
+expanded(Prover, Key, Tree) :-
+    tabled_tree(Prover, Key, Tree).
+
+tidy :-
+    (   current_module(zoglog_explain_least_height)
+    ->  forget_heights
+    ;   true
+    ).
+
+% A conjunction, or any goal that is not a step itself, gets a root with no source.
+root_tree(Module:Goal, Trees, Tree) :-
+    goal_form(Module, Goal, Form),
+    functor(Form, Name, _),
+    (   memberchk(Name, [user, builtin, not, collect, forall, map])
+    ->  Trees = [Tree]
+    ;   Tree = node(rule, Goal, none, [], Trees)
+    ).
+
+root_data(Kind, Module:Query, Shown, Options, Data0, Data) :-
+    (   Kind == failed
+    ->  (   \+ memberchk(suggest(false), Options),
+            missing_facts(Module:Query, Facts)
+        ->  findall(Text, ( member(Fact, Facts), goal_text(Module, Fact, Text) ), Texts),
+            Data = [missing=Texts|Data0]
+        ;   Data = Data0
+        )
+    ;   Query =@= Shown
+    ->  Data = Data0
+    ;   goal_text(Module, Query, Text),
+        Data = [query=Text|Data0]
+    ).

@@ -1,0 +1,123 @@
+:- module(zoglog_host_api_changes,
+          [ load/6,                     % +Root, +Key, +Path, +Line, +Text, -Nothing
+            add_facts/8,                % +Root, +Name, +Arity, +Replace, +Label, +Numbers, ...
+            retract_all/4,              % +Root, +Text, +Bindings, -Count
+            attach/4,                   % +Root, +Name, +Key, -Nothing
+            define/7,                   % +Root, +Name, +Inputs, +Key, +Generator, +Effects, ...
+            touch/2                     % +Root, -Nothing
+          ]).
+:- use_module(library(lists), [member/2]).
+:- use_module('../../models/functions', [function_clauses/6]).
+:- use_module('../../program/predicates',
+              [program_predicate/2, program_version/2, user_predicate/3]).
+:- use_module('../bases', [sandboxed/1]).
+:- use_module('../loader', [load_source/5]).
+:- use_module('../queries', [bind_parameters/3, text_term/4]).
+:- use_module('../store',
+              [ add_clause/5, add_rows/5, atomically/1, begin_unit/3, remove_clauses/2, supersede/3
+              ]).
+:- autoload('../../program/lint', [undefined_call/2]).
+:- autoload('../sandbox', [check_clause/1]).
+
+/** <module> The changes that Python makes to a knowledge base
+*/
+
+%!  load(+Root, +Key, +Path, +Line:integer, +Text, -Nothing) is det.
+%
+%   As load_source/5, and all or nothing. A notebook's cell, whose Key is cell(Id), also replaces
+%   what other cells gave the predicates that it defines.
+
+load(Root, Key, Path, Line, Text, @(none)) :-
+    atomically(( load_source(Root, Key, Path, Line, Text),
+                 ( Key = cell(_) -> supersede(Root, Key, cell(_)) ; true )
+               )).
+
+%!  add_facts(+Root, +Name, +Arity, +Replace:boolean, +Label, +Numbers, +Rows, -Nothing) is det.
+%
+%   Add Rows as facts of Name/Arity. Arity is `@(none)` for a table with no rows and no columns,
+%   which gives no facts to Name at whatever arity the rules call it.
+
+add_facts(Root, Name, Arity, Replace, Label, Numbers, Rows, @(none)) :-
+    (   integer(Arity)
+    ->  functor(Head, Name, Arity),
+        (   user_predicate(Root, Head, Module)
+        ->  true
+        ;   Module = Root
+        ),
+        fact_head(Head),
+        atomically(( replace(Replace, Root, Head),
+                     begin_unit(Root, none, Unit),
+                     add_rows(Unit, Module:Name/Arity, Label, Numbers, Rows)
+                   ))
+    ;   forall(( program_predicate(Root, _:Head), functor(Head, Name, _) ),
+               atomically(replace(Replace, Root, Head))),
+        forall(undefined_call(Root, Caller:Name/Count), dynamic(Caller:Name/Count))
+    ).
+
+% Cells are data, so they may not make up a rule or name a module.
+fact_head(Head) :-
+    (   functor(Head, Name, _),
+        ( memberchk(Name, [:-, =>, ?=>, :]) ; sub_atom(Name, 0, _, _, $) )
+    ->  throw(error(zoglog(input, built_in(Name)), _))
+    ;   true
+    ).
+
+replace(Replace, Root, Head) :-
+    (   Replace == true,
+        user_predicate(Root, Head, _)
+    ->  remove_clauses(Root:Head, _)
+    ;   true
+    ).
+
+%!  retract_all(+Root, +Text, +Bindings:list, -Count:integer) is det.
+%
+%   Remove the Count facts that match Text, or the rules if it is `Head :- Body`.
+
+retract_all(Root, Text, Bindings, Count) :-
+    text_term(Root, Text, Qualified, Names),
+    bind_parameters(Text, Names, Bindings),
+    strip_module(Root:Qualified, Module, Clause),
+    (   nonvar(Clause),
+        Clause = (Head :- _)
+    ->  true
+    ;   Head = Clause
+    ),
+    (   \+ callable(Head)
+    ->  throw(error(zoglog(input, not_a_clause(Clause)), _))
+    ;   sandboxed(Root)
+    ->  check_clause(Qualified)
+    ;   true
+    ),
+    (   user_predicate(Module, Head, _)
+    ->  atomically(remove_clauses(Module:Clause, Count))
+    ;   functor(Head, Name, Arity),
+        throw(error(existence_error(procedure, Module:Name/Arity), _))
+    ).
+
+%!  attach(+Root, +Name, +Key:integer, -Nothing) is det.
+%
+%   The model Name is the one that Python keeps under Key.
+
+attach(Root, Name, Key, @(none)) :-
+    replace_unit(Root, model(Name), ['$zoglog'(model(Name, Key))]).
+
+%!  define(+Root, +Name, +Inputs, +Key, +Generator, +Effects, -Nothing) is det.
+%
+%   Name is the function that Python keeps under Key.
+
+define(Root, Name, Inputs, Key, Generator, Effects, @(none)) :-
+    function_clauses(Name, Inputs, Key, Generator, Effects, Clauses),
+    replace_unit(Root, function(Name, Inputs), Clauses).
+
+%!  touch(+Root, -Nothing) is det.
+%
+%   Give Root a new version, as something has changed that is not among its clauses.
+
+touch(Root, @(none)) :-
+    program_version(Root, Version),
+    replace_unit(Root, touched, ['$zoglog'(touched(Version))]).
+
+replace_unit(Root, Key, Clauses) :-
+    atomically(( begin_unit(Root, Key, Unit),
+                 forall(member(Clause, Clauses), add_clause(Unit, Root:Clause, none, none, dynamic))
+               )).

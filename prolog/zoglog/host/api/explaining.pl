@@ -1,0 +1,83 @@
+:- module(zoglog_host_api_explaining,
+          [ why_rows/6,                 % +Root, +Text, +Parameters, +Rows, +Options, -Proofs
+            verify_rows/3,              % +Root, +Rows, -True
+            problems/2                  % +Root, -Problems
+          ]).
+:- use_module(library(apply), [maplist/3]).
+:- use_module(library(lists), [member/2, selectchk/3]).
+:- use_module('../../explain/why', [explanation/3]).
+:- use_module('../../program/sources', [source_text/2]).
+:- use_module('../../proof/steps', [proof_rows/3, rows_proof/3]).
+:- use_module('../bases', [requalified/3, sandboxed/1]).
+:- use_module('../queries', [text_query/6, text_term/4]).
+:- use_module('../wire', [result_json/2]).
+:- autoload('../../program/lint', [program_problems/2]).
+:- autoload('../../proof/checker', [verify_proof/2]).
+:- autoload('../errors', [error_json/2]).
+:- autoload('../sandbox', [check_goal/2]).
+
+/** <module> Explanations, as Python asks for them
+*/
+
+%!  why_rows(+Root, +Text, +Parameters:list, +Rows:list, +Options:list, -Proofs:list) is det.
+%
+%   Proofs has proof_rows/3 of the goal Text for each row of values, or an error. With the option
+%   errors(raise), an error is the last.
+
+why_rows(Root, Text, Parameters, Rows, Options, encoded(Proofs)) :-
+    text_query(Root, Text, Parameters, Values, _, Goal),
+    findall(Json,
+            ( member(Values, Rows),
+              catch(why_json(Root, Goal, Options, Json),
+                    Error,
+                    ( error_json(Error, Json), Failed = true )),
+              ( Failed == true, memberchk(errors(raise), Options) -> ! ; true )
+            ),
+            Proofs).
+
+why_json(Root, Goal, Options, Json) :-
+    explanation(Root:Goal, Options, Proof),
+    proof_rows(Root, Proof, Steps),
+    result_json(Steps, Json).
+
+%!  verify_rows(+Root, +Rows:list, -True) is det.
+%
+%   As verify_proof/2, on the text of a proof.
+
+verify_rows(Root, Rows, @(true)) :-
+    rows_proof(Root, Rows, Read),
+    maplist(step_in(Root), Read, Proof),
+    (   sandboxed(Root)
+    ->  forall(asked(Root, Proof, Goal), check_goal(Root, Goal))
+    ;   true
+    ),
+    verify_proof(Root, Proof).
+
+step_in(Root, step(Id, Kind, Written, Source, Data0, Premises),
+        step(Id, Kind, Goal, Source, Data, Premises)) :-
+    requalified(Root, Written, Goal),
+    (   Id == 0,
+        selectchk(query=Text, Data0, Rest)
+    ->  text_term(Root, Text, Query, _),
+        format(string(Again), '~k', [Query]),
+        Data = [query=Again|Rest]
+    ;   Data = Data0
+    ).
+
+asked(Root, [step(_, _, Claim, _, Data, _)|_], Goal) :-
+    (   memberchk(query=Text, Data)
+    ->  text_term(Root, Text, Goal, _)
+    ;   Goal = Claim
+    ).
+
+%!  problems(+Root, -Problems:list) is det.
+%
+%   Problems has a [Source, Kind, Text] for each of program_problems/2.
+
+problems(Root, Rows) :-
+    program_problems(Root, Problems),
+    findall([Cited, Kind, Text],
+            ( member(problem(Source, Kind, Text), Problems),
+              ( source_text(Source, Cited) -> true ; Cited = @(none) )
+            ),
+            Rows).

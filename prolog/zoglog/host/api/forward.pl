@@ -1,0 +1,123 @@
+:- module(zoglog_host_api_forward,
+          [ derive_closure/5,           % +Root, +Wanted, +Options, +Earlier, -Summary
+            provable_closure/4,         % +Root, +Id, +Version, -Provable
+            drop_closure/2,             % +Id, -Nothing
+            closure_rows/6,             % +Root, +Id, +Version, +Index, +Wish, -Rows
+            closure_why/5,              % +Root, +Id, +Text, +Bindings, -Rows
+            closure_trace/5             % +Root, +Id, +Text, +Bindings, -Rows
+          ]).
+:- use_module(library(lists), [member/2, nth0/3]).
+:- use_module('../../forward/closures').
+:- use_module('../../forward/fixpoint', [predicate_head/3]).
+:- use_module('../../forward/messages', [complain/1]).
+:- use_module('../../forward/relations', [relation_size/3]).
+:- use_module('../../program/sources', [source_text/2]).
+:- use_module('../bases', [sandboxed/1]).
+:- use_module('../queries', [text_goal/4]).
+:- use_module('../wire', [host_call/4]).
+:- autoload(library(solution_sequences), [limit/2]).
+:- autoload('../../forward/export', [relation_rows/5]).
+:- autoload('../../forward/proofs', [closure_explanation/3, closure_firings/3]).
+:- autoload('../../proof/steps', [proof_rows/3]).
+:- autoload('../../proof/wording', [goal_text/3]).
+:- autoload('../sandbox', [check_goal/2]).
+
+/** <module> Closures, as Python asks for them
+
+Python holds the lock of the knowledge base during each of these.
+*/
+
+%!  derive_closure(+Root, +Wanted:list, +Options:list, +Earlier, -Summary:list) is det.
+%
+%   As closure/5. Summary is [Id, Version, Predicates], with a [Name, Arity, Count, HasRules] for
+%   each predicate.
+
+derive_closure(Root, Wanted, Options, Earlier, [Id, Version, Predicates]) :-
+    wanted_relations(Root, Wanted, Relations),
+    forall(( sandboxed(Root), member(derived(Predicate), Relations) ),
+           ( predicate_head(Predicate, Module:Head, _), check_goal(Module, Head) )),
+    closure(Root, Relations, [progress(zoglog_host_api_forward:progress(Root))|Options], Earlier, Id),
+    closure_store(Id, Store),
+    trie_lookup(Store, version, Version),
+    findall([Name, Arity, Count, @(HasRules)],
+            ( closure_relation(Store, _:Name/Arity, Relation),
+              relation_size(Store, Relation, Count),
+              ( Relation = derived(_) -> HasRules = true ; HasRules = false )
+            ),
+            Predicates).
+
+:- public progress/4.
+
+progress(Root, Name/Arity, Round, Facts) :-
+    host_call(Root, derive_progress, [Name, Arity, Round, Facts], _).
+
+%!  provable_closure(+Root, +Id, +Version, -Provable:integer) is det.
+%
+%   Provable has the same facts as Version of the closure Id, and the rounds that proofs need.
+%
+%   @error zoglog(input, outdated)
+
+provable_closure(Root, Id, Version, Provable) :-
+    current_store(Id, Store),
+    (   \+ trie_lookup(Store, version, Version)
+    ->  complain(outdated)
+    ;   Version == 0
+    ->  Provable = Id
+    ;   trie_lookup(Store, wanted, Relations),
+        trie_lookup(Store, options, Options),
+        closure(Root, Relations, Options, none, Provable)
+    ).
+
+%!  drop_closure(+Id, -Nothing) is det.
+%
+%   As free_closure/1.
+
+drop_closure(Id, @(none)) :-
+    free_closure(Id).
+
+%!  closure_rows(+Root, +Id, +Version, +Index, +Wish, -Rows) is det.
+%
+%   Rows is relation_rows/5 of the predicate at Index in the summary.
+
+closure_rows(_, Id, Version, Index, Wish, Rows) :-
+    closure_store(Id, Store),
+    findall(Each, closure_relation(Store, _, Each), Relations),
+    nth0(Index, Relations, Relation),
+    relation_rows(Store, Version, Relation, Wish, Rows).
+
+%!  closure_why(+Root, +Id, +Text, +Bindings:list, -Rows:list) is det.
+%
+%   Rows are the steps of closure_explanation/3 for the goal Text.
+
+closure_why(Root, Id, Text, Bindings, Rows) :-
+    closure_store(Id, Store),
+    text_goal(Root, Text, Bindings, Qualified),
+    strip_module(Root:Qualified, Module, Goal),
+    closure_explanation(Store, Module:Goal, Proof),
+    proof_rows(Root, Proof, Rows).
+
+%!  closure_trace(+Root, +Id, +Text, +Bindings:list, -Rows:list) is det.
+%
+%   Rows has [Height, Fact, Source, Bindings] for each derived fact that matches the goal Text, or
+%   for all if that is `@(none)`.
+
+closure_trace(Root, Id, Text, Given, Rows) :-
+    closure_store(Id, Store),
+    (   Text == @(none)
+    ->  true
+    ;   text_goal(Root, Text, Given, Qualified),
+        strip_module(Root:Qualified, Module, Plain),
+        Goal = Module:Plain
+    ),
+    findall(Fact, limit(1_000_001, closure_fact(Store, Goal, Fact)), Facts),
+    (   length(Facts, 1_000_001)
+    ->  complain(long_trace(1_000_000))
+    ;   closure_firings(Store, Facts, Firings)
+    ),
+    findall([Height, FactText, Cited, Pairs],
+            ( member(firing(Height, Fact, Source, Bindings), Firings),
+              goal_text(Root, Fact, FactText),
+              ( source_text(Source, Cited) -> true ; Cited = @(none) ),
+              findall([Name, Value], member(Name=Value, Bindings), Pairs)
+            ),
+            Rows).

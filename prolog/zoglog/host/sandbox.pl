@@ -1,0 +1,138 @@
+:- module(zoglog_host_sandbox,
+          [ check_goal/2,               % +Module, +Goal
+            check_directive/2,          % +Module, +Directive
+            check_clause/1              % +Clause
+          ]).
+:- use_module(library(occurs), [sub_term/2]).
+:- use_module(library(sandbox), [safe_goal/1]).
+:- use_module('../program/declarations', [declaration/1]).
+:- use_module('../program/predicates', [cached/4, program_module/2]).
+
+/** <module> What a sandboxed knowledge base may load and run
+
+library(sandbox) judges goals. What the loader does by itself is judged here: it may touch no file
+and no other module, and may install nothing that Prolog would later call unasked.
+*/
+
+%!  check_goal(+Module, +Goal) is det.
+%
+%   @error zoglog(prolog, unsafe(_)) unless Goal is safe in Module as it is now.
+
+check_goal(Module, Goal) :-
+    copy_term_nat(Goal, Key),
+    cached(Module, safe(Key), Safe, ( judged(Module, Goal), Safe = true )).
+
+% safe_goal/1 lets a bare Other:Goal pass, but not one inside a conjunction.
+judged(Module, Goal) :-
+    forall(( private_module(Goal, Named), \+ program_module(Module, Named) ), unsafe(Named:_)),
+    catch(\+ \+ safe_goal(Module:(true, Goal)), error(Formal, Context), refuse(Formal, Context)).
+
+% safe_goal/1 lets any module's exports be called, and another base's are not to be.
+private_module(Term, Module) :-
+    sub_term(Part, Term),
+    compound(Part),
+    Part = Module:_,
+    atom(Module),
+    ( sub_atom(Module, 0, _, _, kb_) ; sub_atom(Module, 0, _, _, zoglog) ).
+
+refuse(existence_error(procedure, Qualified), _) :-
+    strip_module(Qualified, Module, Goal),
+    Goal \= _/_,
+    !,
+    functor(Goal, Name, Arity),
+    throw(error(existence_error(procedure, Module:Name/Arity), _)).
+refuse(permission_error(_, _, Qualified), _) :-
+    !,
+    strip_module(Qualified, _, Goal),
+    unsafe(Goal).
+refuse(instantiation_error, _) :-
+    !,
+    throw(error(zoglog(prolog, unsafe_unknown), _)).
+refuse(Formal, Context) :-
+    throw(error(Formal, Context)).
+
+unsafe(Goal) :-
+    (   Goal = Module:_
+    ->  What = module(Module)
+    ;   callable(Goal)
+    ->  functor(Goal, Name, Arity),
+        What = Name/Arity
+    ;   What = Goal
+    ),
+    throw(error(zoglog(prolog, unsafe(What)), _)).
+
+%!  check_directive(+Module, +Directive) is det.
+%
+%   Directive is one that the loader may carry out. The goals that it runs are checked as it does.
+
+check_directive(Module, Directive) :-
+    (   callable(Directive),
+        \+ private_module(Directive, _),
+        allowed(Directive, Module)
+    ->  true
+    ;   unsafe(Directive)
+    ).
+
+allowed((A, B), Module) :-
+    !,
+    check_directive(Module, A),
+    check_directive(Module, B).
+allowed(Directive, _) :-
+    memberchk(Directive, [use_module(File), use_module(File, _), ensure_loaded(File)]),
+    !,
+    ground(File),
+    File = library(Library),
+    memberchk(Library, [ aggregate, apply, assoc, clpfd, clpb, dcg/basics, dcg/high_order, dif,
+                         error, heaps, lists, occurs, ordsets, pairs, rbtrees, solution_sequences,
+                         strings, tabling, terms, ugraphs, when, yall, zoglog
+                       ]).
+allowed(set_prolog_flag(Flag, _), _) :-
+    !,
+    Flag == double_quotes.
+allowed(Directive, _) :-
+    functor(Directive, Name, _),
+    (   memberchk(Name, [(dynamic), (discontiguous), (table), op, module, encoding])
+    ;   declaration(Directive),
+        \+ memberchk(Name, [facts, model])
+    ),
+    !,
+    \+ ( sub_term(Part, Directive), reaches_out(Name, Part) ).
+allowed(initialization(_), _) :-
+    !.
+allowed(Goal, Module) :-
+    \+ declaration(Goal),
+    \+ memberchk(Goal, [[_|_], include(_), consult(_), reexport(_), initialization(_, _)]),
+    check_goal(Module, Goal).
+
+reaches_out(Directive, Part) :-
+    Directive \== template,
+    compound(Part),
+    ( Part = _:_ ; Part = lattice(_) ; Part = po(_) ).
+
+%!  check_clause(+Clause) is det.
+%
+%   Clause belongs to the base's own module, and is not a hook.
+
+check_clause(Clause) :-
+    (   private_module(Clause, Module)
+    ->  unsafe(Module:_)
+    ;   ( Clause = (Head :- _) ; Clause = (Head --> _) ; Clause = (Head => _) ; Clause = (Head, _) )
+    ->  ( var(Head) -> true ; check_clause(Head) )
+    ;   callable(Clause),
+        functor(Clause, Name, _, _),
+        (   memberchk(Name, [ :, '[|]', :-, ?-, '.', term_expansion, goal_expansion, portray,
+                              attr_unify_hook, attr_portray_hook, attribute_goals,
+                              project_attributes
+                            ])
+        ;   sub_atom(Name, 0, _, _, $)
+        )
+    ->  unsafe(Clause)
+    ;   true
+    ).
+
+:- multifile prolog:error_message//1.
+
+prolog:error_message(zoglog(_, unsafe(What))) -->
+    [ 'The sandbox does not allow ~q'-[What] ].
+prolog:error_message(zoglog(_, unsafe_unknown)) -->
+    [ 'The sandbox does not allow a call to a goal that is known only at run time' ].

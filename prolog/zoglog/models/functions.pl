@@ -1,0 +1,101 @@
+:- module(zoglog_models_functions,
+          [ function_clauses/6,         % +Name, +Inputs, +Key, +Generator, +Effects, -Clauses
+            python_function/3,          % :Key, +Arguments, -Result
+            python_generator/3          % :Key, +Arguments, -Value
+          ]).
+:- use_module(library(lists), [append/3, nth1/3]).
+:- use_module('../host/wire', [host_call/4]).
+:- use_module('../program/predicates', [declared/2]).
+
+/** <module> Python functions as predicates
+
+`'$zoglog'(function(Name/Arity, Key, Effects))` marks each such predicate as a primitive.
+*/
+
+:- meta_predicate python_function(:, +, -), python_generator(:, +, -).
+
+%!  function_clauses(+Name, +Inputs, +Key, +Generator:boolean, +Effects:boolean, -Clauses) is det.
+%
+%   Clauses define Name/Inputs and Name/Inputs+1 by the function that Python keeps under Key.
+
+function_clauses(Name, Inputs, Key, Generator, Effects, Clauses) :-
+    length(Arguments, Inputs),
+    append(Arguments, [Result], All),
+    Short =.. [Name|Arguments],
+    Long =.. [Name|All],
+    Arity is Inputs + 1,
+    (   Generator == true
+    ->  Call = python_generator(Key, Arguments, Result),
+        Test = once(Call)
+    ;   Call = python_function(Key, Arguments, Result),
+        Test = (Call, \+ memberchk(Result, [false, @(none), 0, 0.0, '', []]))
+    ),
+    Clauses = [ (Long :- Call),
+                (Short :- Test),
+                '$zoglog'(function(Name/Arity, Key, Effects)),
+                '$zoglog'(function(Name/Inputs, Key, Effects))
+              ].
+
+%!  python_function(:Key, +Arguments:list, -Result) is semidet.
+%
+%   Result is what the function returns.
+
+python_function(Root:Key, Arguments, Result) :-
+    bound_inputs(Root:Key, Arguments),
+    (   nb_current('$zoglog calls', replay(Calls)),
+        trie_lookup(Calls, Key-Arguments, Value)
+    ->  true
+    ;   host_call(Root, function, [Key, Arguments], Value),
+        (   nb_current('$zoglog calls', record(Calls)),
+            ground(Arguments)
+        ->  trie_update(Calls, Key-Arguments, Value)
+        ;   true
+        )
+    ),
+    Result = Value.
+
+%!  python_generator(:Key, +Arguments:list, -Value) is nondet.
+%
+%   Value is each one that the generator yields, asked for as it is needed.
+
+python_generator(Root:Key, Arguments, Value) :-
+    bound_inputs(Root:Key, Arguments),
+    setup_call_cleanup(host_call(Root, generator, [Key, Arguments], Handle),
+                       yielded(Root, Handle, Value),
+                       host_call(Root, stop, [Handle], _)).
+
+yielded(Root, Handle, Value) :-
+    repeat,
+    host_call(Root, next, [Handle], Next),
+    (   Next == []
+    ->  !,
+        fail
+    ;   Next = [Value]
+    ).
+
+bound_inputs(Root:Key, Arguments) :-
+    (   \+ ground(Arguments),
+        nth1(Position, Arguments, Argument),
+        var(Argument),
+        declared(Root, function(Name/_, Key, _))
+    ->  throw(error(zoglog(prolog, unbound_input(Name, Position)), _))
+    ;   true
+    ).
+
+:- multifile zoglog_program_predicates:primitive/1, zoglog_program_effects:pure/1, sandbox:safe_meta/2,
+             prolog:error_message//1.
+
+zoglog_program_predicates:primitive(Module:Head) :-
+    functor(Head, Name, Arity),
+    declared(Module, function(Name/Arity, _, _)).
+
+zoglog_program_effects:pure(Module:Head) :-
+    functor(Head, Name, Arity),
+    declared(Module, function(Name/Arity, _, false)).
+
+sandbox:safe_meta(zoglog_models_functions:Goal, []) :-
+    ( Goal = python_function(Key, _, _) ; Goal = python_generator(Key, _, _) ),
+    integer(Key).
+
+prolog:error_message(zoglog(_, unbound_input(Name, Position))) -->
+    [ 'Argument ~d of the Python predicate ~q is unbound'-[Position, Name] ].

@@ -1,0 +1,118 @@
+:- module(zoglog_program_declarations,
+          [ declaration/1,              % @Directive
+            template_pieces/2           % +Format, -Pieces
+          ]).
+:- use_module(library(lists), [member/2]).
+:- use_module(goals, [conjuncts/2]).
+:- use_module(library, [library_module/2]).
+:- autoload(library(error), [must_be/2]).
+:- autoload(csv_facts, [csv_fact_clauses/5]).
+
+/** <module> The directives that zoglog adds to Prolog
+
+Each is expanded as its file loads, so none clashes with a predicate of the user's, and loading
+the file again replaces it. What it declares becomes a clause of '$zoglog'/1 in the user's module,
+for declared/2 to find:
+
+  | `:- template(Goal, Format, Arguments)` | template(Goal, Format, Arguments) |
+  | `:- operational(Indicators)`           | operational(Name/Arity), for each |
+
+Directives that need more than that have a module of their own, which is loaded on first use and
+exports `expand_declaration(+Directive, +Module, -Terms)`.
+*/
+
+%!  declaration(@Directive) is semidet.
+%
+%   Directive is one of zoglog's.
+
+declaration(Directive) :-
+    nonvar(Directive),
+    handler(Directive, _),
+    !.
+
+handler(template(_, _, _), here).
+handler(operational(_), here).
+handler(facts(_, _), here).
+handler(facts(_, _, _), here).
+handler(askable(_), 'consultation/running').
+handler(askable(_, _), 'consultation/running').
+handler(learnable(_), 'ebl/declarations').
+handler(unfoldable(_), 'ebl/declarations').
+handler(determines(_, _), 'induction/determination').
+handler(model(_, _), 'models/calls').
+
+expansion(here, Directive, Module, Terms) :-
+    !,
+    expand_declaration(Directive, Module, Terms).
+expansion(Name, Directive, Module, Terms) :-
+    library_module(Name, Handler),
+    Handler:expand_declaration(Directive, Module, Terms).
+
+expand_declaration(template(Goal, Format, Arguments), _, ['$zoglog'(Template)]) :-
+    must_be(callable, Goal),
+    must_be(list, Arguments),
+    text_to_string(Format, Text),
+    (   template_pieces(Text, Pieces),
+        findall(Slot, member(slot(Slot), Pieces), Slots),
+        length(Slots, Count),
+        length(Arguments, Count)
+    ->  Template = template(Goal, Text, Arguments)
+    ;   throw(error(zoglog(input, bad_template(Text)), _))
+    ).
+expand_declaration(operational(Indicators), _, Terms) :-
+    (   is_list(Indicators)
+    ->  List = Indicators
+    ;   conjuncts(Indicators, List)
+    ),
+    findall('$zoglog'(operational(Name/Arity)),
+            ( member(Indicator, List),
+              (   Indicator = Name/Arity, atom(Name), integer(Arity)
+              ->  true
+              ;   throw(error(type_error(predicate_indicator, Indicator), _))
+              )
+            ),
+            Terms).
+expand_declaration(facts(Name, File), Module, Terms) :-
+    expand_declaration(facts(Name, File, []), Module, Terms).
+expand_declaration(facts(Name, File, Options), Module, Terms) :-
+    csv_fact_clauses(Module, Name, File, Options, Terms).
+
+%!  template_pieces(+Format:string, -Pieces:list) is semidet.
+%
+%   Pieces are the text(String) and slot(Directive) parts of a template. Fails on a format/2
+%   directive other than `~w`, `~q`, `~a`, `~s`, `~d`, `~D`, `~e`, `~f`, `~g` and `~~`: some of
+%   the others run goals.
+
+template_pieces(Format, [text(Text)|Pieces]) :-
+    (   sub_string(Format, Before, 1, After, "~")
+    ->  sub_string(Format, 0, Before, _, Text),
+        sub_string(Format, _, After, 0, Tail),
+        between(0, 2, Digits),
+        sub_atom(Tail, Digits, 1, Remaining, Letter),
+        \+ char_type(Letter, digit),
+        !,
+        (   Letter == ~
+        ->  Piece = text("~")
+        ;   memberchk(Letter, [w, q, a, s, d, 'D', e, f, g]),
+            Length is Digits + 2,
+            sub_string(Format, Before, Length, _, Directive),
+            Piece = slot(Directive)
+        ),
+        sub_string(Tail, _, Remaining, 0, Rest),
+        Pieces = [Piece|Later],
+        template_pieces(Rest, Later)
+    ;   Text = Format,
+        Pieces = []
+    ).
+
+:- multifile prolog:error_message//1, system:term_expansion/2.
+
+prolog:error_message(zoglog(_, bad_template(Text))) -->
+    [ 'The template ~q needs one ~~w (or ~~q, ~~d, ~~D, ~~2f) for each of its arguments'-[Text] ].
+
+system:term_expansion((:- Directive), [(:- multifile('$zoglog'/1))|Terms]) :-
+    nonvar(Directive),
+    handler(Directive, Handler),
+    prolog_load_context(module, Module),
+    module_property(Module, class(user)),
+    expansion(Handler, Directive, Module, Terms).

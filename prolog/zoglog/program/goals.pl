@@ -1,0 +1,250 @@
+:- module(zoglog_program_goals,
+          [ goal_form/3,                % +Module, @Goal, -Form
+            called_goal/3,              % +Module, +Form, -Module:Goal
+            subgoal/3,                  % +Module, @Body, -Module:Goal
+            conjuncts/2,                % @Body, -Goals
+            conjunction/2,              % +Goals, -Body
+            cut_guard/2                 % @Body, -Guard
+          ]).
+:- use_module(library(lists), [append/3]).
+:- use_module(predicates, [user_predicate/3]).
+
+/** <module> The syntax of goals
+
+Prolog's goals have no clean representation: anything that is not a control construct is a call.
+goal_form/3 gives each goal one of these forms, so that no interpreter needs a catch-all clause.
+
+  | `true`, `cut`             | |
+  | and(A, B), or(A, B)       | |
+  | if(C, T, E), soft(C, T, E) | with `->` and with `*->`; also once/1 and ignore/1 |
+  | not(G)                    | also not/1 and tnot/1 |
+  | in(Module, G)             | |
+  | call(Closure, Arguments)  | also a variable; see called_goal/3 |
+  | phrase(Body, List, Rest)  | see called_goal/3 |
+  | catch(G, Ball, Recovery)  | |
+  | filter(G, New, Goal)      | passes on some solutions of G; Goal is the same with New for G |
+  | collect(G, New, Goal)     | sums up the solutions of G; Goal as for `filter` |
+  | forall(Condition, Action) | |
+  | map(Closure, N, New, Goal) | calls Closure with N more arguments on each element of a list |
+  | user(Definer)             | a predicate of the user's |
+  | `builtin`                 | any other, also one that is not defined |
+*/
+
+%!  goal_form(+Module, @Goal, -Form) is det.
+%
+%   Form is the form of Goal when called in Module.
+
+goal_form(Module, Goal, Form) :-
+    (   var(Goal)
+    ->  Form = call(Goal, [])
+    ;   control_form(Goal, Found)
+    ->  Form = Found
+    ;   callable(Goal),
+        user_predicate(Module, Goal, Definer),
+        (   Definer == Module
+        ->  true
+        ;   \+ predicate_property(Module:Goal, transparent)
+        )
+    ->  Form = user(Definer)
+    ;   meta_form(Goal, Found)
+    ->  Form = Found
+    ;   Form = builtin
+    ).
+
+control_form(true, true).
+control_form(!, cut).
+control_form((A, B), and(A, B)).
+control_form((A ; B), Form) :-
+    (   subsumes_term((_ -> _), A)
+    ->  A = (If -> Then),
+        Form = if(If, Then, B)
+    ;   subsumes_term((_ *-> _), A)
+    ->  A = (If *-> Then),
+        Form = soft(If, Then, B)
+    ;   Form = or(A, B)
+    ).
+control_form('|'(A, B), Form) :-
+    control_form((A ; B), Form).
+control_form((If -> Then), if(If, Then, fail)).
+control_form((If *-> Then), soft(If, Then, fail)).
+control_form(\+ Goal, not(Goal)).
+control_form(Module:Goal, Form) :-
+    (   atom(Module)
+    ->  Form = in(Module, Goal)
+    ;   Form = call(Module:Goal, [])
+    ).
+
+meta_form(not(Goal), not(Goal)).
+meta_form(tnot(Goal), not(Goal)).
+meta_form(once(Goal), if(Goal, true, fail)).
+meta_form(ignore(Goal), if(Goal, true, true)).
+meta_form(phrase(Body, List), phrase(Body, List, [])).
+meta_form(phrase(Body, List, Rest), phrase(Body, List, Rest)).
+meta_form(catch(Goal, Ball, Recovery), catch(Goal, Ball, Recovery)).
+meta_form(forall(Condition, Action), forall(Condition, Action)).
+meta_form(distinct(G), filter(G, New, distinct(G, New))).
+meta_form(distinct(Witness, G), filter(G, New, distinct(Witness, New))).
+meta_form(limit(Count, G), filter(G, New, limit(Count, New))).
+meta_form(offset(Count, G), filter(G, New, offset(Count, New))).
+meta_form(order_by(Order, G), filter(G, New, order_by(Order, New))).
+meta_form(findall(T, G, L), collect(G, New, findall(T, New, L))).
+meta_form(findall(T, G, L, Tail), collect(G, New, findall(T, New, L, Tail))).
+meta_form(aggregate_all(T, G, R), collect(G, New, aggregate_all(T, New, R))).
+meta_form(aggregate_all(T, D, G0, R), collect(G, New, aggregate_all(T, D, Bound, R))) :-
+    quantified(G0, G, New, Bound).
+meta_form(bagof(T, G0, L), collect(G, New, bagof(T, Bound, L))) :-
+    quantified(G0, G, New, Bound).
+meta_form(setof(T, G0, L), collect(G, New, setof(T, Bound, L))) :-
+    quantified(G0, G, New, Bound).
+meta_form(aggregate(T, G0, R), collect(G, New, aggregate(T, Bound, R))) :-
+    quantified(G0, G, New, Bound).
+meta_form(aggregate(T, D, G0, R), collect(G, New, aggregate(T, D, Bound, R))) :-
+    quantified(G0, G, New, Bound).
+meta_form(Goal, Form) :-
+    compound(Goal),
+    compound_name_arguments(Goal, Name, [Closure|Arguments]),
+    (   Name == call
+    ->  Form = call(Closure, Arguments)
+    ;   length(Arguments, Count),
+        closure_arity(Name, Count, Extra),
+        compound_name_arguments(Mapped, Name, [New|Arguments]),
+        Form = map(Closure, Extra, New, Mapped)
+    ).
+
+closure_arity(maplist, Count, Count) :- between(1, 6, Count).
+closure_arity(foldl, Count, Count) :- between(3, 6, Count).
+closure_arity(include, 2, 1).
+closure_arity(exclude, 2, 1).
+closure_arity(partition, 3, 1).
+
+% Fails on an unbound goal, which may yet turn out to have a quantifier.
+quantified(Quantified, Goal, New, Requantified) :-
+    nonvar(Quantified),
+    (   Quantified = Variables^Inner
+    ->  Requantified = Variables^Rest,
+        quantified(Inner, Goal, New, Rest)
+    ;   Goal = Quantified,
+        Requantified = New
+    ).
+
+%!  called_goal(+Module, +Form, -Goal) is semidet.
+%
+%   Goal, a Module:Goal, is what a `call` or `phrase` Form runs. Fails if that is not yet known.
+
+called_goal(Module, call(Closure, Extra), Context:Goal) :-
+    strip_module(Module:Closure, Context, Plain),
+    callable(Plain),
+    Plain \= _:_,
+    (   Extra == []
+    ->  Goal = Plain
+    ;   Plain =.. Parts,
+        append(Parts, Extra, All),
+        Goal =.. All
+    ).
+called_goal(Module, phrase(Body, List, Rest), Module:Goal) :-
+    nonvar(Body),
+    dcg_translate_rule((phrase --> Body), (phrase(List, Rest) :- Goal)).
+
+%!  subgoal(+Module, @Body, -Goal) is nondet.
+%
+%   Goal, a Module:Goal, is a call that Body may make, also through a meta-predicate. Its Goal is
+%   unbound for a call that is known only at run time.
+
+subgoal(Module, Body, Goal) :-
+    goal_form(Module, Body, Form),
+    form_subgoal(Form, Module, Body, Goal).
+
+form_subgoal(and(A, B), M, _, G) :- ( subgoal(M, A, G) ; subgoal(M, B, G) ).
+form_subgoal(or(A, B), M, _, G) :- subgoal(M, (A, B), G).
+form_subgoal(if(A, B, C), M, _, G) :- subgoal(M, (A, B, C), G).
+form_subgoal(soft(A, B, C), M, _, G) :- subgoal(M, (A, B, C), G).
+form_subgoal(not(A), M, _, G) :- subgoal(M, A, G).
+form_subgoal(in(M, A), _, _, G) :- subgoal(M, A, G).
+form_subgoal(catch(A, _, B), M, _, G) :- subgoal(M, (A, B), G).
+form_subgoal(filter(A, _, _), M, _, G) :- subgoal(M, A, G).
+form_subgoal(collect(A, _, _), M, _, G) :- subgoal(M, A, G).
+form_subgoal(forall(A, B), M, _, G) :- subgoal(M, (A, B), G).
+form_subgoal(call(C, Extra), M, _, G) :- called_subgoal(M, call(C, Extra), G).
+form_subgoal(phrase(B, _, _), M, _, G) :- called_subgoal(M, phrase(B, _, _), G).
+form_subgoal(map(C, N, _, _), M, _, G) :- argument_subgoal(N, M, C, G).
+form_subgoal(user(Definer), _, Goal, Definer:Goal).
+form_subgoal(builtin, M, Goal, G) :-
+    (   G = M:Goal
+    ;   compound(Goal),
+        (   compound_name_arguments(Goal, >>, [Parameters, Lambda|Actual])
+        ->  lambda_extra(Parameters, Actual, Extra),
+            argument_subgoal(Extra, M, Lambda, G)
+        ;   predicate_property(M:Goal, meta_predicate(Modes)),
+            arg(Position, Modes, Mode),
+            arg(Position, Goal, Argument),
+            argument_subgoal(Mode, M, Argument, G)
+        )
+    ).
+
+lambda_extra(Parameters, Actual, Extra) :-
+    (   nonvar(Parameters),
+        ( Parameters = _/Formal -> true ; Formal = Parameters ),
+        is_list(Formal)
+    ->  length(Formal, Bound),
+        length(Actual, Given),
+        Extra is max(0, Given - Bound)
+    ;   Extra = 0
+    ).
+
+argument_subgoal(Count, M, Closure, G) :-
+    integer(Count),
+    length(Extra, Count),
+    called_subgoal(M, call(Closure, Extra), G).
+argument_subgoal(^, M, Quantified, G) :-
+    (   quantified(Quantified, Goal, _, _)
+    ->  subgoal(M, Goal, G)
+    ;   G = M:_
+    ).
+argument_subgoal(//, M, Body, G) :-
+    called_subgoal(M, phrase(Body, _, _), G).
+
+called_subgoal(M, Form, G) :-
+    (   called_goal(M, Form, Context:Called)
+    ->  subgoal(Context, Called, G)
+    ;   G = M:_
+    ).
+
+%!  conjuncts(@Body, -Goals:list) is det.
+%
+%   Goals are the goals of the conjunction Body, without `true`.
+
+conjuncts(Body, Goals) :-
+    conjuncts(Body, Goals, []).
+
+conjuncts(Body, Goals, Rest) :-
+    (   Body == true
+    ->  Goals = Rest
+    ;   nonvar(Body),
+        Body = (A, B)
+    ->  conjuncts(A, Goals, Middle),
+        conjuncts(B, Middle, Rest)
+    ;   Goals = [Body|Rest]
+    ).
+
+%!  conjunction(+Goals:list, -Body) is det.
+%
+%   Body is the conjunction of Goals.
+
+conjunction([], true).
+conjunction([Goal|Goals], Body) :-
+    (   Goals == []
+    ->  Body = Goal
+    ;   Body = (Goal, Rest),
+        conjunction(Goals, Rest)
+    ).
+
+%!  cut_guard(@Body, -Guard) is semidet.
+%
+%   Body has a cut among its conjuncts, and Guard is what comes before the first.
+
+cut_guard(Body, Guard) :-
+    conjuncts(Body, Goals),
+    append(Before, [Cut|_], Goals),
+    Cut == !,
+    !,
+    conjunction(Before, Guard).

@@ -1,0 +1,161 @@
+:- module(zoglog_proof_steps,
+          [ tree_proof/2,               % +Tree, -Proof
+            tree_proof/3,               % :Expand, +Tree, -Proof
+            proof_rows/3,               % +Module, +Proof, -Rows
+            rows_proof/3,               % +Module, +Rows, -Proof
+            print_proof/2               % +Module, +Proof
+          ]).
+:- use_module(library(apply), [foldl/5, maplist/3]).
+:- use_module('../program/nesting', [must_be_shallow/1]).
+:- use_module('../program/sources', [source_text/2]).
+:- use_module(wording, [small/1, step_goal_text/4, step_sentence/4]).
+:- autoload(library(lists), [selectchk/3]).
+:- autoload(printer, [print_rows/1]).
+
+/** <module> The one shape of every explanation
+
+A proof is a list of `step(Id, Kind, Goal, Source, Data, Premises)`. Ids count from 0 by position,
+and the root comes first. It is flat so that a subproof is stored once however often it is used,
+and so that no depth is too great to copy or to write.
+
+  - Kind is `rule`, `fact`, `test`, `absent`, `aggregate`, `asked`, `model`, `inference` or
+    `failed`.
+  - Source is as in program/sources.pl.
+  - Data is a list of Key=Value, with values that JSON can hold. `text` is the step's sentence,
+    where it is not that of a template. The root's `query` is the text of the goal as it was
+    asked, where the proof bound its variables.
+  - Premises is a list of Ids.
+
+Proofs are easiest to build as trees of `node(Kind, Goal, Source, Data, Children)`.
+*/
+
+:- meta_predicate tree_proof(2, +, -).
+
+%!  tree_proof(+Tree, -Proof:list) is det.
+%!  tree_proof(:Expand, +Tree, -Proof:list) is det.
+%
+%   Proof is Tree with equal subtrees stored once. A tree may also be `ref(Key)`, which stands
+%   for the tree that call(Expand, Key, Tree) gives. That is called once for each variant of Key,
+%   unless a `named(Key, Tree)` came before.
+
+tree_proof(Tree, Proof) :-
+    tree_proof(=, Tree, Proof).
+
+tree_proof(Expand, Tree, Proof) :-
+    trie_new(Known),
+    numbered(Expand-Known, Tree, Last, 0-[], _-Steps),
+    trie_destroy(Known),
+    maplist(counted_from(Last), Steps, Proof).
+
+% Steps are numbered as they are finished, so the root is last.
+numbered(Context, Tree, Id, State0, State) :-
+    tree_numbered(Tree, Context, Id, State0, State).
+
+tree_numbered(ref(Key), Expand-Known, Id, State0, State) :-
+    (   trie_lookup(Known, ref(Key), Id)
+    ->  State = State0
+    ;   copy_term(Key, Fresh),
+        once(call(Expand, Fresh, Tree)),
+        tree_numbered(Tree, Expand-Known, Id, State0, State),
+        trie_update(Known, ref(Key), Id)
+    ).
+tree_numbered(named(Key, Tree), Expand-Known, Id, State0, State) :-
+    tree_numbered(Tree, Expand-Known, Id, State0, State),
+    trie_update(Known, ref(Key), Id).
+tree_numbered(node(Kind, Goal, Source, Data, Children), Context, Id, State0, State) :-
+    foldl(numbered(Context), Children, Premises, State0, Next-Steps),
+    Context = _-Known,
+    (   small(Goal),
+        term_attvars(Goal, [])
+    ->  Key = step(Kind, Goal, Source, Data, Premises)
+    ;   Key = none
+    ),
+    (   trie_lookup(Known, Key, Id)
+    ->  State = Next-Steps
+    ;   Id = Next,
+        (   Key == none
+        ->  true
+        ;   trie_insert(Known, Key, Id)
+        ),
+        Later is Next + 1,
+        State = Later-[step(Id, Kind, Goal, Source, Data, Premises)|Steps]
+    ).
+
+counted_from(Last, step(Id0, Kind, Goal, Source, Data, Premises0),
+             step(Id, Kind, Goal, Source, Data, Premises)) :-
+    Id is Last - Id0,
+    maplist(difference(Last), Premises0, Premises).
+
+difference(Last, Id0, Id) :-
+    Id is Last - Id0.
+
+%!  proof_rows(+Module, +Proof:list, -Rows:list) is det.
+%
+%   Rows are the steps of Proof as text, `[Kind, Goal, Source, Sentence, json(Data), Premises]`,
+%   in the operators and templates of Module. A missing source or sentence is `@(none)`.
+
+proof_rows(Module, Proof, Rows) :-
+    maplist(step_row(Module), Proof, Rows).
+
+step_row(Module, step(Id, Kind, Goal, Source, Data, Premises),
+         [Kind, GoalText, SourceText, Sentence, json(Numbers), Premises]) :-
+    step_goal_text(Module, Id, Goal, GoalText),
+    (   source_text(Source, SourceText)
+    ->  true
+    ;   SourceText = @(none)
+    ),
+    (   step_sentence(Module, Goal, Data, Sentence)
+    ->  true
+    ;   Sentence = @(none)
+    ),
+    (   memberchk(text=_, Data)
+    ->  selectchk(text=_, Data, Numbers)
+    ;   Numbers = Data
+    ).
+
+%!  rows_proof(+Module, +Rows:list, -Proof:list) is det.
+%
+%   Proof is what Rows state. Each `...` in a goal stays that atom. Data is a list of Key=Value.
+%
+%   @error zoglog(verification, _) if a goal is not Prolog text.
+
+rows_proof(Module, Rows, Proof) :-
+    foldl(row_step(Module), Rows, Proof, 0, _).
+
+row_step(Module, [Kind, GoalText, SourceText, Sentence, Numbers, Premises],
+         step(Id, Kind, Goal, Source, Data, Premises), Id, Next) :-
+    Next is Id + 1,
+    catch(term_string(Goal, GoalText, [module(Module), double_quotes(string)]),
+          error(syntax_error(_), _),
+          throw(error(zoglog(verification, unreadable_step(GoalText)), _))),
+    must_be_shallow(Goal),
+    text_source(SourceText, Source),
+    (   Sentence == @(none)
+    ->  Data = Numbers
+    ;   atom_string(Sentence, String),
+        Data = [text=String|Numbers]
+    ).
+
+text_source(Text, Source) :-
+    (   Text == @(none)
+    ->  Source = none
+    ;   ( Separator = :, Source = Name:Number ; Separator = ' row ', Source = row(Name, Number) ),
+        sub_atom(Text, Before, _, After, Separator),
+        sub_atom(Text, _, After, 0, Digits),
+        atom_number(Digits, Number)
+    ->  sub_atom(Text, 0, Before, _, Name)
+    ;   Source = Text:0
+    ).
+
+%!  print_proof(+Module, +Proof:list) is det.
+%
+%   Print Proof as a tree on the current output.
+
+print_proof(Module, Proof) :-
+    proof_rows(Module, Proof, Rows),
+    print_rows(Rows).
+
+:- multifile prolog:error_message//1.
+
+prolog:error_message(zoglog(_, unreadable_step(Text))) -->
+    [ 'The step ~w is not a Prolog goal'-[Text] ].

@@ -1,0 +1,248 @@
+:- module(zoglog_proof_wording,
+          [ goal_text/3,                % +Module, @Goal, -Text
+            step_goal_text/4,           % +Module, +Id, @Goal, -Text
+            abridged/2,                 % @Term, -Short
+            small/1,                    % @Term
+            step_sentence/4,            % +Module, @Goal, +Data, -Text
+            goal_sentence/3,            % +Module, @Goal, -Text
+            piece_text/4                % +Module, +Piece, ?State0, ?State
+          ]).
+:- use_module(library(apply), [foldl/4, maplist/3]).
+:- use_module('../program/declarations', [template_pieces/2]).
+:- use_module('../program/effects', [pure_builtin/1]).
+:- use_module('../program/goals', [conjuncts/2]).
+:- use_module('../program/nesting', [shallow/1]).
+:- use_module('../program/predicates', [cached/4, declared/2, program_root/2]).
+:- autoload(library(terms), [mapsubterms/3]).
+
+/** <module> Goals as text, and as sentences
+
+The text of a goal reads back as the goal, except that in a large one `...` stands for the parts
+that are left out. Without that, the proof of a walk down a list would grow with the square of the
+list's length.
+*/
+
+%!  small(@Term) is semidet.
+%
+%   Term is shown whole in any step. Takes constant time.
+
+small(Term) :-
+    size_abstract_term(60, Term, Cut),
+    Cut == Term.
+
+%!  step_goal_text(+Module, +Id, @Goal, -Text:string) is det.
+%
+%   Text is Goal as step Id of a proof shows it. The root, whose Id is 0, is not abridged unless
+%   it is too deep to write.
+
+step_goal_text(Module, Id, Goal, Text) :-
+    (   Id == 0
+    ->  goal_text(Module, Goal, Text)
+    ;   abridged(Goal, Short),
+        written(Module, Short, Text)
+    ).
+
+%!  goal_text(+Module, @Goal, -Text:string) is det.
+%
+%   Text is Goal, written with the operators of Module. `'$VAR'(Name)` is written as Name.
+
+goal_text(Module, Goal, Text) :-
+    (   shallow(Goal)
+    ->  written(Module, Goal, Text)
+    ;   abridged(Goal, Short),
+        written(Module, Short, Text)
+    ).
+
+%!  abridged(@Term, -Short) is det.
+%
+%   Short is Term if that is small, and otherwise its top with `...` for the rest.
+
+abridged(Term, Short) :-
+    (   small(Term)
+    ->  Short = Term
+    ;   pruned(8, Term, Short)
+    ).
+
+pruned(Depth, Term, Short) :-
+    (   \+ compound(Term)
+    ->  Short = Term
+    ;   Depth =:= 0
+    ->  Short = '...'
+    ;   Term = [Head|Tail]
+    ->  Next is Depth - 1,
+        Inner is Depth // 2,
+        pruned(Inner, Head, First),
+        pruned(Next, Tail, Rest),
+        Short = [First|Rest]
+    ;   is_dict(Term)
+    ->  Short = '...'
+    ;   Next is Depth - 1,
+        compound_name_arguments(Term, Name, Arguments),
+        maplist(pruned(Next), Arguments, Shorter),
+        compound_name_arguments(Short, Name, Shorter)
+    ).
+
+written(Module, Goal, Text) :-
+    named(Goal, Named),
+    written_named(Module, Named, Raw),
+    (   sub_string(Raw, _, _, _, kb_)
+    ->  mapsubterms(as_written, Named, Shown),
+        written_named(Module, Shown, Text)
+    ;   Text = Raw
+    ).
+
+% The host calls a knowledge base's `user` kb_7, and its module `graph` kb_7_graph.
+as_written(Module:Goal0, Name:Goal) :-
+    atom(Module),
+    program_root(Module, Root),
+    atom_concat(Root, Suffix, Module),
+    sub_atom(Root, 0, _, _, kb_),
+    ( atom_concat('_', Name, Suffix) -> true ; Name = user ),
+    mapsubterms(as_written, Goal0, Goal).
+
+written_named(Module, Named, Text) :-
+    (   Named = (_, _)
+    ->  conjuncts(Named, Goals),
+        maplist(spaced(Module, 999), Goals, Texts),
+        atomic_list_concat(Texts, ', ', Joined),
+        atom_string(Joined, Text)
+    ;   spaced(Module, 1200, Named, Text)
+    ).
+
+named(Term, Named) :-
+    (   ground(Term)
+    ->  Named = Term
+    ;   copy_term_nat(Term, Named),
+        numbervars(Named, 0, _, [singletons(true)])
+    ).
+
+% SWI-Prolog writes `720>=750` and `\+a`.
+spaced(Module, Priority, Goal, Text) :-
+    (   compound(Goal),
+        compound_name_arguments(Goal, Name, [Left, Right]),
+        current_op(700, xfx, Module:Name)
+    ->  operand(Module, Left, LeftText),
+        operand(Module, Right, RightText),
+        atomics_to_string([LeftText, ' ', Name, ' ', RightText], Text)
+    ;   Goal = (\+ Negated)
+    ->  spaced(Module, 900, Negated, Inner),
+        string_concat("\\+ ", Inner, Text)
+    ;   plain(Module, Priority, Goal, Text)
+    ).
+
+operand(Module, Term, Text) :-
+    (   integer(Term)
+    ->  Text = Term
+    ;   atom(Term),
+        current_op(_, _, Module:Term)
+    ->  format(string(Text), '(~q)', [Term])
+    ;   plain(Module, 699, Term, Text)
+    ).
+
+plain(Module, Priority, Term, Text) :-
+    format(string(Text), '~W',
+           [ Term,
+             [ quoted(true), numbervars(true), spacing(next_argument), module(Module),
+               priority(Priority)
+             ]
+           ]).
+
+%!  step_sentence(+Module, @Goal, +Data:list, -Text:string) is semidet.
+%
+%   Text is the sentence of a step: its `text` in Data, or else that of its Goal.
+
+step_sentence(Module, Goal, Data, Text) :-
+    (   memberchk(text=Given, Data)
+    ->  Text = Given
+    ;   goal_sentence(Module, Goal, Text)
+    ).
+
+%!  goal_sentence(+Module, @Goal, -Text:string) is semidet.
+%
+%   Text is Goal in the words of its `:- template`, or a comparison with the values of its sides.
+
+goal_sentence(Module, Goal, Text) :-
+    nonvar(Goal),
+    (   Goal = (\+ Negated)
+    ->  goal_sentence(Module, Negated, Positive),
+        string_concat("it is not so that ", Positive, Text)
+    ;   comparison_sentence(Module, Goal, Compared)
+    ->  Text = Compared
+    ;   callable(Goal),
+        functor(Goal, Name, Arity, _),
+        cached(Module, templates(Name/Arity), Templates, templates(Module, Name/Arity, Templates)),
+        filled(Templates, Module, Goal, Text)
+    ).
+
+% The values of a comparison's sides, and then the expressions that they came from.
+comparison_sentence(Module, Goal, Text) :-
+    compound(Goal),
+    compound_name_arguments(Goal, Name, [Left, Right]),
+    memberchk(Name, [<, >, =<, >=, =:=, =\=]),
+    \+ ( integer(Left), integer(Right) ),
+    small(Goal),
+    pure_builtin(system:Goal),
+    catch(( LeftValue is Left, RightValue is Right ), error(_, _), fail),
+    Exact =.. [Name, LeftValue, RightValue],
+    mapsubterms(rounded, Exact-Goal, Short),
+    (   Short = (Rounded-_),
+        ( arg(1, Rounded, Same), arg(2, Rounded, Same) -> LeftValue =:= RightValue ; true )
+    ->  Short = Values-Expressions
+    ;   Values-Expressions = Exact-Goal
+    ),
+    Values \== Goal,
+    written(Module, Values, Shown),
+    (   Values == Expressions
+    ->  Text = Shown
+    ;   written(Module, Expressions, From),
+        format(string(Text), '~w (~w)', [Shown, From])
+    ).
+
+rounded(Float, Rounded) :-
+    float(Float),
+    abs(Float) < 1.0e15,
+    ( abs(Float) < 1000 -> Format = '~5e' ; Format = '~2f' ),
+    format(string(Digits), Format, [Float]),
+    number_string(Rounded, Digits).
+
+templates(Module, Name/Arity, Templates) :-
+    functor(Goal, Name, Arity),
+    findall(template(Goal, Pieces, Arguments),
+            ( declared(Module, template(Goal, Format, Arguments)),
+              template_pieces(Format, Pieces)
+            ),
+            Templates).
+
+filled([template(Pattern, Pieces, Arguments)|Templates], Module, Goal, Text) :-
+    abridged(Goal, Short),
+    (   subsumes_term(Pattern, Short)
+    ->  Pattern = Short,
+        foldl(piece_text(Module), Pieces, Arguments-Texts, []-[]),
+        atomics_to_string(Texts, Text)
+    ;   filled(Templates, Module, Goal, Text)
+    ).
+
+%!  piece_text(+Module, +Piece, ?State0, ?State) is det.
+%
+%   Word one of template_pieces/2, for foldl/4. A state is Values-Texts: a slot uses up a value.
+
+piece_text(_, text(Text), Values-[Text|Texts], Values-Texts).
+piece_text(Module, slot(Directive), [Value|Values]-[Text|Texts], Values-Texts) :-
+    value_text(Module, Directive, Value, Text).
+
+value_text(Module, Directive, Value, Text) :-
+    (   var(Value)
+    ->  Text = something
+    ;   Value == @(none)
+    ->  Text = missing
+    ;   compound(Value)
+    ->  written(Module, Value, Text)
+    ;   Directive == "~w"
+    ->  Text = Value
+    ;   Directive == "~D",
+        float(Value),
+        abs(Value) < 1.0e15
+    ->  Whole is round(Value),
+        format(string(Text), Directive, [Whole])
+    ;   catch(format(string(Text), Directive, [Value]), error(_, _), Text = Value)
+    ).
