@@ -1,4 +1,8 @@
-"""The examples in the README, the docs and the notebooks run."""
+"""The examples in the README, the docs and the notebooks run, and give what they show.
+
+A command in a ``console`` block must exit with 0, unless it ends in ``# exits with 1`` or 2. Lines
+under it are its whole output, where ``...`` stands for any text.
+"""
 
 import doctest
 import re
@@ -23,9 +27,28 @@ def scratch(tmp_path, monkeypatch):
     return tmp_path
 
 
+def console_faults(block, cli):
+    """Run a block's commands, and yield a message for each that does not do what is shown."""
+    before, *examples = re.split(r"^\$ ", block.replace("\\\n", ""), flags=re.M)
+    assert not before, f"A console block starts with a command, not with {before!r}"
+    for example in examples:
+        command, _, shown = example.partition("\n")
+        program, *arguments = shlex.split(command, comments=True)
+        assert program == "zoglog", f"{command} cannot be run here; put it in an sh block"
+        stated = re.search(r"# exits with (\d)", command)
+        result = cli(*arguments)
+        if result.exit_code != (int(stated[1]) if stated else 0):
+            yield f"{command}\nexits with {result.exit_code:d}:\n{result.output}"
+        elif shown.strip() and not doctest.OutputChecker().check_output(
+            shown.rstrip(), result.output.rstrip(), doctest.ELLIPSIS
+        ):
+            yield f"{command}\nprints:\n{result.output}"
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_examples_of_a_page_run(page, scratch, cli):
     names = {"__name__": "example"}
+    faults = []
     for language, code in re.findall(r"^```(\w*)\n(.*?)^```", page.read_text(), re.M | re.S):
         if language == "python":
             exec(compile(code, page.name, "exec"), names)
@@ -35,9 +58,25 @@ def test_the_examples_of_a_page_run(page, scratch, cli):
             assert not runner.run(examples, clear_globs=False).failed
             names |= examples.globs
         elif language == "console":
-            for command in re.findall(r"^\$ zoglog (.*)", code.replace("\\\n", ""), re.M):
-                result = cli(*shlex.split(command, comments=True))
-                assert result.exit_code in (0, 1), f"{command}\n{result.output}"
+            faults += console_faults(code, cli)
+    assert not faults, "\n".join(faults)
+
+
+@pytest.mark.parametrize(
+    ("example", "fault"),
+    [
+        ('"dies(X)" --count', None),
+        ('"dies(tortoise)"  # exits with 1', None),
+        ('"dies(game)"\ntr...', None),
+        ('"dies(tortoise)"', "exits with 1"),
+        ('"dies(game)"  # exits with 1', "exits with 0"),
+        ('"dies("', "exits with 2"),
+        ('"dies(game)"\nfalse', "prints"),
+    ],
+)
+def test_a_wrong_status_or_output_is_caught(example, fault, scratch, cli):
+    faults = list(console_faults(f"$ zoglog ask kb/zog/zog.pl {example}\n", cli))
+    assert [fault in each.splitlines()[1] for each in faults] == [True] * bool(fault)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
