@@ -9,7 +9,9 @@ from typing import Any
 
 import click
 
+from zoglog.cli.output import ERROR, note
 from zoglog.errors import ZoglogError
+from zoglog.learners import FAMILIES
 from zoglog.progress import log
 
 __all__ = ["main", "run"]
@@ -27,18 +29,13 @@ _COMMANDS = {
     "learn": "learn",
     "cnf": "logic",
     "prove": "logic",
-    "bayes": "bayes",
-    "temporal": "temporal",
-    "dfa": "dfa",
-    "relevance": "relevance",
-    "cases": "cases",
-    "neural": "neural",
+    **{family.command: family.command for family in FAMILIES},
     "compile": "compile",
 }
 
 
 def _show_warning(message: Warning | str, *where: object, **more: object) -> None:
-    click.echo(f"Warning: {message}", err=True)
+    note(f"Warning: {message}")
 
 
 class _Commands(click.Group):
@@ -63,11 +60,11 @@ class _Commands(click.Group):
                 warnings.showwarning = _show_warning
                 return super().invoke(ctx)
         except ZoglogError as error:
-            click.echo(f"Error: {error}", err=True)
-            ctx.exit(2)
+            note(f"Error: {error}")
+            ctx.exit(ERROR)
         except KeyboardInterrupt:
             # click would exit with 1, which means "no".
-            click.echo("Interrupted.", err=True)
+            note("Interrupted.")
             ctx.exit(130)
         finally:
             log.removeHandler(handler)
@@ -88,4 +85,4 @@ def run() -> None:
         main(prog_name="zoglog")
     except Exception:
         sys.excepthook(*sys.exc_info())
-        sys.exit(2)
+        sys.exit(ERROR)

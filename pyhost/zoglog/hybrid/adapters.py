@@ -2,17 +2,19 @@
 
 A call comes as `asked`, which is the same for a whole batch, and `inputs`. An answer is a flat
 list: nothing for failure, one value, or state, number, state, number... An unbound state is None.
+`zoglog.learners` names each model's adapter.
 """
 
 import datetime
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from itertools import filterfalse
+from pathlib import Path
 from typing import Any
 
-from zoglog.errors import InputError, suggestion
+from zoglog.errors import InputError
 from zoglog.explanation import Explanation
 from zoglog.terms import Term, term_text
-
-__all__ = ["Adapter", "adapter_for"]
+from zoglog.values import Levels, is_missing
 
 
 class Adapter:
@@ -28,41 +30,37 @@ class Adapter:
         raise NotImplementedError
 
     def answer_all(self, asked: list[Any], rows: list[Any]) -> list[list[Any]]:
-        """Answer many calls that differ only in their inputs."""
+        """Answer many calls that differ only in their inputs, each as `answer` would."""
         return [self.answer(asked, inputs) for inputs in rows]
 
     def explain(self, asked: list[Any], inputs: Any) -> Explanation:
         """Explain one call."""
+        why: Explanation = self.model.explain(*self._question(asked, inputs))
+        return why
+
+    def _question(self, asked: list[Any], inputs: Any) -> tuple[Any, ...]:
+        """Return a call as the arguments of the model's ``explain``."""
         raise NotImplementedError
 
 
-def _text(value: object) -> str:
-    return str(value).lower() if isinstance(value, bool) else str(value)
-
-
-def _state(value: object, states: Iterable[Any]) -> Any:
-    """Return the state that `value` names by its text."""
-    by_text = {_text(state): state for state in states}
-    for text in (_text(value), *(each for each in by_text if each.lower() == _text(value).lower())):
-        if text in by_text:
-            return by_text[text]
-    raise InputError(f"{value!r} is not one of {', '.join(by_text)}.{suggestion(value, by_text)}")
-
-
-def _chosen(beliefs: Mapping[Any, float], state: object) -> list[Any]:
+def _chosen(beliefs: Mapping[Any, float], state: object, owner: str) -> list[Any]:
     if state is None:
         return [part for pair in beliefs.items() for part in pair]
-    return [state, beliefs[state if state in beliefs else _state(state, beliefs)]]
+    if type(state) is str and state in beliefs:
+        return [state, beliefs[state]]
+    return [state, list(beliefs.values())[Levels(beliefs, owner, "state").index(state)]]
 
 
-def _value(value: Any) -> Any:
+def feature_value(value: Any) -> Any:
+    """Return a rule's value as a table would hold it."""
     match value:
         case Term("date", (int(year), int(month), int(day))):
             return datetime.date(year, month, day)
     return value
 
 
-def _named(names: list[str], values: list[Any]) -> dict[str, Any]:
+def by_name(names: list[str], values: list[Any]) -> dict[str, Any]:
+    """Pair names with values. A name may come twice only with the same value."""
     named = dict(zip(names, values, strict=True))
     if len(named) < len(names):
         for name, value in zip(names, values, strict=True):
@@ -74,66 +72,81 @@ def _named(names: list[str], values: list[Any]) -> dict[str, Any]:
 def _findings(pairs: object) -> dict[str, Any]:
     if not (isinstance(pairs, list) and all(getattr(p, "name", None) == "=" for p in pairs)):
         raise InputError(f"Expected a list of Variable=State, but got {term_text(pairs)}.")
-    return _named([pair.args[0] for pair in pairs], [pair.args[1] for pair in pairs])
+    return by_name([pair.args[0] for pair in pairs], [pair.args[1] for pair in pairs])
 
 
-class _Network(Adapter):
+class Network(Adapter):
+    """A Bayesian network."""
+
     goal = "probability"
 
     def answer(self, asked: list[Any], inputs: Any) -> list[Any]:
         variable, state, *names = asked
-        beliefs = self.model.posterior(variable, _named(names, inputs))
-        if state is None:
-            return _chosen(beliefs, None)
-        return [state, beliefs[state if state in beliefs else self.model.state(variable, state)]]
+        return _chosen(self.model.posterior(variable, by_name(names, inputs)), state, variable)
 
     def answer_all(self, asked: list[Any], rows: list[Any]) -> list[list[Any]]:
         variable, state, *names = asked
-        # A table passes over the target's column and unknown ones, and has no soft evidence.
-        plain = {type(cell) for row in rows for cell in row} <= {str, int, type(None)}
-        usable = set(names) <= set(self.model.variables) - {variable}
-        if not (names and plain and usable and len(set(names)) == len(names)) or any(
-            cell in ("NA", "?", "") for cell in {cell for row in rows for cell in row}
-        ):
+        if (table := self._states_table(variable, names, rows)) is None:
             return super().answer_all(asked, rows)
-        table = dict(zip(names, map(list, zip(*rows, strict=True)), strict=True))
         beliefs, states = self.model.predict_proba(table, variable), self.model.states(variable)
         if state is None:
-            return [_chosen(dict(zip(states, row, strict=True)), None) for row in beliefs.tolist()]
-        return [
-            [state, p] for p in beliefs[:, states.index(self.model.state(variable, state))].tolist()
-        ]
+            return [
+                _chosen(dict(zip(states, row, strict=True)), None, variable)
+                for row in beliefs.tolist()
+            ]
+        column = beliefs[:, Levels(states, variable, "state").index(state)]
+        return [[state, probability] for probability in column.tolist()]
 
-    def explain(self, asked: list[Any], inputs: Any) -> Explanation:
+    def _states_table(self, target: str, names: list[str], rows: list[Any]) -> Any:
+        """Return findings as a table, or None if a table would not mean what they do.
+
+        A table passes over unknown columns and the target's, and holds no soft evidence. It also
+        takes text such as NA for a gap, so a cell that names no state is refused here.
+        """
+        others = set(self.model.variables) - {target}
+        if not names or len(others.intersection(names)) < len(names):
+            return None
+        table = dict(zip(names, map(list, zip(*rows, strict=True)), strict=True))
+        for name, cells in table.items():
+            if not set(map(type, cells)) <= {str, int, type(None)}:
+                return None
+            for cell in filterfalse(is_missing, set(cells)):
+                self.model.state(name, cell)
+        return table
+
+    def _question(self, asked: list[Any], inputs: Any) -> tuple[Any, ...]:
         variable, state, *names = asked
-        why: Explanation = self.model.explain(variable, _named(names, inputs), state)
-        return why
+        return variable, by_name(names, inputs), state
 
 
-class _Diagram(Adapter):
+class Diagram(Adapter):
+    """An influence diagram."""
+
     goal = "best_decision"
 
     def answer(self, asked: list[Any], inputs: Any) -> list[Any]:
-        best = self.model.best_decision(_named(asked, inputs))
+        best = self.model.best_decision(by_name(asked, inputs))
         return [best.decision, best.option, best.expected_utility]
 
-    def explain(self, asked: list[Any], inputs: Any) -> Explanation:
-        why: Explanation = self.model.explain(_named(asked, inputs))
-        return why
+    def _question(self, asked: list[Any], inputs: Any) -> tuple[Any, ...]:
+        return (by_name(asked, inputs),)
 
 
-class _Automaton(Adapter):
+class Acceptor(Adapter):
+    """A DFA."""
+
     goal = "accepts"
 
     def answer(self, asked: list[Any], inputs: Any) -> list[Any]:
         return [True] if self.model.accepts(inputs) else []
 
-    def explain(self, asked: list[Any], inputs: Any) -> Explanation:
-        why: Explanation = self.model.explain(inputs)
-        return why
+    def _question(self, asked: list[Any], inputs: Any) -> tuple[Any, ...]:
+        return (inputs,)
 
 
-class _Markov(Adapter):
+class Markov(Adapter):
+    """A hidden Markov model."""
+
     goal = "belief"
 
     def _state(self, asked: list[Any]) -> Any:
@@ -142,14 +155,15 @@ class _Markov(Adapter):
         return asked[0]
 
     def answer(self, asked: list[Any], inputs: Any) -> list[Any]:
-        return _chosen(self.model.belief(inputs), self._state(asked))
+        return _chosen(self.model.belief(inputs), self._state(asked), "The model")
 
-    def explain(self, asked: list[Any], inputs: Any) -> Explanation:
-        why: Explanation = self.model.explain(inputs, self._state(asked))
-        return why
+    def _question(self, asked: list[Any], inputs: Any) -> tuple[Any, ...]:
+        return inputs, self._state(asked)
 
 
-class _Dynamic(Adapter):
+class Dynamic(Adapter):
+    """A dynamic Bayesian network."""
+
     goal = "belief"
 
     def answer(self, asked: list[Any], inputs: Any) -> list[Any]:
@@ -158,38 +172,47 @@ class _Dynamic(Adapter):
         variable, state = asked
         states = self.model.states(variable)
         last = self.model.filter([_findings(step) for step in inputs])[variable][-1]
-        return _chosen(dict(zip(states, last.tolist(), strict=True)), state)
+        return _chosen(dict(zip(states, last.tolist(), strict=True)), state, variable)
 
-    def explain(self, asked: list[Any], inputs: Any) -> Explanation:
-        why: Explanation = self.model.explain([_findings(step) for step in inputs], *asked)
-        return why
+    def _question(self, asked: list[Any], inputs: Any) -> tuple[Any, ...]:
+        return [_findings(step) for step in inputs], *asked
 
 
-class _Predictor(Adapter):
+class Predictor(Adapter):
     """One of zoglog's estimators, which takes features by name."""
 
     goal = "predicts"
+
+    @staticmethod
+    def learn(kind: Any, table: Path, target: str) -> Any:
+        """Return a model of the class `kind`, with default parameters, learned from a file."""
+        return kind().fit(table, target)
 
     def _row(self, names: list[str], values: list[Any]) -> dict[str, Any]:
         unnamed = not hasattr(self.model, "feature_names_in_")
         if unnamed and len(names) == getattr(self.model, "n_features_in_", None):
             numbered = [f"x{number}" for number in range(len(names))]
             names = names if set(names) == set(numbered) else numbered
-        return _named(names, list(map(_value, values)))
+        return by_name(names, list(map(feature_value, values)))
 
     def answer(self, asked: list[Any], inputs: Any) -> list[Any]:
-        return list(self.model.predict([self._row(asked, inputs)]).tolist())
+        return self.answer_all(asked, [inputs])[0]
 
     def answer_all(self, asked: list[Any], rows: list[Any]) -> list[list[Any]]:
         predicted = self.model.predict([self._row(asked, inputs) for inputs in rows])
         return [[each] for each in predicted.tolist()]
 
-    def explain(self, asked: list[Any], inputs: Any) -> Explanation:
-        why: Explanation = self.model.explain(self._row(asked, inputs))
-        return why
+    def _question(self, asked: list[Any], inputs: Any) -> tuple[Any, ...]:
+        return (self._row(asked, inputs),)
 
 
-class _CaseBase(_Predictor):
+class Precedents(Predictor):
+    """A case base, which proposes a solution."""
+
+    @staticmethod
+    def learn(kind: Any, table: Path, target: str) -> Any:
+        return kind(table, solution=target)
+
     def answer(self, asked: list[Any], inputs: Any) -> list[Any]:
         solution = self.model.reuse(self._row(asked, inputs))
         return list(solution.values()) if len(solution) == 1 else [solution]
@@ -198,7 +221,7 @@ class _CaseBase(_Predictor):
 
 
 class _Sequential(Adapter):
-    """A Mealy machine or a Kalman filter, whose one feature is a sequence."""
+    """A model whose one feature is a sequence."""
 
     goal = "predicts"
 
@@ -207,86 +230,19 @@ class _Sequential(Adapter):
             raise InputError(f"A {type(self.model).__name__} takes one feature: [inputs=[...]].")
         return inputs[0]
 
+    def _question(self, asked: list[Any], inputs: Any) -> tuple[Any, ...]:
+        return (self._sequence(inputs),)
+
+
+class Transducer(_Sequential):
+    """A Mealy machine, which gives its outputs."""
+
     def answer(self, asked: list[Any], inputs: Any) -> list[Any]:
-        if hasattr(self.model, "outputs"):
-            return [list(self.model.outputs(self._sequence(inputs)))]
+        return [list(self.model.outputs(self._sequence(inputs)))]
+
+
+class Tracker(_Sequential):
+    """A Kalman filter, which gives its last mean."""
+
+    def answer(self, asked: list[Any], inputs: Any) -> list[Any]:
         return [self.model.filter(self._sequence(inputs)).means[-1].tolist()]
-
-    def explain(self, asked: list[Any], inputs: Any) -> Explanation:
-        why: Explanation = self.model.explain(self._sequence(inputs))
-        return why
-
-
-class _Foreign(Adapter):
-    """Any fitted scikit-learn estimator."""
-
-    goal = "predicts"
-
-    def _matrix(self, names: list[str], rows: list[Any]) -> Any:
-        import numpy as np
-
-        if (known := getattr(self.model, "feature_names_in_", None)) is None:
-            count = getattr(self.model, "n_features_in_", len(names))
-            if count != len(names):
-                raise InputError(f"The model takes {count} features, but got {len(names)}.")
-            numbered = [f"x{number}" for number in range(count)] if "x0" in names else []
-            order = list(map(names.index, numbered)) if set(names) == set(numbered) else None
-            try:
-                matrix = np.array(rows, dtype=float)
-            except (TypeError, ValueError):
-                matrix = np.array(rows, dtype=object)
-            return matrix if order is None else matrix[:, order]
-        import pandas as pd
-
-        wanted = known.tolist()
-        if names != wanted and (absent := [name for name in wanted if name not in names]):
-            raise InputError(f"The feature {absent[0]!r} is missing.{suggestion(absent[0], names)}")
-        if {type(cell) for row in rows for cell in row} == {float}:
-            frame = pd.DataFrame(np.array(rows), columns=names)
-        else:
-            cells = [[np.nan if cell is None else _value(cell) for cell in row] for row in rows]
-            frame = pd.DataFrame(cells, columns=names)
-        return frame if names == wanted else frame[wanted]
-
-    def answer(self, asked: list[Any], inputs: Any) -> list[Any]:
-        return list(self.model.predict(self._matrix(asked, [inputs])).tolist())
-
-    def answer_all(self, asked: list[Any], rows: list[Any]) -> list[list[Any]]:
-        return [[each] for each in self.model.predict(self._matrix(asked, rows)).tolist()]
-
-    def explain(self, asked: list[Any], inputs: Any) -> Explanation:
-        (predicted,) = self.answer(asked, inputs)
-        shown = f"{predicted:.6g}" if isinstance(predicted, float) else _text(predicted)
-        given = ", ".join(f"{n} = {term_text(v)}" for n, v in zip(asked, inputs, strict=True))
-        text = f"A {type(self.model).__name__} predicts {shown} for {given}"
-        return Explanation("predicts", "model", data={"prediction": predicted}, text=text)
-
-
-# By name, so that attaching one kind of model imports no other.
-_ADAPTERS = {
-    "BayesNet": _Network,
-    "InfluenceDiagram": _Diagram,
-    "Dfa": _Automaton,
-    "Mealy": _Sequential,
-    "HiddenMarkovModel": _Markov,
-    "DynamicBayesNet": _Dynamic,
-    "KalmanFilter": _Sequential,
-    "CaseBase": _CaseBase,
-    "TableEstimator": _Predictor,
-}
-
-
-def adapter_for(model: Any) -> Adapter:
-    """Return the adapter of a learner or of a fitted scikit-learn estimator."""
-    ours = [kind.__name__ for kind in type(model).__mro__ if kind.__module__.startswith("zoglog.")]
-    adapter = next((_ADAPTERS[name] for name in ours if name in _ADAPTERS), _Foreign)
-    if adapter is _Foreign and (isinstance(model, type) or not hasattr(model, "predict")):
-        raise InputError(f"A {type(model).__name__} is no model: it has no predict method.")
-    if hasattr(model, "__sklearn_tags__"):
-        from sklearn.utils.validation import check_is_fitted
-
-        try:
-            check_is_fitted(model)
-        except ValueError:
-            raise InputError(f"Fit the {type(model).__name__} before attaching it.") from None
-    return adapter(model)

@@ -8,8 +8,8 @@ from typing import Any
 from zoglog.bridge.wire import Rows
 from zoglog.errors import InputError
 from zoglog.explanation import Explanation
-from zoglog.hybrid.adapters import Adapter, adapter_for
-from zoglog.hybrid.declared import declared_model
+from zoglog.hybrid.adapters import Adapter
+from zoglog.hybrid.catalogue import adapter_for, declared_model
 from zoglog.terms import Term
 
 __all__ = ["Registry"]
