@@ -37,7 +37,7 @@ def assert_agree(kb, goal, usual, cells):
             if isinstance(found, Exception):
                 assert type(found) is alone(cell), (cell, found)
             elif found and type(found.get("Y")) is float:  # a matrix sums in another order
-                assert found == pytest.approx(alone(cell), rel=1e-9, nan_ok=True), cell
+                assert alone(cell) == found | {"Y": pytest.approx(found["Y"], rel=1e-9)}, cell
             else:
                 assert found == alone(cell), cell
 
