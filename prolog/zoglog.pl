@@ -9,10 +9,12 @@
 :- reexport('zoglog/logic').
 :- reexport('zoglog/models/goals').
 :- use_module('zoglog/explain/why', [explanation/3]).
+:- use_module('zoglog/forward/checking', [verify_proof/2]).
+:- use_module('zoglog/program/changes', [refresh/1]).
 :- use_module('zoglog/program/declarations', []).
-:- use_module('zoglog/program/predicates', [refresh/1]).
-:- use_module('zoglog/proof/checker', [verify_proof/2]).
-:- use_module('zoglog/proof/steps', [print_proof/2]).
+:- use_module('zoglog/program/library', [own_module/1]).
+:- use_module('zoglog/proof/steps', [print_proof/2, proof_holds/1]).
+:- autoload('zoglog/host/janus', [connect_janus/0]).
 
 /** <module> Rules with a proof for every answer
 
@@ -33,7 +35,7 @@ why(Goal) :-
     why(Goal, Proof),
     strip_module(Goal, Module, _),
     print_proof(Module, Proof),
-    Proof \= [step(_, failed, _, _, _, _)|_].
+    proof_holds(Proof).
 
 %!  why(:Goal, -Proof:list) is det.
 %
@@ -53,7 +55,10 @@ verify(Qualified) :-
     refresh(Module),
     verify_proof(Module, Proof).
 
-:- multifile user:message_hook/3.
+:- multifile zoglog_models_python:connect/0, user:message_hook/3.
+
+zoglog_models_python:connect :-
+    connect_janus.
 
 user:message_hook(ignored_weak_import(_, From:_), warning, _) :-
-    sub_atom(From, 0, _, _, zoglog).
+    own_module(From).

@@ -1,12 +1,12 @@
 :- module(test_forward, []).
 :- use_module(library(plunit)).
 :- use_module('../../prolog/zoglog/forward/commands').
-:- use_module('../../prolog/zoglog/proof/checker', [verify_proof/2]).
+:- use_module('../../prolog/zoglog/forward/checking', [verify_proof/2]).
 
 % A program of its own for each test, so that no closure is left from another.
 program(Clauses, Module) :-
     gensym(forward_program_, Module),
-    zoglog_program_predicates:add_program_module(Module, Module),
+    zoglog_program_modules:add_program_module(Module, user, Module),
     forall(member(Clause, Clauses), assertz(Module:Clause)).
 
 graph(Module) :-

@@ -7,10 +7,10 @@
           ]).
 :- use_module(library(lists), [member/2, reverse/2]).
 :- use_module(library(prolog_wrap), [wrap_predicate/4]).
-:- use_module('../explain/instrument', [prover/3]).
+:- use_module('../program/changes', [forget_cached/0]).
 :- use_module('../program/effects', [reachable/2]).
-:- use_module('../program/predicates',
-              [forget_cached/0, program_module/2, program_predicate/2, user_predicate/3]).
+:- use_module('../program/modules', [program_module/2]).
+:- use_module('../program/predicates', [program_predicate/2, user_predicate/3]).
 :- use_module('../proof/wording', [goal_text/3]).
 :- use_module(questions, [goal_question/3, last_argument/4]).
 
@@ -62,8 +62,7 @@ switch(State, Optimised, Tables) :-
     nb_setval('$zoglog consultation', State),
     set_prolog_flag(last_call_optimisation, Optimised),
     forall(member(Table, Tables), abolish_table_subgoals(Table)),
-    forget_cached,
-    prover(zoglog_consultation_asking, pure, _).
+    forget_cached.
 
 state(State) :-
     nb_current('$zoglog consultation', State),
@@ -213,12 +212,12 @@ must_be_askable(Kind, Root, Key) :-
         throw(error(zoglog(input, unbound_question(Text)), _))
     ).
 
-:- multifile zoglog_program_predicates:primitive/1, zoglog_program_effects:pure/1, prolog:error_message//1.
+:- multifile zoglog_program_hooks:primitive/1, zoglog_program_hooks:pure/1, prolog:error_message//1.
 
-zoglog_program_predicates:primitive(Goal) :-
+zoglog_program_hooks:primitive(Goal) :-
     consulted(Goal).
 
-zoglog_program_effects:pure(Goal) :-
+zoglog_program_hooks:pure(Goal) :-
     consulted(Goal).
 
 prolog:error_message(zoglog(_, askable_has_rules(Indicator))) -->

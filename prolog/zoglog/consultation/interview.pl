@@ -5,10 +5,11 @@
 :- use_module(library(apply), [maplist/2]).
 :- use_module(library(lists), [append/3, member/2, nth1/3]).
 :- use_module(library(readutil), [read_line_to_string/2]).
+:- use_module('../program/changes', [refresh/1]).
 :- use_module('../program/effects', [effect_free/1]).
 :- use_module('../program/goals', [conjuncts/2, goal_form/3]).
-:- use_module('../program/predicates', [predicate_kind/2, refresh/1]).
-:- use_module('../proof/steps', [print_proof/2]).
+:- use_module('../program/predicates', [predicate_kind/2]).
+:- use_module('../proof/steps', [print_proof/2, proof_holds/1]).
 :- use_module('../proof/wording', [goal_text/3]).
 :- use_module(questions).
 :- use_module(rule_chain, [rule_chain/1, rule_row/2]).
@@ -35,7 +36,7 @@ interview(Goal) :-
     dialogue(Module:Plain, [], terminal(Module), Outcome),
     (   Outcome = finished(Proof)
     ->  print_proof(Module, Proof),
-        Proof \= [step(_, failed, _, _, _, _)|_]
+        proof_holds(Proof)
     ;   throw(error(zoglog(input, unfinished), _))
     ).
 

@@ -3,12 +3,12 @@
             rule_row/2                  % +Rule, -Row
           ]).
 :- use_module(library(apply), [maplist/2, maplist/3]).
-:- use_module(library(lists), [append/3]).
 :- use_module(library(solution_sequences), [limit/2]).
-:- use_module('../explain/instrument', [clause_trace/6]).
+:- use_module('../explain/instrument', [running_clause/4]).
 :- use_module('../program/goals', [conjuncts/2, goal_form/3]).
-:- use_module('../program/predicates', [program_clause/3, user_predicate/3]).
-:- use_module('../program/sources', [clause_source/2, clause_written/3, source_text/2]).
+:- use_module('../program/modules', [users_module/1]).
+:- use_module('../program/predicates', [program_clause/3]).
+:- use_module('../program/sources', [clause_source/2, clause_written/3, source_json/2]).
 :- use_module('../proof/wording', [goal_sentence/3, step_goal_text/4]).
 
 /** <module> The chain of rules behind a question
@@ -28,13 +28,13 @@ rule_chain(Rules) :-
 
 ancestor(Frame, Ancestor) :-
     prolog_frame_attribute(Frame, parent, Parent),
-    \+ prolog_frame_attribute(Parent, predicate_indicator, zoglog_consultation_asking:with_answers/4),
+    \+ prolog_frame_attribute(Parent, predicate_indicator,
+                              zoglog_consultation_asking:with_answers/4),
     ( Ancestor = Parent ; ancestor(Parent, Ancestor) ).
 
 frame_rule(Frame, rule(Definer:Head, Body, Names, Source)) :-
     prolog_frame_attribute(Frame, clause, Running),
-    clause_property(Running, predicate(Module:Name/Arity)),
-    running(Module:Name/Arity, Frame, Running, Ref, Live),
+    running(Frame, Running, Ref, Live),
     clause_property(Ref, predicate(Definer:_)),
     (   clause_written(Ref, (Head :- Body), Names)
     ->  true
@@ -47,24 +47,14 @@ frame_rule(Frame, rule(Definer:Head, Body, Names, Source)) :-
     clause_source(Ref, Source),
     !.
 
-% A rule runs as explain/instrument.pl compiled it, as that interprets it, or as it is inside a negation.
-running(Module:Name/Arity, Frame, Running, Ref, Arguments) :-
-    (   sub_atom(Module, 0, _, _, zoglog_proving_)
-    ->  sub_atom(Name, 0, _, _, 'predicate '),
-        clause(Module:Compiled, _, Running),
-        arg(Arity, Compiled, Packed),
-        clause_trace(prover(Module, _), Packed, _, Ref, _, _),
-        frame_arguments(Frame, All),
-        append(Arguments, [_], All)
-    ;   Module:Name == zoglog_explain_instrument:interpreted
-    ->  frame_arguments(Frame, [_, _:Goal, Ref, _]),
-        blob(Ref, clause),
-        Goal =.. [_|Arguments]
-    ;   \+ sub_atom(Name, 0, _, _, $),
-        functor(Head, Name, Arity),
-        user_predicate(Module, Head, _),
-        Ref = Running,
-        frame_arguments(Frame, Arguments)
+% A rule runs in a prover, or as it is inside a negation.
+running(Frame, Running, Ref, Arguments) :-
+    clause_property(Running, predicate(Module:Name/_)),
+    frame_arguments(Frame, Given),
+    (   users_module(Module)
+    ->  \+ sub_atom(Name, 0, _, _, $),
+        Ref-Arguments = Running-Given
+    ;   running_clause(Running, Given, Ref, Arguments)
     ).
 
 frame_arguments(Frame, Arguments) :-
@@ -89,10 +79,7 @@ rule_row(Rule, [Goal, Sentence, Conditions, Cited]) :-
     words(Module, Head, Sentence),
     conjuncts(Body, Goals),
     maplist(words(Module), Goals, Conditions),
-    (   source_text(Source, Cited)
-    ->  true
-    ;   Cited = @(none)
-    ).
+    source_json(Source, Cited).
 
 named(Name=Variable) :-
     ignore(Variable = '$VAR'(Name)).

@@ -5,7 +5,7 @@
 :- use_module(library(apply), [exclude/3]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module('../explain/why', [explanation/3]).
-:- use_module('../program/goals', [conjuncts/2]).
+:- use_module('../program/goals', [listed/2]).
 :- use_module(asking, [used_answers/1, with_answers/4]).
 :- use_module(questions, [askable_clause/3]).
 :- use_module(steps, [with_asked_steps/4]).
@@ -28,7 +28,7 @@ The goal runs once, and waits at each question. Only `undo` starts it again.
 expand_declaration(askable(Given), Module, Terms) :-
     expand_declaration(askable(Given, []), Module, Terms).
 expand_declaration(askable(Given, Option), _, Terms) :-
-    ( is_list(Given) -> Specifications = Given ; conjuncts(Given, Specifications) ),
+    listed(Given, Specifications),
     ( is_list(Option) -> Options = Option ; Options = [Option] ),
     findall(Term,
             ( member(Specification, Specifications),

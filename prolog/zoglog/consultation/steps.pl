@@ -18,12 +18,12 @@ since negations, aggregates and failures rest on answers that no step shows.
 */
 
 :- multifile
-    zoglog_explain_traces:goal_tree/2,
-    zoglog_explain_why_not:goal_failure/3,
-    zoglog_proof_checker:step_holds/3,
-    zoglog_proof_checker:verifying/4.
+    zoglog_proof_hooks:goal_tree/2,
+    zoglog_proof_hooks:goal_failure/3,
+    zoglog_proof_hooks:step_holds/3,
+    zoglog_proof_hooks:verifying/4.
 
-zoglog_explain_traces:goal_tree(Module:Goal, Tree) :-
+zoglog_proof_hooks:goal_tree(Module:Goal, Tree) :-
     consulted(Module:Goal),
     (   \+ clause(Module:Goal, true),
         settlement(Module:Goal, answered(_, Answer))
@@ -48,7 +48,7 @@ label(Module, Goal, Label) :-
     ;   goal_text(Module, Goal, Label)
     ).
 
-zoglog_explain_why_not:goal_failure(Module:Goal, _, node(failed, Goal, none, Data, [])) :-
+zoglog_proof_hooks:goal_failure(Module:Goal, _, node(failed, Goal, none, Data, [])) :-
     goal_form(Module, Goal, user(Definer)),
     consulted(Definer:Goal),
     settlement(Definer:Goal, How),
@@ -89,8 +89,8 @@ denied(Module:Goal, Data) :-
     \+ Definer:Negated,
     asked_data(Module, \+ Negated, Answer, Data).
 
-zoglog_proof_checker:verifying(Root, [step(_, _, _, _, Data, _)|_], Check,
-                        zoglog_consultation_steps:checked(Root, Rows, Check)) :-
+zoglog_proof_hooks:verifying(Root, [step(_, _, _, _, Data, _)|_], Check,
+                             zoglog_consultation_steps:checked(Root, Rows, Check)) :-
     memberchk(answers=Rows, Data).
 
 :- public checked/3.
@@ -101,11 +101,11 @@ checked(Root, Rows, Check) :-
           throw(error(zoglog(verification, Message), _))),
     with_answers(Root, Known, _, ( stop_asking, Check )).
 
-zoglog_proof_checker:step_holds(Module:Goal, step(_, asked, Claim, none, Data, []), _) :-
+zoglog_proof_hooks:step_holds(Module:Goal, step(_, asked, Claim, none, Data, []), _) :-
     (   consulted(Module:Goal)
     ->  call(Module:Goal),
         \+ Goal \= Claim,
-        zoglog_explain_traces:goal_tree(Module:Goal, node(_, _, _, Expected, _))
+        zoglog_proof_hooks:goal_tree(Module:Goal, node(_, _, _, Expected, _))
     ;   denied(Module:Goal, Expected)
     ),
     forall(member(text=Text, Expected), memberchk(text=Text, Data)).

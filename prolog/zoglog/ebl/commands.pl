@@ -8,7 +8,8 @@
             load_learned/1              % :File
           ]).
 :- use_module(library(lists), [member/2]).
-:- use_module('../program/predicates', [program_root/2, refresh/1]).
+:- use_module('../program/changes', [refresh/1]).
+:- use_module('../program/modules', [program_root/2]).
 :- autoload(library(error), [must_be/2]).
 :- autoload(library(readutil), [read_file_to_string/3]).
 :- autoload(learned, [forget_rules/3, learned_rules/2, rule_text/3]).

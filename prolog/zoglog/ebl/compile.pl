@@ -5,9 +5,10 @@
 :- use_module(library(apply), [foldl/4, include/3, maplist/3, maplist/4]).
 :- use_module(library(lists), [append/2, append/3, member/2]).
 :- use_module('../program/effects', [calls/2, reachable/2]).
+:- use_module('../program/generated', [renamed/3]).
 :- use_module('../program/goals', [conjunction/2]).
 :- use_module('../program/predicates', [declared_learnable/1]).
-:- use_module(copies, [copy_predicate/4, copyable/1, renamed/3]).
+:- use_module(copies, [copy_predicate/4, copyable/1]).
 :- use_module(counters, []).
 :- use_module(rules, [question_goal/2, with_variables/3]).
 :- use_module(symbolic, [mode_arguments/4]).

@@ -1,10 +1,10 @@
 :- module(zoglog_ebl_conditions,
           [ tidy_conditions/3,          % +Module, +Conditions, -Goals
-            type_classes/2,             % ?Type, ?Classes
             clause_text/3               % +Module, +Clause, -Text
           ]).
 :- use_module(library(apply), [foldl/4, foldl/5, maplist/3]).
 :- use_module(library(lists), [member/2]).
+:- use_module('../program/builtins', [builtin_class/2, comparison/4, type_classes/2]).
 :- use_module('../program/effects', [effect_free/1]).
 :- use_module('../program/goals', [conjunction/2, conjuncts/2, goal_form/3]).
 :- use_module('../program/predicates', [predicate_kind/2, program_clause/3]).
@@ -12,22 +12,6 @@
 
 /** <module> The body of a learned rule, without what goes without saying
 */
-
-%!  type_classes(?Type, ?Classes:ordset) is nondet.
-%
-%   The type test Type holds for the ground terms of Classes.
-
-type_classes(ground, [atom, compound, float, fraction, integer, other, string]).
-type_classes(nonvar, [atom, compound, float, fraction, integer, other, string]).
-type_classes(atomic, [atom, float, fraction, integer, other, string]).
-type_classes(number, [float, fraction, integer]).
-type_classes(rational, [fraction, integer]).
-type_classes(atom, [atom]).
-type_classes(compound, [compound]).
-type_classes(float, [float]).
-type_classes(integer, [integer]).
-type_classes(string, [string]).
-type_classes(var, []).
 
 %!  tidy_conditions(+Module, +Conditions:list, -Goals:list) is det.
 %
@@ -112,11 +96,10 @@ decided(Goal, Truth) :-
         type_classes(Name, _)
     ->  ( Name == ground -> ground(Term) ; nonvar(Term) )
     ;   Arguments = [A, B],
-        memberchk(Name, [=, \=, ==, \==])
+        ( builtin_class(Goal, unification) ; builtin_class(Goal, identity) )
     ->  copy_term_nat(A-B, Left-Right),
         ( Left == Right ; Left \= Right )
-    ;   Arguments = [A, B],
-        memberchk(Name, [<, >, =<, >=, =:=, =\=]),
+    ;   comparison(Goal, A, _, B),
         number(A),
         number(B)
     ),

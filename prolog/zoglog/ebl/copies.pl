@@ -1,12 +1,12 @@
 :- module(zoglog_ebl_copies,
           [ copyable/1,                 % +Definer:Head
             copy_predicate/4,           % +Definer:Head, +Copy, :Redirect, +Once
-            redirected/4,               % :Redirect, +Module, +Body, -New
-            renamed/3,                  % +Goal, +Name, -Renamed
-            empty_module/1              % +Module
+            redirected/4                % :Redirect, +Module, +Body, -New
           ]).
 :- use_module(library(lists), [append/3, member/2]).
-:- use_module('../program/goals', [called_goal/3, conjuncts/2, goal_form/3]).
+:- use_module('../program/builtins', [builtin_class/2]).
+:- use_module('../program/generated', [note_original/2, renamed/3]).
+:- use_module('../program/goals', [aggregate_parts/5, called_goal/3, conjuncts/2, goal_form/3]).
 :- use_module('../program/predicates', [declared_learnable/1, predicate_kind/2]).
 :- use_module(operational, [peculiar/1]).
 
@@ -46,7 +46,8 @@ copy_predicate(Module:Any, Code:Name, Redirect, Once) :-
              ;   assertz(Code:(Renamed :- New))
              )
            )),
-    compile_predicates([Code:Name/Arity]).
+    compile_predicates([Code:Name/Arity]),
+    note_original(Code:Name/Arity, Module:Original/Arity).
 
 % No choice is left when the clause ends, so it needs no cut that would spoil its last call.
 determinate(Module, Body, Later) :-
@@ -67,8 +68,7 @@ one_solution(Module, Goal) :-
     ->  determinate(Module, Then, []),
         determinate(Module, Else, [])
     ;   Form == builtin
-    ->  functor(Goal, Name, _, _),
-        memberchk(Name, [is, <, >, =<, >=, =:=, =\=, ==, \==, atom, atomic, number, succ, fail])
+    ->  ( builtin_class(Goal, _) -> true ; memberchk(Goal, [succ(_, _), fail]) )
     ;   Form = not(_)
     ).
 
@@ -89,10 +89,8 @@ redirected(Redirect, Module, Body, New) :-
     ->  New = Other
     ;   collected(Form, Redirect, Module, Collect)
     ->  New = Module:Collect
-    ;   nonvar(Body),
-        functor(Body, Name, _, _),
-        Form == builtin,
-        memberchk(Name, [=, \=, ==, \==, is, <, >, =<, >=, =:=, =\=])
+    ;   Form == builtin,
+        builtin_class(Body, _)
     ->  New = Body
     ;   New = Module:Body
     ).
@@ -107,7 +105,7 @@ inner(not(A), Goal, [A-X], \+ X) :- Goal \= tnot(_).
 
 % These take a goal or a closure, and do not mind what module it is in.
 collected(collect(Inner, zoglog_ebl_copies:New, Goal), Redirect, Module, Goal) :-
-    functor(Goal, findall, _),
+    aggregate_parts(Goal, list, _, _, none),
     redirected(Redirect, Module, Inner, New).
 collected(map(Closure, Count, Code:New, Goal), Redirect, Module, Goal) :-
     callable(Closure),
@@ -123,22 +121,3 @@ parts_redirected([], _, _).
 parts_redirected([Part-New|Parts], Redirect, Module) :-
     redirected(Redirect, Module, Part, New),
     parts_redirected(Parts, Redirect, Module).
-
-%!  renamed(+Goal, +Name:atom, -Renamed) is det.
-%
-%   Renamed has the arguments of Goal.
-
-renamed(Goal, Name, Renamed) :-
-    Goal =.. [_|Arguments],
-    Renamed =.. [Name|Arguments].
-
-%!  empty_module(+Module) is det.
-%
-%   Free the code in Module, which no thread may be running.
-
-empty_module(Module) :-
-    forall(( current_predicate(Module:Name/Arity),
-             functor(Head, Name, Arity),
-             predicate_property(Module:Head, implementation_module(Module))
-           ),
-           abolish(Module:Name/Arity)).

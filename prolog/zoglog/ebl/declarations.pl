@@ -2,15 +2,14 @@
           [ expand_declaration/3        % +Directive, +Module, -Terms
           ]).
 :- use_module(library(lists), [member/2]).
-:- use_module('../program/goals', [conjuncts/2]).
+:- use_module('../program/goals', [listed/2]).
 :- use_module('../program/predicates', [user_predicate/3]).
 :- use_module(entries, [wrap_learnable/1]).
 :- use_module(registry, []).
 
-/** <module> The directives that say what may be learned
+/** <module> The directive that says what may be learned
 
     :- learnable(simplify(+, -)).       % a call is once/1, and learned rules may answer it
-    :- unfoldable([inherits/2]).        % these facts are background knowledge, and not operational
 */
 
 %!  expand_declaration(+Directive, +Module, -Terms:list) is det.
@@ -18,8 +17,9 @@
 %   Terms are what Directive stands for in Module.
 
 expand_declaration(learnable(Given), Module, Terms) :-
+    listed(Given, Heads),
     findall(Term,
-            ( listed(Given, Modes),
+            ( member(Modes, Heads),
               (   callable(Modes),
                   Modes =.. [Name|Each],
                   \+ sub_atom(Name, 0, _, _, $),
@@ -32,15 +32,6 @@ expand_declaration(learnable(Given), Module, Terms) :-
             ),
             Terms),
     forall(member('$zoglog'(learnable(Modes)), Terms), wrap(Module, Modes)).
-expand_declaration(unfoldable(Given), _, Terms) :-
-    findall('$zoglog'(unfoldable(Name/Arity)),
-            ( listed(Given, Indicator),
-              (   Indicator = Name/Arity, atom(Name), integer(Arity)
-              ->  true
-              ;   throw(error(type_error(predicate_indicator, Indicator), _))
-              )
-            ),
-            Terms).
 
 % The registry takes over once the file is loaded, but its directives may call the predicate.
 wrap(Module, Modes) :-
@@ -48,10 +39,6 @@ wrap(Module, Modes) :-
     functor(Head, Name, Arity),
     ( user_predicate(Module, Head, Definer) -> true ; Definer = Module ),
     wrap_learnable(Definer:Head).
-
-listed(Given, Item) :-
-    ( is_list(Given) -> Items = Given ; conjuncts(Given, Items) ),
-    member(Item, Items).
 
 :- multifile prolog:error_message//1.
 

@@ -4,26 +4,35 @@
             set_entry/2,                % +Definer:Head, +Body
             route_holds/2,              % +Root, +Definer:Head
             drop_routes/2,              % +Root, ?Head
-            drop_entries/1              % +Module
+            shortcut/3                  % +Root, +Goal, -Call
           ]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(prolog_wrap), [wrap_predicate/4]).
+:- use_module('../program/generated', [new_code_module/2, renamed/3]).
+:- use_module('../program/modules', [program_root/2]).
 
 /** <module> How calls reach learned code
 
 A predicate has one entry, a dynamic clause that says how to answer it now. It is replaced in one
 step, so other threads never see half of a change. A learnable predicate gets there through a
-wrapper, and any other through the server's hook for `holds`.
+wrapper, and any other through shortcut/3, which the server tries for `holds`.
 */
 
 :- dynamic
     wrapped/3,                          % Head, Module, the Goal that runs its clauses
-    route/3.                            % Head, Root, Entry
+    route/3,                            % Head, Root, Entry
+    entry_module/4.                       % Name, Module, Root, Code
 
-entry(Module:Head, zoglog_entry:Entry) :-
-    Head =.. [Name|Arguments],
-    atomic_list_concat([Module, Name], :, Qualified),
-    Entry =.. [Qualified|Arguments].
+entry(Module:Head, Code:Entry) :-
+    functor(Head, Name, _),
+    with_mutex(zoglog_entries,
+               (   entry_module(Name, Module, _, Code)
+               ->  true
+               ;   program_root(Module, Root),
+                   new_code_module(Root, Code),
+                   assertz(entry_module(Name, Module, Root, Code))
+               )),
+    renamed(Head, entry, Entry).
 
 %!  wrap_learnable(+Predicate) is det.
 %
@@ -79,19 +88,17 @@ route_holds(Root, Module:Head) :-
 drop_routes(Root, Head) :-
     retractall(route(Head, Root, _)).
 
-%!  drop_entries(+Module) is det.
+%!  shortcut(+Root, +Goal, -Call) is semidet.
 %
-%   Free the entries of Module, which is itself being freed.
+%   Call tells sooner than Goal does whether Goal holds.
 
-drop_entries(Module) :-
-    retractall(wrapped(_, Module, _)),
-    atom_concat(Module, :, Prefix),
-    forall(( current_predicate(Name, zoglog_entry:Entry), sub_atom(Name, 0, _, _, Prefix) ),
-           retractall(zoglog_entry:Entry)).
-
-:- multifile zoglog_host_server:shortcut/3.
-
-zoglog_host_server:shortcut(Root, Goal, Entry) :-
+shortcut(Root, Goal, Entry) :-
     nonvar(Goal),
     route(Goal, Root, Entry),
     !.
+
+:- multifile zoglog_program_hooks:forgetting/1.
+
+zoglog_program_hooks:forgetting(Root) :-
+    drop_routes(Root, _),
+    forall(retract(entry_module(_, Module, Root, _)), retractall(wrapped(_, Module, _))).

@@ -7,8 +7,8 @@
           ]).
 :- use_module(library(apply), [exclude/3, maplist/2, maplist/3]).
 :- use_module(library(lists), [append/3, member/2]).
+:- use_module('../program/changes', [cached/4]).
 :- use_module('../program/goals', [goal_form/3]).
-:- use_module('../program/predicates', [cached/4]).
 :- use_module(conditions, [clause_text/3]).
 :- use_module(counters, [clock/2, rule_counters/4]).
 :- use_module(operational, [learnable_modes/2]).

@@ -4,7 +4,8 @@
             learnable_modes/2           % +Definer:Goal, -Modes
           ]).
 :- use_module(library(lists), [member/2]).
-:- use_module('../program/predicates', [cached/4, declared/2, predicate_kind/2]).
+:- use_module('../program/changes', [cached/4]).
+:- use_module('../program/predicates', [declared/2, predicate_kind/2]).
 
 /** <module> Where unfolding stops
 */

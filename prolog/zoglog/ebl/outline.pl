@@ -1,14 +1,15 @@
 :- module(zoglog_ebl_outline,
           [ outline/2,                  % +Definer:Head, -Outline
-            outline_fingerprint/3,      % +Root, +Outline, -Fingerprint
+            outline_fingerprint/2,      % +Outline, -Fingerprint
             outline_commits/2           % +Outline, -Commits
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [append/3, member/2]).
+:- use_module('../program/builtins', [type_classes/2]).
 :- use_module('../program/effects', [effect_free/1]).
 :- use_module('../program/goals', [subgoal/3]).
+:- use_module('../program/modules', [as_written/2]).
 :- use_module('../program/predicates', [user_predicate/3]).
-:- use_module(conditions, [type_classes/2]).
 :- use_module(operational, [learnable_modes/2, operationality/2, peculiar/1]).
 :- autoload(library(occurs), [sub_term/2]).
 
@@ -78,40 +79,22 @@ unfolded_clause(Outline, Module, (Head :- Body)) :-
     functor(Head, Name, Arity),
     clause(Module:Head, Body).
 
-%!  outline_fingerprint(+Root, +Outline:list, -Fingerprint:atom) is det.
+%!  outline_fingerprint(+Outline:list, -Fingerprint:atom) is det.
 %
 %   Fingerprint is a hash of Outline and its unfolded clauses, in order. It is the same in every
 %   knowledge base that has them.
 
-outline_fingerprint(Root, Outline, Fingerprint) :-
+outline_fingerprint(Outline, Fingerprint) :-
     with_output_to(string(Text),
-                   forall(member(Callee, Outline), write_callee(Root, Callee))),
+                   forall(member(Callee, Outline), write_callee(Callee))),
     atom_string(Atom, Text),
     variant_sha1(Atom, Fingerprint).
 
-write_callee(Root, Callee) :-
+write_callee(Callee) :-
     Callee = callee(_:Indicator, Treatment, Pure),
     write_canonical(callee(Indicator, Treatment, Pure)),
     forall(unfolded_clause([Callee], _, Clause),
-           ( portable(Root, Clause, Portable), write_canonical(Portable) )).
-
-% A knowledge base's modules are named after its root.
-portable(Root, Term, Portable) :-
-    (   \+ compound(Term)
-    ->  Portable = Term
-    ;   Term = Module:Inner,
-        atom(Module),
-        (   Module == Root
-        ->  Name = user
-        ;   atom_concat(Root, '_', Prefix),
-            atom_concat(Prefix, Name, Module)
-        )
-    ->  Portable = Name:Rest,
-        portable(Root, Inner, Rest)
-    ;   compound_name_arguments(Term, Name, Arguments),
-        maplist(portable(Root), Arguments, Portables),
-        compound_name_arguments(Portable, Name, Portables)
-    ).
+           ( as_written(Clause, Portable), write_canonical(Portable) )).
 
 %!  outline_commits(+Outline:list, -Commits:boolean) is det.
 %

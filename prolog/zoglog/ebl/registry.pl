@@ -9,16 +9,17 @@
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [member/2]).
+:- use_module('../program/changes', [listen/3, predicate_stamp/3, unlisten/1]).
 :- use_module('../program/effects', [reachable/2]).
+:- use_module('../program/generated', [new_code_module/2]).
+:- use_module('../program/modules', [program_module/2, program_root/2]).
 :- use_module('../program/predicates',
-              [ declared/2, program_module/2, program_predicate/2, program_root/2, user_predicate/3
-              ]).
+              [declared/2, predicate_head/3, program_predicate/2, user_predicate/3]).
 :- use_module(compile, [compile_entry/6]).
-:- use_module(copies, [empty_module/1]).
 :- use_module(counters, [clock/2, keep_counters/3, rule_counters/4]).
 :- use_module(entries).
 :- use_module(operational, [learnable_modes/2]).
-:- use_module(outline, [outline/2, outline_fingerprint/3]).
+:- use_module(outline, [outline/2, outline_fingerprint/2]).
 :- use_module(symbolic, [replayed_run/3, with_outline/2]).
 :- use_module(tree, [run_name/2, runs_tree/2, tree_leaf/2]).
 
@@ -36,10 +37,7 @@ relies on is added or removed.
 :- dynamic
     built/5,                            % Root, Module:Name/Arity, Wanted, Watched, Stamp
     in_use/5,                           % Root, Modes, Definer, Outline, Tree
-    known_run/4,                        % Name, Root, Modes-Fingerprint, Run
-    code/2,                             % Root, Module; another thread may be running an old one
-    relies/3,                           % Module:Name/Arity, Root, the Predicate that relies on it
-    listening/1.                        % Module:Name/Arity
+    known_run/4.                        % Name, Root, Modes-Fingerprint, Run
 
 %!  learned_record(+Root, ?Record) is nondet.
 %
@@ -96,7 +94,7 @@ modes_module(Root, Modes, Module) :-
 record_runs(Root, learned(Modes, Fingerprint, _, Names), Outline, Outcome) :-
     (   modes_module(Root, Modes, Module),
         outline(Module:Modes, Outline),
-        outline_fingerprint(Root, Outline, Fingerprint)
+        outline_fingerprint(Outline, Fingerprint)
     ->  (   is_list(Names),
             with_outline(Outline, maplist(named_run(Root, Module:Modes, Fingerprint), Names, Runs))
         ->  Outcome = runs(Runs)
@@ -126,7 +124,7 @@ digit_answer('1', 1).
 keep_runs(Root, Modes, Reach, Runs) :-
     modes_module(Root, Modes, Module),
     outline(Module:Modes, Outline),
-    outline_fingerprint(Root, Outline, Fingerprint),
+    outline_fingerprint(Outline, Fingerprint),
     runs_tree(Runs, Tree),
     findall(Name, ( tree_leaf(Tree, leaf(_, Some)), member(Name, Some) ), Found),
     sort(Found, Names),
@@ -209,19 +207,13 @@ predicate_record(Root, Module:Name/Arity, Record) :-
     modes_module(Root, Modes, Module).
 
 % It changes with the predicate, but not with the facts of one that rules only look up.
-stamp(Treatment-(Module:Name/Arity), Stamp) :-
-    functor(Head, Name, Arity),
-    (   user_predicate(Module, Head, Definer)
-    ->  (   Treatment == facts
-        ->  Properties = [number_of_rules(_), wrapped(_)]
-        ;   Properties = [last_modified_generation(_), number_of_clauses(_), wrapped(_), (dynamic)]
-        ),
-        findall(Property,
-                ( member(Property, Properties), predicate_property(Definer:Head, Property) ),
-                Found),
-        Stamp = Definer-Found
-    ;   Stamp = none
-    ).
+stamp(facts-Predicate, Stamp) :-
+    !,
+    predicate_stamp(Predicate, rules, Stamp).
+stamp(_-Predicate, Stamp-Dynamic) :-
+    predicate_stamp(Predicate, clauses, Stamp),
+    predicate_head(Predicate, Head, _),
+    findall(true, ( current_predicate(Predicate), predicate_property(Head, dynamic) ), Dynamic).
 
 build(Root, Predicate, Watched) :-
     Predicate = Module:Name/Arity,
@@ -232,10 +224,7 @@ build(Root, Predicate, Watched) :-
     ;   once(predicate_record(Root, Predicate, learned(Modes, _, _, _)))
     ),
     rules(Root, Predicate, Modes, Rules),
-    flag(zoglog_code, Number, Number + 1),
-    atom_concat(zoglog_learned_, Number, Code),
-    set_module(Code:base(system)),
-    assertz(code(Root, Code)),
+    new_code_module(Root, Code),        % another thread may be running the old one
     original(Module:Head, false, Original),
     compile_entry(Code, Module:Modes, Head-Original, Rules, rule_counters(Root, Modes), Body),
     watch(Root, Module:Head, Watched),
@@ -279,7 +268,7 @@ release(Root, Predicate) :-
     drop_routes(Root, Head),
     original(Module:Head, false, Original),
     set_entry(Module:Head, Original),
-    retractall(relies(_, Root, Predicate)),
+    unlisten(learned(Predicate)),
     retractall(built(Root, Predicate, _, _, _)),
     functor(Modes, Name, Arity),
     retractall(in_use(Root, Modes, Module, _, _)),
@@ -305,28 +294,18 @@ watch(Root, Module:Head, Watched) :-
             ),
             Watched),
     functor(Head, Own, Count),
-    retractall(relies(_, Root, Module:Own/Count)),
-    forall(( member(Treatment-Callee, Watched), Treatment \== builtin ),
-           listen(Callee, Treatment, Root, Module:Own/Count)).
+    Dependent = Module:Own/Count,
+    unlisten(learned(Dependent)),
+    forall(( member(Treatment-Callee, Watched),
+             predicate_head(Callee, Context:Call, _),
+             user_predicate(Context, Call, Definer),
+             Callee = _:Indicator
+           ),
+           listen(learned(Dependent), Definer:Indicator, heard(Treatment, Root, Dependent))).
 
-listen(Module:Name/Arity, Treatment, Root, Dependent) :-
-    functor(Head, Name, Arity),
-    user_predicate(Module, Head, Definer),
-    Callee = Definer:Name/Arity,
-    ( Treatment = unfolded(_) -> Change = any ; Change = rule ),
-    assertz(relies(Change-Callee, Root, Dependent)),
-    (   listening(Callee)
-    ->  true
-    ;   prolog_listen(Callee, heard(Callee)),
-        assertz(listening(Callee))
-    ).
-
-heard(Callee, _, Clause) :-
-    (   blob(Clause, clause)
-    ->  forall(( relies(Change-Callee, Root, Dependent),
-                 ( Change == any ; \+ clause_property(Clause, fact) )
-               ),
-               suspend(Root, Dependent))
+heard(Treatment, Root, Dependent, _, Ref) :-
+    (   ( Treatment = unfolded(_) ; \+ clause_property(Ref, fact) )
+    ->  suspend(Root, Dependent)
     ;   true
     ).
 
@@ -335,11 +314,11 @@ suspend(Root, Predicate) :-
     functor(Head, Name, Arity),
     original(Module:Head, true, Original),
     set_entry(Module:Head, Original),
-    retractall(relies(_, Root, Predicate)),
+    unlisten(learned(Predicate)),
     retractall(built(Root, Predicate, _, _, _)),
     assertz(built(Root, Predicate, suspended, [], [])).
 
-:- multifile user:message_hook/3, zoglog_program_predicates:changed/1, zoglog_program_predicates:forgetting/1.
+:- multifile user:message_hook/3, zoglog_program_hooks:changed/1, zoglog_program_hooks:forgetting/1.
 
 % Plain swipl has no requests to mend before, so it is done whenever the user loads a file.
 user:message_hook(load_file(done(_, _, _, Module, _, _)), _, _) :-
@@ -347,18 +326,12 @@ user:message_hook(load_file(done(_, _, _, Module, _, _)), _, _) :-
     mend(user),
     fail.
 
-zoglog_program_predicates:changed(Module) :-
+zoglog_program_hooks:changed(Module) :-
     program_root(Module, Root),
     mend(Root).
 
-zoglog_program_predicates:forgetting(Root) :-
-    forall(( listening(Callee), Callee = Module:_, once(program_module(Root, Module)) ),
-           ( prolog_unlisten(Callee, heard(Callee)), retract(listening(Callee)) )),
-    drop_routes(Root, _),
-    forall(program_module(Root, Module), drop_entries(Module)),
-    forall(retract(code(Root, Code)), empty_module(Code)),
+zoglog_program_hooks:forgetting(Root) :-
     retractall(built(Root, _, _, _, _)),
     retractall(in_use(Root, _, _, _, _)),
     retractall(known_run(_, Root, _, _)),
-    keep_counters(Root, _, []),
-    retractall(relies(_, Root, _)).
+    keep_counters(Root, _, []).

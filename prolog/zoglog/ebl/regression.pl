@@ -5,7 +5,8 @@
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module('../explain/why', [explanation/3]).
 :- use_module('../program/effects', [effect_free/1]).
-:- use_module('../program/goals', [called_goal/3, conjunction/2, conjuncts/2, goal_form/3]).
+:- use_module('../program/goals',
+              [aggregate_parts/5, called_goal/3, conjunction/2, conjuncts/2, goal_form/3]).
 :- use_module('../program/predicates', [declared_learnable/1, program_clause/3]).
 :- use_module('../program/sources', [clause_source/2]).
 :- use_module(conditions, [tidy_conditions/3]).
@@ -310,8 +311,10 @@ goal(Form, Module:Goal, Outer, Id, context(Steps, _, _), node(Kind, Goal, none, 
           known(Expression)
       ->  mark(ground, Value),
           Kept = Goal
-      ;   ( known(Goal) ; Outer == any ; Form = collect(_, _, _), \+ functor(Goal, bagof, _),
-            \+ functor(Goal, setof, _), \+ functor(Goal, aggregate, _) )
+      ;   (   known(Goal)
+          ;   Outer == any
+          ;   Form = collect(_, _, _), aggregate_parts(Goal, _, _, _, none)
+          )
       ->  (   Form = user(Definer),
               operationality(Definer:Goal, facts),
               \+ ( declared_learnable(Definer:Goal), \+ known(Goal) )

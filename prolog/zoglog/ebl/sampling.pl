@@ -1,13 +1,13 @@
 :- module(zoglog_ebl_sampling,
           [ sampled_calls/4,            % +Root, +Goals, +Predicates, -Samples
             reached/3,                  % +Root, +Goals, -Predicates
-            scratch_module/2,           % +Purpose, -Module
             moded_inputs/3,             % +Modes, +Goal, -Inputs
             least_times/2               % +GoalLists, -Seconds
           ]).
 :- use_module(library(apply), [foldl/4, include/3, maplist/3, maplist/4]).
 :- use_module(library(lists), [member/2]).
 :- use_module('../program/effects', [reachable/2]).
+:- use_module('../program/generated', [empty_module/1, renamed/3, scratch_module/2]).
 :- use_module('../program/goals', [subgoal/3]).
 :- use_module('../program/predicates', [declared_learnable/1]).
 :- use_module(copies).
@@ -17,17 +17,6 @@
 */
 
 :- thread_local sample/3.               % Predicate, `outer` or `inner`, Goal
-
-%!  scratch_module(+Purpose:atom, -Module) is det.
-%
-%   Module is empty, and this thread's own.
-
-scratch_module(Purpose, Module) :-
-    thread_self(Thread),
-    thread_property(Thread, id(Id)),
-    atomic_list_concat([zoglog, Purpose, Id], '_', Module),
-    set_module(Module:base(system)),
-    empty_module(Module).
 
 %!  moded_inputs(+Modes, +Goal, -Inputs:list) is semidet.
 %

@@ -8,9 +8,8 @@
 :- use_module(library(apply), [maplist/2, maplist/4]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(pairs), [pairs_values/2]).
-:- use_module('../program/effects', [pure_builtin/1]).
-:- use_module('../program/goals', [called_goal/3, goal_form/3, subgoal/3]).
-:- use_module(conditions, [type_classes/2]).
+:- use_module('../program/builtins', [builtin_class/2, pure_builtin/1, type_classes/2]).
+:- use_module('../program/goals', [aggregate_parts/5, called_goal/3, goal_form/3, subgoal/3]).
 :- use_module(symbols).
 
 /** <module> Running Prolog's search on symbols
@@ -136,7 +135,7 @@ solve(Goal, Module, Cut) :-
     ->  give_up
     ;   functor(Goal, Name, Arity, _),
         callee(Name, Arity, Module, Treatment, _)
-    ->  called(Treatment, Goal, Module)
+    ->  solve_call(Treatment, Goal, Module)
     ;   goal_form(Module, Goal, Form),
         form(Form, Goal, Module, Cut)
     ).
@@ -173,39 +172,31 @@ form(call(Closure, Extra), _, M, _) :-
     ->  opaque(Goal, Context)
     ;   give_up
     ).
-form(phrase(_, _, _), Goal, M, _) :- left(each, M:Goal).
-form(catch(_, _, _), Goal, M, _) :- left(each, M:Goal).
-form(filter(_, _, _), Goal, M, _) :- left(each, M:Goal).
-form(forall(_, _), Goal, M, _) :- left(test, M:Goal, []).
-form(collect(Inner, _, _), Goal, M, _) :-
-    (   ( Goal = findall(_, _, Result) ; Goal = aggregate_all(_, _, Result) )
+form(phrase(_, _, _), Goal, M, _) :- postpone(each, M:Goal).
+form(catch(_, _, _), Goal, M, _) :- postpone(each, M:Goal).
+form(filter(_, _, _), Goal, M, _) :- postpone(each, M:Goal).
+form(forall(_, _), Goal, M, _) :- postpone(test, M:Goal, []).
+form(collect(_, _, _), Goal, M, _) :-
+    aggregate_parts(Goal, Yields, _, Result, Grouping),
+    (   Grouping == none,
+        functor(Goal, _, 3)
     ->  term_variables(Result, Outputs),
-        left(test, M:Goal, Outputs)
-    ;   ( Goal = bagof(Template, Quantified, Result) ; Goal = setof(Template, Quantified, Result) )
-    ->  quantified(Quantified, Bound),
-        term_variables(Template-Bound, Local),
-        term_variables(Local-Inner, All),
-        append(Local, Free, All),
-        term_variables(Free-Result, Outputs),
-        left(each, M:Goal, Outputs)
-    ;   left(each, M:Goal)
+        postpone(test, M:Goal, Outputs)
+    ;   Grouping = by(Free),
+        atom(Yields)
+    ->  term_variables(Free-Result, Outputs),
+        postpone(each, M:Goal, Outputs)
+    ;   postpone(each, M:Goal)
     ).
 form(map(Closure, _, _, _), Goal, M, _) :-
     (   Goal =.. [maplist, _|Lists]
     ->  mapped(Lists, Closure, M)
-    ;   left(each, M:Goal)
+    ;   postpone(each, M:Goal)
     ).
 form(user(_), _, _, _) :- give_up.      % known only at run time, and so not in the outline
 form(builtin, Goal, _, _) :-
     Goal \== fail,
     give_up.
-
-quantified(Goal, Variables) :-
-    (   nonvar(Goal), Goal = Bound^Inner
-    ->  Variables = [Bound|Rest],
-        quantified(Inner, Rest)
-    ;   Variables = []
-    ).
 
 mapped(Lists, _, _) :-
     maplist(unify([]), Lists).
@@ -221,39 +212,38 @@ list_cell(List, Head, Tail) :-
 		 *            CALLS             *
 		 *******************************/
 
-called(unfolded(Calls), Goal, Module) :-
+solve_call(unfolded(Calls), Goal, Module) :-
     (   Calls == all
     ->  by_clauses(Goal, Module)
     ;   by_clauses(Goal, Module)
     ->  true
     ).
-called(facts, Goal, Module) :-
+solve_call(facts, Goal, Module) :-
     term_variables(Goal, Outputs),
     (   Outputs == []
     ->  residual(lookup, Module:Goal, [])
     ;   residual(each, Module:Goal, Outputs)
     ).
-called(opaque, Goal, Module) :-
-    left(each, Module:Goal).
-called(builtin, Goal, Module) :-
-    (   followed(Goal, Module, Run)
+solve_call(opaque, Goal, Module) :-
+    postpone(each, Module:Goal).
+solve_call(builtin, Goal, Module) :-
+    (   on_symbols(Goal, Module, Run)
     ->  call(Run)
-    ;   functor(Goal, Name, Arity, _),
-        function(Name, Arity, Determinism)
+    ;   function(Goal, Determinism)
     ->  resolved(Goal, Known),
         (   \+ pure_builtin(Module:Known)
         ->  give_up
         ;   \+ symbolic(Known),
-            \+ ( ordering(Name), term_variables(Known, [_, _|_]) )
+            \+ ( ordering(Goal), term_variables(Known, [_, _|_]) )
         ->  call(Module:Known),
             spend
         ;   Goal = (Value is Expression),
             var(Value),
             ground(Expression)
-        ->  left(value, Module:Goal)
-        ;   left(Determinism, Module:Goal)
+        ->  postpone(value, Module:Goal)
+        ;   postpone(Determinism, Module:Goal)
         )
-    ;   left(each, Module:Goal)
+    ;   postpone(each, Module:Goal)
     ).
 
 by_clauses(Goal, Module) :-
@@ -264,11 +254,12 @@ by_clauses(Goal, Module) :-
     unify(Goal, Head),
     solve(Body, Module, Cut).
 
-left(Kind, Goal) :-
+% The learned rule will call Goal when it is used.
+postpone(Kind, Goal) :-
     term_variables(Goal, Outputs),
-    left(Kind, Goal, Outputs).
+    postpone(Kind, Goal, Outputs).
 
-left(Kind, Module:Goal, Outputs) :-
+postpone(Kind, Module:Goal, Outputs) :-
     (   forall(subgoal(Module, Goal, Part), harmless(Part))
     ->  residual(Kind, Module:Goal, Outputs)
     ;   give_up
@@ -284,32 +275,32 @@ harmless(Module:Goal) :-
     ).
 
 % Built-ins whose work on symbols is known.
-followed(fail, _, fail).
-followed(false, _, fail).
-followed(A = B, _, unify(A, B)).
-followed(A \= B, _, \+ unify(A, B)).
-followed(A == B, _, identical(A, B)).
-followed(A \== B, _, \+ identical(A, B)).
-followed(Goal, _, has_type(Type, Term)) :-
+on_symbols(fail, _, fail).
+on_symbols(false, _, fail).
+on_symbols(A = B, _, unify(A, B)).
+on_symbols(A \= B, _, \+ unify(A, B)).
+on_symbols(A == B, _, identical(A, B)).
+on_symbols(A \== B, _, \+ identical(A, B)).
+on_symbols(Goal, _, has_type(Type, Term)) :-
     compound(Goal),
     compound_name_arguments(Goal, Type, [Term]),
     type_classes(Type, _).
-followed(Goal, _, ( Known =.. Parts, unify(Parts, List) )) :-
+on_symbols(Goal, _, ( Known =.. Parts, unify(Parts, List) )) :-
     Goal = (Term =.. List),
     outer(Term, Known),
     nonvar(Known),
     \+ symbol(Known),
     ( var(List) ; is_list(List), List = [Name|_], ( var(Name) ; atom(Name) ) ).
-followed(length(List, Count), _, ( length(Cells, Length), spend )) :-
+on_symbols(length(List, Count), _, ( length(Cells, Length), spend )) :-
     spine(List, Cells),
     outer(Count, Length),
     \+ symbol(Length).
-followed(length(List, Count), Module, left(test, Module:length(List, Count))) :-
+on_symbols(length(List, Count), Module, postpone(test, Module:length(List, Count))) :-
     ground(List).
-followed(member(X, List), _, element(X, List)).
-followed(memberchk(X, List), _, first_element(X, List)).
-followed(append(A, B, List), _, appended(A, B, List)).
-followed(select(X, List, Rest), _, selected(X, List, Rest)).
+on_symbols(member(X, List), _, element(X, List)).
+on_symbols(memberchk(X, List), _, first_element(X, List)).
+on_symbols(append(A, B, List), _, appended(A, B, List)).
+on_symbols(select(X, List, Rest), _, selected(X, List, Rest)).
 
 spine(List, Cells) :-
     outer(List, Known),
@@ -348,16 +339,23 @@ selected(X, List, Rest) :-
         selected(X, Tail, Later)
     ).
 
-% Built-ins that depend on their arguments alone, so that those without symbols are run now.
-function(Name, 2, test) :-
-    memberchk(Name, [ is, <, >, =<, >=, =:=, =\=, @<, @>, @=<, @>=, =.., succ, msort, sort,
-                      atom_length, atom_codes, atom_chars, atom_number, copy_term
-                    ]).
-function(Name, 3, test) :-
-    memberchk(Name, [compare, functor, plus]).
-function(Name, 3, each) :-
-    memberchk(Name, [between, arg, atom_concat]).
+% Built-ins that depend on their arguments alone, so that those without symbols are run now. Saved
+% rules rest on which these are.
+function(Goal, test) :-
+    (   builtin_class(Goal, Class)
+    ->  memberchk(Class, [evaluation, comparison, order])
+    ;   functor(Goal, Name, Arity, _),
+        memberchk(Name/Arity,
+                  [ (=..)/2, succ/2, msort/2, sort/2, atom_length/2, atom_codes/2, atom_chars/2,
+                    atom_number/2, copy_term/2, compare/3, functor/3, plus/3
+                  ])
+    ).
+function(between(_, _, _), each).
+function(arg(_, _, _), each).
+function(atom_concat(_, _, _), each).
 
 % The order of variables is not the same in every run.
-ordering(Name) :-
-    memberchk(Name, [@<, @>, @=<, @>=, msort, sort, compare]).
+ordering(Goal) :-
+    (   builtin_class(Goal, order)
+    ;   memberchk(Goal, [msort(_, _), sort(_, _), compare(_, _, _)])
+    ).

@@ -17,7 +17,7 @@
           ]).
 :- use_module(library(apply), [maplist/2, maplist/3]).
 :- use_module(library(ordsets), [ord_intersection/3, ord_subtract/3]).
-:- use_module(conditions, [type_classes/2]).
+:- use_module('../program/builtins', [type_classes/2]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> Symbols, and the questions that a run asks about them

@@ -7,7 +7,7 @@
           ]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(pairs), [pairs_values/2]).
-:- use_module(conditions, [type_classes/2]).
+:- use_module('../program/builtins', [type_classes/2]).
 :- use_module(symbols, [term_class/2]).
 
 /** <module> The paths of a predicate, merged into a decision tree

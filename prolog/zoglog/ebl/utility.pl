@@ -5,12 +5,13 @@
 :- use_module(library(lists), [append/2, append/3, list_to_set/2, member/2, nth1/3]).
 :- use_module(library(pairs), [group_pairs_by_key/2, pairs_values/2]).
 :- use_module('../program/effects', [effect_free/1]).
+:- use_module('../program/generated', [renamed/3, scratch_module/2]).
 :- use_module('../program/goals', [goal_form/3]).
 :- use_module('../program/predicates', [declared_learnable/1]).
 :- use_module(compile, [compile_entry/6, tree_result/4]).
-:- use_module(copies, [copyable/1, renamed/3]).
+:- use_module(copies, [copyable/1]).
 :- use_module(counters, [uncounted/2]).
-:- use_module(entries, [original/3]).
+:- use_module(entries, [original/3, shortcut/3]).
 :- use_module(learned, [call_modes/3, learned_rules/2]).
 :- use_module(outline, [outline/2]).
 :- use_module(registry).
@@ -84,7 +85,7 @@ repeatable(Root, Goal) :-
 query_time(Root, Goals, Seconds) :-
     findall(Call,
             ( member(Goal, Goals),
-              ( zoglog_host_server:shortcut(Root, Goal, Call) -> true ; Call = Root:Goal )
+              ( shortcut(Root, Goal, Call) -> true ; Call = Root:Goal )
             ),
             Calls),
     least_times([Calls], [Seconds]).

@@ -3,14 +3,15 @@
             quiet_prover/2,             % +Prover, -Quiet
             proved/3,                   % +Prover, +Module:Goal, -Trace
             clause_proved/3,            % +Prover, +Definer:Goal, -Trace
-            clause_trace/6              % +Prover, +Packed, -Head, -Ref, -Trace, -Guards
+            clause_trace/6,             % +Prover, +Packed, -Head, -Ref, -Trace, -Guards
+            running_clause/4            % +Running, +Given, -Ref, -Arguments
           ]).
-:- use_module(library(apply), [maplist/2]).
 :- use_module(library(lists), [append/3, reverse/2]).
+:- use_module('../program/changes', [cached/4]).
 :- use_module('../program/effects', [effect_free/1]).
-:- use_module('../program/goals', [called_goal/3, cut_guard/2, goal_form/3]).
-:- use_module('../program/predicates',
-              [declared_learnable/1, predicate_kind/2, program_clause/3, program_version/2]).
+:- use_module('../program/generated', [note_original/2, original_predicate/2, scratch_module/2]).
+:- use_module('../program/goals', [aggregate_parts/5, called_goal/3, cut_guard/2, goal_form/3]).
+:- use_module('../program/predicates', [declared_learnable/1, predicate_kind/2, program_clause/3]).
 
 /** <module> Running a goal and recording how it was proved
 
@@ -40,21 +41,10 @@ them when a goal is run a second time. The compiled code belongs to one thread.
 %   Prover proves goals of the program Root as it is now. It outdates this thread's earlier ones.
 
 prover(Root, Mode, prover(Code, Mode)) :-
-    thread_self(Thread),
-    thread_property(Thread, id(Id)),
-    atom_concat(zoglog_proving_, Id, Code),
-    program_version(Root, Version),
-    (   current_predicate(Code:made_for/2),
-        Code:made_for(Root, Version)
-    ->  true
-    ;   dynamic([Code:made_for/2, Code:compiled/3, Code:template/5, Code:has_entry/3,
-                 Code:entry/4]),
-        retractall(Code:made_for(_, _)),
-        forall(retract(Code:compiled(_, Name, Arity)), abolish(Code:Name/Arity)),
-        maplist(retractall, [Code:template(_, _, _, _, _), Code:has_entry(_, _, _),
-                             Code:entry(_, _, _, _)]),
-        assertz(Code:made_for(Root, Version))
-    ).
+    cached(Root, prover, Code,
+           ( scratch_module(proving, Code),
+             dynamic([Code:compiled/2, Code:template/5, Code:has_entry/3, Code:entry/4])
+           )).
 
 %!  quiet_prover(+Prover, -Quiet) is det.
 %
@@ -112,6 +102,25 @@ clause_trace(prover(Code, _), Packed, Head, Ref, Trace, Guards) :-
     Code:template(Packed, Head, Ref, Trace, Guards),
     !.
 
+%!  running_clause(+Running, +Given:list, -Ref, -Arguments:list) is semidet.
+%
+%   A frame that runs the clause Running on Given is a prover's, and is running the user's clause
+%   Ref on Arguments.
+
+running_clause(Running, Given, Ref, Arguments) :-
+    clause_property(Running, predicate(Code:Name/Arity)),
+    (   Code:Name == zoglog_explain_instrument:interpreted
+    ->  Given = [_, _:Goal, Ref, _],
+        blob(Ref, clause),
+        Goal =.. [_|Arguments]
+    ;   original_predicate(Code:Name/Arity, _:_/Fewer),
+        succ(Fewer, Arity),
+        clause(Code:Compiled, _, Running),
+        arg(Arity, Compiled, Packed),
+        clause_trace(prover(Code, _), Packed, _, Ref, _, _),
+        append(Arguments, [_], Given)
+    ).
+
 		 /*******************************
 		 *          COMPILING           *
 		 *******************************/
@@ -162,7 +171,7 @@ form(collect(Inner, New, Collect), Goal, In,
     { In = in(prover(Code, _), Module, _),
       opaque(Inner, In, Run, Trace, []),
       Noted = Code:(Run, zoglog_explain_instrument:note(Bag, Inner-Trace)),
-      (   ( functor(Goal, findall, _) ; functor(Goal, aggregate_all, 3) )
+      (   aggregate_parts(Goal, _, _, _, none)
       ->  New = Noted,
           Limit = 1000
       ;   added_variables(Inner, Noted, Added),
@@ -262,11 +271,12 @@ compiled_name(Prover, Definer:Goal, Compiled) :-
     Prover = prover(Code, Mode),
     functor(Goal, Name, Arity),
     Key = key(Name, Arity, Definer, Mode),
-    (   Code:compiled(Key, Compiled, _)
+    (   Code:compiled(Key, Compiled)
     ->  true
-    ;   next_name(Code:compiled(_, _, _), 'predicate ', Compiled),
+    ;   next_name(Code:compiled(_, _), 'predicate ', Compiled),
         Longer is Arity + 1,
-        assertz(Code:compiled(Key, Compiled, Longer)),
+        assertz(Code:compiled(Key, Compiled)),
+        note_original(Code:Compiled/Longer, Definer:Name/Arity),
         functor(Head, Name, Arity),
         findall(clause(Head, Body, Ref), program_clause(Definer:Head, Body, Ref), Clauses),
         dynamic(Code:Compiled/Longer),

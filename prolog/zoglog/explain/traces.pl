@@ -7,6 +7,7 @@
 :- use_module(library(pairs), [pairs_values/2]).
 :- use_module('../program/effects', [effect_free/1]).
 :- use_module('../program/sources', [clause_source/2, fact_source/2]).
+:- use_module('../proof/hooks', []).
 :- use_module('../proof/wording', [small/1]).
 :- use_module(instrument, [clause_trace/6]).
 
@@ -14,12 +15,6 @@
 
 Traces are described in instrument.pl, and trees in proof/steps.pl.
 */
-
-%!  goal_tree(+Goal, -Tree) is semidet.
-%
-%   Hook: Tree explains Goal, a Module:Goal that is a primitive or a built-in, and that held.
-
-:- multifile goal_tree/2.
 
 %!  trace_trees(+Trace:list, +Prover, +Tabled)// is det.
 %
@@ -49,7 +44,7 @@ item(fact(Definer:Goal), _, _) -->
     { fact_source(Definer:Goal, Source) },
     [node(fact, Goal, Source, [], [])].
 item(test(Module:Goal), _, _) -->
-    (   { goal_tree(Module:Goal, Tree) }
+    (   { zoglog_proof_hooks:goal_tree(Module:Goal, Tree) }
     ->  [Tree]
     ;   { subsumes_term(var(_), Goal) }
     ->  [node(test, var(_), none, [], [])]

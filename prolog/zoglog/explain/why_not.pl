@@ -5,9 +5,11 @@
 :- use_module(library(lists), [append/2, append/3, member/2, nth1/4, reverse/2]).
 :- use_module(library(pairs), [pairs_values/2]).
 :- use_module(library(solution_sequences), [limit/2]).
+:- use_module('../program/builtins', [comparison/4]).
 :- use_module('../program/goals', [called_goal/3, conjuncts/2, goal_form/3]).
 :- use_module('../program/predicates', [predicate_kind/2, program_clause/3]).
 :- use_module('../program/sources', [clause_source/2, fact_source/2]).
+:- use_module('../proof/hooks', []).
 :- use_module('../proof/wording', [goal_sentence/3, goal_text/3]).
 :- use_module(instrument, [proved/3]).
 :- use_module(traces, [trace_trees//3]).
@@ -23,13 +25,6 @@ The search is bounded, by 300 clauses and by a multiple of the work that the goa
 What lies beyond stays a failed step with no children.
 */
 
-%!  goal_failure(+Goal, +Held:list, -Tree) is semidet.
-%
-%   Hook: Tree explains the failure of Goal, a Module:Goal, after the conditions whose trees are
-%   Held.
-
-:- multifile goal_failure/3.
-
 %!  failure_tree(+Prover, +Goal, +Effort:integer, -Tree) is det.
 %
 %   Tree explains why Goal, a Module:Body, failed after Effort inferences. Its root is Goal.
@@ -43,7 +38,7 @@ failure_tree(Prover, Module:Goal, Effort, node(failed, Goal, Source, Data, Child
 
 % failed(+Search, +Above, +Held, +Module:Goal, -Tree)
 failed(Search, Above, Held, Module:Goal, Tree) :-
-    (   goal_failure(Module:Goal, Held, Found)
+    (   zoglog_proof_hooks:goal_failure(Module:Goal, Held, Found)
     ->  Tree = Found
     ;   goal_form(Module, Goal, Form),
         form_failure(Form, Module:Goal, Search, Above, Found)
@@ -257,9 +252,8 @@ earlier(Held, Failed, at(_, _, Other, _)) :-
 
 % How far apart the sides of a failed comparison are, from 0 to 1. Any other failure is 1.
 gap(_:Goal, Gap) :-
-    (   compound(Goal),
-        compound_name_arguments(Goal, Name, [Left, Right]),
-        memberchk(Name, [<, >, =<, >=, =:=]),
+    (   comparison(Goal, Left, Operator, Right),
+        Operator \== (=\=),
         catch(Gap is abs(Left - Right) / max(1.0e-300, abs(Left) + abs(Right)), error(_, _), fail)
     ->  true
     ;   Gap = 1.0

@@ -1,17 +1,39 @@
 :- module(zoglog_forward_checking,
           [ may_loop/1,                 % +Module:Goal
-            forward_solutions/3         % +Root, +Module:Goal, -Solutions
+            verify_proof/2              % +Module, +Proof
           ]).
 :- use_module(library(lists), [member/2]).
 :- use_module('../program/effects', [calls/2, effect_free/1, reachable/2]).
+:- use_module('../program/goals', [aggregate_parts/5, goal_form/3]).
+:- autoload('../explain/instrument', [proved/3, prover/3]).
+:- autoload('../proof/checker', [check_proof/3]).
 :- autoload(closures, [closure_store/2, kept_closure/5]).
 :- autoload(inner_goals, [closure_goal//5]).
 
-/** <module> Calling a goal that only forward chaining can finish
+/** <module> Checking a proof, which may have been derived forward
 
 The proof checker calls negations and aggregates. Over a recursion that is not tabled, that call may
-never return, though the rules have a closure. And a sum of floats depends on their order.
+never return, though the rules have a closure. And a sum of floats depends on their order. So where
+a proof was derived, such goals run forward again.
 */
+
+%!  verify_proof(+Module, +Proof:list) is det.
+%
+%   As check_proof/3, with goals run as they were when Proof was made.
+
+verify_proof(Module, Proof) :-
+    Proof = [step(_, _, _, _, Data, _)|_],
+    check_proof(Module, Proof, solution(Module, Data)).
+
+solution(Root, Data, Goal) :-
+    (   memberchk(derived=_, Data),
+        forward_solutions(Root, Goal, Solutions)
+    ->  member(Goal, Solutions)
+    ;   effect_free(Goal)
+    ->  call(Goal)
+    ;   prover(Root, quiet, Prover),
+        proved(Prover, Goal, _)
+    ).
 
 %!  may_loop(+Goal) is semidet.
 %
@@ -35,11 +57,7 @@ loops(Module:Name/Arity, Above, Done) :-
         loops(Callee, [Module:Name/Arity|Above], Done)
     ).
 
-%!  forward_solutions(+Root, +Goal, -Solutions:list) is semidet.
-%
-%   Solutions are the instances of Goal, a Module:Body, that hold in the closure of Root.
-%   Fails unless Goal can run forward, and backward may loop or round a sum otherwise.
-
+% Fails unless Goal can run forward, and backward may loop or round a sum otherwise.
 forward_solutions(Root, Module:Goal, Solutions) :-
     ( may_loop(Module:Goal) -> true ; sums_floats(Module:Goal) ),
     catch(with_mutex(zoglog_forward, solutions(Root, Module:Goal, Solutions)),
@@ -50,11 +68,11 @@ forward_solutions(Root, Module:Goal, Solutions) :-
           )).
 
 sums_floats(Module:Goal) :-
-    compound(Goal),
-    compound_name_arguments(Goal, Name, [Template, Inner, _]),
-    memberchk(Name, [aggregate, aggregate_all]),
+    goal_form(Module, Goal, collect(_, _, _)),
+    aggregate_parts(Goal, summary(Template), _, _, _),
     subsumes_term(sum(_), Template),
     effect_free(Module:Goal),
+    Goal =.. [Name, _, Inner, _],
     \+ \+ ( call(Module:Name, Template, Inner, Sum), float(Sum) ).
 
 solutions(Root, Module:Goal, Solutions) :-

@@ -226,8 +226,8 @@ closure_fact(Store, Goal, fact(Relation, Arguments)) :-
     Relation = derived(_),
     holds(Store, Relation, Arguments).
 
-:- multifile zoglog_program_predicates:forgetting/1.
+:- multifile zoglog_program_hooks:forgetting/1.
 
-zoglog_program_predicates:forgetting(Root) :-
+zoglog_program_hooks:forgetting(Root) :-
     retractall(kept(Root, _, _)),
     forall(store(Id, Root, _), free_closure(Id)).

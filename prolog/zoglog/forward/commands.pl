@@ -8,8 +8,8 @@
           ]).
 :- autoload(library(error), [must_be/2]).
 :- autoload(library(lists), [member/2]).
-:- autoload('../program/predicates', [refresh/1]).
-:- autoload('../proof/steps', [print_proof/2]).
+:- autoload('../program/changes', [refresh/1]).
+:- autoload('../proof/steps', [print_proof/2, proof_holds/1]).
 :- autoload(closures,
             [ closure_fact/3, closure_store/2, current_store/2, goal_in_closure/4, kept/3,
               kept_closure/5, wanted_relations/3
@@ -97,7 +97,7 @@ why_derived(Goal) :-
     why_derived(Goal, Proof),
     strip_module(Goal, Module, _),
     print_proof(Module, Proof),
-    Proof \= [step(_, failed, _, _, _, _)|_].
+    proof_holds(Proof).
 
 why_derived(Qualified, Proof) :-
     strip_module(Qualified, Root, Goal),

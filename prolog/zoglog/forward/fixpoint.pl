@@ -1,12 +1,12 @@
 :- module(zoglog_forward_fixpoint,
           [ derive_strata/2,            % +Store, +Strata
             stratum_jobs/4,             % +Store, +Stratum, -Starts, -Loops
-            saturate/6,                 % +Store, +Starts, +Loops, +Deltas, +Into, :Note
-            predicate_head/3            % +Predicate, -Module:Head, -Arguments
+            saturate/6                  % +Store, +Starts, +Loops, +Deltas, +Into, :Note
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2]).
+:- use_module('../program/predicates', [predicate_head/3]).
 :- use_module(limits, [check_round/3, report/3]).
 :- use_module(masks, [add_new/4, entries_size/2]).
 :- use_module(messages, [refuse/2]).
@@ -91,14 +91,6 @@ tally(Store, Counter, More) :-
     trie_lookup(Store, Counter, Before),
     After is Before + More,
     trie_update(Store, Counter, After).
-
-%!  predicate_head(+Predicate, -Head, -Arguments:list) is det.
-%
-%   Head is the most general Module:Goal of Predicate, a Module:Name/Arity.
-
-predicate_head(Module:Name/Arity, Module:Head, Arguments) :-
-    length(Arguments, Arity),
-    Head =.. [Name|Arguments].
 
 %!  stratum_jobs(+Store, +Stratum, -Starts:list, -Loops:list) is det.
 %

@@ -4,7 +4,8 @@
           ]).
 :- use_module(library(lists), [member/2]).
 :- use_module('../program/effects', [reachable/2]).
-:- use_module('../program/goals', [called_goal/3, goal_form/3, subgoal/3]).
+:- use_module('../program/goals', [aggregate_parts/5, called_goal/3, goal_form/3, subgoal/3]).
+:- use_module('../program/internals', [moded_table/1]).
 :- use_module('../program/predicates', [declared_learnable/1, predicate_kind/2]).
 :- use_module(messages, [refuse/2]).
 :- use_module(relations, [holds/3]).
@@ -26,12 +27,12 @@ goal_relation(Module:Goal, Relation, Arguments) :-
     functor(Goal, Name, Arity),
     predicate_kind(Module:Goal, Kind),
     (   Kind == facts,
-        \+ moded(Module:Goal),
+        \+ moded_table(Module:Goal),
         \+ declared_learnable(Module:Goal)
     ->  Relation = stored(Module:Name/Arity)
     ;   Kind \== primitive,
         functor(Head, Name, Arity),
-        (   moded(Module:Head)
+        (   moded_table(Module:Head)
         ->  refuse_predicate(Module:Head, moded(Name/Arity))
         ;   declared_learnable(Module:Head)
         ->  refuse_predicate(Module:Head, learnable(Name/Arity))
@@ -42,15 +43,6 @@ goal_relation(Module:Goal, Relation, Arguments) :-
 refuse_predicate(Head, Reason) :-
     ( clause(Head, _, Ref) -> true ; Ref = none ),
     refuse(clause(Ref, none), Reason).
-
-% SWI-Prolog has no public way to ask for the modes of a table.
-moded(Module:Goal) :-
-    predicate_property(Module:Goal, tabled),
-    functor(Goal, Name, Arity),
-    functor(Head, Name, Arity),
-    Module:'$table_mode'(Head, Variant, _),
-    Variant \== Head,
-    !.
 
 %!  closure_goal(+Goal, +In, @Bound, @Used, -Run)// is det.
 %
@@ -97,10 +89,9 @@ form(filter(Inner, Run, Filter), Goal, In, Bound, Used, Filter) -->
     },
     seen(Sees, Goal, Inner, In, Bound, Used, Run).
 form(collect(Inner, New, Collect), Goal, In, Bound, Used, Collect, Reads, Rest) :-
-    collect_sees(Goal, Sees),
-    Goal =.. [_, Template|Arguments],
-    ( Arguments = [Discriminator, _, _] -> true ; Discriminator = [] ),
-    seen(Sees, Goal, Inner, In, Bound, Used-Template-Discriminator, Run, Reads, Rest),
+    aggregate_parts(Goal, Yields, Template, _, _),
+    aggregate_sees(Yields, Sees),
+    seen(Sees, Goal, Inner, In, Bound, Used-Template, Run, Reads, Rest),
     (   Sees == bag,
         Template \== count,
         \+ \+ ( Rest = [], memberchk(derived(_), Reads) )
@@ -155,15 +146,10 @@ seen(Sees, Goal, Inner, In, Bound, Used, Run) -->
     },
     Reads.
 
-collect_sees(Goal, Sees) :-
-    functor(Goal, Name, Arity),
-    arg(1, Goal, Template),
-    (   memberchk(Name, [findall, bagof])
-    ->  Sees = order
-    ;   ( Name == setof ; Arity == 4 )
-    ->  Sees = set
-    ;   template_sees(Template, Sees)
-    ).
+aggregate_sees(list, order).
+aggregate_sees(set, set).
+aggregate_sees(distinct(_), set).
+aggregate_sees(summary(Template), Sees) :- template_sees(Template, Sees).
 
 template_sees(Template, Sees) :-
     (   var(Template)

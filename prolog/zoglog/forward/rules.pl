@@ -5,8 +5,10 @@
 :- use_module(library(lists), [member/2, select/3]).
 :- use_module(library(occurs), [occurrences_of_var/3, sub_var/2]).
 :- use_module(library(solution_sequences), [limit/2]).
+:- use_module('../program/builtins', [builtin_class/2, evaluates/2]).
 :- use_module('../program/effects', [effect_free/1]).
-:- use_module('../program/goals', [called_goal/3, conjuncts/2, goal_form/3, subgoal/3]).
+:- use_module('../program/goals',
+              [aggregate_parts/5, called_goal/3, conjuncts/2, goal_form/3, subgoal/3]).
 :- use_module('../program/predicates', [program_clause/3, user_predicate/3]).
 :- use_module(inner_goals, [closure_goal//5, goal_relation/3]).
 :- use_module(messages, [refuse/2]).
@@ -94,7 +96,8 @@ form(forall(_, _), Goal, In, Bound, Bound) -->
     open(Goal, In, Bound),
     test(placed, Goal, [], In, Bound, _).
 form(collect(Inner, _, _), Goal, In, Bound0, Bound) -->
-    { collected(Goal, Results, Groups), outputs(Goal, In, Bound0, Outputs0),
+    { aggregate_parts(Goal, _, _, Results, Groups),
+      outputs(Goal, In, Bound0, Outputs0),
       include(occurs_in(Results-Groups), Outputs0, Outputs)
     },
     open(Inner, In, Bound0-Groups),
@@ -126,13 +129,13 @@ form(builtin, Goal, In, Bound0, Bound) -->
     ;   { Goal = (A = B) }
     ->  { unify_with_occurs_check(A, B), Bound = Bound0 },
         [shown(test(Module:Goal))]
-    ;   { evaluated(Goal, Expression) }
+    ;   { evaluates(Goal, Expression) }
     ->  (   { split_variables(Expression, Bound0, _, [Unbound|_]) }
         ->  { refuse(Clause, no_value(Unbound, Goal)) }
         ;   { split_variables(Goal, Bound0, _, Outputs) },
             test(light, Goal, Outputs, In, Bound0, Bound)
         )
-    ;   { inspects(Goal) }
+    ;   { builtin_class(Goal, _) }
     ->  open(Goal, In, Bound0),
         test(light, Goal, [], In, Bound0, Bound)
     ;   called(Goal, In, Bound0, Bound)
@@ -175,41 +178,6 @@ condition(If, In, Bound0, Bound) -->
 called(Goal, In, Bound0, Bound) -->
     { outputs(Goal, In, Bound0, Outputs) },
     test(placed, Goal, Outputs, In, Bound0, Bound).
-
-evaluated(Goal, Expression) :-
-    (   Goal = (_ is Expression)
-    ->  true
-    ;   functor(Goal, Name, 2),
-        memberchk(Name, [<, >, =<, >=, =:=, =\=]),
-        Expression = Goal
-    ).
-
-inspects(Goal) :-
-    functor(Goal, Name, Arity),
-    memberchk(Name/Arity,
-              [ (\=)/2, (==)/2, (\==)/2, (@<)/2, (@>)/2, (@=<)/2, (@>=)/2, var/1, nonvar/1, atom/1,
-                number/1, integer/1, float/1, atomic/1, compound/1, string/1, is_list/1, ground/1
-              ]).
-
-% Groups are the variables for whose values an aggregate has a solution each.
-collected(findall(_, _, List, Tail), List-Tail, []) :- !.
-collected(Goal, Result, Groups) :-
-    functor(Goal, Name, Arity),
-    arg(Arity, Goal, Result),
-    (   memberchk(Name, [findall, aggregate_all])
-    ->  Groups = []
-    ;   Before is Arity - 1,
-        arg(Before, Goal, Inner),
-        arg(1, Goal, Template),
-        ( Arity == 4 -> arg(2, Goal, Discriminator) ; Discriminator = [] ),
-        unquantified(Inner, Template-Discriminator, Groups)
-    ).
-
-unquantified(Goal, Hidden, Free) :-
-    (   Goal = Variables^Inner
-    ->  unquantified(Inner, Variables-Hidden, Free)
-    ;   split_variables(Goal, Hidden, _, Free)
-    ).
 
 % The unbound variables of Goal that the rest of the clause has too.
 outputs(Goal, in(_, _, clause(_, Clause)), Bound, Outputs) :-

@@ -5,8 +5,8 @@
             touched_facts/2             % +Store, -Touched
           ]).
 :- use_module(library(lists), [member/2]).
-:- use_module('../program/predicates', [predicate_kind/2, program_module/2]).
-:- use_module(fixpoint, [predicate_head/3]).
+:- use_module('../program/changes',
+              [declarations_stamp/2, listen/3, predicate_stamp/3, unlisten/1]).
 
 /** <module> Which facts have changed since a closure was derived
 
@@ -21,15 +21,14 @@ up to the number of clauses there now, and no file with such clauses was loaded 
 %   From now on, note how Predicates, each a Module:Name/Arity, change.
 
 watch(Store, Root, Predicates) :-
-    (   trie_lookup(Store, watched, _)
-    ->  true
-    ;   trie_insert(Store, watched, Root-Predicates),
-        forall(member(Predicate, Predicates), prolog_listen(Predicate, note(Store, Predicate)))
-    ),
-    retractall(touched(Store, _, _, _)),
+    unwatch(Store),
+    trie_update(Store, watched, Root-Predicates),
     trie_update(Store, room, 20_000),
-    findall(Predicate-Stamp, ( member(Predicate, Predicates), stamp(Predicate, Stamp) ), Stamps),
-    declarations(Root, Declarations),
+    forall(member(Predicate, Predicates), listen(Store, Predicate, note(Store, Predicate))),
+    findall(Predicate-Stamp,
+            ( member(Predicate, Predicates), predicate_stamp(Predicate, clauses, Stamp) ),
+            Stamps),
+    declarations_stamp(Root, Declarations),
     trie_update(Store, stamps, Declarations-Stamps).
 
 %!  unwatch(+Store) is det.
@@ -37,31 +36,11 @@ watch(Store, Root, Predicates) :-
 %   Stop noting changes for Store.
 
 unwatch(Store) :-
-    forall(( trie_lookup(Store, watched, _-Predicates), member(Predicate, Predicates) ),
-           prolog_unlisten(Predicate, note(Store, Predicate))),
+    unlisten(Store),
     retractall(touched(Store, _, _, _)).
 
-stamp(Predicate, stamp(Generation, Clauses, Kind-Loads)) :-
-    predicate_head(Predicate, Head, _),
-    ( predicate_property(Head, last_modified_generation(Generation)) -> true ; Generation = none ),
-    ( predicate_property(Head, number_of_clauses(Clauses)) -> true ; Clauses = 0 ),
-    ( current_predicate(Predicate) -> predicate_kind(Head, Kind) ; Kind = undefined ),
-    findall(Count,
-            ( source_file(Head, File), source_file_property(File, load_count(Count)) ),
-            Loads).
-
-% Models and `:- learnable` are declarations.
-declarations(Root, Generations) :-
-    findall(Generation,
-            ( program_module(Root, Module),
-              current_predicate(Module:'$zoglog'/1),
-              predicate_property(Module:'$zoglog'(_), last_modified_generation(Generation))
-            ),
-            Generations).
-
-note(Store, Predicate, Action, Ref) :-
-    (   change(Action, Change),
-        is_trie(Store),
+note(Store, Predicate, Change, Ref) :-
+    (   is_trie(Store),
         trie_lookup(Store, room, Room),
         Room > 0
     ->  Left is Room - 1,
@@ -73,10 +52,6 @@ note(Store, Predicate, Action, Ref) :-
         )
     ;   true
     ).
-
-change(asserta, 1).
-change(assertz, 1).
-change(retract, -1).
 
 %!  unchanged(+Store) is semidet.
 %
@@ -93,14 +68,14 @@ unchanged(Store) :-
 touched_facts(Store, Touched) :-
     trie_lookup(Store, watched, Root-_),
     trie_lookup(Store, stamps, Declarations-Stamps),
-    declarations(Root, Declarations),
+    declarations_stamp(Root, Declarations),
     \+ trie_lookup(Store, room, 0),
     \+ touched(Store, _, _, rule),
     touched_facts(Stamps, Store, Touched).
 
 touched_facts([], _, []).
-touched_facts([Predicate-stamp(Generation0, Clauses0, Same)|Stamps], Store, Touched) :-
-    stamp(Predicate, stamp(Generation, Clauses, Now)),
+touched_facts([Predicate-stamp(Same, Generation0, Clauses0)|Stamps], Store, Touched) :-
+    predicate_stamp(Predicate, clauses, stamp(Now, Generation, Clauses)),
     Now == Same,
     findall(Fact-Change, touched(Store, Predicate, Change, fact(Fact)), Notes),
     (   Notes == []

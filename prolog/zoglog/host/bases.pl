@@ -4,13 +4,18 @@
             sandboxed/1,                % ?Root
             base_module/3,              % +Root, +Name, -Module
             requalified/3,              % +Root, +Goal0, -Goal
-            remember_flag/3,            % +Root, +Flag, +Value
             remember_globals/1,         % +Root
-            remember_library/3          % +Root, +Module, +Directive
+            remember_library/3,         % +Root, +Module, +Directive
+            add_setting/2,              % +Module, +Setting
+            base_setting/2,             % ?Root, ?Setting
+            base_library/3              % ?Root, ?Module, ?Directive
           ]).
 :- use_module(library(apply), [maplist/4]).
 :- use_module(library(lists), [member/2]).
-:- use_module('../program/predicates', [add_program_module/2, forget_program/1, program_module/2]).
+:- use_module('../program/modules',
+              [ add_program_module/3, forget_program/1, module_alias/3, program_module/2,
+                program_root/2
+              ]).
 
 /** <module> Knowledge bases
 
@@ -24,10 +29,9 @@ base is emptied instead, and its root is used again.
 
 :- dynamic
     sandbox/1,                          % Root
-    alias/3,                            % Root, Name, Module
-    library/3,                          % Root, Module, the directive that loaded one
+    base_library/3,                     % Root, Module, the directive that loaded one
     spare/1,                            % Root
-    setting/2.                          % Root, Goal that each of its engines must run
+    base_setting/2.                     % Root, Goal that each of its engines must run
 
 :- use_module(prelude, []).
 
@@ -42,8 +46,7 @@ new_base(Sandbox, Root) :-
         atom_concat(kb_, Number, Root),
         set_module(Root:base(zoglog_host_prelude))
     ),
-    add_program_module(Root, Root),
-    assertz(alias(Root, user, Root)),
+    add_program_module(Root, user, Root),
     (   Sandbox == true
     ->  assertz(sandbox(Root))
     ;   true
@@ -61,12 +64,11 @@ sandboxed(Root) :-
 %   Module is Root's own copy of the module that its files call Name.
 
 base_module(Root, Name, Module) :-
-    (   alias(Root, Name, Found)
+    (   module_alias(Root, Name, Found)
     ->  Module = Found
     ;   atomic_list_concat([Root, Name], '_', Module),
         set_module(Module:base(Root)),
-        add_program_module(Root, Module),
-        assertz(alias(Root, Name, Module))
+        add_program_module(Root, Name, Module)
     ).
 
 %!  requalified(+Root, +Term0, -Term) is det.
@@ -83,7 +85,7 @@ requalified(Root, Term0, Term) :-
 names_alias(Root, Term) :-
     (   Term = Name:_,
         atom(Name),
-        alias(Root, Name, _)
+        module_alias(Root, Name, _)
     ->  true
     ;   arg(_, Term, Argument),
         compound(Argument),
@@ -95,7 +97,7 @@ qualified(Term0, Root, Term) :-
     (   Term0 = Name:Goal0,
         atom(Name)
     ->  requalified(Root, Goal0, Goal),
-        (   alias(Root, Name, Module),
+        (   module_alias(Root, Name, Module),
             \+ ( callable(Goal), Name == user, predicate_property(user:Goal, multifile),
                  \+ functor(Goal, term_expansion, _), \+ functor(Goal, goal_expansion, _) )
         ->  Term = Module:Goal
@@ -121,31 +123,38 @@ qualified_argument(Root, Mode, Argument0, Argument) :-
     ;   Argument = Argument0
     ).
 
-%!  remember_flag(+Root, +Flag, +Value) is det.
+%!  add_setting(+Module, +Setting) is det.
 %!  remember_globals(+Root) is det.
+%!  base_setting(?Root, ?Setting) is nondet.
 %
-%   Flags and global variables belong to an engine. Root's other engines get the values that its
-%   directives set.
+%   Flags and global variables belong to an engine, so each of Root's engines gets the values that
+%   its directives set. Setting is set_prolog_flag(Flag, Value) or default(Variable, Value).
 
-remember_flag(Root, Flag, Value) :-
-    retractall(setting(Root, set_prolog_flag(Flag, _))),
-    assertz(setting(Root, set_prolog_flag(Flag, Value))).
+add_setting(Module, Setting) :-
+    program_root(Module, Root),
+    Setting =.. [Kind, Name, Value],
+    (   Kind == set_prolog_flag
+    ->  set_prolog_flag(Module:Name, Value)
+    ;   true
+    ),
+    Earlier =.. [Kind, Name, _],
+    retractall(base_setting(Root, Earlier)),
+    assertz(base_setting(Root, Setting)).
 
 remember_globals(Root) :-
     forall(( nb_current(Name, Value), \+ sub_atom(Name, 0, _, _, $) ),
-           ( retractall(setting(Root, default(Name, _))),
-             assertz(setting(Root, default(Name, Value)))
-           )).
+           add_setting(Root, default(Name, Value))).
 
 %!  remember_library(+Root, +Module, +Directive) is det.
+%!  base_library(?Root, ?Module, ?Directive) is nondet.
 %
 %   If Directive loads a library, a copy of Root must run it too.
 
 remember_library(Root, Module, Directive) :-
     (   functor(Directive, Name, _),
         memberchk(Name, [use_module, ensure_loaded]),
-        \+ library(Root, Module, Directive)
-    ->  assertz(library(Root, Module, Directive))
+        \+ base_library(Root, Module, Directive)
+    ->  assertz(base_library(Root, Module, Directive))
     ;   true
     ).
 
@@ -155,10 +164,10 @@ default(Name, Value) :-
     ;   nb_setval(Name, Value)
     ).
 
-:- multifile zoglog_program_predicates:changed/1.
+:- multifile zoglog_program_hooks:changed/1.
 
-zoglog_program_predicates:changed(Root) :-
-    forall(( setting(Root, Goal), \+ ( Goal = set_prolog_flag(Flag, _), module_flag(Flag) ) ),
+zoglog_program_hooks:changed(Root) :-
+    forall(( base_setting(Root, Goal), \+ ( Goal = set_prolog_flag(Flag, _), module_flag(Flag) ) ),
            Goal).
 
 module_flag(Flag) :-
@@ -180,9 +189,8 @@ free_base(Root, @(none)) :-
     ),
     forall(member(Module, Modules), empty(Module)),
     retractall(sandbox(Root)),
-    retractall(alias(Root, _, _)),
-    retractall(setting(Root, _)),
-    retractall(library(Root, _, _)),
+    retractall(base_setting(Root, _)),
+    retractall(base_library(Root, _, _)),
     garbage_collect_clauses,
     (   Reusable == true
     ->  assertz(spare(Root))

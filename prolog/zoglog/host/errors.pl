@@ -2,6 +2,8 @@
           [ error_json/2                % +Error, -Json
           ]).
 :- use_module(library(lists), [member/2]).
+:- use_module('../program/generated', [original_predicate/2]).
+:- use_module('../program/library', [own_module/1]).
 :- use_module('../program/lint', []).
 :- use_module('../program/nesting', [shallow/1]).
 :- use_module('../proof/wording', [abridged/2, small/1]).
@@ -69,7 +71,7 @@ error_message(error(type_error(evaluable, none/0), _), prolog, zoglog(missing_nu
 error_message(error(Formal, Context), prolog, error(Formal, Shown)) :-
     (   subsumes_term(context(_:_, _), Context),
         Context = context(Module:Caller, _),
-        ( Caller == catch/3 ; sub_atom(Module, 0, _, _, zoglog) )
+        ( Caller == catch/3 ; own_module(Module) )
     ->  true
     ;   Shown = Context
     ).
@@ -79,13 +81,8 @@ looping(Context, Name/Arity) :-
     member(Key, [non_terminating, cycle, stack]),
     get_dict(Key, Context, Frames),
     member(frame(_, Module:Goal, _), Frames),
-    module_property(Module, class(user)),
-    functor(Goal, Compiled, Count),
-    (   sub_atom(Module, 0, _, _, zoglog_proving_)
-    ->  Module:compiled(key(Name, Arity, _, _), Compiled, _)
-    ;   ( sub_atom(Module, 0, _, _, zoglog_learned_) ; \+ sub_atom(Module, 0, _, _, zoglog) ),
-        Name/Arity = Compiled/Count
-    ).
+    functor(Goal, Running, Count),
+    original_predicate(Module:Running/Count, _:Name/Arity).
 
 :- multifile prolog:message//1.
 

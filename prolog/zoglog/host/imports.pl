@@ -1,6 +1,7 @@
 :- module(zoglog_host_imports,
           [ note_module_file/4,         % +Root, +Path, +Module, +Exports
-            import_module_file/3        % +Root:Path, +Into, +Imports
+            import_module_file/3,       % +Root:Path, +Into, +Imports
+            module_file/4               % ?Root, ?Path, ?Module, ?Exports
           ]).
 :- use_module(library(error), [must_be/2]).
 :- use_module(library(lists), [member/2]).
@@ -8,9 +9,10 @@
 /** <module> What a knowledge base's module files export
 */
 
-:- dynamic module_file/4.               % Root, Path, Module, Exports
+:- dynamic module_file/4.
 
 %!  note_module_file(+Root, +Path, +Module, +Exports:list) is det.
+%!  module_file(?Root, ?Path, ?Module, ?Exports:list) is nondet.
 %
 %   The file Path is Root's module Module.
 
@@ -61,7 +63,7 @@ import_as(name(New), Name/Arity, Module, Into) :-
     retractall(Into:Head),
     assertz(Into:(Head :- Module:Goal)).
 
-:- multifile zoglog_program_predicates:forgetting/1.
+:- multifile zoglog_program_hooks:forgetting/1.
 
-zoglog_program_predicates:forgetting(Root) :-
+zoglog_program_hooks:forgetting(Root) :-
     retractall(module_file(Root, _, _, _)).

@@ -2,10 +2,11 @@
           [ load_source/5               % +Root, +Key, +Path, +Line, +Text
           ]).
 :- use_module(library(lists), [append/3, member/2]).
+:- use_module('../program/internals', [source_module/2]).
 :- use_module('../program/nesting', [must_be_shallow/1]).
 :- use_module(bases,
-              [ base_module/3, remember_flag/3, remember_globals/1, remember_library/3,
-                requalified/3, sandboxed/1
+              [ add_setting/2, base_module/3, remember_globals/1, remember_library/3, requalified/3,
+                sandboxed/1
               ]).
 :- use_module(store,
               [ add_clause/5, add_rows/5, add_tabling/2, before_directive/2, begin_unit/3,
@@ -40,15 +41,15 @@ load_unit(Root, Into, Key, Path, Line, Text, Module) :-
     begin_unit(Root, Key, Unit),
     % The last three change: the module, the open conditions, and the initialization goals.
     Load = load(Root, Unit, Into, [], []),
-    setup_call_cleanup('$set_source_module'(Before, Into),
+    setup_call_cleanup(source_module(Before, Into),
                        keeping_quotes(Path, ( load_text(Load, [Path], Line, Text), finish(Load) )),
-                       '$set_source_module'(Before)),
+                       source_module(_, Before)),
     arg(3, Load, Module).
 
 % A file's double_quotes flag ends with the file.
 keeping_quotes(Path, Goal) :-
     (   is_absolute_file_name(Path)
-    ->  '$current_source_module'(Module),
+    ->  source_module(Module, Module),
         current_prolog_flag(Module:double_quotes, Quotes),
         call_cleanup(Goal, set_prolog_flag(Module:double_quotes, Quotes))
     ;   call(Goal)
@@ -272,15 +273,14 @@ special(module(Name, Exports), Load, [Path|_], _) :-
     arg(1, Load, Root),
     base_module(Root, Name, Module),
     nb_setarg(3, Load, Module),
-    '$set_source_module'(Module),
+    source_module(_, Module),
     note_module_file(Root, Path, Module, Exports).
 special(use_module(library(zoglog)), _, _, _).   % every base has it already
 special(table(Specification), load(_, Unit, Module, _, _), _, _) :-
     add_tabling(Unit, Module:Specification).
 special(encoding(_), _, _, _).                  % the text is decoded already
-special(set_prolog_flag(Flag, Value), load(Root, _, Module, _, _), _, _) :-
-    set_prolog_flag(Module:Flag, Value),
-    remember_flag(Root, Flag, Value).
+special(set_prolog_flag(Flag, Value), load(_, _, Module, _, _), _, _) :-
+    add_setting(Module, set_prolog_flag(Flag, Value)).
 special(initialization(Goal), Load, Paths, Place) :-
     special(initialization(Goal, after_load), Load, Paths, Place).
 special(initialization(Goal, When), Load, _, Place) :-

@@ -5,8 +5,10 @@
           ]).
 :- use_module(library(occurs), [sub_term/2]).
 :- use_module(library(sandbox), [safe_goal/1]).
+:- use_module('../program/changes', [cached/4]).
 :- use_module('../program/declarations', [declaration/1]).
-:- use_module('../program/predicates', [cached/4, program_module/2]).
+:- use_module('../program/library', [own_module/1]).
+:- use_module('../program/modules', [program_module/2]).
 
 /** <module> What a sandboxed knowledge base may load and run
 
@@ -33,7 +35,7 @@ private_module(Term, Module) :-
     compound(Part),
     Part = Module:_,
     atom(Module),
-    ( sub_atom(Module, 0, _, _, kb_) ; sub_atom(Module, 0, _, _, zoglog) ).
+    ( sub_atom(Module, 0, _, _, kb_) ; own_module(Module) ).
 
 refuse(existence_error(procedure, Qualified), _) :-
     strip_module(Qualified, Module, Goal),

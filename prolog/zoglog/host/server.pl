@@ -3,9 +3,11 @@
             start/1                     % :Python
           ]).
 :- use_module(library(prolog_wrap), [wrap_predicate/4]).
+:- use_module('../ebl/entries', [shortcut/3]).
+:- use_module('../program/changes', [refresh/1]).
 :- use_module('../program/declarations', []).
+:- use_module('../program/internals', [source_module/2]).
 :- use_module('../program/library', [library_module/2]).
-:- use_module('../program/predicates', [refresh/1]).
 :- use_module(queries, [answer_rows/3, answers/5, prepare/5, prepared_goal/4]).
 :- use_module(wire).
 :- autoload(library(aggregate), [aggregate_all/3]).
@@ -17,12 +19,6 @@ Each knowledge base has a pool of engines, and a request runs in one that is fre
 its tables and global variables from one request to the next, whichever thread makes it, and stays
 suspended inside a goal while Python iterates over its answers.
 */
-
-%!  shortcut(+Root, +Goal, -Call) is semidet.
-%
-%   Hook: Call tells sooner than Goal does whether Goal holds.
-
-:- multifile shortcut/3.
 
 :- dynamic engine/2.
 :- meta_predicate start(2).
@@ -48,7 +44,7 @@ serve(Root) :-
     ),
     (   Root == none
     ->  true
-    ;   '$set_source_module'(Root),
+    ;   source_module(_, Root),
         module(Root)                    % for the operators of op/3, read/1 and term_to_atom/2
     ),
     repeat,

@@ -7,11 +7,17 @@
             add_rows/5,                 % +Unit, +Module:Name/Arity, +Label, +Numbers, +Rows
             add_tabling/2,              % +Unit, +Module:Specification
             remove_clauses/2,           % +Module:Clause, -Count
-            before_directive/2          % +Root, +Risk
+            before_directive/2,         % +Root, +Risk
+            base_unit/4,                % +Root, -Key, -Unit, -Tabling
+            saved_clause/2              % +Module:Head, -Saved
           ]).
 :- use_module(library(lists), [member/2]).
-:- use_module('../program/predicates', [program_module/2, program_predicate/2]).
-:- use_module('../program/sources', []).
+:- use_module('../program/modules', [program_module/2]).
+:- use_module('../program/predicates', [predicate_head/3, program_predicate/2]).
+:- use_module('../program/sources',
+              [ clause_origin/3, clause_origin/4, forget_origin/1, forget_rows/2, has_rows/2,
+                note_origin/4, note_rows/4, noted_rows/4
+              ]).
 :- use_module(dynamic_predicates,
               [close_predicates/0, disown/1, dynamic_for_good/1, open_predicate/2]).
 
@@ -79,6 +85,14 @@ loaded_unit(Root, Key) :-
     unit(Root, Key, _),
     !.
 
+%!  base_unit(+Root, -Key, -Unit:integer, -Tabling:list) is nondet.
+%
+%   Root has Unit under Key. Tabling has the Module:Specification of each of its `:- table`.
+
+base_unit(Root, Key, Unit, Tabling) :-
+    unit(Root, Key, Unit),
+    findall(Specification, tabling(Unit, Specification, _), Tabling).
+
 %!  supersede(+Root, +Key, +Others) is det.
 %
 %   The predicates of the unit Key lose the clauses of other units whose keys match Others. So do
@@ -89,7 +103,7 @@ supersede(Root, Key, Others) :-
     forall(( unit_predicate(Unit, Module:Name/Arity),
              functor(Head, Name, Arity),
              clause(Module:Head, _, Ref),
-             zoglog_program_sources:origin(Ref, Older, _),
+             clause_origin(Ref, Older, _),
              Older \== Unit,
              \+ \+ unit(Root, Others, Older),
              ( Head = '$zoglog'(Declaration) -> redeclared(Unit, Module, Declaration) ; true )
@@ -100,18 +114,15 @@ redeclared(Unit, Module, Declaration) :-
     Declaration =.. [Kind, Subject|_],
     clause(Module:'$zoglog'(Newer), true, Ref),
     Newer =.. [Kind, Subject|_],
-    zoglog_program_sources:origin(Ref, Unit, _),
+    clause_origin(Ref, Unit, _),
     !.
 
 unit_predicate(Unit, Predicate) :-
     findall(Each,
-            (   zoglog_program_sources:origin(Ref, Unit, _),
+            (   clause_origin(Ref, Unit, _),
                 \+ clause_property(Ref, erased),
                 clause_property(Ref, predicate(Each))
-            ;   zoglog_program_sources:table_rows(Name, Module, Unit, _, Record),
-                instance(Record, _-[Row|_]),
-                length(Row, Arity),
-                Each = Module:Name/Arity
+            ;   has_rows(Each, Unit)
             ),
             Found),
     sort(Found, Predicates),
@@ -120,30 +131,24 @@ unit_predicate(Unit, Predicate) :-
 remove_unit(Unit) :-
     forall(unit_predicate(Unit, Predicate), open_predicate(Predicate, keep)),
     forall(retract(tabling(Unit, _, Tabled)), forall(member(Each, Tabled), untable(Each))),
-    forall(zoglog_program_sources:origin(Ref, Unit, _), erase_clause(Ref)),
-    forall(retract(zoglog_program_sources:table_rows(Name, Module, Unit, _, Record)),
-           remove_rows(Module, Name, Record)),
+    forall(clause_origin(Ref, Unit, _), erase_clause(Ref)),
+    forall(noted_rows(Predicate, Unit, _, _-Rows), remove_rows(Predicate, Rows)),
+    forget_rows(_, Unit),
     retractall(unit(_, _, Unit)).
 
 erase_clause(Ref) :-
-    retractall(zoglog_program_sources:origin(Ref, _, _)),
-    retractall(zoglog_program_sources:written(Ref, _, _)),
+    forget_origin(Ref),
     (   clause_property(Ref, erased)
     ->  true
     ;   erase(Ref)
     ).
 
-remove_rows(Module, Name, Record) :-
-    instance(Record, _-Rows),
-    drop_record(Record),
+remove_rows(Predicate, Rows) :-
     trie_new(Left),
     forall(member(Row, Rows), count(Left, Row, 1)),
-    Rows = [First|_],
-    length(First, Arity),
-    length(Cells, Arity),
-    Head =.. [Name|Cells],
+    predicate_head(Predicate, Module:Head, Cells),
     forall(( clause(Module:Head, true, Ref),
-             \+ zoglog_program_sources:origin(Ref, _, _),
+             \+ clause_origin(Ref, _, _),
              count(Left, Cells, -1)
            ),
            erase(Ref)).
@@ -156,10 +161,6 @@ count(Trie, Key, Change) :-
     After is Before + Change,
     After >= 0,
     trie_update(Trie, Key, After).
-
-drop_record(Record) :-
-    forall(retract(zoglog_program_sources:table_index(Record, Trie)), trie_destroy(Trie)),
-    erase(Record).
 
 		 /*******************************
 		 *            ADDING            *
@@ -183,11 +184,7 @@ add_clause(Unit, Qualified, Source, Written, Stays) :-
 
 store(Clause, Unit, Source, Written) :-
     assert_clause(Clause, Ref),
-    assertz(zoglog_program_sources:origin(Ref, Unit, Source)),
-    (   Written = Original-Names
-    ->  assertz(zoglog_program_sources:written(Ref, Original, Names))
-    ;   true
-    ).
+    note_origin(Ref, Unit, Source, Written).
 
 % assertz/1 knows a guard only in the form that the compiler gives it.
 assert_clause(Module:Clause, Ref) :-
@@ -215,8 +212,7 @@ add_rows(Unit, Module:Name/Arity, Label, Numbers, Rows) :-
     open_predicate(Module:Name/Arity, dynamic),
     (   Rows == []
     ->  dynamic_for_good(Module:Name/Arity)
-    ;   sig_atomic(( recordz(zoglog_rows, Numbers-Rows, Record),
-                     assertz(zoglog_program_sources:table_rows(Name, Module, Unit, Label, Record)),
+    ;   sig_atomic(( note_rows(Module:Name/Arity, Unit, Label, Numbers-Rows),
                      assert_rows(Rows, Module, Name)
                    ))
     ).
@@ -273,11 +269,7 @@ remove_clauses(Qualified, Count) :-
     (   clause(Module:Any, _)
     ->  true
     ;   dynamic_for_good(Module:Name/Arity),
-        forall(( zoglog_program_sources:table_rows(Name, Module, _, _, Record),
-                 instance(Record, _-[Row|_]),
-                 length(Row, Arity)
-               ),
-               ( retractall(zoglog_program_sources:table_rows(_, _, _, _, Record)), drop_record(Record) ))
+        forget_rows(Module:Name/Arity, _)
     ).
 
 		 /*******************************
@@ -310,19 +302,22 @@ save(Module:Name/Arity) :-
     ->  true
     ;   functor(Head, Name, Arity),
         findall(Saved, saved_clause(Module:Head, Saved), Clauses),
-        findall(table(Unit, Label, Rows),
-                ( zoglog_program_sources:table_rows(Name, Module, Unit, Label, Record),
-                  instance(Record, Rows)
-                ),
-                Tables),
+        findall(table(Unit, Label, Rows), noted_rows(Module:Name/Arity, Unit, Label, Rows), Tables),
         assertz(saved(Module:Name/Arity)),
         asserta(journal(restore(Module:Name/Arity, Clauses, Tables)))
     ).
 
-saved_clause(Module:Head, clause(Clause, Origin, Written)) :-
-    rule(Module:Head, Clause, Ref),
-    ( zoglog_program_sources:origin(Ref, Unit, Source) -> Origin = Unit-Source ; Origin = none ),
-    ( zoglog_program_sources:written(Ref, Original, Names) -> Written = Original-Names ; Written = none ).
+%!  saved_clause(+Head, -Saved) is nondet.
+%
+%   Saved is clause(Clause, Origin, Written) for each clause of Head, a Module:Goal. Origin is
+%   Unit-Source, or `none` for a row and for what a goal asserted.
+
+saved_clause(Head, clause(Clause, Origin, Written)) :-
+    rule(Head, Clause, Ref),
+    (   clause_origin(Ref, Unit, Source, Written)
+    ->  Origin = Unit-Source
+    ;   Origin-Written = none-none
+    ).
 
 restore(Module:Name/Arity, Clauses, Tables) :-
     open_predicate(Module:Name/Arity, static),
@@ -333,18 +328,14 @@ restore(Module:Name/Arity, Clauses, Tables) :-
            ->  store(Module:Clause, Unit, Source, Written)
            ;   assert_clause(Module:Clause, _)
            )),
-    forall(( member(table(Unit, Label, Rows), Tables),
-             \+ zoglog_program_sources:table_rows(Name, Module, Unit, Label, _)
-           ),
-           ( recordz(zoglog_rows, Rows, Record),
-             assertz(zoglog_program_sources:table_rows(Name, Module, Unit, Label, Record))
-           )).
+    forall(( member(table(Unit, Label, Rows), Tables), \+ has_rows(Module:Name/Arity, Unit) ),
+           note_rows(Module:Name/Arity, Unit, Label, Rows)).
 
 restore_state(Root, Predicates, Operators) :-
     close_predicates,
     forall(( program_predicate(Root, Module:Head),
              \+ memberchk(Module:Head, Predicates),
-             \+ ( clause(Module:Head, _, Ref), zoglog_program_sources:origin(Ref, _, _) ),
+             \+ ( clause(Module:Head, _, Ref), clause_origin(Ref, _, _) ),
              functor(Head, Name, Arity)
            ),
            abolish(Module:Name/Arity)),
@@ -357,13 +348,10 @@ restore_state(Root, Predicates, Operators) :-
            ),
            op(Priority, Type, Root:Name)).
 
-:- multifile zoglog_program_predicates:forgetting/1, prolog:error_message//1.
+:- multifile zoglog_program_hooks:forgetting/1, prolog:error_message//1.
 
-zoglog_program_predicates:forgetting(Root) :-
-    forall(( program_module(Root, Module),
-             retract(zoglog_program_sources:table_rows(_, Module, _, _, Record))
-           ),
-           drop_record(Record)),
+zoglog_program_hooks:forgetting(Root) :-
+    forall(program_module(Root, Module), forget_rows(Module:_, _)),
     forall(unit(Root, _, Unit), remove_unit(Unit)),
     close_predicates.
 

@@ -8,6 +8,7 @@
             use_transport/1             % :Python
           ]).
 :- use_module(library(apply), [maplist/2, maplist/3]).
+:- use_module('../program/internals', [abort_ball/1]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> The wire format between Python and Prolog
@@ -33,6 +34,11 @@ finite. `{"d": Pairs}` is a dict, and `{"e": [Kind, Message, Term]}` an error.
 use_transport(Python) :-
     retractall(transport(_)),
     assertz(transport(Python)).
+
+:- multifile zoglog_models_python:connection/1.
+
+zoglog_models_python:connection(zoglog_host_wire:host_call) :-
+    transport(_).
 
 :- set_module(zoglog_request:base(system)).
 :- set_prolog_flag(zoglog_request:double_quotes, atom).
@@ -82,11 +88,8 @@ stop_request :-
     ->  thread_signal(Self, stop_request)
     ;   true
     ),
-    current_prolog_flag(version, Version),
-    (   Version >= 90308
-    ->  throw(unwind(abort))
-    ;   throw('$aborted')
-    ).
+    abort_ball(Ball),
+    throw(Ball).
 
 %!  answer_json(+Values:list, +Names:list, -Json) is det.
 %

@@ -5,9 +5,10 @@
 :- use_module(library(apply), [maplist/2, maplist/3, maplist/4]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2]).
+:- use_module('../program/changes', [cached/4]).
 :- use_module('../program/effects', [effect_free/1]).
-:- use_module('../program/goals', [conjunction/2, conjuncts/2]).
-:- use_module('../program/predicates', [cached/4, declared/2]).
+:- use_module('../program/goals', [conjunction/2, listed/2]).
+:- use_module('../program/predicates', [declared/2]).
 :- use_module('../program/sources', [clause_source/2, fact_source/2, source_text/2]).
 :- use_module('../proof/wording', [goal_text/3]).
 
@@ -30,7 +31,7 @@ what is known of Y into the proof.
 %   Terms are what Directive stands for in Module.
 
 expand_declaration(determines(Given, Target), Module, Terms) :-
-    ( is_list(Given) -> Attributes = Given ; conjuncts(Given, Attributes) ),
+    listed(Given, Attributes),
     (   Attributes \== [],
         maplist(indicator(Arity), [Target|Attributes])
     ->  true
@@ -178,11 +179,11 @@ cited(Source, Text) :-
 		 *******************************/
 
 :- multifile
-    zoglog_program_predicates:primitive/1,
-    zoglog_program_effects:pure/1,
-    zoglog_explain_traces:goal_tree/2,
-    zoglog_explain_why_not:goal_failure/3,
-    zoglog_proof_checker:step_holds/3,
+    zoglog_program_hooks:primitive/1,
+    zoglog_program_hooks:pure/1,
+    zoglog_proof_hooks:goal_tree/2,
+    zoglog_proof_hooks:goal_failure/3,
+    zoglog_proof_hooks:step_holds/3,
     sandbox:safe_meta/2,
     prolog:error_message//1.
 
@@ -190,14 +191,15 @@ ours(Module:Goal) :-
     subsumes_term(by_determination(_, _, _), Goal),
     \+ \+ declared(Module, determines(_, _)).
 
-zoglog_program_predicates:primitive(Goal) :-
+zoglog_program_hooks:primitive(Goal) :-
     ours(Goal).
 
 % Any side effect of the conditions is seen in the rule, which calls them too.
-zoglog_program_effects:pure(Goal) :-
+zoglog_program_hooks:pure(Goal) :-
     ours(Goal).
 
-zoglog_explain_traces:goal_tree(Module:Goal, node(inference, Goal, none, [text=Text], [Claim, Stated])) :-
+zoglog_proof_hooks:goal_tree(Module:Goal,
+                             node(inference, Goal, none, [text=Text], [Claim, Stated])) :-
     ours(Module:Goal),
     Goal = by_determination(Fact, Conditions, Known),
     Known = [Condition|_],
@@ -237,7 +239,7 @@ of_subject(Subject, Goal, Other) :-
     parts(Goal, Attribute, _, Value),
     attribute_goal(Subject, Attribute, Value, Other).
 
-zoglog_explain_why_not:goal_failure(Module:Goal, _, Tree) :-
+zoglog_proof_hooks:goal_failure(Module:Goal, _, Tree) :-
     ours(Module:Goal),
     Goal = by_determination(Fact, Conditions, _),
     callable(Fact),
@@ -260,10 +262,10 @@ failure_text(no_example, Module, Fact, Conditions, Text) :-
     functor(Fact, Name, _),
     format(string(Text), 'no example of ~w is stated with ~w', [Name, Shared]).
 
-zoglog_proof_checker:step_holds(Module:Goal, step(_, inference, _, none, Data, Ids), Steps) :-
+zoglog_proof_hooks:step_holds(Module:Goal, step(_, inference, _, none, Data, Ids), Steps) :-
     ours(Module:Goal),
     once(Module:Goal),
-    zoglog_explain_traces:goal_tree(Module:Goal, node(_, _, _, [text=Text], Trees)),
+    zoglog_proof_hooks:goal_tree(Module:Goal, node(_, _, _, [text=Text], Trees)),
     memberchk(text=Text, Data),
     maplist(cites(Steps), Ids, Trees).
 

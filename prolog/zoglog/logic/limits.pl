@@ -44,17 +44,17 @@ deeper(Depth0, Depth) :-
 
 with_deadline(Seconds, Goal) :-
     get_time(Now),
-    ( nb_current(zoglog_deadline, Outer), float(Outer) -> true ; Outer = none ),
+    ( nb_current('$zoglog deadline', Outer), float(Outer) -> true ; Outer = none ),
     Own is Now + min(Seconds, 1.0e9),
     ( Outer == none -> Deadline = Own ; Deadline is min(Own, Outer) ),
-    b_setval(zoglog_deadline, Deadline),
+    b_setval('$zoglog deadline', Deadline),
     once(Goal),
-    b_setval(zoglog_deadline, Outer).
+    b_setval('$zoglog deadline', Outer).
 
 %!  on_time is det.
 
 on_time :-
-    (   nb_current(zoglog_deadline, Deadline),
+    (   nb_current('$zoglog deadline', Deadline),
         float(Deadline),
         get_time(Now),
         Now > Deadline

@@ -72,7 +72,7 @@ search(Clauses, strategy(Order, Precedence, Selection, Weights, Turns)) :-
     setup_call_cleanup(set_prolog_flag(optimise, true),     % for the arithmetic that is asserted
                        once(prepare(Clauses, Order, Precedence, Weights)),
                        set_prolog_flag(optimise, Old)),
-    nb_setval(zoglog_last_clause, 0),
+    nb_setval('$zoglog last clause', 0),
     findall(entry(Id, Size, Distance, 1),       % the goal needs the axioms as partners
             ( member(clause(Key, Role, Literals), Clauses),
               considered(Literals, input(Key), Role, entry(Id, Size, Distance, _))
@@ -138,7 +138,7 @@ enqueued(entry(Id, Size, Distance, Support), queues(Oldest, A0, B0, C0), queues(
     add_to_heap(C0, BySupport, Id, C).
 
 dequeued(age, queues(Oldest, A, B, C), Id, queues(Id, A, B, C)) :-
-    nb_getval(zoglog_last_clause, Last),
+    nb_getval('$zoglog last clause', Last),
     between(Oldest, Last, Id),
     \+ taken(Id),
     !.
@@ -223,9 +223,9 @@ weighed(Literals, Size, Distance) :-
 give_up_completeness :- \+ incomplete, assertz(incomplete), fail.
 
 keep(Literals, Origin, Role, Id) :-
-    nb_getval(zoglog_last_clause, Last),
+    nb_getval('$zoglog last clause', Last),
     Id is Last + 1,
-    nb_setval(zoglog_last_clause, Id),
+    nb_setval('$zoglog last clause', Id),
     term_hash(Literals, Hash),
     assertz(kept(Id, Hash, Literals, Origin)),
     ( Role == goal -> assertz(supported(Id)) ; true ),

@@ -4,8 +4,8 @@
             python_generator/3          % :Key, +Arguments, -Value
           ]).
 :- use_module(library(lists), [append/3, nth1/3]).
-:- use_module('../host/wire', [host_call/4]).
 :- use_module('../program/predicates', [declared/2]).
+:- use_module(python, [python_call/4]).
 
 /** <module> Python functions as predicates
 
@@ -45,7 +45,7 @@ python_function(Root:Key, Arguments, Result) :-
     (   nb_current('$zoglog calls', replay(Calls)),
         trie_lookup(Calls, Key-Arguments, Value)
     ->  true
-    ;   host_call(Root, function, [Key, Arguments], Value),
+    ;   python_call(Root, function, [Key, Arguments], Value),
         (   nb_current('$zoglog calls', record(Calls)),
             ground(Arguments)
         ->  trie_update(Calls, Key-Arguments, Value)
@@ -60,13 +60,13 @@ python_function(Root:Key, Arguments, Result) :-
 
 python_generator(Root:Key, Arguments, Value) :-
     bound_inputs(Root:Key, Arguments),
-    setup_call_cleanup(host_call(Root, generator, [Key, Arguments], Handle),
+    setup_call_cleanup(python_call(Root, generator, [Key, Arguments], Handle),
                        yielded(Root, Handle, Value),
-                       host_call(Root, stop, [Handle], _)).
+                       python_call(Root, stop, [Handle], _)).
 
 yielded(Root, Handle, Value) :-
     repeat,
-    host_call(Root, next, [Handle], Next),
+    python_call(Root, next, [Handle], Next),
     (   Next == []
     ->  !,
         fail
@@ -82,14 +82,14 @@ bound_inputs(Root:Key, Arguments) :-
     ;   true
     ).
 
-:- multifile zoglog_program_predicates:primitive/1, zoglog_program_effects:pure/1, sandbox:safe_meta/2,
-             prolog:error_message//1.
+:- multifile zoglog_program_hooks:primitive/1, zoglog_program_hooks:pure/1,
+             sandbox:safe_meta/2, prolog:error_message//1.
 
-zoglog_program_predicates:primitive(Module:Head) :-
+zoglog_program_hooks:primitive(Module:Head) :-
     functor(Head, Name, Arity),
     declared(Module, function(Name/Arity, _, _)).
 
-zoglog_program_effects:pure(Module:Head) :-
+zoglog_program_hooks:pure(Module:Head) :-
     functor(Head, Name, Arity),
     declared(Module, function(Name/Arity, _, false)).
 

@@ -58,9 +58,9 @@ belief(Module:Model, Observations, State, P) :-
 best_decision(Module:Diagram, Evidence, Decision, Utility) :-
     model_solution(Module, best_decision(Diagram, Evidence, Decision, Utility)).
 
-:- multifile zoglog_program_effects:pure/1, sandbox:safe_meta/2.
+:- multifile zoglog_program_hooks:pure/1, sandbox:safe_meta/2.
 
-zoglog_program_effects:pure(Goal) :-
+zoglog_program_hooks:pure(Goal) :-
     predicate_property(Goal, implementation_module(zoglog_models_goals)).
 
 % A goal may name no module, since that could be another knowledge base's.

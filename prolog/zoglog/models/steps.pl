@@ -2,10 +2,10 @@
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [member/2, selectchk/3]).
 :- use_module(library(occurs), [sub_term/2]).
-:- use_module('../host/wire', [host_call/4]).
-:- use_module(goals, []).
+:- use_module('../program/builtins', [comparison/4]).
+:- use_module(python, [python_call/4]).
+:- use_module(requests, [model_goal/1, model_request/3]).
 :- autoload('../proof/steps', [rows_proof/3]).
-:- autoload(calls, [model_request/3]).
 
 /** <module> Proofs that continue inside a model
 
@@ -13,20 +13,18 @@ A model's own explanation is grafted under the goal that called it. The checker 
 again, and compares the two.
 */
 
-:- multifile zoglog_explain_traces:goal_tree/2, zoglog_explain_why_not:goal_failure/3, zoglog_proof_checker:step_holds/3.
+:- multifile
+    zoglog_proof_hooks:goal_tree/2,
+    zoglog_proof_hooks:goal_failure/3,
+    zoglog_proof_hooks:step_holds/3.
 
-model_goal(Goal) :-
-    Goal = _:Plain,
-    compound(Plain),
-    predicate_property(Goal, implementation_module(zoglog_models_goals)).
-
-zoglog_explain_traces:goal_tree(Goal, Tree) :-
+zoglog_proof_hooks:goal_tree(Goal, Tree) :-
     model_goal(Goal),
     model_tree(Goal, Tree).
 
 model_tree(Module:Goal, node(model, Goal, Source, Data, Children)) :-
     model_request(Module, Goal, request(Root, Key, Name, Asked, Inputs)),
-    host_call(Root, model_steps, [Key, Name, Asked, Inputs], Rows),
+    python_call(Root, model_steps, [Key, Name, Asked, Inputs], Rows),
     rows_proof(system, Rows, Proof),
     Steps =.. [steps|Proof],
     step_tree(Steps, 0, node(_, _, Source, Data, Children)).
@@ -40,7 +38,7 @@ step_tree(Steps, Id, node(Kind, Goal, Source, Data, Children)) :-
 		 *           FAILURES           *
 		 *******************************/
 
-zoglog_explain_why_not:goal_failure(Module:Goal, _, node(failed, Goal, Source, Data, Children)) :-
+zoglog_proof_hooks:goal_failure(Module:Goal, _, node(failed, Goal, Source, Data, Children)) :-
     model_goal(Module:Goal),
     model_tree(Module:Goal, node(_, _, Source, Found, Children)),
     selectchk(text=Sentence, Found, Numbers),
@@ -50,9 +48,8 @@ zoglog_explain_why_not:goal_failure(Module:Goal, _, node(failed, Goal, Source, D
     ;   Text = Sentence
     ),
     Data = [text=Text, worded= @(true)|Numbers].
-zoglog_explain_why_not:goal_failure(_:Goal, Held, node(failed, Goal, none, Data, [])) :-
-    compound(Goal),
-    compound_name_arguments(Goal, Name, [Left, Right]),
+zoglog_proof_hooks:goal_failure(_:Goal, Held, node(failed, Goal, none, Data, [])) :-
+    comparison(Goal, Left, Name, Right),
     (   bound(Name, Words, _), Value = Left, Limit = Right
     ;   bound(Name, _, Words), Value = Right, Limit = Left
     ),
@@ -106,7 +103,7 @@ figures(A, B, TextA, TextB) :-
 		 *           CHECKING           *
 		 *******************************/
 
-zoglog_proof_checker:step_holds(Module:Goal, step(Id, model, Claim, _, _, _), Steps) :-
+zoglog_proof_hooks:step_holds(Module:Goal, step(Id, model, Claim, _, _, _), Steps) :-
     model_goal(Module:Goal),
     copy_term(Goal, Again),
     call(Module:Again),

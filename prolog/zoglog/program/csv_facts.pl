@@ -7,7 +7,7 @@
 :- use_module(library(lists), [max_member/2, member/2, nth1/3]).
 :- use_module(library(option), [option/2, option/3]).
 :- use_module(library(pairs), [pairs_keys_values/3]).
-:- use_module(sources, []).
+:- use_module(sources, [forget_rows/2, note_rows/4]).
 :- autoload(library(zlib), [gzopen/4]).
 
 /** <module> `:- facts` in plain swipl
@@ -40,9 +40,8 @@ csv_fact_clauses(Module, Name, File, Options, [(:- dynamic(Name/Arity))|Facts]) 
     foldl(next_row, Texts, Rows, Columns, _),
     length(Wanted, Arity),
     maplist(fact(Name), Rows, Facts),
-    retractall(zoglog_program_sources:table_rows(Name, Module, Path, _, _)),
-    recordz(zoglog_rows, Numbers-Rows, Record),
-    assertz(zoglog_program_sources:table_rows(Name, Module, Path, Label, Record)).
+    forget_rows(Module:Name/_, Path),
+    note_rows(Module:Name/Arity, Path, Label, Numbers-Rows).
 
 fact(Name, Row, Fact) :-
     Fact =.. [Name|Row].

@@ -3,7 +3,7 @@
             template_pieces/2           % +Format, -Pieces
           ]).
 :- use_module(library(lists), [member/2]).
-:- use_module(goals, [conjuncts/2]).
+:- use_module(goals, [listed/2]).
 :- use_module(library, [library_module/2]).
 :- autoload(library(error), [must_be/2]).
 :- autoload(csv_facts, [csv_fact_clauses/5]).
@@ -16,6 +16,7 @@ for declared/2 to find:
 
   | `:- template(Goal, Format, Arguments)` | template(Goal, Format, Arguments) |
   | `:- operational(Indicators)`           | operational(Name/Arity), for each |
+  | `:- unfoldable(Indicators)`            | unfoldable(Name/Arity), for each |
 
 Directives that need more than that have a module of their own, which is loaded on first use and
 exports `expand_declaration(+Directive, +Module, -Terms)`.
@@ -32,12 +33,12 @@ declaration(Directive) :-
 
 handler(template(_, _, _), here).
 handler(operational(_), here).
+handler(unfoldable(_), here).
 handler(facts(_, _), here).
 handler(facts(_, _, _), here).
 handler(askable(_), 'consultation/running').
 handler(askable(_, _), 'consultation/running').
 handler(learnable(_), 'ebl/declarations').
-handler(unfoldable(_), 'ebl/declarations').
 handler(determines(_, _), 'induction/determination').
 handler(model(_, _), 'models/calls').
 
@@ -59,23 +60,25 @@ expand_declaration(template(Goal, Format, Arguments), _, ['$zoglog'(Template)]) 
     ->  Template = template(Goal, Text, Arguments)
     ;   throw(error(zoglog(input, bad_template(Text)), _))
     ).
-expand_declaration(operational(Indicators), _, Terms) :-
-    (   is_list(Indicators)
-    ->  List = Indicators
-    ;   conjuncts(Indicators, List)
-    ),
-    findall('$zoglog'(operational(Name/Arity)),
-            ( member(Indicator, List),
-              (   Indicator = Name/Arity, atom(Name), integer(Arity)
-              ->  true
-              ;   throw(error(type_error(predicate_indicator, Indicator), _))
-              )
-            ),
-            Terms).
+expand_declaration(operational(Given), _, Terms) :-
+    each_predicate(operational, Given, Terms).
+expand_declaration(unfoldable(Given), _, Terms) :-
+    each_predicate(unfoldable, Given, Terms).
 expand_declaration(facts(Name, File), Module, Terms) :-
     expand_declaration(facts(Name, File, []), Module, Terms).
 expand_declaration(facts(Name, File, Options), Module, Terms) :-
     csv_fact_clauses(Module, Name, File, Options, Terms).
+
+each_predicate(Property, Given, Terms) :-
+    listed(Given, Indicators),
+    findall('$zoglog'(Declaration),
+            ( member(Indicator, Indicators),
+              (   Indicator = Name/Arity, atom(Name), integer(Arity)
+              ->  Declaration =.. [Property, Indicator]
+              ;   throw(error(type_error(predicate_indicator, Indicator), _))
+              )
+            ),
+            Terms).
 
 %!  template_pieces(+Format:string, -Pieces:list) is semidet.
 %

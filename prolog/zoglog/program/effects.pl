@@ -1,25 +1,21 @@
 :- module(zoglog_program_effects,
           [ effect_free/1,              % +Module:Goal
-            pure_builtin/1,             % +Module:Goal
             finite/1,                   % +Module:Goal
             reachable/2,                % +Module:Goal, -Predicates
             calls/2                     % +Definer:Head, -Callees
           ]).
 :- use_module(library(lists), [append/3, member/2]).
+:- use_module(builtins, [may_not_end/1, pure_builtin/1]).
+:- use_module(changes, [cached/4]).
 :- use_module(goals, [subgoal/3]).
-:- use_module(predicates, [cached/4, predicate_kind/2, program_clause/3, user_predicate/3]).
+:- use_module(hooks, []).
+:- use_module(predicates, [predicate_kind/2, program_clause/3, user_predicate/3]).
 
 /** <module> What a goal may do when it runs
 
-A goal that has no side effect may be run again, run ahead, or left out. Built-ins count as pure
-only if they are listed here, so what is not known errs on the side of running once.
+A goal that has no side effect may be run again, run ahead, or left out. What is not known to
+be pure errs on the side of running once.
 */
-
-%!  pure(+Goal) is semidet.
-%
-%   Hook: Goal, a Module:Goal that is a primitive or a library predicate, may be run again.
-
-:- multifile pure/1.
 
 %!  effect_free(+Goal) is semidet.
 %
@@ -96,7 +92,7 @@ calls(Module:Name/Arity, Callees) :-
            )).
 
 kind_callee(primitive, Predicate, effect) :-
-    \+ pure(Predicate).
+    \+ zoglog_program_hooks:pure(Predicate).
 kind_callee(tabled, Predicate, Callee) :-
     kind_callee(rules, Predicate, Callee).
 kind_callee(rules, Module:Head, Callee) :-
@@ -132,83 +128,3 @@ finite_predicate(Module:Name/Arity, Above) :-
     ;   Kind \== primitive,
         effect_free(Module:Head)
     ).
-
-may_not_end(_:repeat).
-may_not_end(_:length(_, _)).
-may_not_end(_:between(_, High, _)) :-
-    atom(High).
-may_not_end(Module:Goal) :-
-    \+ predicate_property(system:Goal, built_in),
-    \+ ( Goal = member(_, List), is_list(List), \+ user_predicate(Module, Goal, _) ).
-
-%!  pure_builtin(+Goal) is semidet.
-%
-%   Goal, a Module:Goal that is not the user's, has no side effect of its own.
-
-pure_builtin(Module:Goal) :-
-    functor(Goal, Name, Arity, _),
-    (   arithmetic(Name, Arity)
-    ->  \+ ( arg(_, Goal, Expression), unrepeatable(Expression) )
-    ;   Name == format
-    ->  Goal = format(Sink, Format, _),
-        compound(Sink),
-        atomic(Format),
-        \+ sub_atom(Format, _, _, _, @)
-    ;   pure(Module:Goal)
-    ->  true
-    ;   predicate_property(Module:Goal, implementation_module(Library)),
-        (   pure_library(Library)
-        ->  true
-        ;   \+ module_property(Library, class(user)),
-            pure_names(Names),
-            memberchk(Name, Names)
-        ->  true
-        )
-    ).
-
-arithmetic(is, 2).
-arithmetic(<, 2).
-arithmetic(>, 2).
-arithmetic(=<, 2).
-arithmetic(>=, 2).
-arithmetic(=:=, 2).
-arithmetic(=\=, 2).
-
-unrepeatable(Expression) :-
-    callable(Expression),
-    (   functor(Expression, Name, _, _),
-        memberchk(Name, [random, random_float, cputime, realtime])
-    ->  true
-    ;   compound(Expression),
-        arg(_, Expression, Argument),
-        unrepeatable(Argument)
-    ).
-
-pure_library(Library) :-
-    memberchk(Library,
-              [ aggregate, apply, assoc, clpb, clpfd, clpq, clpr, date, dcg_basics,
-                dcg_high_order, dicts, dif, error, heaps, lists, nf_q, nf_r, occurs, ordsets,
-                pairs, rbtrees, solution_sequences, sort, strings, swi_option, terms, ugraphs,
-                varnumbers, when, yall
-              ]).
-
-pure_names([ =, \=, ==, \==, @<, @>, @=<, @>=, =@=, \=@=, ?=, =.., compare, fail, false, true,
-             unify_with_occurs_check, subsumes_term, unifiable, throw, repeat, otherwise ]).
-pure_names([ var, nonvar, atom, number, integer, float, rational, atomic, compound, callable,
-             is_list, string, ground, is_dict, blob, attvar, cyclic_term, acyclic_term ]).
-pure_names([ functor, arg, compound_name_arity, compound_name_arguments, copy_term, copy_term_nat,
-             term_variables, numbervars, term_hash, variant_sha1, term_to_atom, term_string ]).
-pure_names([ between, succ, plus, divmod, nth_integer_root_and_remainder, truncate, length,
-             memberchk, msort, sort, keysort, freeze, frozen, get_attr, put_attr ]).
-pure_names([ atom_codes, atom_chars, atom_length, atom_number, atom_string, atom_concat,
-             atom_to_term, atomic_list_concat, atomic_concat, sub_atom, sub_atom_icasechk,
-             upcase_atom, downcase_atom, char_code, char_type, code_type, name, number_codes,
-             number_chars, number_string, normalize_space ]).
-pure_names([ string_concat, string_length, string_chars, string_codes, string_code, sub_string,
-             string_to_atom, string_lower, string_upper, split_string, text_to_string,
-             text_concat, atomics_to_string, wildcard_match, term_size ]).
-pure_names([ get_dict, put_dict, del_dict, dict_pairs, dict_create, :<, >:<, '.',
-             date_time_stamp, stamp_date_time ]).
-pure_names([ bagof, setof, findnsols, ^, apply, call_cleanup, setup_call_cleanup, undefined,
-             call_with_depth_limit, call_with_inference_limit, catch_with_backtrace, clause,
-             current_predicate, predicate_property, current_op, nb_getval, b_getval ]).

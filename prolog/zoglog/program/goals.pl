@@ -4,7 +4,9 @@
             subgoal/3,                  % +Module, @Body, -Module:Goal
             conjuncts/2,                % @Body, -Goals
             conjunction/2,              % +Goals, -Body
-            cut_guard/2                 % @Body, -Guard
+            cut_guard/2,                % @Body, -Guard
+            listed/2,                   % @Given, -Items
+            aggregate_parts/5           % @Goal, -Yields, -Template, -Result, -Grouping
           ]).
 :- use_module(library(lists), [append/3]).
 :- use_module(predicates, [user_predicate/3]).
@@ -127,6 +129,32 @@ quantified(Quantified, Goal, New, Requantified) :-
         Requantified = New
     ).
 
+%!  aggregate_parts(@Goal, -Yields, -Template, -Result, -Grouping) is det.
+%
+%   Goal, whose form is `collect`, binds Result from the instances of Template. It Yields their
+%   `list`, their `set`, summary(Spec) of them all, or distinct(Spec). Grouping is `none` if it has
+%   at most one solution, and by(Variables) if it has one for each value of those.
+
+aggregate_parts(Goal, Yields, Template, Result, Grouping) :-
+    once(parts(Goal, Yields, Template, Result, Grouped)),
+    (   Grouped = by(Quantified)
+    ->  quantified(Quantified, Inner, _, Quantifiers),
+        term_variables(Template-Quantifiers, Local),
+        term_variables(Local-Inner, All),
+        append(Local, Free, All),
+        Grouping = by(Free)
+    ;   Grouping = none
+    ).
+
+parts(findall(T, _, L), list, T, L, none).
+parts(findall(T, _, L, Tail), list, T, L-Tail, none).
+parts(aggregate_all(S, _, R), summary(S), S, R, none).
+parts(aggregate_all(S, D, _, R), distinct(S), S-D, R, none).
+parts(bagof(T, G, L), list, T, L, by(G)).
+parts(setof(T, G, L), set, T, L, by(G)).
+parts(aggregate(S, G, R), summary(S), S, R, by(G)).
+parts(aggregate(S, D, G, R), distinct(S), S-D, R, by(G)).
+
 %!  called_goal(+Module, +Form, -Goal) is semidet.
 %
 %   Goal, a Module:Goal, is what a `call` or `phrase` Form runs. Fails if that is not yet known.
@@ -225,6 +253,13 @@ conjuncts(Body, Goals, Rest) :-
         conjuncts(B, Middle, Rest)
     ;   Goals = [Body|Rest]
     ).
+
+%!  listed(@Given, -Items:list) is det.
+%
+%   Items are what a directive is Given, as a list or as a conjunction.
+
+listed(Given, Items) :-
+    ( is_list(Given) -> Items = Given ; conjuncts(Given, Items) ).
 
 %!  conjunction(+Goals:list, -Body) is det.
 %

@@ -1,99 +1,19 @@
 :- module(zoglog_program_predicates,
-          [ program_module/2,           % +Root, -Module
-            program_root/2,             % +Module, -Root
-            program_predicate/2,        % +Root, -Module:Head
-            program_version/2,          % +Root, -Version
-            add_program_module/2,       % +Root, +Module
-            forget_program/1,           % +Root
+          [ program_predicate/2,        % +Root, -Module:Head
             user_predicate/3,           % +Module, +Goal, -Definer
             predicate_kind/2,           % +Definer:Goal, -Kind
             program_clause/3,           % +Definer:Head, -Body, -Ref
             declared/2,                 % +Module, ?Declaration
             declared_learnable/1,       % +Definer:Goal
-            refresh/1,                  % +Root
-            cached/4,                   % +Root, +Key, -Value, :Goal
-            forget_cached/0
+            predicate_head/3            % +Module:Name/Arity, -Module:Head, -Arguments
           ]).
-:- use_module(library(lists), [member/2]).
+:- use_module(hooks, []).
+:- use_module(modules, [program_module/2, users_module/1]).
 :- use_module(sources, [clause_written/3]).
 :- autoload(library(occurs), [sub_term/2]).
 
-/** <module> A user's program, as the rest of the library reads it
-
-A program is named by its root module: `user` in plain swipl, and a module of its own for each
-knowledge base that Python makes. The module files that it loads belong to it too.
+/** <module> The predicates of a user's program
 */
-
-:- meta_predicate cached(+, +, -, 0).
-
-%!  primitive(+Head) is semidet.
-%
-%   Hook: Head, a Module:Goal, is defined by a declaration or by Python and not by clauses that
-%   are worth reading.
-
-%!  forgetting(+Root) is nondet.
-%
-%   Hook: the program is about to be freed. Every clause runs, and drops what it keeps for Root.
-
-%!  changed(+Root) is nondet.
-%
-%   Hook: clauses of the program may have changed. Every clause runs, in any number of threads, and
-%   must itself change nothing if nothing that it depends on has changed.
-
-:- multifile primitive/1, forgetting/1, changed/1.
-
-:- dynamic member_module/2.             % Root, Module
-:- thread_local tables_version/2.       % Root, Version
-
-%!  program_module(+Root, -Module) is nondet.
-%
-%   Module is part of the program Root.
-
-program_module(Root, Module) :-
-    (   member_module(Root, Root)
-    ->  member_module(Root, Module)
-    ;   member_module(Top, Root)
-    ->  member_module(Top, Module)
-    ;   consulted_modules(Modules),
-        member(Module, Modules)
-    ).
-
-% In plain swipl, the program is every module that is not a library's.
-consulted_modules(Modules) :-
-    statistics(modules, Count),
-    (   nb_current('$zoglog modules', Count-Known)
-    ->  Modules = Known
-    ;   findall(Module,
-                ( current_module(Module), \+ member_module(_, Module), users_module(Module) ),
-                Modules),
-        nb_setval('$zoglog modules', Count-Modules)
-    ).
-
-%!  program_root(+Module, -Root) is det.
-%
-%   Root names the program that Module is part of.
-
-program_root(Module, Root) :-
-    ( program_module(Module, user) -> Root = user ; once(program_module(Module, Root)) ).
-
-users_module(Module) :-
-    module_property(Module, class(user)),
-    \+ sub_atom(Module, 0, _, _, zoglog).
-
-%!  add_program_module(+Root, +Module) is det.
-%
-%   Make Module part of Root, and of no other program. The first module to add is Root.
-
-add_program_module(Root, Module) :-
-    assertz(member_module(Root, Module)).
-
-%!  forget_program(+Root) is det.
-%
-%   Drop all that the library keeps about Root.
-
-forget_program(Root) :-
-    forall(forgetting(Root), true),
-    retractall(member_module(Root, _)).
 
 %!  program_predicate(+Root, -Predicate) is nondet.
 %
@@ -104,67 +24,6 @@ program_predicate(Root, Module:Head) :-
     current_predicate(Name, Module:Head),
     \+ sub_atom(Name, 0, _, _, $),
     \+ predicate_property(Module:Head, imported_from(_)).
-
-%!  program_version(+Root, -Version:integer) is det.
-%
-%   Version changes whenever any thread adds a clause to the program or removes one.
-
-program_version(Root, Version) :-
-    (   member_module(Root, Other),
-        Other \== Root
-    ->  modules_version(Root, Version)
-    ;   member_module(Root, Root)
-    ->  module_property(Root, last_modified_generation(Version))
-    ;   modules_version(Root, Version)
-    ).
-
-modules_version(Root, Version) :-
-    findall(Generation,
-            ( program_module(Root, Module),
-              module_property(Module, last_modified_generation(Generation))
-            ),
-            Generations),
-    sort(0, @>=, Generations, [Version|_]).
-
-%!  refresh(+Root) is det.
-%
-%   If Root has changed since this thread last looked, run changed/1 and abolish the thread's
-%   tables.
-
-refresh(Root) :-
-    program_version(Root, Version),
-    (   tables_version(Root, Version)
-    ->  true
-    ;   forall(changed(Root), true),
-        forall(program_module(Root, Module), abolish_module_tables(Module)),
-        retractall(tables_version(Root, _)),
-        assertz(tables_version(Root, Version))
-    ).
-
-%!  cached(+Root, +Key, -Value, :Goal) is semidet.
-%
-%   Value is what once(Goal) binds it to. It is remembered under a variant of Key, in this
-%   thread, until the program changes.
-
-cached(Root, Key, Value, Goal) :-
-    program_version(Root, Version),
-    (   nb_current('$zoglog cache', Version-Trie)
-    ->  true
-    ;   trie_new(Trie),
-        nb_setval('$zoglog cache', Version-Trie)
-    ),
-    (   trie_lookup(Trie, Root-Key, Found)
-    ->  Value = Found
-    ;   once(Goal),
-        trie_update(Trie, Root-Key, Value)
-    ).
-
-%!  forget_cached is det.
-%
-%   Forget what cached/4 remembers in this thread.
-
-forget_cached :-
-    nb_delete('$zoglog cache').
 
 %!  user_predicate(+Module, +Goal, -Definer) is semidet.
 %
@@ -182,7 +41,7 @@ user_predicate(Module, Goal, Definer) :-
 %   (it has no rule), or `primitive` (its clauses are not looked into).
 
 predicate_kind(Predicate, Kind) :-
-    (   (   primitive(Predicate)
+    (   (   zoglog_program_hooks:primitive(Predicate)
         ;   predicate_property(Predicate, foreign)
         ;   predicate_property(Predicate, ssu)
         )
@@ -212,6 +71,14 @@ program_clause(Module:Head, Body, Ref) :-
     ->  Body = Written
     ;   Body = Compiled
     ).
+
+%!  predicate_head(+Predicate, -Head, -Arguments:list) is det.
+%
+%   Head is the most general Module:Goal of Predicate, a Module:Name/Arity.
+
+predicate_head(Module:Name/Arity, Module:Head, Arguments) :-
+    length(Arguments, Arity),
+    Head =.. [Name|Arguments].
 
 %!  declared(+Module, ?Declaration) is nondet.
 %

@@ -1,5 +1,5 @@
 :- module(zoglog_proof_checker,
-          [ verify_proof/2              % +Module, +Proof
+          [ check_proof/3               % +Module, +Proof, :Run
           ]).
 :- use_module(library(apply), [maplist/2]).
 :- use_module(library(lists), [member/2]).
@@ -9,9 +9,8 @@
 :- use_module('../program/goals', [called_goal/3, cut_guard/2, goal_form/3]).
 :- use_module('../program/predicates', [predicate_kind/2, program_clause/3]).
 :- use_module('../program/sources', [clause_source/2, source_text/2]).
+:- use_module(hooks, []).
 :- use_module(wording, [goal_sentence/3, goal_text/3, small/1]).
-:- autoload('../explain/instrument', [proved/3, prover/3]).
-:- autoload('../forward/checking', [forward_solutions/3]).
 
 /** <module> The proof checker
 
@@ -22,37 +21,29 @@ claims is only compared with what the replay finds, and a proof never makes a si
 Negations, aggregates and the guards of earlier clauses have no proof to check, so those are called.
 */
 
-%!  step_holds(+Goal, +Step, +Steps) is semidet.
-%
-%   Hook: Step, of kind `asked`, `model` or `inference`, establishes Goal, a Module:Goal, and binds
-%   it as the goal itself would. Step Id is argument Id+1 of Steps.
+:- meta_predicate check_proof(+, +, 1).
 
-%!  verifying(+Module, +Proof, +Check, -Call) is semidet.
-%
-%   Hook: Call runs the goal Check in the setting that Proof was made in.
-
-:- multifile step_holds/3, verifying/4.
-
-%!  verify_proof(+Module, +Proof:list) is det.
+%!  check_proof(+Module, +Proof:list, :Run) is det.
 %
 %   Proof follows from the program of Module as it is now. Of a failure it is checked that the goal
-%   fails, as does each condition said to, and that the facts cited are there.
+%   fails, as does each condition said to, and that the facts cited are there. call(Run, Goal)
+%   gives the solutions of a Module:Goal without its side effects.
 %
 %   @error zoglog(verification, bad_step(Id, Goal, Source, Reason))
 
-verify_proof(Module, Proof) :-
-    Check = zoglog_proof_checker:check_proof(Module, Proof),
-    (   verifying(Module, Proof, Check, Call)
+check_proof(Module, Proof, Run) :-
+    Check = zoglog_proof_checker:check_steps(Module, Proof, Run),
+    (   zoglog_proof_hooks:verifying(Module, Proof, Check, Call)
     ->  call(Call)
     ;   call(Check)
     ).
 
-check_proof(Module, Proof) :-
+check_steps(Module, Proof, Run) :-
     copy_term_nat(Proof, [Root|Rest]),
     Steps =.. [steps, Root|Rest],
     functor(Steps, _, Count),
     functor(Marks, marks, Count),
-    Check = check(Module, Steps, Marks, []),
+    Check = check(Module, Steps, Marks, [], Run),
     (   Root = step(_, failed, _, _, Data, _)
     ->  require(\+ memberchk(query=_, Data), differs, Root, Check),
         forall(member(Step, [Root|Rest]), failure_step(Step, Check))
@@ -61,7 +52,7 @@ check_proof(Module, Proof) :-
     ).
 
 replay(Root, Check) :-
-    Check = check(Module, _, _, _),
+    Check = check(Module, _, _, _, _),
     Root = step(_, Kind, Claim, Source, Data, Premises),
     (   memberchk(query=Text, Data)
     ->  require(catch(term_string(Query, Text, [module(Module)]), _, fail),
@@ -88,7 +79,7 @@ require(Condition, Reason, Step, Check) :-
     ;   reject(Reason, Step, Check)
     ).
 
-reject(Reason, step(Id, _, Goal, Source, _, _), check(Module, _, _, _)) :-
+reject(Reason, step(Id, _, Goal, Source, _, _), check(Module, _, _, _, _)) :-
     goal_text(Module, Goal, Text),
     throw(error(zoglog(verification, bad_step(Id, Text, Source, Reason)), _)).
 
@@ -122,7 +113,7 @@ form(builtin, Goal, M, Check) --> step(builtin, M:Goal, Check).
 form(user(Definer), Goal, _, Check) --> step(user, Definer:Goal, Check).
 
 step(Form, Module:Goal, Check, [Id|Ids], Ids) :-
-    Check = check(_, Steps, Marks, Replayed),
+    Check = check(_, Steps, Marks, Replayed, _),
     step_claim(Id, Steps, Step, Claim),
     \+ Goal \= Claim,
     Position is Id + 1,
@@ -136,7 +127,7 @@ step(Form, Module:Goal, Check, [Id|Ids], Ids) :-
         setarg(4, Check, [Goal-Claim-Step|Replayed]),
         arg(2, Step, Kind),
         (   memberchk(Kind, [asked, model, inference])
-        ->  require(step_holds(Module:Goal, Step, Steps), untrue, Step, Check)
+        ->  require(zoglog_proof_hooks:step_holds(Module:Goal, Step, Steps), untrue, Step, Check)
         ;   checked(Form, Kind, Module:Goal, Claim, Step, Check)
         ->  true
         ;   reject(untrue, Step, Check)
@@ -226,17 +217,9 @@ matches(Run, _:Goal, Claim) :-
     \+ Goal \= Claim,
     !.
 
-% A recursion with no table may end only when it is run forward.
-runs(Goal, check(Root, Steps, _, _)) :-
-    (   arg(1, Steps, step(_, _, _, _, Data, _)),
-        memberchk(derived=_, Data),
-        forward_solutions(Root, Goal, Solutions)
-    ->  member(Goal, Solutions)
-    ;   effect_free(Goal)
-    ->  catch(Goal, error(Formal, Context), unusable(Formal, Context))
-    ;   prover(Root, quiet, Prover),
-        proved(Prover, Goal, _)
-    ).
+runs(Goal, Check) :-
+    arg(5, Check, Run),
+    catch(call(Run, Goal), error(Formal, Context), unusable(Formal, Context)).
 
 unusable(Formal, Context) :-
     (   memberchk(Formal, [instantiation_error, uninstantiation_error(_), type_error(_, _)])
@@ -305,7 +288,7 @@ worded_right(Step, Check) :-
     ).
 
 failure_step(Step, Check) :-
-    Check = check(Module, Steps, _, _),
+    Check = check(Module, Steps, _, _, _),
     Step = step(Id, Kind, Shown, _, Data, _),
     step_claim(Id, Steps, _, Claim),
     (   ( Shown \=@= Claim ; \+ predicate_property(Module:Claim, visible) ),

@@ -3,11 +3,12 @@
             tree_proof/3,               % :Expand, +Tree, -Proof
             proof_rows/3,               % +Module, +Proof, -Rows
             rows_proof/3,               % +Module, +Rows, -Proof
-            print_proof/2               % +Module, +Proof
+            print_proof/2,              % +Module, +Proof
+            proof_holds/1               % +Proof
           ]).
 :- use_module(library(apply), [foldl/5, maplist/3]).
 :- use_module('../program/nesting', [must_be_shallow/1]).
-:- use_module('../program/sources', [source_text/2]).
+:- use_module('../program/sources', [source_json/2]).
 :- use_module(wording, [small/1, step_goal_text/4, step_sentence/4]).
 :- autoload(library(lists), [selectchk/3]).
 :- autoload(printer, [print_rows/1]).
@@ -100,10 +101,7 @@ proof_rows(Module, Proof, Rows) :-
 step_row(Module, step(Id, Kind, Goal, Source, Data, Premises),
          [Kind, GoalText, SourceText, Sentence, json(Numbers), Premises]) :-
     step_goal_text(Module, Id, Goal, GoalText),
-    (   source_text(Source, SourceText)
-    ->  true
-    ;   SourceText = @(none)
-    ),
+    source_json(Source, SourceText),
     (   step_sentence(Module, Goal, Data, Sentence)
     ->  true
     ;   Sentence = @(none)
@@ -154,6 +152,13 @@ text_source(Text, Source) :-
 print_proof(Module, Proof) :-
     proof_rows(Module, Proof, Rows),
     print_rows(Rows).
+
+%!  proof_holds(+Proof:list) is semidet.
+%
+%   Proof is of a goal that holds.
+
+proof_holds([step(_, Kind, _, _, _, _)|_]) :-
+    Kind \== failed.
 
 :- multifile prolog:error_message//1.
 

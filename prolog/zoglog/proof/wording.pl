@@ -8,11 +8,13 @@
             piece_text/4                % +Module, +Piece, ?State0, ?State
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
+:- use_module('../program/builtins', [comparison/4, pure_builtin/1]).
+:- use_module('../program/changes', [cached/4]).
 :- use_module('../program/declarations', [template_pieces/2]).
-:- use_module('../program/effects', [pure_builtin/1]).
 :- use_module('../program/goals', [conjuncts/2]).
+:- use_module('../program/modules', [as_written/2]).
 :- use_module('../program/nesting', [shallow/1]).
-:- use_module('../program/predicates', [cached/4, declared/2, program_root/2]).
+:- use_module('../program/predicates', [declared/2]).
 :- autoload(library(terms), [mapsubterms/3]).
 
 /** <module> Goals as text, and as sentences
@@ -85,20 +87,11 @@ pruned(Depth, Term, Short) :-
 written(Module, Goal, Text) :-
     named(Goal, Named),
     written_named(Module, Named, Raw),
-    (   sub_string(Raw, _, _, _, kb_)
-    ->  mapsubterms(as_written, Named, Shown),
+    (   sub_string(Raw, _, _, _, :)
+    ->  as_written(Named, Shown),
         written_named(Module, Shown, Text)
     ;   Text = Raw
     ).
-
-% The host calls a knowledge base's `user` kb_7, and its module `graph` kb_7_graph.
-as_written(Module:Goal0, Name:Goal) :-
-    atom(Module),
-    program_root(Module, Root),
-    atom_concat(Root, Suffix, Module),
-    sub_atom(Root, 0, _, _, kb_),
-    ( atom_concat('_', Name, Suffix) -> true ; Name = user ),
-    mapsubterms(as_written, Goal0, Goal).
 
 written_named(Module, Named, Text) :-
     (   Named = (_, _)
@@ -176,9 +169,7 @@ goal_sentence(Module, Goal, Text) :-
 
 % The values of a comparison's sides, and then the expressions that they came from.
 comparison_sentence(Module, Goal, Text) :-
-    compound(Goal),
-    compound_name_arguments(Goal, Name, [Left, Right]),
-    memberchk(Name, [<, >, =<, >=, =:=, =\=]),
+    comparison(Goal, Left, Name, Right),
     \+ ( integer(Left), integer(Right) ),
     small(Goal),
     pure_builtin(system:Goal),

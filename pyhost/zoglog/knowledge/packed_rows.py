@@ -1,4 +1,4 @@
-"""Rows from the masks that ``prolog/zoglog/forward/export.pl`` sends."""
+"""Rows from the masks that ``prolog/zoglog/host/api/closure_rows.pl`` sends."""
 
 import math
 from collections.abc import Iterator

@@ -15,7 +15,7 @@ from zoglog.terms import Term
 
 __all__ = ["Problem", "Program", "read_source"]
 
-_PICKLE_FORMAT = 1
+_PICKLE_FORMAT = 2
 
 
 class Problem(NamedTuple):
@@ -112,7 +112,7 @@ class Program:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if state["format"] != _PICKLE_FORMAT:
-            raise InputError("This knowledge base was pickled by a later zoglog. Upgrade zoglog.")
+            raise InputError("This knowledge base was pickled by another version of zoglog.")
         Program.__init__(self, state["sandbox"], registry=state["registry"])
         self._told_lines = state["told_lines"]
         self.call("host/api/snapshot", "restore", state["program"])
@@ -132,6 +132,6 @@ class Program:
 
         def check() -> None:
             if registry.refitted():
-                session.call("host/api/changes", "touch", session.root)
+                session.call("program/changes", "touch", session.root)
 
         self.session.before = check if registry.has_models() else None

@@ -4,9 +4,9 @@
 :- use_module(library(apply), [maplist/2, maplist/4]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2, pairs_keys_values/3]).
+:- use_module('../../ebl/entries', [shortcut/3]).
 :- use_module('../../program/predicates', [declared/2]).
 :- use_module('../queries', [answer_rows/3, text_query/6]).
-:- use_module('../server', []).
 :- use_module('../wire', [host_call/4]).
 :- autoload('../../program/effects', [effect_free/1, reachable/2]).
 :- autoload('../errors', [error_json/2]).
@@ -42,7 +42,7 @@ first_answer(query(_, Goal, Outputs), Answer) :-
     catch(solved(Goal, Outputs, Answer), Error, failure(Error, Answer)).
 
 solved(Root:Goal, Outputs, Answer) :-
-    (   ( zoglog_host_server:shortcut(Root, Goal, Call) -> call(Call) ; call(Root:Goal) )
+    (   ( shortcut(Root, Goal, Call) -> call(Call) ; call(Root:Goal) )
     ->  answer_rows(Outputs, [], Answer)
     ;   Answer = null
     ).

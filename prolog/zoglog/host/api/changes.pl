@@ -3,13 +3,11 @@
             add_facts/8,                % +Root, +Name, +Arity, +Replace, +Label, +Numbers, ...
             retract_all/4,              % +Root, +Text, +Bindings, -Count
             attach/4,                   % +Root, +Name, +Key, -Nothing
-            define/7,                   % +Root, +Name, +Inputs, +Key, +Generator, +Effects, ...
-            touch/2                     % +Root, -Nothing
+            define/7                    % +Root, +Name, +Inputs, +Key, +Generator, +Effects, ...
           ]).
 :- use_module(library(lists), [member/2]).
 :- use_module('../../models/functions', [function_clauses/6]).
-:- use_module('../../program/predicates',
-              [program_predicate/2, program_version/2, user_predicate/3]).
+:- use_module('../../program/predicates', [program_predicate/2, user_predicate/3]).
 :- use_module('../bases', [sandboxed/1]).
 :- use_module('../loader', [load_source/5]).
 :- use_module('../queries', [bind_parameters/3, text_term/4]).
@@ -108,14 +106,6 @@ attach(Root, Name, Key, @(none)) :-
 define(Root, Name, Inputs, Key, Generator, Effects, @(none)) :-
     function_clauses(Name, Inputs, Key, Generator, Effects, Clauses),
     replace_unit(Root, function(Name, Inputs), Clauses).
-
-%!  touch(+Root, -Nothing) is det.
-%
-%   Give Root a new version, as something has changed that is not among its clauses.
-
-touch(Root, @(none)) :-
-    program_version(Root, Version),
-    replace_unit(Root, touched, ['$zoglog'(touched(Version))]).
 
 replace_unit(Root, Key, Clauses) :-
     atomically(( begin_unit(Root, Key, Unit),

@@ -6,13 +6,13 @@
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [member/2, selectchk/3]).
 :- use_module('../../explain/why', [explanation/3]).
-:- use_module('../../program/sources', [source_text/2]).
+:- use_module('../../program/sources', [source_json/2]).
 :- use_module('../../proof/steps', [proof_rows/3, rows_proof/3]).
 :- use_module('../bases', [requalified/3, sandboxed/1]).
 :- use_module('../queries', [text_query/6, text_term/4]).
 :- use_module('../wire', [result_json/2]).
+:- autoload('../../forward/checking', [verify_proof/2]).
 :- autoload('../../program/lint', [program_problems/2]).
-:- autoload('../../proof/checker', [verify_proof/2]).
 :- autoload('../errors', [error_json/2]).
 :- autoload('../sandbox', [check_goal/2]).
 
@@ -78,6 +78,6 @@ problems(Root, Rows) :-
     program_problems(Root, Problems),
     findall([Cited, Kind, Text],
             ( member(problem(Source, Kind, Text), Problems),
-              ( source_text(Source, Cited) -> true ; Cited = @(none) )
+              source_json(Source, Cited)
             ),
             Rows).

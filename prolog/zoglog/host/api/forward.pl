@@ -8,19 +8,19 @@
           ]).
 :- use_module(library(lists), [member/2, nth0/3]).
 :- use_module('../../forward/closures').
-:- use_module('../../forward/fixpoint', [predicate_head/3]).
 :- use_module('../../forward/messages', [complain/1]).
 :- use_module('../../forward/relations', [relation_size/3]).
-:- use_module('../../program/sources', [source_text/2]).
+:- use_module('../../program/predicates', [predicate_head/3]).
+:- use_module('../../program/sources', [source_json/2]).
 :- use_module('../bases', [sandboxed/1]).
 :- use_module('../queries', [text_goal/4]).
 :- use_module('../wire', [host_call/4]).
 :- autoload(library(solution_sequences), [limit/2]).
-:- autoload('../../forward/export', [relation_rows/5]).
 :- autoload('../../forward/proofs', [closure_explanation/3, closure_firings/3]).
 :- autoload('../../proof/steps', [proof_rows/3]).
 :- autoload('../../proof/wording', [goal_text/3]).
 :- autoload('../sandbox', [check_goal/2]).
+:- autoload(closure_rows, [relation_rows/5]).
 
 /** <module> Closures, as Python asks for them
 
@@ -36,7 +36,8 @@ derive_closure(Root, Wanted, Options, Earlier, [Id, Version, Predicates]) :-
     wanted_relations(Root, Wanted, Relations),
     forall(( sandboxed(Root), member(derived(Predicate), Relations) ),
            ( predicate_head(Predicate, Module:Head, _), check_goal(Module, Head) )),
-    closure(Root, Relations, [progress(zoglog_host_api_forward:progress(Root))|Options], Earlier, Id),
+    Progress = progress(zoglog_host_api_forward:progress(Root)),
+    closure(Root, Relations, [Progress|Options], Earlier, Id),
     closure_store(Id, Store),
     trie_lookup(Store, version, Version),
     findall([Name, Arity, Count, @(HasRules)],
@@ -117,7 +118,7 @@ closure_trace(Root, Id, Text, Given, Rows) :-
     findall([Height, FactText, Cited, Pairs],
             ( member(firing(Height, Fact, Source, Bindings), Firings),
               goal_text(Root, Fact, FactText),
-              ( source_text(Source, Cited) -> true ; Cited = @(none) ),
+              source_json(Source, Cited),
               findall([Name, Value], member(Name=Value, Bindings), Pairs)
             ),
             Rows).

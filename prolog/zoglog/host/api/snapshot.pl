@@ -6,11 +6,14 @@
 :- use_module(library(lists), [member/2]).
 :- use_module(library(terms), [mapsubterms/3]).
 :- use_module('../../program/library', [library_module/2, library_name/2]).
-:- use_module('../../program/predicates', [program_module/2]).
-:- use_module('../../program/sources', []).
-:- use_module('../bases', [base_module/3]).
-:- use_module('../imports', [note_module_file/4]).
-:- use_module('../store', [add_clause/5, add_tabling/2, atomically/1, begin_unit/3]).
+:- use_module('../../program/modules', [module_alias/3, program_module/2]).
+:- use_module('../../program/sources', [note_rows/4, noted_rows/4]).
+:- use_module('../../proof/hooks', []).
+:- use_module('../bases', [add_setting/2, base_library/3, base_module/3, base_setting/2]).
+:- use_module('../imports', [module_file/4, note_module_file/4]).
+:- use_module('../store',
+              [ add_clause/5, add_tabling/2, atomically/1, base_unit/4, begin_unit/3, saved_clause/2
+              ]).
 
 /** <module> A whole knowledge base as text
 
@@ -27,22 +30,22 @@ snapshot(Root, Text) :-
     format(string(Text), '~k', [Steps]).
 
 step(_, needs(File)) :-                 % for the hooks that give its declarations their meaning
-    library_name(Module, File),
-    once(( member(Hook, [changed(_), primitive(_)]),
-           clause(zoglog_program_predicates:Hook, _, Ref),
-           clause_property(Ref, module(Module))
-         ; current_predicate(Module:expand_declaration/3)
-         )).
+    member(Hook, [ zoglog_program_hooks:primitive(_), zoglog_program_hooks:changed(_),
+                   zoglog_proof_hooks:step_holds(_, _, _)
+                 ]),
+    clause(Hook, _, Ref),
+    clause_property(Ref, module(Module)),
+    library_name(Module, File).
 step(Root, module(Name, Module)) :-
-    zoglog_host_bases:alias(Root, Name, Module).
+    module_alias(Root, Name, Module).
 step(Root, unit(Key, Unit)) :-
-    zoglog_host_store:unit(Root, Key, Unit).
+    base_unit(Root, Key, Unit, _).
 step(Root, exports(Path, Module, Exports)) :-
-    zoglog_host_imports:module_file(Root, Path, Module, Exports).
+    module_file(Root, Path, Module, Exports).
 step(Root, run(Module, Directive)) :-
-    zoglog_host_bases:library(Root, Module, Directive).
+    base_library(Root, Module, Directive).
 step(Root, setting(Goal)) :-
-    zoglog_host_bases:setting(Root, Goal).
+    base_setting(Root, Goal).
 step(Root, run(Module, op(Priority, Type, Module:Name))) :-
     program_module(Root, Module),
     current_op(Priority, Type, Module:Name),
@@ -56,15 +59,14 @@ step(Root, run(Module, Declaration)) :-
         Declaration = meta_predicate(Modes)
     ).
 step(Root, tabling(Unit, Specification)) :-
-    zoglog_host_store:unit(Root, _, Unit),
-    zoglog_host_store:tabling(Unit, Specification, _).
+    base_unit(Root, _, Unit, Tabling),
+    member(Specification, Tabling).
 step(Root, clauses(Module, Clauses)) :-
     predicate(Root, Module:Head),
-    findall(Clause, zoglog_host_store:saved_clause(Module:Head, Clause), Clauses).
-step(Root, rows(Name, Module, Unit, Label, Rows)) :-
+    findall(Clause, saved_clause(Module:Head, Clause), Clauses).
+step(Root, rows(Module:Indicator, Unit, Label, Rows)) :-
     program_module(Root, Module),
-    zoglog_program_sources:table_rows(Name, Module, Unit, Label, Record),
-    instance(Record, Rows).
+    noted_rows(Module:Indicator, Unit, Label, Rows).
 step(Root, run(Module, import(From:Name/Arity))) :-
     program_module(Root, Module),
     current_predicate(Name, Module:Head),
@@ -103,11 +105,7 @@ restored(run(Old, Goal0), _, Names) :-
     renamed(Names, Old:Goal0, Module:Goal),
     @(Module:Goal, Module).
 restored(setting(Goal), Root, _) :-
-    assertz(zoglog_host_bases:setting(Root, Goal)),
-    (   Goal = set_prolog_flag(Flag, Value)
-    ->  set_prolog_flag(Root:Flag, Value)
-    ;   true
-    ).
+    add_setting(Root, Goal).
 restored(tabling(Old, Specification0), _, Names) :-
     trie_lookup(Names, Old, Unit),
     renamed(Names, Specification0, Specification),
@@ -115,11 +113,10 @@ restored(tabling(Old, Specification0), _, Names) :-
 restored(clauses(Old, Clauses), _, Names) :-
     trie_lookup(Names, Old, Module),
     maplist(restored_clause(Module, Names), Clauses).
-restored(rows(Name, OldModule, OldUnit, Label, Rows), _, Names) :-
+restored(rows(OldModule:Indicator, OldUnit, Label, Rows), _, Names) :-
     trie_lookup(Names, OldModule, Module),
     trie_lookup(Names, OldUnit, Unit),
-    recordz(zoglog_rows, Rows, Record),
-    assertz(zoglog_program_sources:table_rows(Name, Module, Unit, Label, Record)).
+    note_rows(Module:Indicator, Unit, Label, Rows).
 
 restored_clause(Module, Names, clause(Clause0, Origin, Written0)) :-
     renamed(Names, Written0, Written),

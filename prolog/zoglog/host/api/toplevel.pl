@@ -1,8 +1,8 @@
 :- module(zoglog_host_api_toplevel,
           [ toplevel/2                  % +Root, -Nothing
           ]).
+:- use_module('../../program/changes', [refresh/1]).
 :- use_module('../../program/library', [library_module/2]).
-:- use_module('../../program/predicates', [refresh/1]).
 
 /** <module> SWI-Prolog's own top level, in a knowledge base
 */

@@ -1,11 +1,11 @@
-:- module(zoglog_forward_export,
+:- module(zoglog_host_api_closure_rows,
           [ relation_rows/5             % +Store, +Version, +Relation, +Wish, -Rows
           ]).
 :- use_module(library(lists), [append/2, nth1/3]).
 :- use_module(library(pairs), [pairs_keys_values/3]).
-:- use_module('../host/wire', [answer_json/3]).
-:- use_module(masks).
-:- use_module(relations, [entry_key/4, relation/4, relation_size/3]).
+:- use_module('../../forward/masks').
+:- use_module('../../forward/relations', [entry_key/4, relation/4, relation_size/3]).
+:- use_module('../wire', [answer_json/3]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> A relation's facts, on their way to Python

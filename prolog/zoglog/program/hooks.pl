@@ -1,0 +1,24 @@
+:- module(zoglog_program_hooks, []).
+
+/** <module> What the layers above may add to the reading of a program
+*/
+
+%!  primitive(+Head) is semidet.
+%
+%   Head, a Module:Goal, is defined by a declaration or by Python and not by clauses that are worth
+%   reading.
+
+%!  pure(+Goal) is semidet.
+%
+%   Goal, a Module:Goal that is a primitive or a library predicate, may be run again.
+
+%!  changed(+Root) is nondet.
+%
+%   Clauses of the program may have changed. Every clause runs, in any number of threads, and must
+%   itself change nothing if nothing that it depends on has changed.
+
+%!  forgetting(+Root) is nondet.
+%
+%   The program is about to be freed. Every clause runs, and drops what it keeps for Root.
+
+:- multifile primitive/1, pure/1, changed/1, forgetting/1.
