@@ -8,6 +8,7 @@ same once letter case, spacing and the spelling of numbers are set aside, where 
 [0, 1, 2, -1, -2]
 """
 
+import math
 from collections.abc import Callable, Container, Iterable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-__all__ = ["MISSING", "UNKNOWN", "Levels", "folded", "is_missing", "label", "plain"]
+__all__ = ["MISSING", "UNKNOWN", "Levels", "folded", "is_missing", "json_cell", "label", "plain"]
 
 MISSING = -1
 """The code of a missing cell."""
@@ -43,6 +44,15 @@ def is_missing(cell: object) -> bool:
 def plain(value: Any) -> Any:
     """Return a numpy scalar as Python's own, and anything else as it is."""
     return value.item() if type(value).__module__ == "numpy" and not value.shape else value
+
+
+def json_cell(cell: object) -> Any:
+    """Return a cell as both JSON and Prolog can hold it: None, a bool, a number or text."""
+    if is_missing(cell):
+        return None
+    value = plain(cell)
+    finite = isinstance(value, float) and math.isfinite(value)
+    return value if finite or isinstance(value, int) else str(cell)
 
 
 def label(cell: object) -> str:
