@@ -8,9 +8,10 @@ from sklearn.decomposition import PCA
 from sklearn.linear_model import LinearRegression
 from sklearn.preprocessing import StandardScaler
 
-from zoglog.cases import ESCBR, GENERATORS, RETRIEVERS, ESCBRAgents, search_kernels
-from zoglog.cases.generators import generate
-from zoglog.cases.primitives import stream
+from zoglog.cases import ESCBR, GENERATORS, RETRIEVERS, ESCBRAgents
+from zoglog.cases.escbr import search_kernels
+from zoglog.cases.escbr.generator_kernels import generate
+from zoglog.cases.random_kernels import stream
 from zoglog.errors import InputError
 
 both = pytest.mark.parametrize("kind", [ESCBR, ESCBRAgents])

@@ -13,9 +13,9 @@ from scipy.optimize import nnls
 from sklearn.linear_model import RidgeCV
 
 from zoglog.cases.gaussian_process import Process, fit_process
-from zoglog.cases.primitives import Array
 from zoglog.cases.tree_kernels import local_slopes
 from zoglog.cases.trees import Booster, Forest, Trees
+from zoglog.estimators import Array, Encoding
 from zoglog.progress import Progress
 
 PARTS = ("linear", "gaussian_process", "boosting", "local_ridge")
@@ -51,6 +51,21 @@ class Adaptation:
             return np.zeros((len(cases), points.shape[1]))
         slopes: Array = self.shares[3] * _slopes(points, target, cases, weights)
         return slopes
+
+    def by_feature(self, encoding: Encoding, query: Array, cases: Array, slopes: Array) -> Array:
+        """Split g(query) - g(case) by feature, as cases x features. `slopes` are `local`'s.
+
+        The case becomes the query one feature at a time, and each feature is given the change in
+        g at its step. The steps telescope, so the split is exact. Averaging the order of the
+        columns with its reverse shares the interaction of any two features equally between them.
+        """
+        before = encoding.owner < np.arange(encoding.owner[-1] + 2)[:, None]
+        split = encoding.by_feature(slopes * (query - cases))
+        for shifts, case in zip(split, cases, strict=True):
+            paths = np.vstack([np.where(before, query, case), np.where(before, case, query)])
+            forward, backward = np.diff(self.fixed(paths).reshape(2, -1))
+            shifts += (forward - backward) / 2 * (encoding.by_feature(np.abs(query - case)) > 0)
+        return split
 
 
 @dataclass

@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from zoglog.cases.primitives import Array
 from zoglog.cases.similarity_kernels import NUMBER_MEASURES, add_levels, add_numbers
 from zoglog.errors import InputError, suggestion
-from zoglog.estimators.features import as_number, cell_text, is_missing
+from zoglog.estimators import Array
+from zoglog.estimators.features import as_date, cell_text, finite_number, is_missing
 
 Measure = str | tuple[str, float] | Mapping[Any, Mapping[Any, float]] | Callable[[Any, Any], float]
 
@@ -69,11 +69,7 @@ class Attribute:
         self._codes: Array | None = None
 
     def _number(self, value: Any) -> float:
-        number = math.nan if value is None else as_number(value, self.dates)
-        if number is None or math.isinf(number):
-            kind = "a date such as 2024-12-31" if self.dates else "a finite number"
-            raise InputError(f"{self.name} must be {kind}, but is {value!r}.")
-        return number
+        return math.nan if value is None else finite_number(self.name, value, self.dates)
 
     def _code(self, value: Any) -> int:
         if value is None:
@@ -99,10 +95,7 @@ class Attribute:
             return value
         number = self._number(value)
         if self.dates and not isinstance(value, datetime.date):
-            moment = datetime.datetime(1970, 1, 1) + datetime.timedelta(
-                seconds=round(number * 86400)
-            )
-            return moment.date() if number.is_integer() else moment
+            return as_date(number)
         return (int(number) if number.is_integer() else number) if isinstance(value, str) else value
 
     def put(self, at: int, value: Any) -> None:

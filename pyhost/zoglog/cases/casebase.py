@@ -12,9 +12,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from zoglog.cases.attributes import Attribute, Measure
-from zoglog.cases.primitives import Array, smallest
-from zoglog.cases.wording import counted, described, figure, folded, precedent, step
+from zoglog.cases.citations import counted, described, figure, folded, precedent, step
+from zoglog.cases.nearest_kernels import smallest
 from zoglog.errors import InputError
+from zoglog.estimators import Array
 from zoglog.estimators.features import refuse_stray_text
 from zoglog.estimators.modelfiles import read_model, write_model
 from zoglog.explanation import Explanation
@@ -70,7 +71,7 @@ class CaseBase:
         table = read_table(cases)
         measured = {table.name(name) for name in similarity or ()}
         for name in table.names:
-            if name not in measured and not table.is_numeric(name):
+            if name not in measured:
                 refuse_stray_text(table, name)
         columns = {name: table.column(name) for name in table.names}
         sources = [table.source(at) for at in range(len(table))]

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg, optimize
 
-from zoglog.cases.primitives import Array
+from zoglog.estimators import Array
 
 _CENTRES = 1200
 _BLOCK = 400

@@ -7,8 +7,8 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 
-from zoglog.cases.primitives import Array
-from zoglog.cases.wording import figure
+from zoglog.cases.citations import figure
+from zoglog.estimators import Array
 
 _SHOWN = 8
 

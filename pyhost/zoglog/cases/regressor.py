@@ -5,17 +5,16 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
-from joblib import Parallel, delayed
-from sklearn.base import RegressorMixin
 from threadpoolctl import ThreadpoolController
 
 from zoglog.cases.adaptation import PARTS, Adaptation, local_shifts, spread, tune
+from zoglog.cases.base import CaseEstimator, Scale
+from zoglog.cases.estimates import Estimate, Precedent
 from zoglog.cases.gaussian_process import Process
-from zoglog.cases.primitives import Array, squared_distances
-from zoglog.cases.scaling import Scale
+from zoglog.cases.nearest_kernels import squares_from
 from zoglog.cases.trees import Forest, Trees
 from zoglog.errors import InputError, LimitError
-from zoglog.estimators import Encoding, TableEstimator
+from zoglog.estimators import Array, all_or_nothing
 from zoglog.estimators.features import UNSEEN
 from zoglog.explanation import Explanation
 
@@ -27,7 +26,6 @@ __all__ = ["CaseRegressor"]
 MAX_LEAVES = 50_000_000
 """The most rows times trees. A fitted forest takes up to 36 bytes for each."""
 
-_BATCH = 2048
 _OVERHANG = 0.1  # how far g extrapolates, as a share of each feature's range
 _REACH_SAMPLE = 500
 _REACH_MARGIN = 1.25
@@ -49,7 +47,7 @@ class Adapted(NamedTuple):
         return total
 
 
-class CaseRegressor(RegressorMixin, TableEstimator):  # type: ignore[misc]
+class CaseRegressor(CaseEstimator):
     """Predicts Σ wᵢ·(yᵢ + g(x) − g(xᵢ)) over the precedents i of a query x.
 
     The precedents are the training rows that share most leaves with the query in a forest of
@@ -92,26 +90,20 @@ class CaseRegressor(RegressorMixin, TableEstimator):  # type: ignore[misc]
         self.random_state = random_state
         self.n_jobs = n_jobs
 
+    @all_or_nothing
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from the cases `X`. `y` holds their solutions, or names that column of `X`."""
         self._check_number("n_precedents", 1, 10_000, whole=True)
         self._check_number("n_trees", 1, 10_000, whole=True)
         self._check_number("coverage", 0, 1)
-        with self._refitting():
-            self._learn(*self._training(X, y))
-        return self
-
-    def _learn(self, coded: Array, y: Array) -> None:
+        coded, y = self._training(X, y)
         if len(y) < 2:
             raise InputError("CaseRegressor needs at least 2 cases, but got 1 sample.")
         if len(y) * self.n_trees > MAX_LEAVES:
             raise LimitError(
                 f"{len(y):,} rows times {self.n_trees} trees is over {MAX_LEAVES:,}. Lower n_trees."
             )
-        self.cases_, self.solutions_ = coded.copy(), y
-        self.encoding_ = Encoding.of(self.features_, coded)
-        numbers = self.encoding_(coded)
-        self.scale_ = Scale.of(numbers, self.encoding_.level != Encoding.NUMBER)
+        self._store(coded, y)
         self.target_scale_ = Scale.of(y)
         self._derive()
         seed = self._seed()
@@ -130,10 +122,11 @@ class CaseRegressor(RegressorMixin, TableEstimator):  # type: ignore[misc]
         self.least_spread_ = float(errors.mean() / 2 + 1e-12 * self._unit)
         self.scores_ = np.sort(errors / (spreads + self.least_spread_))
         self.reach_ = self._reach(seed)
+        return self
 
     def _derive(self) -> None:
         """Compute what a model file need not hold."""
-        self._points = self.scale_(self.encoding_(self.cases_))
+        self._points = self._scaled(self.cases_)
         self._columns = np.ascontiguousarray(self._points.T)
         margin = _OVERHANG * np.ptp(self._points, axis=0)
         self._low, self._high = self._points.min(0) - margin, self._points.max(0) + margin
@@ -141,7 +134,7 @@ class CaseRegressor(RegressorMixin, TableEstimator):  # type: ignore[misc]
         self._target = self.target_scale_(self.solutions_)
         self._unit = float(self.target_scale_.unit)
 
-    def _check_loaded(self) -> None:
+    def _restore(self) -> None:
         self._derive()
         size, width = self._points.shape
         sized = self.solutions_.shape == self.fixed_.shape == (size,)
@@ -153,17 +146,13 @@ class CaseRegressor(RegressorMixin, TableEstimator):  # type: ignore[misc]
     def _reach(self, seed: int) -> float:
         """Return a little more than how far 99% of the cases are from their nearest other."""
         sample = np.random.default_rng(seed).permutation(len(self._points))[:_REACH_SAMPLE]
-        gaps = [d[d > 0].min() for d in map(self._squares, self._points[sample]) if d.any()]
+        squares = (squares_from(point, self._columns) for point in self._points[sample])
+        gaps = [each[each > 0].min() for each in squares if each.any()]
         return float(_REACH_MARGIN * np.sqrt(np.quantile(gaps or [0], 0.99)))
-
-    def _squares(self, point: Array) -> Array:
-        squares = np.empty(len(self._points))
-        squared_distances(self._columns, point, np.ones(len(point)), squares)
-        return squares
 
     def _bounded(self, coded: Array) -> Array:
         """Return queries as points, held close to the cases' range, where g can be trusted."""
-        return self.scale_(self.encoding_(coded)).clip(self._low, self._high)
+        return self._scaled(coded).clip(self._low, self._high)
 
     def _adapt(self, coded: Array) -> Adapted:
         queries = self._bounded(coded)
@@ -173,13 +162,6 @@ class CaseRegressor(RegressorMixin, TableEstimator):  # type: ignore[misc]
         if self.shares_["local_ridge"]:
             shifts += local_shifts(slopes, queries, self._points, cases)
         return Adapted(cases, weights, self.solutions_[cases] + self._unit * shifts, slopes)
-
-    def _batched(self, work: Any, coded: Array) -> Array:
-        if len(coded) <= _BATCH:
-            return np.asarray(work(coded))
-        run = Parallel(self.n_jobs, prefer="threads")
-        starts = range(0, len(coded), _BATCH)
-        return np.concatenate(run(delayed(work)(coded[at : at + _BATCH]) for at in starts))
 
     def predict(self, X: Any) -> Array:
         """Return the prediction for each row."""
@@ -202,12 +184,11 @@ class CaseRegressor(RegressorMixin, TableEstimator):  # type: ignore[misc]
         return self._batched(lambda part: self._estimates(self._adapt(part), level), coded)[:, 1:]
 
     def _distances(self, coded: Array) -> Array:
-        points = self.scale_(self.encoding_(coded))
-        return np.sqrt([self._squares(point).min() for point in points])
+        return np.sqrt([squares_from(point, self._columns).min() for point in self._scaled(coded)])
 
     def _novel(self, coded: Array) -> Array:
         """Mark each cell that no case is like: out of bounds, newly missing, or a new text."""
-        points = self.scale_(self.encoding_(coded))
+        points = self._scaled(coded)
         outside = self.encoding_.by_feature((points < self._low) | (points > self._high)) > 0
         # Where most texts are unique, as names are, a new one is to be expected.
         few = [0 < 2 * len(levels or ()) <= len(self.cases_) for levels in self.features_.levels]
@@ -236,9 +217,37 @@ class CaseRegressor(RegressorMixin, TableEstimator):  # type: ignore[misc]
         ``prediction`` is ``average`` plus the sum of ``adaptation``, and is also the sum of
         ``weight * (solution + sum(adaptation))`` over the steps of kind ``fact``.
         """
-        from zoglog.cases.accounts import account
-
-        return account(self, row)
+        features = self._fitted()
+        cells, coded = features.cells(row), features.row(row)[None]
+        adapted = self._adapt(coded)
+        used = adapted.weights[0] > 0
+        cases, weights = adapted.cases[0, used].tolist(), adapted.weights[0, used].tolist()
+        split = self._unit * self.adaptation_.by_feature(
+            self.encoding_, self._bounded(coded)[0], self._points[cases], adapted.slopes[0]
+        )
+        precedents = [
+            Precedent(
+                self._source(at),
+                at,
+                features.values(self.cases_[at]),
+                float(self.solutions_[at]),
+                weight,
+                dict(zip(features.names, shifts, strict=True)),
+            )
+            for at, weight, shifts in zip(cases, weights, split.tolist(), strict=True)
+        ]
+        prediction, low, high = self._estimates(adapted, self.coverage)[0].tolist()
+        return Estimate(
+            target=self.target_names_[0],
+            query=features.shown(cells),
+            prediction=prediction,
+            precedents=precedents,
+            interval=(low, high),
+            coverage=self.coverage,
+            novel=features.select(np.flatnonzero(self._novel(coded)[0]).tolist()),
+            distance=float(self._distances(coded)[0]),
+            reach=self.reach_,
+        ).explain()
 
     def plot_explanation(self, row: Any, ax: "Axes | None" = None) -> "Axes":
         """Draw the steps from the precedents' average, feature by feature, to the prediction."""

@@ -2,7 +2,7 @@
 
 import math
 
-from zoglog.cases.primitives import Array
+from zoglog.estimators import Array
 from zoglog.jit import kernel
 
 NUMBER_MEASURES = ("linear", "at_least", "at_most", "gaussian", "exact")

@@ -10,7 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from zoglog.cases.primitives import Array, below, smallest, uniform
+from zoglog.cases.nearest_kernels import smallest
+from zoglog.cases.random_kernels import below, uniform
+from zoglog.estimators import Array
 from zoglog.jit import kernel
 
 FEATURE, LEFT, MIDDLE = range(3)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from zoglog.cases import tree_kernels as kernels
-from zoglog.cases.primitives import Array, stream
+from zoglog.cases.random_kernels import stream
+from zoglog.estimators import Array
 
 _UNLIMITED = 1 << 30
 

@@ -115,7 +115,7 @@ def add_estimator_commands(group: click.Group, module: str, methods: dict[str, s
     @output_option
     def cross_validate(folds: int, output: Path | None, as_json: bool, **options: Any) -> None:
         """Measure a model on the held-out rows of TABLE. -o writes their predictions."""
-        from zoglog.estimators.validation import cross_validate
+        from zoglog.estimators.cross_validation import cross_validate
         from zoglog.tables import write_table
 
         model, rows, target = prepare(**options)
@@ -134,7 +134,7 @@ def add_estimator_commands(group: click.Group, module: str, methods: dict[str, s
         model: Path, table: Path, reading: dict[str, Any], output: Path | None, as_json: bool
     ) -> None:
         """Predict each row of TABLE. -o writes the table with the predictions added."""
-        from zoglog.estimators.validation import predicted_columns
+        from zoglog.estimators.cross_validation import predicted_columns
         from zoglog.tables import read_table, write_table
 
         fitted, rows = load(model), read_table(table, **reading)

@@ -2,6 +2,7 @@
 
 An estimator derives from a scikit-learn mixin and `TableEstimator`::
 
+    @all_or_nothing
     def fit(self, X, y):
         coded, y = self._training(X, y)
         self.encoding_ = Encoding.of(self.features_, coded)
@@ -14,7 +15,20 @@ An estimator derives from a scikit-learn mixin and `TableEstimator`::
         numbers = self.encoding_(self._fitted().row(row))
 """
 
-from zoglog.estimators.base import NotFittedError, TableEstimator, input_errors
-from zoglog.estimators.features import Encoding, Features, Floats
+from zoglog.estimators.arrays import Array, Floats, Ints
+from zoglog.estimators.base import NotFittedError, TableEstimator, all_or_nothing
+from zoglog.estimators.encoding import Encoding
+from zoglog.estimators.features import Features
+from zoglog.estimators.inputs import input_errors
 
-__all__ = ["Encoding", "Features", "Floats", "NotFittedError", "TableEstimator", "input_errors"]
+__all__ = [
+    "Array",
+    "Encoding",
+    "Features",
+    "Floats",
+    "Ints",
+    "NotFittedError",
+    "TableEstimator",
+    "all_or_nothing",
+    "input_errors",
+]

@@ -1,75 +1,46 @@
 """The base class of the estimators."""
 
+import functools
 import math
 import numbers
-import os
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from typing import Any, ClassVar, Self
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar, Self, TypeVar, cast
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn import exceptions
 from sklearn.base import BaseEstimator, is_classifier
-from sklearn.utils import check_array, check_random_state, column_or_1d, get_tags
+from sklearn.utils import check_random_state, column_or_1d, get_tags
 from sklearn.utils.multiclass import check_classification_targets
 
-from zoglog.errors import InputError, ZoglogError
-from zoglog.estimators.features import Encoding, Features, Floats, is_missing
+from zoglog.errors import InputError
+from zoglog.estimators.arrays import Array, Floats
+from zoglog.estimators.encoding import Encoding
+from zoglog.estimators.features import Features, is_missing, refuse_stray_text
+from zoglog.estimators.inputs import input_errors, matrix_or_table, named_table
 from zoglog.estimators.modelfiles import read_model, write_model
 from zoglog.files import PathLike
-from zoglog.tables import Table, read_table
+from zoglog.tables import Table
 
-__all__ = ["NotFittedError", "TableEstimator", "input_errors"]
+_Method = TypeVar("_Method", bound=Callable[..., Any])
 
 
 class NotFittedError(InputError, exceptions.NotFittedError):  # type: ignore[misc]
     """A model was used before `fit`."""
 
 
-class _InputTypeError(InputError, TypeError):
-    """Where scikit-learn's conventions ask for a TypeError."""
+def all_or_nothing(method: _Method) -> _Method:
+    """Make training that fails leave the model as it was. It must replace arrays, not edit them."""
 
+    @functools.wraps(method)
+    def guarded(self: Any, *arguments: Any, **options: Any) -> Any:
+        before = dict(vars(self))
+        try:
+            return method(self, *arguments, **options)
+        except BaseException:
+            self.__dict__ = before
+            raise
 
-@contextmanager
-def input_errors() -> Iterator[None]:
-    """Raise the errors of scikit-learn's validators as `InputError`."""
-    try:
-        yield
-    except ZoglogError:
-        raise
-    except (TypeError, ValueError) as error:
-        kind = _InputTypeError if isinstance(error, TypeError) else InputError
-        raise kind(str(error)) from None
-
-
-def _named(X: Any) -> Table | None:
-    """Return `X` as a table if its columns have names."""
-    if isinstance(X, Table):
-        return X
-    if hasattr(X, "columns"):
-        named = all(isinstance(name, str) for name in X.columns)
-    else:
-        records = isinstance(X, list | tuple) and len(X) > 0 and isinstance(X[0], Mapping)
-        named = records or (isinstance(X, str | os.PathLike | Mapping) and not hasattr(X, "nnz"))
-    return read_table(X) if named else None
-
-
-def _unnamed(X: Any) -> Floats | Table:
-    """Return an array-like as a matrix, or as a table if it holds text."""
-    if not (type(X) is np.ndarray and X.dtype.kind in "fiub" and X.ndim == 2 and X.size):
-        with input_errors():
-            if isinstance(X, list | tuple) and np.asarray(X).dtype.kind == "U":
-                X = np.array(X, dtype=object)  # or else numpy would turn the numbers into text
-            X = check_array(X, dtype=None, ensure_all_finite=False, input_name="X")
-            if X.dtype.kind in "OUS" and any(isinstance(cell, str) for cell in X.flat):
-                return read_table({f"x{at}": column.tolist() for at, column in enumerate(X.T)})
-            X = X.astype(float)
-    matrix = np.ascontiguousarray(X, dtype=float)
-    if np.isinf(matrix).any():
-        row, column = np.argwhere(np.isinf(matrix))[0]
-        raise InputError(f"X[{row}, {column}] is infinity, but must be a finite number.")
-    return matrix
+    return cast(_Method, guarded)
 
 
 class TableEstimator(BaseEstimator):  # type: ignore[misc]
@@ -95,17 +66,13 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         tags.input_tags.allow_nan = True
         return tags
 
-    @contextmanager
-    def _refitting(self) -> Iterator[None]:
-        """Put the attributes back if the block fails, so that no model is left half fitted."""
-        before = vars(self).copy()
-        try:
-            yield
-        except BaseException:
-            self.__dict__ = before
-            raise
+    def _features(self, table: Table) -> Features:
+        """Return the features of a training table."""
+        for name in table.names:
+            refuse_stray_text(table, name)
+        return Features.of(table)
 
-    def _training(self, X: Any, y: Any) -> tuple[Floats, NDArray[Any]]:
+    def _training(self, X: Any, y: Any) -> tuple[Floats, Array]:
         """Learn the features, and return the coded matrix and the checked targets.
 
         A classifier gets 1-D labels. A regressor gets floats: 1-D, or 2-D as they were given
@@ -117,7 +84,7 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         n_jobs = getattr(self, "n_jobs", None)
         if n_jobs is not None and not (isinstance(n_jobs, numbers.Integral) and n_jobs):
             raise InputError(f"n_jobs must be a count, -1 for all cores or None, not {n_jobs!r}.")
-        table = _named(X)
+        table = named_table(X)
         names = [y.name] if isinstance(getattr(y, "name", None), str) and y.name else []
         names = [str(name) for name in getattr(y, "columns", names)]
         several = isinstance(y, list | tuple) and y and all(isinstance(one, str) for one in y)
@@ -131,11 +98,11 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
             table = table.select(rest)
         elif isinstance(y, str):
             raise InputError(f"y is the name {y!r}, but X's columns have no names.")
-        given = _unnamed(X) if table is None else table
+        given = matrix_or_table(X) if table is None else table
         if isinstance(given, Table):
             if not (len(given) and given.names):
                 raise InputError(f"{given.origin or 'The table'} has no rows to learn from.")
-            features = Features.of(given)
+            features = self._features(given)
             coded = features.matrix(given)
         else:
             features, coded = Features.numbered(given.shape[1]), given
@@ -146,13 +113,15 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         )
         features.ignored = [name for name in names if name not in features.names]
         self.origin_ = table.origin if table else None
-        self.row_numbers_ = _numbers(table.row_numbers if table else range(1, len(coded) + 1))
+        self.row_numbers_ = (
+            np.array(table.row_numbers) if self.origin_ and table else np.arange(len(y)) + 1
+        )
         self.__dict__.pop("feature_names_in_", None)
         if table:
             self.feature_names_in_ = np.array(features.names, dtype=object)
         return coded, y
 
-    def _targets(self, y: Any, count: int, table: Table | None = None) -> NDArray[Any]:
+    def _targets(self, y: Any, count: int, table: Table | None = None) -> Array:
         """Return `count` checked targets. `table` names the place of a bad one."""
         with input_errors():
             given, y = y, np.asarray(y)
@@ -197,10 +166,10 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         features = self._fitted()
         if type(X) is list and X and isinstance(X[0], Mapping):
             return np.array([features.row(row) for row in X])
-        table = None if type(X) is np.ndarray else _named(X)
+        table = None if type(X) is np.ndarray else named_table(X)
         if table is not None and "feature_names_in_" in vars(self):
             return features.matrix(table)
-        given = _unnamed(X) if table is None else table
+        given = matrix_or_table(X) if table is None else table
         width = len(given.names) if isinstance(given, Table) else given.shape[1]
         if width != len(features):
             raise InputError(
@@ -238,8 +207,12 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         with input_errors():
             return int(check_random_state(self.random_state).randint(2**31 - 1))
 
-    def _check_loaded(self) -> None:
-        """Raise ValueError if arrays from a file do not fit together: kernels check no index."""
+    def _restore(self) -> None:
+        """Work out what a file does not hold, and check what it does: kernels check no index.
+
+        Raises:
+            ValueError: The arrays do not fit together.
+        """
 
     def save(self, path: PathLike) -> None:
         """Write the parameters and the fitted attributes to a file that holds data only."""
@@ -262,16 +235,12 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
             params = {k: tuple(v) if type(v) is list else v for k, v in state["params"].items()}
             model = kinds[kind](**params)
             model.__dict__.update({k: v for k, v in state["fitted"].items() if _is_fitted_name(k)})
-            model._check_loaded()
+            model._restore()
             return model
 
         records = [record for member in family for record in member._records]
         loaded: Self = read_model(path, build, [Features, Encoding, *records])
         return loaded
-
-
-def _numbers(rows: Sequence[int]) -> NDArray[Any]:
-    return np.arange(rows.start, rows.stop, rows.step) if type(rows) is range else np.array(rows)
 
 
 def _is_fitted_name(name: str) -> bool:

@@ -2,44 +2,26 @@
 
 A *coded* matrix has a column for each feature. Text is the index of its level, or `UNSEEN`; a
 date counts days, a duration seconds; a missing value is NaN.
-`Encoding` turns that into plain numbers.
 """
 
 import datetime
 import math
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from zoglog.errors import InputError, suggestion
+from zoglog.estimators.arrays import Floats
 from zoglog.tables import Table
 from zoglog.tables.table import folded
 from zoglog.terms import Term
 
-__all__ = [
-    "MAX_LEVELS",
-    "UNSEEN",
-    "Encoding",
-    "Features",
-    "Floats",
-    "as_number",
-    "cell_text",
-    "is_missing",
-    "refuse_stray_text",
-]
-
-Floats = NDArray[np.float64]
-
 UNSEEN = -1.0
 """The code of a text that the training data did not have."""
-
-MAX_LEVELS = 64
-"""How many of a text feature's commonest values get a column of their own."""
 
 _EPOCH = datetime.datetime(1970, 1, 1)
 _DAY = datetime.timedelta(days=1)
@@ -77,6 +59,21 @@ def as_number(cell: Any, date: bool = False) -> float | None:
         return None
 
 
+def finite_number(name: str, cell: object, date: bool) -> float:
+    """Return `as_number` of a cell of the column `name`, or say why it has none."""
+    number = as_number(cell, date)
+    if number is None or not math.isfinite(number):
+        kind = "a date such as 2024-12-31" if date else "a finite number"
+        raise InputError(f"{name} must be {kind}, but is {cell!r}.")
+    return number
+
+
+def as_date(days: float) -> datetime.date:
+    """Return the date that `as_number` counts so, with its time unless that is midnight."""
+    moment = _EPOCH + datetime.timedelta(seconds=round(days * 86400))
+    return moment if moment.time() != datetime.time() else moment.date()
+
+
 @dataclass
 class Features:
     """The names of a model's inputs, and what each holds.
@@ -98,21 +95,29 @@ class Features:
         return cls([f"x{at}" for at in range(count)], [None] * count, [False] * count)
 
     @classmethod
-    def of(cls, table: Table) -> "Features":
-        """Return the features that a table's columns hold."""
+    def of(cls, table: Table, labels: Collection[str] = ()) -> "Features":
+        """Return the features that a table's columns hold. Those in `labels` are text."""
         features = cls.numbered(len(table.names))
         features.names = list(table.names)
         for at, name in enumerate(table.names):
-            if table.is_numeric(name):
+            if table.is_numeric(name) and name not in labels:
                 continue
-            cells = [cell for cell in table.column(name) if not is_missing(cell)]
-            if cells and all(isinstance(cell, datetime.date) for cell in cells):
+            codes, distinct = table.codes(name)
+            counts = zip(distinct, np.bincount(codes[codes >= 0]).tolist(), strict=True)
+            known = [(cell, count) for cell, count in counts if not is_missing(cell)]
+            if known and all(isinstance(cell, datetime.date) for cell, _ in known):
                 features.dates[at] = True
-            elif not all(isinstance(cell, datetime.timedelta) for cell in cells):
-                levels = [level for level, _ in Counter(map(cell_text, cells)).most_common()]
-                refuse_stray_text(table, name)
-                features.levels[at] = levels
+            elif not all(isinstance(cell, datetime.timedelta) for cell, _ in known):
+                levels: Counter[str] = Counter()
+                for cell, count in known:
+                    levels[cell_text(cell)] += count
+                features.levels[at] = [level for level, _ in levels.most_common()]
         return features
+
+    def select(self, places: Sequence[int]) -> "Features":
+        """Return the features in these places."""
+        parts: Any = self.names, self.levels, self.dates
+        return Features(*([part[at] for at in places] for part in parts))
 
     def __len__(self) -> int:
         return len(self.names)
@@ -132,19 +137,14 @@ class Features:
             raise InputError(f"There is no feature {name!r}.{suggestion(name, self.names)}")
         return at
 
-    def code(self, at: int, cell: object, place: Callable[[], str] | None = None) -> float:
+    def code(self, at: int, cell: object) -> float:
         """Return one cell of feature `at` as a number."""
         if is_missing(cell):
             return math.nan
         if (codes := self._codes[at]) is not None:
             found = _find(codes, cell_text(cell))
             return UNSEEN if found is None else found
-        number = as_number(cell, self.dates[at])
-        if number is None or math.isinf(number):
-            kind = "a date such as 2024-12-31" if self.dates[at] else "a finite number"
-            where = f" ({place()})" if place else ""
-            raise InputError(f"{self.names[at]} must be {kind}, but is {cell!r}{where}.")
-        return number
+        return finite_number(self.names[at], cell, self.dates[at])
 
     def value(self, at: int, code: float) -> float | str | None:
         """Return what a code of feature `at` stands for: None if it is missing or unseen."""
@@ -152,8 +152,7 @@ class Features:
         if math.isnan(code) or (levels is not None and code == UNSEEN):
             return None
         if self.dates[at]:
-            moment = _EPOCH + datetime.timedelta(seconds=round(code * 86400))
-            return moment.isoformat(" ").removesuffix(" 00:00:00")
+            return str(as_date(code))
         if levels is not None:
             return levels[int(code)]
         return int(code) if float(code).is_integer() and abs(code) < 1e15 else float(code)
@@ -161,6 +160,14 @@ class Features:
     def values(self, coded: Floats) -> dict[str, float | str | None]:
         """Return what a coded row stands for, by feature name."""
         return {self.names[at]: self.value(at, code) for at, code in enumerate(coded.tolist())}
+
+    def shown(self, cells: Sequence[Any]) -> dict[str, float | str | None]:
+        """Return `values` for a row's cells, in which a text that is unseen stands as given."""
+        values = self.values(self.row(cells)).items()
+        return {
+            name: cell_text(cell) if value is None and not is_missing(cell) else value
+            for (name, value), cell in zip(values, cells, strict=True)
+        }
 
     def cells(self, row: Any) -> list[Any]:
         """Return a row's cells in the features' order. A feature that is not named is missing.
@@ -218,12 +225,15 @@ class Features:
                 coded[:, at] = table.numbers(name)
                 if not np.isinf(coded[:, at]).any():
                     continue
-            known: dict[object, float] = {}
-            cells = table.column(name)
-            for index, cell in enumerate(cells):
-                if cell not in known:
-                    known[cell] = self.code(at, cell, lambda at=index: table.source(at))  # type: ignore[misc]
-            coded[:, at] = [known[cell] for cell in cells]
+            indices, distinct = table.codes(name)
+            codes: list[float] = []
+            try:
+                for cell in distinct:
+                    codes.append(self.code(at, cell))
+            except InputError as error:
+                place = table.source(int(np.argmax(indices == len(codes))))
+                raise InputError(f"{str(error).removesuffix('.')} ({place}).") from None
+            coded[:, at] = np.array([*codes, math.nan])[indices]
         return coded
 
 
@@ -239,8 +249,8 @@ def _find(lookup: dict[str, int], text: str) -> int | None:
 
 def refuse_stray_text(table: Table, name: str) -> None:
     """One typo must not turn a column of measurements into hundreds of labels."""
-    if table.origin is not None:
-        return  # the file's reader has checked this, and lets the user declare a column text
+    if table.origin is not None or table.is_numeric(name):
+        return  # a file's reader has checked this, and lets the user declare a column text
     try:
         levels = {cell_text(cell) for cell in set(table.column(name)) if not is_missing(cell)}
     except TypeError:
@@ -254,71 +264,3 @@ def refuse_stray_text(table: Table, name: str) -> None:
             f"Column {name!r} holds numbers, but has {cell!r} ({table.source(at)}). "
             "Correct that cell, or name it as a missing value."
         )
-
-
-@dataclass
-class Encoding:
-    """Turns a coded matrix into numbers that any learner can use.
-
-    A number keeps its column, and a missing one becomes the median. Text gets a 0/1 column for
-    each of its `MAX_LEVELS` commonest values, or one column if it has two values. A feature
-    that was ever missing in training gets a 0/1 column that says so.
-
-    Attributes:
-        owner: For each column, the index of its feature.
-        level: For each column, the code that sets it to 1; `NUMBER` or `MISSING` otherwise.
-        fill: For each column, its value where the feature is missing or its text is unseen.
-    """
-
-    NUMBER = -2
-    MISSING = -3
-
-    owner: NDArray[np.intp]
-    level: NDArray[np.intp]
-    fill: Floats
-
-    @classmethod
-    def of(cls, features: Features, coded: Floats) -> "Encoding":
-        """Return the encoding of a training matrix."""
-        columns: list[tuple[int, int, float]] = []
-        for at, levels in enumerate(features.levels):
-            known = coded[~np.isnan(coded[:, at]), at]
-            if levels is None:
-                columns.append((at, cls.NUMBER, float(np.median(known)) if len(known) else 0.0))
-            else:
-                shares = np.bincount(known.astype(int), minlength=len(levels)) / max(len(known), 1)
-                # A text that occurs once, such as a name, tells nothing about another row.
-                repeated = max(int((shares * len(known) > 1.5).sum()), 1)
-                kept = [1] if len(levels) == 2 else range(min(repeated, MAX_LEVELS))
-                columns += [(at, code, shares[code]) for code in kept]
-            if 0 < len(known) < len(coded):
-                columns.append((at, cls.MISSING, 1.0))
-        owner, level, fill = zip(*columns, strict=True)
-        return cls(np.array(owner, np.intp), np.array(level, np.intp), np.array(fill, float))
-
-    @cached_property
-    def _tests(self) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-        return self.level == self.NUMBER, self.level >= 0
-
-    def __call__(self, coded: Floats) -> Floats:
-        """Encode a coded matrix, or one coded row."""
-        is_number, is_level = self._tests
-        cells = coded.take(self.owner, axis=-1)
-        unknown = np.isnan(cells)
-        if not is_number.all():
-            unknown |= is_level & (cells == UNSEEN)
-            cells = np.where(is_number, cells, cells == self.level)
-        np.copyto(cells, self.fill, where=unknown)
-        return cells
-
-    def names(self, features: Features) -> list[str]:
-        """Return the columns' names, such as ``age``, ``city=Lyon`` and ``age missing``."""
-        endings = {self.NUMBER: "", self.MISSING: " missing"}
-        return [
-            features.names[at] + (endings[code] if code < 0 else f"={features.value(at, code)}")
-            for at, code in zip(self.owner.tolist(), self.level.tolist(), strict=True)
-        ]
-
-    def by_feature(self, amounts: Floats) -> Floats:
-        """Sum amounts that are given for each column, along the last axis, for each feature."""
-        return np.add.reduceat(amounts, np.flatnonzero(np.diff(self.owner, prepend=-1)), axis=-1)

@@ -1,16 +1,14 @@
 """What both perceptrons share: classes, standard units, explanations and plots."""
 
-import functools
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.base import ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
 
 from zoglog.errors import InputError, ZoglogWarning, suggestion
-from zoglog.estimators import Encoding, Floats, TableEstimator, input_errors
+from zoglog.estimators import Array, Encoding, Floats, Ints, TableEstimator, input_errors
 from zoglog.explanation import Explanation
 from zoglog.neural import plots
 from zoglog.neural.contributions import Split, contribution_story
@@ -18,29 +16,9 @@ from zoglog.neural.contributions import Split, contribution_story
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-__all__ = ["Ints", "NeuralClassifier", "NotConvergedWarning", "all_or_nothing", "softmax"]
-
-Ints = NDArray[np.int64]
-_Method = TypeVar("_Method", bound=Callable[..., Any])
-
 
 class NotConvergedWarning(ZoglogWarning, ConvergenceWarning):  # type: ignore[misc]
     """Training used up `max_iter` before it reached its goal."""
-
-
-def all_or_nothing(method: _Method) -> _Method:
-    """Make training that fails leave the model as it was. It must replace arrays, not edit them."""
-
-    @functools.wraps(method)
-    def guarded(self: Any, *arguments: Any, **options: Any) -> Any:
-        before = dict(vars(self))
-        try:
-            return method(self, *arguments, **options)
-        except BaseException:
-            self.__dict__ = before
-            raise
-
-    return cast(_Method, guarded)
 
 
 def softmax(scores: Floats) -> Floats:
@@ -61,7 +39,7 @@ class NeuralClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         n_iter_: The number of epochs.
     """
 
-    classes_: NDArray[Any]
+    classes_: Array
     loss_curve_: list[float]
 
     def _scores(self, inputs: Floats) -> Floats:
@@ -129,7 +107,7 @@ class NeuralClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         inputs = (self._encoded(X) - self.centre_) / self.scale_
         return np.ascontiguousarray(inputs), self._positions(self._targets(y, len(inputs)))
 
-    def _positions(self, labels: NDArray[Any]) -> Ints:
+    def _positions(self, labels: Array) -> Ints:
         with input_errors():
             positions = np.minimum(self.classes_.searchsorted(labels), len(self.classes_) - 1)
         if (unknown := self.classes_[positions] != labels).any():
@@ -150,7 +128,7 @@ class NeuralClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
             hint = suggestion(value, choices)
             raise InputError(f"{name} must be one of {listed}, but is {value!r}.{hint}")
 
-    def _check_loaded(self) -> None:
+    def _restore(self) -> None:
         if not self.centre_.shape == self.scale_.shape == self.encoding_.owner.shape:
             raise ValueError("the units do not fit the inputs")
 
@@ -164,10 +142,10 @@ class NeuralClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         scores = self._scores(self._encoded(X))
         return scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores
 
-    def predict(self, X: Any) -> NDArray[Any]:
+    def predict(self, X: Any) -> Array:
         """Return each row's class."""
         positions = self._scores(self._encoded(X)).argmax(axis=1)
-        labels: NDArray[Any] = self.classes_[positions]
+        labels: Array = self.classes_[positions]
         return labels
 
     def explain(self, row: Any) -> Explanation:

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from zoglog.estimators.features import Encoding, Features, Floats, cell_text, is_missing
+from zoglog.estimators import Encoding, Features, Floats
+from zoglog.estimators.features import cell_text, is_missing
 from zoglog.explanation import Explanation
 from zoglog.terms import Term
 

@@ -8,14 +8,13 @@ so the bias needs no pass of its own and the softmax reduces along contiguous me
 import math
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+
+from zoglog.estimators import Array
 
 __all__ = ["ACTIVATIONS", "Backprop", "adam_step", "matrices", "momentum_step", "weight_count"]
-
-Array = NDArray[Any]
 
 
 class Activation(NamedTuple):

@@ -10,12 +10,11 @@ import numpy as np
 from sklearn.base import clone
 
 from zoglog.errors import InputError, LimitError
-from zoglog.estimators import Floats
-from zoglog.neural.base import Ints, NeuralClassifier, NotConvergedWarning, all_or_nothing, softmax
+from zoglog.estimators import Array, Floats, Ints, all_or_nothing
+from zoglog.neural.base import NeuralClassifier, NotConvergedWarning, softmax
 from zoglog.neural.contributions import Split
 from zoglog.neural.layers import (
     ACTIVATIONS,
-    Array,
     Backprop,
     adam_step,
     matrices,
@@ -275,11 +274,11 @@ class MultilayerPerceptron(NeuralClassifier):
     def _loss_name(self) -> str:
         return "cross-entropy"
 
-    def _check_loaded(self) -> None:
+    def _restore(self) -> None:
         ends = self.sizes_[0], self.sizes_[-1], weight_count(self.sizes_)
         if ends != (len(self.centre_), len(self.classes_), len(self.weights_)):
             raise ValueError("the weights do not fit the inputs and classes")
-        super()._check_loaded()
+        super()._restore()
 
 
 def _with_ones(inputs: Floats, precision: type) -> Array:

@@ -8,8 +8,8 @@ import numpy as np
 from sklearn.utils.metaestimators import available_if
 
 from zoglog.errors import InputError, LimitError
-from zoglog.estimators import Floats, input_errors
-from zoglog.neural.base import Ints, NeuralClassifier, NotConvergedWarning, all_or_nothing, softmax
+from zoglog.estimators import Floats, Ints, all_or_nothing, input_errors
+from zoglog.neural.base import NeuralClassifier, NotConvergedWarning, softmax
 from zoglog.neural.contributions import Split
 from zoglog.neural.pocket import Pocket
 from zoglog.progress import Progress
@@ -242,14 +242,14 @@ class Perceptron(NeuralClassifier):
     def _loss_name(self) -> str:
         return "share of rows corrected" if self.rule == "sign" else "mean of ½ (d - o)²"
 
-    def _check_loaded(self) -> None:
+    def _restore(self) -> None:
         shape = (1 if len(self.classes_) == 2 else len(self.classes_), len(self.encoding_.owner))
         found = self.coef_.shape, self.standard_weights_[:, 1:].shape, self.intercept_.shape
         if found != (shape, shape, shape[:1]) or self.updates_.shape[1] != 2 + shape[0] * (
             shape[1] + 1
         ):
             raise ValueError("the weights do not fit the inputs and classes")
-        super()._check_loaded()
+        super()._restore()
 
 
 def _check_trace(size: int) -> None:

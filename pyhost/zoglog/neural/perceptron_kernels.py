@@ -8,12 +8,9 @@ import math
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from zoglog.estimators import Floats, Ints
 from zoglog.jit import kernel
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
 
 _REORDER = {"reassoc", "contract"}  # so that sums vectorise
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from zoglog.estimators.features import Floats
+from zoglog.estimators import Floats
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

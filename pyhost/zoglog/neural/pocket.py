@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from zoglog.estimators import Floats
-from zoglog.neural.base import Ints
+from zoglog.estimators import Floats, Ints
 
 __all__ = ["Pocket"]
 

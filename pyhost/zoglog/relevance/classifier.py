@@ -14,9 +14,9 @@ from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d
 
 from zoglog.errors import InputError, LimitError
 from zoglog.explanation import Explanation
-from zoglog.relevance.coding import Coded, Question
 from zoglog.relevance.determination import Determination, claim
 from zoglog.relevance.features import Attribute, encode
+from zoglog.relevance.question import Coded, Question
 from zoglog.relevance.search import find
 from zoglog.relevance.wording import cited_row, counted, described, equations, listed, plain
 from zoglog.tables import Table, read_table

@@ -9,8 +9,8 @@ import numpy as np
 from zoglog.errors import InputError
 from zoglog.explanation import Explanation
 from zoglog.progress import Progress
-from zoglog.relevance.coding import Coded, Nulls, Question
 from zoglog.relevance.evidence import Evidence
+from zoglog.relevance.question import Coded, Nulls, Question
 from zoglog.relevance.wording import cited_row, counted, listed, percent
 from zoglog.tables import read_table
 from zoglog.tables.table import Name

@@ -6,7 +6,7 @@ from math import comb, exp, log
 
 import numpy as np
 
-from zoglog.relevance.coding import Indices, Question
+from zoglog.relevance.question import Indices, Question
 
 LEVEL = 0.05
 """The risk that is accepted of taking chance for knowledge."""

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from zoglog.errors import InputError, LimitError, TimeLimitError
 from zoglog.progress import Progress
-from zoglog.relevance.coding import Coded, Nulls, Question
 from zoglog.relevance.determination import Determination
+from zoglog.relevance.question import Coded, Nulls, Question
 from zoglog.tables import read_table
 from zoglog.tables.table import Name
 
@@ -102,7 +102,7 @@ def find(
     question: Question, max_size: int | None, limit: int, deadline: float | None = None
 ) -> list[Determination]:
     """Run the search kernel to its end, giving it room whenever it pauses for want of it."""
-    from zoglog.relevance.kernels import DEPTH, ENTERING, FOUND, NEEDS, search
+    from zoglog.relevance.search_kernels import DEPTH, ENTERING, FOUND, NEEDS, search
 
     if max_size is not None and max_size < 0:
         raise InputError(f"max_size cannot be negative, but is {max_size}.")

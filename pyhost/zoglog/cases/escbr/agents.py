@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from zoglog.cases.escbr import ESCBR, algorithm_name
-from zoglog.cases.primitives import Array
+from zoglog.cases.escbr.estimator import ESCBR, algorithm_name
 from zoglog.errors import InputError
+from zoglog.estimators import Array
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -6,7 +6,8 @@ Each builds one candidate, `out`, from the cases `members`. Those index the rows
 
 import math
 
-from zoglog.cases.primitives import Array, below, normal, uniform
+from zoglog.cases.random_kernels import below, normal, uniform
+from zoglog.estimators import Array
 from zoglog.jit import kernel
 
 GENERATORS = (

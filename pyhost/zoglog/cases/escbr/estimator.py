@@ -7,20 +7,17 @@ from itertools import chain
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
-from joblib import Parallel, delayed
-from sklearn.base import RegressorMixin
 
-from zoglog.cases import search_kernels as kernels
-from zoglog.cases.generators import DISTANCE_FLOOR, GENERATORS, PCA
-from zoglog.cases.primitives import Array, stream
-from zoglog.cases.retrievers import RETRIEVERS, CaseIndex, Clustering, Retriever
-from zoglog.cases.scaling import Scale
-from zoglog.cases.search_kernels import Search
-from zoglog.cases.wording import counted, described, figure, folded, precedent, step
+from zoglog.cases.base import CaseEstimator, Scale
+from zoglog.cases.citations import counted, described, figure, folded, precedent, step
+from zoglog.cases.escbr import search_kernels as kernels
+from zoglog.cases.escbr.generator_kernels import DISTANCE_FLOOR, GENERATORS, PCA
+from zoglog.cases.escbr.retrievers import RETRIEVERS, CaseIndex, Clustering, Retriever
+from zoglog.cases.escbr.search_kernels import Search
+from zoglog.cases.random_kernels import stream
 from zoglog.errors import InputError, suggestion
-from zoglog.estimators import Encoding, TableEstimator, input_errors
+from zoglog.estimators import Array, all_or_nothing, input_errors
 from zoglog.explanation import Explanation
-from zoglog.progress import Progress
 from zoglog.terms import Term
 
 __all__ = ["ESCBR", "GENERATORS", "Neighbours"]
@@ -51,7 +48,7 @@ def algorithm_name(algorithm: Any) -> str:
     return algorithm if isinstance(algorithm, str) else getattr(algorithm, "__name__", "custom")
 
 
-class ESCBR(RegressorMixin, TableEstimator):  # type: ignore[misc]
+class ESCBR(CaseEstimator):
     """Ensemble Stacking Case-Based Reasoning, for one or many targets.
 
     In each iteration, every process may retrieve some cases with a retriever drawn at random.
@@ -127,35 +124,25 @@ class ESCBR(RegressorMixin, TableEstimator):  # type: ignore[misc]
         if self.objective is not None and not callable(self.objective):
             raise InputError(f"objective must be a function or None, not {self.objective!r}.")
 
+    @all_or_nothing
     def fit(self, X: Any, y: Any) -> Self:
         """Store the cases. `y` holds their solutions, or names those columns of `X`."""
         self._check_params()
-        with self._refitting():
-            self._learn(*self._training(X, y))
-        return self
-
-    def _learn(self, coded: Array, y: Array) -> None:
-        self.cases_, self.solutions_ = coded.copy(), y.reshape(len(y), -1)
+        coded, y = self._training(X, y)
+        self._store(coded, y.reshape(len(y), -1))
         self.flat_ = y.ndim == 1
-        self.encoding_ = Encoding.of(self.features_, coded)
-        numbers = self.encoding_(coded)
-        self.scale_ = Scale.of(numbers, self.encoding_.level != Encoding.NUMBER)
         targets = Scale.of(self.solutions_)
         self.units_, self.seed_ = targets.unit, self._seed()
-        points = self.scale_(numbers)
+        points = self._scaled(coded)
         self.clustering_ = Clustering.of(points, targets(self.solutions_), self.n_local, self.seed_)
         self._index = CaseIndex(points, self.clustering_)
+        return self
 
-    def _check_loaded(self) -> None:
+    def _restore(self) -> None:
         self._index = CaseIndex(self._scaled(self.cases_), self.clustering_)
-        if not self.solutions_.size or self.solutions_.shape != (
-            len(self.cases_),
-            len(self.units_),
-        ):
+        shape = len(self.cases_), len(self.units_)
+        if not self.solutions_.size or self.solutions_.shape != shape:
             raise ValueError("its arrays do not fit together")
-
-    def _scaled(self, coded: Array) -> Array:
-        return self.scale_(self.encoding_(coded))
 
     def _source(self, at: int) -> str:
         retained = at - len(self.row_numbers_)
@@ -167,11 +154,8 @@ class ESCBR(RegressorMixin, TableEstimator):  # type: ignore[misc]
         pool = np.unique(np.concatenate(found))
         order = np.argsort(squares[pool], kind="stable")
         places = np.argsort(order)
-        longest, size, targets = (
-            max(self.n_local, self.n_global),
-            self.n_processes,
-            len(self.units_),
-        )
+        longest = max(self.n_local, self.n_global)
+        size, targets = self.n_processes, len(self.units_)
         lists = np.zeros((len(found) + 1, longest), np.int64)
         for row, cases in zip(lists, found, strict=False):
             row[: len(cases)] = places[pool.searchsorted(cases)]
@@ -243,20 +227,11 @@ class ESCBR(RegressorMixin, TableEstimator):  # type: ignore[misc]
     def _solutions(self, coded: Array) -> Array:
         self._check_params()
 
-        def solve(queries: Array) -> list[Array]:
-            return [self._solve(query)[0].best[kernels.SOLUTION :] for query in queries]
+        def solve(queries: Array) -> Array:
+            found = [self._solve(query)[0].best[kernels.SOLUTION :] for query in queries]
+            return np.reshape(found, (-1, len(self.units_)))
 
-        queries = self._scaled(coded)
-        if len(queries) <= _BATCH:
-            return np.reshape(solve(queries), (-1, len(self.units_)))
-        found: list[Array] = []
-        progress = Progress("Queries", len(queries))
-        run = Parallel(self.n_jobs, prefer="threads", return_as="generator")
-        starts = range(0, len(queries), _BATCH)
-        for part in run(delayed(solve)(queries[at : at + _BATCH]) for at in starts):
-            found += part
-            progress.update(len(found))
-        return np.array(found)
+        return self._batched(solve, self._scaled(coded), _BATCH)
 
     def predict(self, X: Any) -> Array:
         """Search for each row's solution. The cases stay as they are: see `retain`."""
@@ -280,7 +255,7 @@ class ESCBR(RegressorMixin, TableEstimator):  # type: ignore[misc]
         firsts = np.unique(whole, axis=0, return_index=True)[1]
         kept = np.union1d(np.arange(known), firsts)
         self.cases_, self.solutions_ = cases[kept], solutions[kept]
-        self._index = CaseIndex(self._scaled(self.cases_), self.clustering_)
+        self._restore()
         return len(kept) - known
 
     def explain(self, row: Any) -> Explanation:

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from zoglog.cases.primitives import Array, smallest, squared_distances
+from zoglog.cases.nearest_kernels import smallest, squares_from
 from zoglog.errors import InputError
+from zoglog.estimators import Array
 
 RETRIEVERS = ("knn", "weighted_knn", "k_means", "gaussian_mixture", "fuzzy_c_means")
 
@@ -92,27 +93,20 @@ class CaseIndex:
         if clustering.relevance.shape != points.shape[1:]:
             raise ValueError("the feature weights do not fit the cases")
 
-    def _squares(self, columns: Array, query: Array, weights: Array | None = None) -> Array:
-        squares = np.empty(len(self.points))
-        squared_distances(
-            columns, query, np.ones(len(query)) if weights is None else weights, squares
-        )
-        return squares
-
     def retrieve(
         self, query: Array, retrievers: Sequence[Retriever], count: int
     ) -> tuple[list[Array], Array]:
         """Return each retriever's best cases, and every case's squared distance."""
-        squares = self._squares(self._columns, query)
+        squares = squares_from(query, self._columns)
         cluster, component, memberships = self._clustering.place(query[None])
         costs: dict[str, Callable[[], Array]] = {
             "knn": lambda: squares,
-            "weighted_knn": lambda: self._squares(self._columns, query, self._clustering.relevance),
+            "weighted_knn": lambda: squares_from(query, self._columns, self._clustering.relevance),
             "k_means": lambda: np.where(self._cluster == cluster, squares, np.inf),
             "gaussian_mixture": lambda: np.where(self._component == component, squares, np.inf),
             # Distance settles ties, as between cases that all belong wholly to one cluster.
             "fuzzy_c_means": lambda: (
-                self._squares(self._memberships, memberships[0]) + 1e-9 * squares
+                squares_from(memberships[0], self._memberships) + 1e-9 * squares
             ),
         }
         lists = []

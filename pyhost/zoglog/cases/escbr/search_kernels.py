@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zoglog.cases.generators import PCA, draw, generate, objective
-from zoglog.cases.primitives import Array, below
+from zoglog.cases.escbr.generator_kernels import PCA, draw, generate, objective
+from zoglog.cases.random_kernels import below
+from zoglog.estimators import Array
 from zoglog.jit import kernel
 
 # The columns of `Search.state`, which has a row for each process or agent.

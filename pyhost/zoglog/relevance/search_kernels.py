@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zoglog.jit import kernel
-from zoglog.relevance.partitions import Ints, exceeds, split
+from zoglog.relevance.partition_kernels import Ints, exceeds, split
 
 Bits = NDArray[np.uint64]
 

@@ -21,7 +21,7 @@ from zoglog.errors import InputError, ZoglogError
 from zoglog.estimators import Encoding, Features, TableEstimator
 from zoglog.tables import read_table
 
-FORMATS = Path(__file__).parent / "formats"
+FORMATS = Path(__file__).parents[1] / "cases/formats"
 ROWS = {
     "floor area": [30, 45, None, 80, 62, 50],
     "city": ["Lyon", "Nice", "Lyon", None, "Nice", "Metz"],

@@ -1,0 +1,1 @@
+"""ESCBR and its agents: regression as a search by ensembles of retrievers and generators."""

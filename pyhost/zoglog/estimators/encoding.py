@@ -1,0 +1,101 @@
+"""Coded matrices, as `Features` makes them, turned into the plain numbers that learners use."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from zoglog.estimators.arrays import Floats, Ints
+from zoglog.estimators.features import UNSEEN, Features
+
+MAX_LEVELS = 64
+"""How many of a text feature's commonest values get a column of their own."""
+
+_TREE_LEVELS = 32
+
+
+@dataclass
+class Encoding:
+    """Turns a coded matrix into numbers that any learner can use.
+
+    A number keeps its column, and a missing one becomes the median. Text gets a 0/1 column for
+    each of its `MAX_LEVELS` commonest values, or one column if it has two values. A feature
+    that was ever missing in training gets a 0/1 column that says so.
+
+    Attributes:
+        owner: For each column, the index of its feature.
+        level: For each column, the code that sets it to 1; `NUMBER` or `MISSING` otherwise.
+        fill: For each column, its value where the feature is missing or its text is unseen.
+    """
+
+    NUMBER = -2
+    MISSING = -3
+
+    owner: Ints
+    level: Ints
+    fill: Floats
+
+    @classmethod
+    def of(cls, features: Features, coded: Floats) -> "Encoding":
+        """Return the encoding of a training matrix."""
+        columns: list[tuple[int, int, float]] = []
+        for at, levels in enumerate(features.levels):
+            known = coded[~np.isnan(coded[:, at]), at]
+            if levels is None:
+                columns.append((at, cls.NUMBER, float(np.median(known)) if len(known) else 0.0))
+            else:
+                shares = np.bincount(known.astype(int), minlength=len(levels)) / max(len(known), 1)
+                # A text that occurs once, such as a name, tells nothing about another row.
+                repeated = max(int((shares * len(known) > 1.5).sum()), 1)
+                kept = [1] if len(levels) == 2 else range(min(repeated, MAX_LEVELS))
+                columns += [(at, code, shares[code]) for code in kept]
+            if 0 < len(known) < len(coded):
+                columns.append((at, cls.MISSING, 1.0))
+        return cls._of_columns(columns)
+
+    @classmethod
+    def for_trees(cls, features: Features) -> "Encoding":
+        """Return an encoding that fills nothing in, so that a test on it is true of the row.
+
+        A missing number stays NaN. Text with many values keeps its codes, as one number.
+        """
+        columns: list[tuple[int, int, float]] = []
+        for at, levels in enumerate(features.levels):
+            if levels and len(levels) <= _TREE_LEVELS:
+                columns += [(at, code, 0.0) for code in range(len(levels))]
+            else:
+                columns.append((at, cls.NUMBER, np.nan))
+        return cls._of_columns(columns)
+
+    @classmethod
+    def _of_columns(cls, columns: list[tuple[int, int, float]]) -> "Encoding":
+        owner, level, fill = np.reshape(columns, (-1, 3)).T
+        return cls(owner.astype(np.int64), level.astype(np.int64), fill.copy())
+
+    @cached_property
+    def _tests(self) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+        return self.level == self.NUMBER, self.level >= 0
+
+    def __call__(self, coded: Floats) -> Floats:
+        """Encode a coded matrix, or one coded row."""
+        is_number, is_level = self._tests
+        cells = coded.take(self.owner, axis=-1)
+        unknown = np.isnan(cells)
+        if not is_number.all():
+            unknown |= is_level & (cells == UNSEEN)
+            cells = np.where(is_number, cells, cells == self.level)
+        np.copyto(cells, self.fill, where=unknown)
+        return cells
+
+    def names(self, features: Features) -> list[str]:
+        """Return the columns' names, such as ``age``, ``city=Lyon`` and ``age missing``."""
+        endings = {self.NUMBER: "", self.MISSING: " missing"}
+        return [
+            features.names[at] + (endings[code] if code < 0 else f"={features.value(at, code)}")
+            for at, code in zip(self.owner.tolist(), self.level.tolist(), strict=True)
+        ]
+
+    def by_feature(self, amounts: Floats) -> Floats:
+        """Sum amounts that are given for each column, along the last axis, for each feature."""
+        return np.add.reduceat(amounts, np.flatnonzero(np.diff(self.owner, prepend=-1)), axis=-1)

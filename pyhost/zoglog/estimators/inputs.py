@@ -1,0 +1,65 @@
+"""The forms in which users give an estimator its `X`, brought down to a table or a matrix."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from sklearn.utils import check_array
+
+from zoglog.errors import InputError, ZoglogError
+from zoglog.estimators.arrays import Array, Floats
+from zoglog.tables import Table, read_table
+
+
+class _InputTypeError(InputError, TypeError):
+    """Where scikit-learn's conventions ask for a TypeError."""
+
+
+@contextmanager
+def input_errors() -> Iterator[None]:
+    """Raise the errors of scikit-learn's validators as `InputError`."""
+    try:
+        yield
+    except ZoglogError:
+        raise
+    except (TypeError, ValueError) as error:
+        kind = _InputTypeError if isinstance(error, TypeError) else InputError
+        raise kind(str(error)) from None
+
+
+def named_table(X: Any) -> Table | None:
+    """Return `X` as a table if its columns have names."""
+    if isinstance(X, Table):
+        return X
+    if hasattr(X, "columns"):
+        named = all(isinstance(name, str) for name in X.columns)
+    else:
+        records = isinstance(X, list | tuple) and len(X) > 0 and isinstance(X[0], Mapping)
+        named = records or (isinstance(X, str | os.PathLike | Mapping) and not hasattr(X, "nnz"))
+    return read_table(X) if named else None
+
+
+def cell_array(X: Any) -> Array:
+    """Return an array-like as rows x columns, with its cells as they were given."""
+    if type(X) is np.ndarray and X.dtype.kind in "fiub" and X.ndim == 2 and X.size:
+        return X
+    with input_errors():
+        if isinstance(X, list | tuple) and np.asarray(X).dtype.kind == "U":
+            X = np.array(X, dtype=object)  # or else numpy would turn the numbers into text
+        cells: Array = check_array(X, dtype=None, ensure_all_finite=False, input_name="X")
+    return cells
+
+
+def matrix_or_table(X: Any) -> Floats | Table:
+    """Return an array-like as a matrix, or as a table if it holds text."""
+    cells = cell_array(X)
+    if cells.dtype.kind in "OUS" and any(isinstance(cell, str) for cell in cells.flat):
+        return read_table({f"x{at}": column.tolist() for at, column in enumerate(cells.T)})
+    with input_errors():
+        matrix = np.ascontiguousarray(cells, dtype=float)
+    if np.isinf(matrix).any():
+        row, column = np.argwhere(np.isinf(matrix))[0]
+        raise InputError(f"X[{row}, {column}] is infinity, but must be a finite number.")
+    return matrix
