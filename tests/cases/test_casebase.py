@@ -175,7 +175,10 @@ def test_a_function_is_not_stored_but_asked_for(tmp_path):
         (lambda _: CaseBase(CARS, weights={"km": -1}), "weight of km"),
         (lambda _: CaseBase(CARS, similarity={"make": "linear"}), "holds text"),
         (lambda _: CaseBase(CARS, similarity={"km": "gausian"}), "Did you mean 'gaussian'"),
-        (lambda _: CaseBase(CARS, similarity={"km": ("linear", 0)}), "positive scale"),
+        (
+            lambda _: CaseBase(CARS, similarity={"km": ("linear", 0)}),
+            "scale of km must be a number above 0",
+        ),
         (lambda _: CaseBase(CARS, similarity={"make": {"a": {"b": 2}}}), "similarity table"),
         (lambda _: CaseBase(CARS, similarity={"km": max}).retrieve({"km": 3}), "from 0 to 1"),
         (lambda _: CaseBase({"km": [*range(20), "1O"]}), "holds numbers, but has '1O'"),

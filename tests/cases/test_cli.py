@@ -29,7 +29,7 @@ def test_predict_prints_or_writes(cli, flats, model, tmp_path):
     vacant = flats.with_name("vacant.csv")
     wanted = CaseRegressor.load(model).predict(vacant).tolist()
     rows = json.loads(cli("cases", "predict", model, vacant, "--json").stdout)
-    assert [(row["row"], row["far"]) for row in rows] == [(2, False), (3, False), (4, True)]
+    assert [(row["area"], row["far"]) for row in rows] == [(62, False), (35, False), (400, True)]
     assert [row["predicted rent"] for row in rows] == wanted
     cli("cases", "predict", model, vacant, "-o", tmp_path / "out.csv")
     written = read_table(tmp_path / "out.csv")

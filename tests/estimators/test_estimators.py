@@ -167,9 +167,9 @@ def rewritten(name, path, change):
 
 def test_a_later_version_is_refused(tmp_path):
     def change(entry, content):
-        return content.replace(b'"version": 1', b'"version": 2')
+        return content.replace(b'"version": 1', b'"version": 9')
 
-    with pytest.raises(InputError, match=r"version 2\. Upgrade"):
+    with pytest.raises(InputError, match=r"version 9.*Upgrade"):
         CaseRegressor.load(rewritten("regressor-1.model", tmp_path / "model", change))
 
 

@@ -105,7 +105,7 @@ def test_a_failed_fit_changes_nothing(model, engines):
     ("bad", "message"),
     [
         (Perceptron("sigmod"), "Did you mean 'sigmoid'"),
-        (Perceptron(learning_rate=0), "more than 0"),
+        (Perceptron(learning_rate=0), "above 0"),
         (Perceptron(initial_weights=[1, 2, 3]), "1 × 2 finite numbers"),
         (MultilayerPerceptron((3, 0)), "hidden_layer_sizes"),
         (MultilayerPerceptron(batch_size=0.5), "batch_size"),

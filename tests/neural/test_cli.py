@@ -9,7 +9,7 @@ def test_fit_predict_explain_plot_and_cross_validate(cli, examples, tmp_path, me
     assert cli("neural", "fit", table, "--method", method, "-o", model).exit_code == 0
     rows = json.loads(cli("neural", "predict", model, table, "--json").stdout)
     truth = [line.rpartition(",")[2] for line in table.read_text().split()[1:]]
-    assert [list(row.values())[1] for row in rows] == truth
+    assert [row["predicted verdict"] for row in rows] == truth
     why = cli("neural", "explain", model, "speed=5800", "temperature=120", "oil=worn")
     assert "verdict = danger" in why.stdout
     for source in ([], [table]):

@@ -63,7 +63,7 @@ def test_an_unseen_combination_goes_through_the_tree():
     assert why.text == "big is True, as in 4 of 4 known cases where size is above 3.5"
     assert not why.data["seen"]
     json.dumps([step.data for step in why.walk()], allow_nan=False)
-    with pytest.raises(InputError, match="'tall' is not a number"):
+    with pytest.raises(InputError, match="size must be a finite number, but is 'tall'"):
         model.predict([{"size": "tall", "hue": "r"}])
     with pytest.raises(InputError, match="no column 'hue'"):
         model.predict([{"size": 1}])

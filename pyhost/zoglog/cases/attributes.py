@@ -10,10 +10,12 @@ from typing import Any
 
 import numpy as np
 
+from zoglog.arguments import choice, positive
 from zoglog.cases.similarity_kernels import NUMBER_MEASURES, add_levels, add_numbers
-from zoglog.errors import InputError, suggestion
+from zoglog.errors import InputError
 from zoglog.estimators import Array
-from zoglog.estimators.features import as_date, cell_text, finite_number, is_missing
+from zoglog.estimators.features import as_date, finite_number
+from zoglog.values import folded, is_missing, label, plain
 
 Measure = str | tuple[str, float] | Mapping[Any, Mapping[Any, float]] | Callable[[Any, Any], float]
 
@@ -31,7 +33,7 @@ _TEXT_MEASURES = {"words": _words, "spelling": _spelling}
 
 
 def _key(value: object) -> str:
-    return cell_text(value).casefold()
+    return folded(label(value))
 
 
 def _with_room(array: Array, at: int) -> Array:
@@ -86,7 +88,7 @@ class Attribute:
 
     def checked(self, value: Any) -> Any:
         """Return a value as this column holds it: "3" is 3 in a column of numbers."""
-        value = value.item() if isinstance(value, np.generic) else value
+        value = plain(value)
         if is_missing(value):
             return None
         if not self.numeric:
@@ -118,12 +120,8 @@ class Attribute:
         name = measure
         if isinstance(measure, tuple) and len(measure) == 2 and measure[0] in NUMBER_MEASURES:
             name, scale = measure
-            if not (isinstance(scale, numbers.Real) and 1e-300 < float(scale) < math.inf):
-                raise InputError(f"{place} needs a positive scale, not {scale!r}.")
-        names = [*NUMBER_MEASURES, *_TEXT_MEASURES]
-        if name not in names:
-            hint = suggestion(name, names) or f" The measures are {', '.join(names)}."
-            raise InputError(f"{place} cannot be {measure!r}.{hint}")
+            positive(f"The scale of {column.name}", scale)
+        choice(place, name, [*NUMBER_MEASURES, *_TEXT_MEASURES])
         if name in NUMBER_MEASURES and name != "exact" and column.known and not column.numeric:
             raise InputError(f"{place} cannot be {name}, because it holds text.")
 
@@ -177,9 +175,9 @@ class Attribute:
                     f"but is {near!r} for {query!r} and {value!r}."
                 )
             return near
-        pair = _key(query), _key(value)
         if isinstance(self.measure, str):
-            return _TEXT_MEASURES[self.measure](*pair)
+            return _TEXT_MEASURES[self.measure](label(query).casefold(), label(value).casefold())
+        pair = _key(query), _key(value)
         return self._pairs.get(pair, float(pair[0] == pair[1]))
 
     def passes(self, condition: Any) -> Array:

@@ -1,8 +1,6 @@
 """`CaseBase`: retrieve, reuse, revise and retain, with a similarity that the user sets."""
 
 import datetime
-import math
-import numbers
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
@@ -11,15 +9,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from zoglog.arguments import number, whole
 from zoglog.cases.attributes import Attribute, Measure
-from zoglog.cases.citations import counted, described, figure, folded, precedent, step
+from zoglog.cases.citations import described, heaviest_first, precedent, step
 from zoglog.cases.nearest_kernels import smallest
 from zoglog.errors import InputError
 from zoglog.estimators import Array
-from zoglog.estimators.features import refuse_stray_text
+from zoglog.estimators.features import json_cell, refuse_stray_text
 from zoglog.estimators.modelfiles import read_model, write_model
 from zoglog.explanation import Explanation
 from zoglog.files import PathLike
+from zoglog.sentences import counted, figure, percent
 from zoglog.tables import read_table
 from zoglog.tables.table import position
 from zoglog.terms import Term
@@ -86,6 +86,7 @@ class CaseBase:
         weights: Mapping[str, float],
     ) -> None:
         self._attributes = {name: Attribute(name, cells) for name, cells in columns.items()}
+        self.revision = 0  # counts the changes, so that rules know when to ask again
         self._sources = list(sources)  # None where a case was forgotten
         self._forgotten = [at for at, source in enumerate(sources) if source is None]
         names = [solution] if isinstance(solution, str) else solution
@@ -93,9 +94,7 @@ class CaseBase:
         for name, measure in similarity.items():
             self._attribute(name).set_measure(measure)
         for name, weight in weights.items():
-            if not (isinstance(weight, numbers.Real) and 0 <= weight < math.inf):
-                raise InputError(f"The weight of {name} must be 0 or more, but is {weight!r}.")
-            self._attribute(name).weight = float(weight)
+            self._attribute(name).weight = number(f"The weight of {name}", weight)
 
     def __len__(self) -> int:
         return len(self._sources) - len(self._forgotten)
@@ -145,10 +144,10 @@ class CaseBase:
         `where` keeps the cases whose attribute is a value, is in a list or set, lies in a range
         ``(low, high)`` where None is open, or passes a function. `at_least` bounds the similarity.
         """
-        if not isinstance(k, int | np.integer) or k < 1:
-            raise InputError(f"k must be a whole number of at least 1, but is {k!r}.")
-        if not (isinstance(at_least, numbers.Real) and isinstance(where or {}, Mapping)):
-            raise InputError("where must be a dict by attribute, and at_least a number.")
+        whole("k", k, 1)
+        number("at_least", at_least)
+        if not isinstance(where or {}, Mapping):
+            raise InputError(f"where must be a dict by attribute, but is {where!r}.")
         compared = self._compared(query)
         # Costs are minus the weighted sums, since the least are kept.
         costs = np.zeros(len(self._sources))
@@ -218,6 +217,7 @@ class CaseBase:
         self[id]
         for attribute, value in self._checked(changes).items():
             attribute.put(id, value)
+        self.revision += 1
 
     def retain(self, case: Case, source: str | None = None) -> int:
         """Store a new case, and return its id. The next retrieval sees it."""
@@ -225,6 +225,7 @@ class CaseBase:
         for attribute in self._attributes.values():
             attribute.put(at, given.get(attribute))
         self._sources.append(source or f"retained case {at}")
+        self.revision += 1
         return at
 
     def forget(self, id: int) -> None:
@@ -250,8 +251,9 @@ class CaseBase:
             weakest = min(near, key=near.__getitem__)
             text = f"A case with {described({name: case[name] for name in near})}"
             text += f" had {described(solution)}. It" if solution else ""
-            text += f" is {match.similarity:.1%} similar"
-            text += f", least so in {weakest} ({near[weakest]:.1%})." if near[weakest] < 1 else "."
+            text += f" is {percent(match.similarity)} similar"
+            least = near[weakest]
+            text += f", least so in {weakest} ({percent(least)})." if least < 1 else "."
             numbers = {"similarity": match.similarity, "weight": match.similarity / total}
             cited.append(
                 precedent(
@@ -264,7 +266,9 @@ class CaseBase:
         count = counted(len(matches), "similar case")
         text = ", ".join(f"{name} {figure(value)}" for name, value in proposal.items())
         text = f"The proposal is {text}, from {count}." if text else f"Found {count}."
-        return step(Term("proposal", proposal), text, *chain(*folded(cited)), solution=proposal)
+        return step(
+            Term("proposal", proposal), text, *chain(*heaviest_first(cited)), solution=proposal
+        )
 
     def save(self, path: PathLike) -> None:
         """Write the cases, measures and weights. A function is left for `load` to be given."""
@@ -286,9 +290,7 @@ class CaseBase:
     def load(cls, path: PathLike, similarity: Mapping[str, Measure] | None = None) -> "CaseBase":
         """Read what `save` wrote. `similarity` gives the measures that were functions."""
 
-        def build(kind: str, state: dict[str, Any]) -> CaseBase:
-            if kind != "CaseBase":
-                raise InputError(f"{path} holds a {kind}, not a CaseBase.")
+        def build(state: dict[str, Any]) -> CaseBase:
             measures = dict(state["similarity"]) | dict(similarity or {})
             if lacking := [name for name, measure in measures.items() if measure is None]:
                 raise InputError(
@@ -303,7 +305,7 @@ class CaseBase:
             base._fill(columns, state["sources"], state["solution"], measures, weights)
             return base
 
-        return read_model(path, build)
+        return read_model(path, {"CaseBase": build})
 
 
 _MOMENTS: dict[str, Any] = {
@@ -331,7 +333,4 @@ def _restored(value: Any) -> Any:
 
 def _plain(case: Case) -> dict[str, Any]:
     """Return a case as JSON can hold it."""
-    return {
-        name: value if value is None or isinstance(value, str | int | float) else str(value)
-        for name, value in case.items()
-    }
+    return {name: json_cell(value) for name, value in case.items()}

@@ -3,9 +3,10 @@
 import math
 from typing import Any, NamedTuple
 
-from zoglog.cases.citations import counted, described, figure, folded, precedent, step
+from zoglog.cases.citations import described, heaviest_first, precedent, step
 from zoglog.estimators import Features
 from zoglog.explanation import Explanation
+from zoglog.sentences import counted, figure, percent
 from zoglog.terms import Term
 
 
@@ -24,7 +25,7 @@ class Precedent(NamedTuple):
         adapted = self.solution + sum(self.adaptation.values())
         text = (
             f"A case with {described(self.case)} had {target} {figure(self.solution)}. Adapted, "
-            f"it gives {figure(adapted)}, with weight {self.weight:.1%}."
+            f"it gives {figure(adapted)}, with weight {percent(self.weight)}."
         )
         data = {name: getattr(self, name) for name in ("weight", "solution", "adaptation", "case")}
         return precedent(self.source, self.solution, text, index=self.row, adapted=adapted, **data)
@@ -56,7 +57,7 @@ class Estimate(NamedTuple):
         change = self.prediction - average
         similar, shift = counted(len(cases), "similar case"), figure(change, signed=True)
         # The many light precedents come last, so that they do not push the rest out of sight.
-        heaviest, others = folded([case.cited(self.target) for case in cases])
+        heaviest, others = heaviest_first([case.cited(self.target) for case in cases])
         text = f"The weighted average {self.target} of {similar} is {figure(average)}."
         steps = [step(Term("precedents", len(cases), average), text, *heaviest, average=average)]
         text = f"The differences from those cases change it by {shift}."

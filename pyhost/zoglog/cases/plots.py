@@ -3,23 +3,19 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 
-from zoglog.cases.citations import figure
 from zoglog.estimators import Array
+from zoglog.estimators.charts import axes
+from zoglog.sentences import figure
 
 _SHOWN = 8
 
 
-def _axes(ax: Axes | None) -> Axes:
-    return plt.subplots(layout="constrained")[1] if ax is None else ax
-
-
 def waterfall(data: Mapping[str, Any], ax: Axes | None) -> Axes:
     """Draw the `data` of a `CaseRegressor`'s explanation."""
-    ax = _axes(ax)
+    ax = axes(ax)
     ranked = sorted(data["adaptation"].items(), key=lambda item: -abs(item[1]))
     bars = [(f"{name} = {figure(data['query'][name])}", shift) for name, shift in ranked[:_SHOWN]]
     if rest := ranked[_SHOWN:]:
@@ -43,7 +39,7 @@ def waterfall(data: Mapping[str, Any], ax: Axes | None) -> Axes:
 
 def evolution(history: Array, names: Sequence[str], title: str, ax: Axes | None) -> Axes:
     """Draw probabilities (iterations x algorithms) as stacked bands."""
-    ax = _axes(ax)
+    ax = axes(ax)
     ax.stackplot(np.arange(len(history)), history.T, labels=names)
     ax.set(xlabel="iteration", ylabel="probability", title=title)
     ax.set(xlim=(0, len(history) - 1), ylim=(0, 1))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
+from zoglog.arguments import number, whole
 from zoglog.cases.adaptation import PARTS, Adaptation, local_shifts, spread, tune
 from zoglog.cases.base import CaseEstimator, Scale
 from zoglog.cases.estimates import Estimate, Precedent
@@ -93,9 +94,9 @@ class CaseRegressor(CaseEstimator):
     @all_or_nothing
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from the cases `X`. `y` holds their solutions, or names that column of `X`."""
-        self._check_number("n_precedents", 1, 10_000, whole=True)
-        self._check_number("n_trees", 1, 10_000, whole=True)
-        self._check_number("coverage", 0, 1)
+        whole("n_precedents", self.n_precedents, 1, 10_000)
+        whole("n_trees", self.n_trees, 1, 10_000)
+        number("coverage", self.coverage, 0, 1)
         coded, y = self._training(X, y)
         if len(y) < 2:
             raise InputError("CaseRegressor needs at least 2 cases, but got 1 sample.")
@@ -177,9 +178,7 @@ class CaseRegressor(CaseEstimator):
 
     def predict_interval(self, X: Any, coverage: float | None = None) -> Array:
         """Return each row's (low, high). It is infinite if the cases are too few to tell."""
-        level = self.coverage if coverage is None else coverage
-        if not (isinstance(level, int | float) and 0 <= level <= 1):
-            raise InputError(f"coverage must be a number from 0 to 1, but is {level!r}.")
+        level = number("coverage", self.coverage if coverage is None else coverage, 0, 1)
         coded = self._coded(X)
         return self._batched(lambda part: self._estimates(self._adapt(part), level), coded)[:, 1:]
 

@@ -5,10 +5,12 @@ from typing import Any
 
 import click
 
-from zoglog.cli.common import json_option, output_option, pairs, show_explanation
+from zoglog.cli.common import FILE, json_option, output_option, pairs
 from zoglog.cli.estimating import add_estimator_commands
+from zoglog.cli.output import finish, show_explanation
 from zoglog.cli.tabular import table_options
 from zoglog.errors import InputError
+from zoglog.tables import read_table
 
 __all__ = ["cases"]
 
@@ -20,13 +22,13 @@ def cases() -> None:
 
 add_estimator_commands(
     cases,
-    "zoglog.cases",
+    "zoglog.cases.base:CaseEstimator",
     {"precedents": "CaseRegressor", "escbr": "ESCBR", "agents": "ESCBRAgents"},
 )
 
 
 @cases.command()
-@click.argument("table", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("table", type=FILE)
 @click.argument("values", nargs=-1, required=True, metavar="ATTRIBUTE=VALUE...")
 @click.option("-k", type=click.IntRange(min=1), default=5, show_default=True, help="How many.")
 @click.option("--target", "targets", multiple=True, metavar="COLUMN", help="A column to propose.")
@@ -58,7 +60,6 @@ def retrieve(
 ) -> None:
     """Find the rows of TABLE that are most like the values given."""
     from zoglog.cases import CaseBase
-    from zoglog.tables import read_table
 
     base = CaseBase(
         read_table(table, **reading),
@@ -69,7 +70,7 @@ def retrieve(
     filters = {name: _condition(text) for name, text in pairs(where).items()}
     why = base.explain(pairs(values, "ATTRIBUTE=VALUE"), k, where=filters)
     show_explanation(why, as_json, output)
-    click.get_current_context().exit(0 if why else 1)
+    finish(why)
 
 
 def _number(text: str) -> float:

@@ -6,13 +6,13 @@ from typing import Any
 
 import click
 
-from zoglog.cli.common import json_option, show
+from zoglog.cli.common import FILE, json_option, required_output
 from zoglog.cli.estimating import add_estimator_commands
+from zoglog.cli.output import show
 from zoglog.cli.tabular import table_options
+from zoglog.tables import read_table
 
 __all__ = ["neural"]
-
-_FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.group()
@@ -21,15 +21,17 @@ def neural() -> None:
 
 
 add_estimator_commands(
-    neural, "zoglog.neural", {"multilayer": "MultilayerPerceptron", "perceptron": "Perceptron"}
+    neural,
+    "zoglog.neural.base:NeuralClassifier",
+    {"multilayer": "MultilayerPerceptron", "perceptron": "Perceptron"},
 )
 
 
 @neural.command()
-@click.argument("model", type=_FILE)
-@click.argument("table", type=_FILE, required=False)
+@click.argument("model", type=FILE)
+@click.argument("table", type=FILE, required=False)
 @click.option("--feature", "features", multiple=True, metavar="NAME", help="An axis. Give two.")
-@click.option("-o", "--output", type=_FILE, required=True, help="The .png, .svg or .pdf to write.")
+@required_output
 @table_options
 @json_option
 def plot(
@@ -41,18 +43,16 @@ def plot(
     as_json: bool,
 ) -> None:
     """Plot the boundary over the rows of TABLE, or without one the loss."""
-    from matplotlib.figure import Figure
-
-    from zoglog.explanation.drawing import save_figure
+    from zoglog.estimators.charts import chart_file
     from zoglog.neural.base import NeuralClassifier
-    from zoglog.tables import read_table
 
-    fitted, figure = NeuralClassifier.load(model), Figure(figsize=(6, 4), layout="constrained")
-    if table is None:
-        fitted.plot_loss(figure.subplots())
-    else:
-        rows, target = read_table(table, **reading), fitted.target_names_[0]
-        labels = target if target in rows.names else None
-        fitted.plot_boundary(rows, labels, features or None, figure.subplots())
-    save_figure(figure, output)
+    fitted = NeuralClassifier.load(model)
+    with chart_file(output) as ax:
+        if table is None:
+            fitted.plot_loss(ax)
+        else:
+            rows, target = read_table(table, **reading), fitted.target_names_[0]
+            fitted.plot_boundary(
+                rows, target if target in rows.names else None, features or None, ax
+            )
     show(as_json, {"picture": output}, f"Drew {output}.")

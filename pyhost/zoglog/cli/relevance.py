@@ -8,9 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from zoglog.cli.common import json_option, output_option, pairs, seed_option, show, show_explanation
+from zoglog.cli.common import FILE, json_option, output_option, pairs, required_output, seed_option
+from zoglog.cli.estimating import add_estimator_commands, show_predictions
+from zoglog.cli.output import finish, show, show_explanation, show_table
 from zoglog.cli.tabular import table_options
-from zoglog.tables import read_table, write_table
+from zoglog.sentences import percent
+from zoglog.tables import read_table
 
 if TYPE_CHECKING:
     from zoglog.relevance import Determination
@@ -19,7 +22,7 @@ __all__ = ["relevance"]
 
 _FIGURES = ("target", "attributes", "error", "support", "chance", "verdict")
 
-_table = click.argument("table", type=click.Path(dir_okay=False, path_type=Path))
+_table = click.argument("table", type=FILE)
 _max_size = click.option(
     "--max-size", type=click.IntRange(min=0), help="The most columns in a determination."
 )
@@ -41,6 +44,11 @@ _nulls = click.option(
 @click.group()
 def relevance() -> None:
     """Find which columns of a table determine another, and learn from those."""
+
+
+add_estimator_commands(
+    relevance, "zoglog.relevance:RelevanceClassifier", {"relevance": "RelevanceClassifier"}
+)
 
 
 @relevance.command()
@@ -66,7 +74,7 @@ def check(
 
     result = determines(read_table(table, **reading), attributes, target, **options)
     show_explanation(result.explain(), as_json, output)
-    click.get_current_context().exit(0 if result else 1)
+    finish(result)
 
 
 @relevance.command()
@@ -109,20 +117,16 @@ def find(
     )
     if output:
         flat = (record | {"attributes": ", ".join(record["attributes"])} for record in records)
-        write_table(output, _FIGURES, ([record[key] for key in _FIGURES] for record in flat))
+        show_table(_FIGURES, ([record[key] for key in _FIGURES] for record in flat), False, output)
     show(as_json, records, "\n".join(_listing(name, some, top) for name, some in found.items()))
-    click.get_current_context().exit(0 if any(found.values()) else 1)
+    finish(any(found.values()))
 
 
 @relevance.command()
 @_table
 @click.argument("target")
 @click.argument("values", nargs=-1, metavar="[NAME=VALUE]...")
-@click.option(
-    "--each",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Classify every row of this table.",
-)
+@click.option("--each", type=FILE, help="Classify every row of this table.")
 @_max_size
 @_max_error
 @seed_option
@@ -140,36 +144,30 @@ def predict(
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Learn TARGET from the relevant columns of TABLE, and classify a case or a table of them."""
+    """Learn TARGET from the relevant columns of TABLE, and classify a case or a table of them.
+
+    With a model that `fit` saved, `predict MODEL TABLE` classifies each row of TABLE.
+    """
     from zoglog.relevance import RelevanceClassifier
 
+    if not (values or each) and Path(target).is_file():
+        show_predictions(RelevanceClassifier.load(table), Path(target), reading, output, as_json)
+        return
     if bool(values) == bool(each):
-        raise click.UsageError("Give either NAME=VALUE pairs or --each TABLE.")
+        raise click.UsageError("Give NAME=VALUE pairs, or --each TABLE, or only MODEL TABLE.")
     data = read_table(table, **reading)
     model = RelevanceClassifier(random_state=seed, **options).fit(data, target)
     if each is None:
         case = {data.name(name): value for name, value in pairs(values).items()}
         show_explanation(model.explain(case), as_json, output)
-        return
-    cases = read_table(each, **reading | {"sheet": None})
-    labels = model.predict(cases).tolist()
-    if output:
-        rows = ((*row, label) for row, label in zip(cases.rows(), labels, strict=True))
-        write_table(output, [*cases.names, f"predicted {data.name(target)}"], rows)
-    if as_json or not output:
-        show(as_json, labels, "\n".join(map(str, labels)))
+    else:
+        show_predictions(model, each, reading | {"sheet": None}, output, as_json)
 
 
 @relevance.command()
 @_table
 @click.argument("target")
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
-    required=True,
-    help="The picture to write, as .svg or .png.",
-)
+@required_output
 @_max_size
 @_max_error
 @seed_option
@@ -178,21 +176,15 @@ def curve(
     table: Path, target: str, output: Path, seed: int, reading: dict[str, Any], **options: Any
 ) -> None:
     """Draw the classifier's learning curve beside a plain tree's."""
-    from matplotlib.figure import Figure
-
-    from zoglog.explanation.drawing import save_figure
+    from zoglog.estimators.charts import chart_file
     from zoglog.relevance import RelevanceClassifier, plot_learning_curves
 
-    figure = Figure(figsize=(6.4, 3.8), layout="constrained")
-    model = RelevanceClassifier(**options)
-    data = read_table(table, **reading)
-    plot_learning_curves(data, target, model=model, random_state=seed, ax=figure.subplots())
-    save_figure(figure, output)
+    data, model = read_table(table, **reading), RelevanceClassifier(**options)
+    with chart_file(output) as ax:
+        plot_learning_curves(data, target, model=model, random_state=seed, ax=ax)
 
 
 def _listing(target: str, found: Sequence[Determination], top: int) -> str:
-    from zoglog.relevance.wording import percent
-
     if not found:
         return f"Nothing found that determines {target}."
     width = max(len(str(each)) for each in found[:top])

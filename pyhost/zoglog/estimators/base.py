@@ -9,17 +9,19 @@ from typing import Any, ClassVar, Self, TypeVar, cast
 import numpy as np
 from sklearn import exceptions
 from sklearn.base import BaseEstimator, is_classifier
-from sklearn.utils import check_random_state, column_or_1d, get_tags
+from sklearn.utils import column_or_1d, get_tags
 from sklearn.utils.multiclass import check_classification_targets
 
+from zoglog.arguments import generator
 from zoglog.errors import InputError
 from zoglog.estimators.arrays import Array, Floats
 from zoglog.estimators.encoding import Encoding
-from zoglog.estimators.features import Features, is_missing, refuse_stray_text
+from zoglog.estimators.features import Features, refuse_stray_text
 from zoglog.estimators.inputs import input_errors, matrix_or_table, named_table
 from zoglog.estimators.modelfiles import read_model, write_model
 from zoglog.files import PathLike
 from zoglog.tables import Table
+from zoglog.values import is_missing
 
 _Method = TypeVar("_Method", bound=Callable[..., Any])
 
@@ -113,9 +115,7 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         )
         features.ignored = [name for name in names if name not in features.names]
         self.origin_ = table.origin if table else None
-        self.row_numbers_ = (
-            np.array(table.row_numbers) if self.origin_ and table else np.arange(len(y)) + 1
-        )
+        self.row_numbers_ = np.array(table.row_numbers) if table else np.arange(len(y)) + 1
         self.__dict__.pop("feature_names_in_", None)
         if table:
             self.feature_names_in_ = np.array(features.names, dtype=object)
@@ -170,42 +170,40 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         if table is not None and "feature_names_in_" in vars(self):
             return features.matrix(table)
         given = matrix_or_table(X) if table is None else table
-        width = len(given.names) if isinstance(given, Table) else given.shape[1]
-        if width != len(features):
-            raise InputError(
-                f"X has {width} features, but {type(self).__name__} is expecting "
-                f"{len(features)} features as input."
-            )
+        self._check_width(len(given.names) if isinstance(given, Table) else given.shape[1])
         if isinstance(given, Table):
             return features.matrix(given, by_name=False)
         if any(features.levels) or any(features.dates):
             return np.array([features.row(row) for row in given.tolist()])
         return given
 
+    def _check_width(self, width: int) -> None:
+        if width != self.n_features_in_:
+            raise InputError(
+                f"X has {width} features, but {type(self).__name__} is expecting "
+                f"{self.n_features_in_} features as input."
+            )
+
     def _encoded(self, X: Any) -> Floats:
         """Return rows to predict on, through ``encoding_``."""
         coded = self._coded(X)
         return self.encoding_(coded)
 
+    def predict_columns(self, X: Any) -> dict[str, Array]:
+        """Return the predictions as named columns: ``predicted TARGET`` for each target."""
+        columns = self.predict(X).reshape(-1, len(self.target_names_)).T
+        return dict(zip((f"predicted {name}" for name in self.target_names_), columns, strict=True))
+
     def _source(self, at: int) -> str:
         """Return where training row `at` came from, such as ``staff.csv row 7``."""
         return f"{self.origin_ or 'training'} row {self.row_numbers_[at]}"
 
-    def _check_number(
-        self, name: str, low: float, high: float = math.inf, *, whole: bool = False
-    ) -> None:
-        """Check that the parameter `name` is a finite number from `low` to `high`."""
-        value = getattr(self, name)
-        typed = isinstance(value, numbers.Integral if whole else numbers.Real)
-        if not (typed and math.isfinite(value) and low <= value <= high):
-            span = f"of at least {low}" if high == math.inf else f"from {low} to {high}"
-            kind = "a whole number" if whole else "a number"
-            raise InputError(f"{name} must be {kind} {span}, but is {value!r}.")
-
     def _seed(self) -> int:
-        """Return a seed that is drawn from the parameter ``random_state``."""
-        with input_errors():
-            return int(check_random_state(self.random_state).randint(2**31 - 1))
+        """Return a seed that is drawn from ``random_state``: for a number, as scikit-learn does."""
+        drawn, state = generator(self.random_state), self.random_state
+        if isinstance(state, int | np.integer):
+            return int(np.random.RandomState(int(state) % 2**32).randint(2**31 - 1))
+        return int(drawn.integers(2**31 - 1))
 
     def _restore(self) -> None:
         """Work out what a file does not hold, and check what it does: kernels check no index.
@@ -221,26 +219,28 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         write_model(path, type(self).__name__, {"params": self.get_params(False), "fitted": fitted})
 
     @classmethod
-    def load(cls, path: PathLike) -> Self:
-        """Read a model of this class, or of any subclass that is imported, that `save` wrote."""
+    def kinds(cls) -> dict[str, type[Self]]:
+        """Return, by name, this class and its imported subclasses, less those that cannot fit."""
         family = [cls]
         for member in family:
             family += member.__subclasses__()
-        kinds = {member.__name__: member for member in family if hasattr(member, "fit")}
+        return {member.__name__: member for member in family if hasattr(member, "fit")}
 
-        def build(kind: str, state: dict[str, Any]) -> Any:
-            if kind not in kinds:
-                raise InputError(f"{path} holds a {kind}, not a {' or '.join(kinds)}.")
-            # JSON has no tuples, and parameters are tuples where they are sequences.
-            params = {k: tuple(v) if type(v) is list else v for k, v in state["params"].items()}
-            model = kinds[kind](**params)
-            model.__dict__.update({k: v for k, v in state["fitted"].items() if _is_fitted_name(k)})
-            model._restore()
-            return model
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        """Read a model that `save` wrote, of any of `kinds`."""
+        kinds = cls.kinds()
+        records = [record for kind in kinds.values() for record in kind._records]
+        builders = {name: kind._from_state for name, kind in kinds.items()}
+        return read_model(path, builders, [Features, Encoding, *records])
 
-        records = [record for member in family for record in member._records]
-        loaded: Self = read_model(path, build, [Features, Encoding, *records])
-        return loaded
+    @classmethod
+    def _from_state(cls, state: dict[str, Any]) -> Self:
+        # JSON has no tuples, and parameters are tuples where they are sequences.
+        model = cls(**{k: tuple(v) if type(v) is list else v for k, v in state["params"].items()})
+        model.__dict__.update({k: v for k, v in state["fitted"].items() if _is_fitted_name(k)})
+        model._restore()
+        return model
 
 
 def _is_fitted_name(name: str) -> bool:

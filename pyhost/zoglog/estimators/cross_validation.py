@@ -1,4 +1,4 @@
-"""Running a `TableEstimator` over a table: its predictions, and its error on held-out rows."""
+"""A `TableEstimator`'s error on held-out rows."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -8,15 +8,14 @@ from sklearn.base import clone, is_classifier
 from sklearn.model_selection import KFold
 
 from zoglog.errors import InputError
+from zoglog.estimators.inputs import rows_of
 from zoglog.progress import Progress
-from zoglog.tables import Table, read_table
-
-__all__ = ["CrossValidation", "cross_validate", "predicted_columns"]
+from zoglog.tables import Table
 
 
 @dataclass
 class CrossValidation:
-    """Each target's scores, and each row's held-out prediction as `predicted_columns` gives it."""
+    """Each target's scores, and each row's held-out prediction as `predict_columns` gives it."""
 
     scores: dict[str, dict[str, float]]
     predictions: dict[str, list[Any]]
@@ -29,18 +28,6 @@ class CrossValidation:
         )
 
 
-def predicted_columns(model: Any, table: Table) -> dict[str, list[Any]]:
-    """Return ``predicted TARGET`` for each target, and then whatever else the model offers."""
-    if hasattr(model, "predict_columns"):
-        columns = model.predict_columns(table)
-    else:
-        predictions = model.predict(table).reshape(len(table), len(model.target_names_)).T
-        columns = {
-            f"predicted {n}": p for n, p in zip(model.target_names_, predictions, strict=True)
-        }
-    return {name: column.tolist() for name, column in columns.items()}
-
-
 def cross_validate(
     model: Any, table: Table, target: str | list[str], folds: int = 10, seed: int = 0
 ) -> CrossValidation:
@@ -49,15 +36,12 @@ def cross_validate(
         raise InputError(f"{folds} folds need {folds} rows, but the table has {len(table)}.")
     checker = clone(model)
     _, truth = checker._training(table, target)  # so that an error cites the row of the file
-    columns = {name: np.array(table.column(name), dtype=object) for name in table.names}
     predictions: dict[str, Any] = {}
     progress = Progress("Folds", folds)
     for done, parts in enumerate(KFold(folds, shuffle=True, random_state=seed).split(truth), 1):
-        train, test = (
-            read_table({n: c[rows].tolist() for n, c in columns.items()}) for rows in parts
-        )
-        for name, column in predicted_columns(clone(model).fit(train, target), test).items():
-            predictions.setdefault(name, np.empty(len(table), object))[parts[1]] = column
+        train, test = (rows_of(table, rows.tolist()) for rows in parts)
+        for name, column in clone(model).fit(train, target).predict_columns(test).items():
+            predictions.setdefault(name, np.empty(len(table), object))[parts[1]] = column.tolist()
         progress.update(done)
     score = _class_scores if is_classifier(model) else _number_scores
     scores = {

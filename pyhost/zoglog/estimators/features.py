@@ -14,35 +14,18 @@ from typing import Any
 
 import numpy as np
 
-from zoglog.errors import InputError, suggestion
+from zoglog.errors import InputError
 from zoglog.estimators.arrays import Floats
 from zoglog.tables import Table
-from zoglog.tables.table import folded
+from zoglog.tables.table import position, positions
 from zoglog.terms import Term
+from zoglog.values import UNKNOWN, Levels, is_missing, label, plain
 
 UNSEEN = -1.0
 """The code of a text that the training data did not have."""
 
 _EPOCH = datetime.datetime(1970, 1, 1)
 _DAY = datetime.timedelta(days=1)
-
-
-def is_missing(cell: object) -> bool:
-    """Whether a cell is None, NaN, blank, or pandas' NA or NaT."""
-    if isinstance(cell, str):
-        return not cell.strip()
-    if isinstance(cell, float | np.floating):
-        return math.isnan(cell)
-    return cell is None or type(cell).__name__ in ("NAType", "NaTType")
-
-
-def cell_text(cell: object) -> str:
-    """Return a cell as a label, so that 3, 3.0 and "3" are one label."""
-    if isinstance(cell, bool | np.bool_):
-        return str(cell).lower()
-    if isinstance(cell, float | np.floating) and float(cell).is_integer():
-        return str(int(cell))
-    return str(cell).strip()
 
 
 def as_number(cell: Any, date: bool = False) -> float | None:
@@ -110,7 +93,7 @@ class Features:
             elif not all(isinstance(cell, datetime.timedelta) for cell, _ in known):
                 levels: Counter[str] = Counter()
                 for cell, count in known:
-                    levels[cell_text(cell)] += count
+                    levels[label(cell)] += count
                 features.levels[at] = [level for level, _ in levels.most_common()]
         return features
 
@@ -123,27 +106,25 @@ class Features:
         return len(self.names)
 
     @cached_property
-    def _positions(self) -> dict[str, int]:
-        return _lookup(self.names)
+    def _positions(self) -> dict[object, int]:
+        return {name: at for at, name in enumerate(self.names)}
 
     @cached_property
-    def _codes(self) -> list[dict[str, int] | None]:
-        return [None if levels is None else _lookup(levels) for levels in self.levels]
+    def _levels(self) -> list[Levels | None]:
+        pairs = zip(self.levels, self.names, strict=True)
+        return [None if levels is None else Levels(levels, name) for levels, name in pairs]
 
     def position(self, name: object) -> int:
         """Return the index of a feature. Case and spacing count only to tell two apart."""
-        at = _find(self._positions, str(name))
-        if at is None:
-            raise InputError(f"There is no feature {name!r}.{suggestion(name, self.names)}")
-        return at
+        at = self._positions.get(name)
+        return position(str(name), self.names, "The model") if at is None else at
 
     def code(self, at: int, cell: object) -> float:
         """Return one cell of feature `at` as a number."""
         if is_missing(cell):
             return math.nan
-        if (codes := self._codes[at]) is not None:
-            found = _find(codes, cell_text(cell))
-            return UNSEEN if found is None else found
+        if (levels := self._levels[at]) is not None:
+            return UNSEEN if (code := levels.code(cell)) == UNKNOWN else code
         return finite_number(self.names[at], cell, self.dates[at])
 
     def value(self, at: int, code: float) -> float | str | None:
@@ -165,7 +146,7 @@ class Features:
         """Return `values` for a row's cells, in which a text that is unseen stands as given."""
         values = self.values(self.row(cells)).items()
         return {
-            name: cell_text(cell) if value is None and not is_missing(cell) else value
+            name: label(cell) if value is None and not is_missing(cell) else value
             for (name, value), cell in zip(values, cells, strict=True)
         }
 
@@ -201,16 +182,7 @@ class Features:
         """Pick the features out of a frame's row, which may hold the target too."""
         if not all(isinstance(name, str) for name in names) or self == self.numbered(len(names)):
             return cells
-        return [cells[at] for at in self._columns(names)]
-
-    def _columns(self, names: Sequence[str]) -> list[int]:
-        positions = _lookup(names)
-        found = []
-        for name in self.names:
-            if (at := _find(positions, name)) is None:
-                raise InputError(f"The table has no column {name!r}.{suggestion(name, names)}")
-            found.append(at)
-        return found
+        return [cells[at] for at in positions(self.names, names, None)]
 
     def row(self, row: Any) -> Floats:
         """Return one row, as `cells` takes it, coded."""
@@ -219,8 +191,7 @@ class Features:
     def matrix(self, table: Table, by_name: bool = True) -> Floats:
         """Return a table coded. Other columns are ignored."""
         coded = np.empty((len(table), len(self)))
-        for at, column in enumerate(self._columns(table.names) if by_name else range(len(self))):
-            name = table.names[column]
+        for at, name in enumerate(map(table.name, self.names) if by_name else table.names):
             if self.levels[at] is None and not self.dates[at] and table.is_numeric(name):
                 coded[:, at] = table.numbers(name)
                 if not np.isinf(coded[:, at]).any():
@@ -237,14 +208,12 @@ class Features:
         return coded
 
 
-def _lookup(texts: Sequence[str]) -> dict[str, int]:
-    loose = {folded(text): at for at, text in reversed(list(enumerate(texts)))}
-    return loose | {text: at for at, text in enumerate(texts)}
-
-
-def _find(lookup: dict[str, int], text: str) -> int | None:
-    found = lookup.get(text)
-    return lookup.get(folded(text)) if found is None else found
+def json_cell(cell: object) -> Any:
+    """Return a cell as a value that both JSON and Prolog can hold."""
+    if is_missing(cell := plain(cell)):
+        return None
+    number = isinstance(cell, int) or (isinstance(cell, float) and math.isfinite(cell))
+    return cell if number else str(cell)
 
 
 def refuse_stray_text(table: Table, name: str) -> None:
@@ -252,14 +221,12 @@ def refuse_stray_text(table: Table, name: str) -> None:
     if table.origin is not None or table.is_numeric(name):
         return  # a file's reader has checked this, and lets the user declare a column text
     try:
-        levels = {cell_text(cell) for cell in set(table.column(name)) if not is_missing(cell)}
+        levels = {label(cell) for cell in set(table.column(name)) if not is_missing(cell)}
     except TypeError:
         raise InputError(f"Column {name!r} holds lists or dicts. Give one value a cell.") from None
     words = {level for level in levels if as_number(level) is None}
     if 0 < len(words) * 10 <= len(levels):
-        at, cell = next(
-            pair for pair in enumerate(table.column(name)) if cell_text(pair[1]) in words
-        )
+        at, cell = next(pair for pair in enumerate(table.column(name)) if label(pair[1]) in words)
         raise InputError(
             f"Column {name!r} holds numbers, but has {cell!r} ({table.source(at)}). "
             "Correct that cell, or name it as a missing value."

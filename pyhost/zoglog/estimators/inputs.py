@@ -1,7 +1,7 @@
 """The forms in which users give an estimator its `X`, brought down to a table or a matrix."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -63,3 +63,21 @@ def matrix_or_table(X: Any) -> Floats | Table:
         row, column = np.argwhere(np.isinf(matrix))[0]
         raise InputError(f"X[{row}, {column}] is infinity, but must be a finite number.")
     return matrix
+
+
+def rows_of(table: Table, rows: Iterable[int]) -> Table:
+    """Return some rows of a table, counted from 0. Each still cites its place in the file."""
+    rows = list(rows)
+    part = Table([], [], [table.row_numbers[row] for row in rows], table.origin)
+    for name in table.names:
+        part = part.with_column(name, list(map(table.column(name).__getitem__, rows)))
+    return part
+
+
+def numbered_row(table: Table, number: int | None) -> Table:
+    """Return the row that has this number in its file, or with None the first."""
+    numbers = list(table.row_numbers)
+    if not numbers or (number is not None and number not in numbers):
+        span = f"Its rows are {numbers[0]} to {numbers[-1]}." if numbers else "It is empty."
+        raise InputError(f"{table.origin} has no row {1 if number is None else number}. {span}")
+    return rows_of(table, [0 if number is None else numbers.index(number)])

@@ -5,18 +5,18 @@ import io
 import json
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from tokenize import TokenError
 from typing import Any, TypeVar
 
 import numpy as np
 
-from zoglog.errors import InputError, LimitError
+from zoglog.errors import InputError, LimitError, located
 from zoglog.files import MAX_BYTES, PathLike, read_bytes, replacing
+from zoglog.sentences import listed
+from zoglog.versioned import Format
 
-__all__ = ["VERSION", "read_model", "write_model"]
-
-VERSION = 1
+_FORMAT = Format("zoglog model", "a model file")
 
 _Model = TypeVar("_Model")
 
@@ -40,8 +40,7 @@ def write_model(path: PathLike, kind: str, state: dict[str, Any]) -> None:
             f"Cannot write {path}: a model file holds data only, and this model holds {value!r}."
         )
 
-    header = {"format": "zoglog model", "version": VERSION, "kind": kind, "state": state}
-    text = json.dumps(header, default=pack)
+    text = json.dumps(_FORMAT.wrap({"kind": kind, "state": state}), default=pack)
     with (
         replacing(path) as scratch,
         zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
@@ -54,11 +53,14 @@ def write_model(path: PathLike, kind: str, state: dict[str, Any]) -> None:
 
 
 def read_model(
-    path: PathLike, build: Callable[[str, dict[str, Any]], _Model], records: Iterable[type] = ()
+    path: PathLike,
+    builders: Mapping[str, Callable[[dict[str, Any]], _Model]],
+    records: Iterable[type] = (),
 ) -> _Model:
-    """Return ``build(kind, state)`` for a file. `records` are the dataclasses that it may hold.
+    """Return what the builder for a file's kind makes of its state.
 
-    A KeyError, TypeError or ValueError from `build` is reported as damage to the file.
+    `records` are the dataclasses that the file may hold. A KeyError, TypeError or ValueError from
+    the builder is reported as damage to the file.
     """
     classes = {record.__name__: record for record in records}
 
@@ -78,10 +80,11 @@ def read_model(
             if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
                 raise LimitError(f"{path} holds more than {MAX_BYTES >> 30} GiB.")
             text = archive.read("model.json")
-            if (version := json.loads(text)["version"]) > VERSION:
-                raise InputError(f"{path} has format version {version}. Upgrade zoglog to read it.")
-            header = json.loads(text, object_hook=unpack)
-        return build(header["kind"], header["state"])
+            with located(path):
+                kind = _FORMAT.unwrap(json.loads(text))["kind"]  # before any record is built
+            if kind not in builders:
+                raise InputError(f"{path} holds a {kind}, not a {listed(builders, 'or')}.")
+            return builders[kind](_FORMAT.unwrap(json.loads(text, object_hook=unpack))["state"])
     except InputError:
         raise
     except (

@@ -191,7 +191,7 @@ class Predictor(Adapter):
     def _row(self, names: list[str], values: list[Any]) -> dict[str, Any]:
         unnamed = not hasattr(self.model, "feature_names_in_")
         if unnamed and len(names) == getattr(self.model, "n_features_in_", None):
-            numbered = [f"x{number}" for number in range(len(names))]
+            numbered = self.model.features_.names
             names = names if set(names) == set(numbered) else numbered
         return by_name(names, list(map(feature_value, values)))
 

@@ -7,11 +7,11 @@ import numpy as np
 from sklearn.base import ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
 
-from zoglog.errors import InputError, ZoglogWarning, suggestion
+from zoglog.errors import InputError, ZoglogWarning
 from zoglog.estimators import Array, Encoding, Floats, Ints, TableEstimator, input_errors
 from zoglog.explanation import Explanation
-from zoglog.neural import plots
-from zoglog.neural.contributions import Split, contribution_story
+from zoglog.neural.contributions import Split, explain_lead
+from zoglog.tables import read_table
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -100,8 +100,6 @@ class NeuralClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         if classes is not None and not np.array_equal(np.unique(classes), self.classes_):
             raise InputError(f"classes must stay {self.classes_.tolist()}, as in the first call.")
         if isinstance(y, str):
-            from zoglog.tables import read_table
-
             X = read_table(X)
             y = X.column(y)
         inputs = (self._encoded(X) - self.centre_) / self.scale_
@@ -117,25 +115,9 @@ class NeuralClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
             )
         return positions
 
-    def _generator(self) -> np.random.Generator:
-        # Seeding scikit-learn's kind of generator takes as long as training on a small table.
-        seed = self.random_state
-        return np.random.default_rng(seed if type(seed) is int and seed >= 0 else self._seed())
-
-    def _check_choice(self, name: str, choices: Sequence[Any]) -> None:
-        if (value := getattr(self, name)) not in choices:
-            listed = ", ".join(map(repr, choices))
-            hint = suggestion(value, choices)
-            raise InputError(f"{name} must be one of {listed}, but is {value!r}.{hint}")
-
     def _restore(self) -> None:
         if not self.centre_.shape == self.scale_.shape == self.encoding_.owner.shape:
             raise ValueError("the units do not fit the inputs")
-
-    def _check_positive(self, name: str) -> None:
-        self._check_number(name, 0)
-        if not getattr(self, name):
-            raise InputError(f"{name} must be more than 0.")
 
     def decision_function(self, X: Any) -> Floats:
         """Return each class's score, or with two classes the second one's lead."""
@@ -155,24 +137,18 @@ class NeuralClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         """
         features = self._fitted()
         cells = features.cells(row)
-        coded = features.row(cells)
-        inputs = self.encoding_(coded)
-        winner, rival = np.argsort(-self._scores(inputs[None])[0], kind="stable")[:2].tolist()
-        labels, split = self.classes_.tolist(), self._split(inputs, winner, rival)
-        return contribution_story(
-            self.target_names_[0],
-            labels[winner],
-            labels[rival],
-            split,
-            features,
-            self.encoding_,
-            cells,
-        )
+        inputs = self.encoding_(features.row(cells))
+        pair = np.argsort(-self._scores(inputs[None])[0], kind="stable")[:2]
+        split, (winner, rival) = self._split(inputs, *pair.tolist()), self.classes_[pair].tolist()
+        target = self.target_names_[0]
+        return explain_lead(target, winner, rival, split, features, self.encoding_, cells)
 
     def plot_loss(self, ax: "Axes | None" = None) -> "Axes":
         """Plot the loss in each epoch."""
+        from zoglog.neural.plots import plot_loss
+
         self._fitted()
-        return plots.plot_loss(self.loss_curve_, self._loss_name(), ax)
+        return plot_loss(self.loss_curve_, self._loss_name(), ax)
 
     def _loss_name(self) -> str:
         raise NotImplementedError
@@ -189,6 +165,8 @@ class NeuralClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         Other inputs are held at their means in `X`. Points take their colour from `y`, or else
         from the prediction. `features` defaults to the first two that are numbers.
         """
+        from zoglog.neural.plots import plot_boundary
+
         inputs, known = self._encoded(X), self.features_
         plain = np.flatnonzero(self.encoding_.level == Encoding.NUMBER)
         columns = dict(zip(self.encoding_.owner[plain].tolist(), plain.tolist(), strict=True))
@@ -201,6 +179,4 @@ class NeuralClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
             raise InputError(f"A boundary needs two of the numeric features. They are: {names}.")
         positions = self._scores(inputs).argmax(axis=1) if y is None else self._batch(X, y, None)[1]
         axes = {known.names[at]: columns[at] for at in chosen}
-        return plots.plot_boundary(
-            self._scores, inputs, positions, self.classes_.tolist(), axes, ax
-        )
+        return plot_boundary(self._scores, inputs, positions, self.classes_.tolist(), axes, ax)

@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from zoglog.estimators import Encoding, Features, Floats
-from zoglog.estimators.features import cell_text, is_missing
 from zoglog.explanation import Explanation
+from zoglog.sentences import figure
 from zoglog.terms import Term
+from zoglog.values import is_missing, label
 
-__all__ = ["Split", "contribution_story"]
+__all__ = ["Split", "explain_lead"]
 
 _SHOWN = 12
 
@@ -24,7 +25,7 @@ class Split(NamedTuple):
     reference: Floats
 
 
-def contribution_story(
+def explain_lead(
     target: str,
     winner: Any,
     rival: Any,
@@ -47,9 +48,9 @@ def contribution_story(
         name, amount, code = features.names[at], float(amounts[at]), features.code(at, cells[at])
         value = features.value(at, code)
         data = {"feature": name, "value": value, "amount": amount}
-        text = f"{name} = {value:.6g}" if isinstance(value, float) else f"{name} = {value}"
+        text = f"{name} = {figure(value, digits=6)}"
         if value is None:
-            unseen = f"{name} = {cell_text(cells[at])}, which training never saw,"
+            unseen = f"{name} = {label(cells[at])}, which training never saw,"
             text = f"{name}, which is missing," if is_missing(cells[at]) else unseen
         columns = np.flatnonzero(encoding.owner == at)
         text += f" {effect(amount)}"

@@ -1,7 +1,6 @@
 """The multilayer perceptron."""
 
 import math
-import numbers
 import warnings
 from collections.abc import Sequence
 from typing import Any, Self
@@ -9,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import clone
 
+from zoglog.arguments import choice, generator, number, positive, whole
 from zoglog.errors import InputError, LimitError
 from zoglog.estimators import Array, Floats, Ints, all_or_nothing
 from zoglog.neural.base import NeuralClassifier, NotConvergedWarning, softmax
@@ -94,27 +94,26 @@ class MultilayerPerceptron(NeuralClassifier):
         self.random_state = random_state
 
     def _check_parameters(self) -> None:
-        self._check_choice("activation", tuple(ACTIVATIONS))
-        self._check_choice("solver", ("adam", "sgd"))
-        self._check_choice("standardize", (True, False))
-        self._check_number("momentum", 0, 0.999)
-        self._check_number("alpha", 0)
-        self._check_number("tol", 0)
-        self._check_number("batch_size", 1, whole=True)
-        self._check_number("max_iter", 1, whole=True)
+        choice("activation", self.activation, tuple(ACTIVATIONS))
+        choice("solver", self.solver, ("adam", "sgd"))
+        choice("standardize", self.standardize, (True, False))
+        number("momentum", self.momentum, 0, 0.999)
+        number("alpha", self.alpha)
+        number("tol", self.tol)
+        whole("batch_size", self.batch_size, 1)
+        whole("max_iter", self.max_iter, 1)
         if self.learning_rate is not None:
-            self._check_positive("learning_rate")
+            positive("learning_rate", self.learning_rate)
         if self.n_iter_no_change is not None:
-            self._check_number("n_iter_no_change", 1, whole=True)
+            whole("n_iter_no_change", self.n_iter_no_change, 1)
         if self.validation_fraction is not None:
-            self._check_number("validation_fraction", 0, 0.5)
+            number("validation_fraction", self.validation_fraction, 0, 0.5)
 
     def _start(self, inputs: Floats, rng: np.random.Generator) -> None:
         given: Any = self.hidden_layer_sizes
-        hidden = list(given) if np.iterable(given) else [given]
-        if not all(isinstance(size, numbers.Integral) and int(size) > 0 for size in hidden):
-            raise InputError(f"hidden_layer_sizes must be whole numbers from 1, not {given!r}.")
-        self.sizes_ = [inputs.shape[1], *map(int, hidden), len(self.classes_)]
+        sizes = given if np.iterable(given) else [given]
+        hidden = [whole("Each of hidden_layer_sizes", size, 1) for size in sizes]
+        self.sizes_ = [inputs.shape[1], *hidden, len(self.classes_)]
         if (count := weight_count(self.sizes_)) > MAX_WEIGHTS:
             raise LimitError(f"The network has {count:,} weights; the limit is {MAX_WEIGHTS:,}.")
         self.weights_ = rng.uniform(-1, 1, count)
@@ -134,7 +133,7 @@ class MultilayerPerceptron(NeuralClassifier):
     def fit(self, X: Any, y: Any) -> Self:
         """Train from random weights until progress ends or `max_iter` is spent."""
         self._check_parameters()
-        rng = self._generator()
+        rng = generator(self.random_state)
         inputs, classes, _ = self._begin(X, y, None, self.standardize)
         self._start(inputs, rng)
         rows, (kept, held) = _with_ones(inputs, np.float32), self._hold_out(classes, rng)
@@ -164,7 +163,7 @@ class MultilayerPerceptron(NeuralClassifier):
             inputs, positions = self._batch(X, y, classes)
         else:
             inputs, positions, _ = self._begin(X, y, classes, self.standardize)
-            self._start(inputs, self._generator())
+            self._start(inputs, generator(self.random_state))
         network, self.moments_ = self._network(np.float32), self.moments_.copy()
         loss = self._epoch(
             network, _with_ones(inputs, np.float32), positions, np.arange(len(inputs))
@@ -216,7 +215,7 @@ class MultilayerPerceptron(NeuralClassifier):
         It is taken in double precision, at the fitted weights or else the first ones, over up to
         100 weights of each layer. A right gradient gives less than about 1e-5.
         """
-        rng, model = self._generator(), self
+        rng, model = generator(self.random_state), self
         self._check_parameters()
         if hasattr(self, "weights_"):
             inputs, classes = self._batch(X, y, None)

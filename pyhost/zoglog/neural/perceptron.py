@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from sklearn.utils.metaestimators import available_if
 
+from zoglog.arguments import choice, generator, number, positive, whole
 from zoglog.errors import InputError, LimitError
 from zoglog.estimators import Floats, Ints, all_or_nothing, input_errors
 from zoglog.neural.base import NeuralClassifier, NotConvergedWarning, softmax
@@ -92,13 +93,13 @@ class Perceptron(NeuralClassifier):
         self.random_state = random_state
 
     def _check_parameters(self) -> None:
-        self._check_choice("rule", ("sign", "sigmoid"))
-        self._check_positive("learning_rate")
-        self._check_positive("slope")
-        self._check_number("max_iter", 1, whole=True)
-        self._check_number("tol", 0)
+        choice("rule", self.rule, ("sign", "sigmoid"))
+        positive("learning_rate", self.learning_rate)
+        positive("slope", self.slope)
+        whole("max_iter", self.max_iter, 1)
+        number("tol", self.tol)
         for name in ("standardize", "shuffle", "trace"):
-            self._check_choice(name, (None, True, False))
+            choice(name, getattr(self, name), (None, True, False))
 
     def _switch(self, value: bool | None) -> bool:
         return self.initial_weights is None if value is None else bool(value)
@@ -107,7 +108,7 @@ class Perceptron(NeuralClassifier):
     def fit(self, X: Any, y: Any) -> Self:
         """Train until the classes are separated or `max_iter` is spent, and keep the best."""
         self._check_parameters()
-        rng = self._generator() if self._switch(self.shuffle) else None
+        rng = generator(self.random_state) if self._switch(self.shuffle) else None
         inputs, classes, rows = self._begin(X, y, None, self._switch(self.standardize), rng)
         self._start()
         self._train(inputs, classes, rows, self.max_iter, rng, keep_best=True)

@@ -1,25 +1,21 @@
 """Plots of a classifier's boundary and of its loss."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
 
 from zoglog.estimators import Floats
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-__all__ = ["plot_boundary", "plot_loss"]
+from zoglog.estimators.charts import axes
 
 _GRID = 200
 
 
-def plot_loss(losses: Sequence[float], name: str, ax: "Axes | None") -> "Axes":
+def plot_loss(losses: Sequence[float], name: str, ax: Axes | None) -> Axes:
     """Plot a loss against the epoch."""
-    from matplotlib.ticker import MaxNLocator
-
-    ax = _axes(ax)
+    ax = axes(ax)
     ax.plot(range(1, len(losses) + 1), losses, marker="." if len(losses) < 50 else None)
     ax.xaxis.set_major_locator(
         MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True, min_n_ticks=1)
@@ -33,11 +29,11 @@ def plot_boundary(
     inputs: Floats,
     positions: Any,
     labels: Sequence[Any],
-    axes: Mapping[str, int],
-    ax: "Axes | None",
-) -> "Axes":
+    features: Mapping[str, int],
+    ax: Axes | None,
+) -> Axes:
     """Shade where each class scores highest over two columns of `inputs`, and mark the rows."""
-    ax, columns = _axes(ax), list(axes.values())
+    ax, columns = axes(ax), list(features.values())
     points = inputs[:, columns]
     margins = np.where(np.ptp(points, axis=0) > 0, 0.15 * np.ptp(points, axis=0), 1.0)
     across, up = np.linspace(points.min(axis=0) - margins, points.max(axis=0) + margins, _GRID).T
@@ -54,15 +50,7 @@ def plot_boundary(
         here = points[positions == at].T
         marks.append(ax.scatter(*here, color=f"C{at}", marker="os^D"[at % 4], ec="white", zorder=2))
     legend = ax.legend(marks, list(map(str, labels)), loc="upper left", bbox_to_anchor=(1, 1))
-    first, second = axes
+    first, second = features
     for text in (*legend.get_texts(), ax.set_xlabel(first), ax.set_ylabel(second)):
         text.set_parse_math(False)
-    return ax
-
-
-def _axes(ax: "Axes | None") -> "Axes":
-    if ax is None:
-        from matplotlib import pyplot
-
-        _, ax = pyplot.subplots(figsize=(5.5, 4), layout="constrained")
     return ax

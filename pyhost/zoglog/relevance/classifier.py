@@ -1,24 +1,25 @@
 """A classifier that first finds which attributes matter, and then ignores the others."""
 
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from itertools import pairwise
 from math import comb
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import ClassifierMixin
 from sklearn.tree import DecisionTreeClassifier
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d
 
+from zoglog.arguments import whole
 from zoglog.errors import InputError, LimitError
+from zoglog.estimators import Array, Encoding, Features, Floats, TableEstimator, all_or_nothing
+from zoglog.estimators.inputs import cell_array
 from zoglog.explanation import Explanation
+from zoglog.relevance.citations import cited_row, described, equations, json_cell
 from zoglog.relevance.determination import Determination, claim
-from zoglog.relevance.features import Attribute, encode
 from zoglog.relevance.question import Coded, Question
 from zoglog.relevance.search import find
-from zoglog.relevance.wording import cited_row, counted, described, equations, listed, plain
+from zoglog.sentences import counted, listed
 from zoglog.tables import Table, read_table
 from zoglog.tables.table import Name, column_names
 from zoglog.terms import Term
@@ -28,10 +29,11 @@ __all__ = ["RelevanceClassifier"]
 _MOST_SETS = 5_000_000  # of one size, in a search that the user has not bounded
 _MOST_RIVALS = 1000  # where more sets of one size fit, the data cannot choose among them
 _CITED_ROWS = 3
-_RELATIONS = {"is": "=", "is not": "\\=", "is above": ">", "is at most": "=<"}
+_RELATIONS = {"is": "=", "is not": "\\=", "is above": ">", "is at most": "=<", "is like": "like"}
+_LARGEST = 1e30  # scikit-learn's trees sum their input as float32
 
 
-class RelevanceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class RelevanceClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
     """Learns from the smallest convincing determination of the class.
 
     A row whose relevant values were seen in training gets the class seen with them. Any other
@@ -46,10 +48,10 @@ class RelevanceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         random_state: The seed with which the tree breaks ties.
 
     Attributes:
-        determination_: The `Determination` in use, or None.
         attributes_: The names of the columns in use.
-        tree_: The fitted decision tree.
         classes_: The class labels.
+        cases_: The training rows' cells in those columns, coded.
+        solutions_: Each training row's index into `classes_`.
     """
 
     def __init__(
@@ -67,66 +69,112 @@ class RelevanceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = tags.input_tags.string = True
+        tags.input_tags.string = True
         return tags
 
+    def _features(self, table: Table) -> Features:
+        # Codes may mix numbers and text, and account numbers may be longer than a float is.
+        numbers = filter(table.is_numeric, table.names)
+        long = [name for name in numbers if _rounded(table, name)]
+        return Features.of(table, labels=long)
+
+    @all_or_nothing
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from a table of any kind. `y` holds the classes, or names their column in `X`."""
         table, named = _table(X)
-        self._trained_on = table.names
-        if isinstance(y, str):
-            target = table.name(y)
-            y = table.column(target)
-            table = table.select([name for name in table.names if name != target])
-        else:
-            target = column_names([*table.names, getattr(y, "name", None) or "class"])[-1]
-        self.classes_, classes = _classes(y, table)
-        self.n_features_in_ = len(table.names)
-        self.__dict__.pop("feature_names_in_", None)
-        if named:
-            self.feature_names_in_ = np.array(table.names, object)
-        whole = table.with_column(target, self.classes_[classes].tolist())
-        question = Question(Coded(whole, "equal"), target, self.max_error)
+        coded, labels = self._training(table, y)
+        if not named:
+            del self.feature_names_in_
+        self.classes_, self.solutions_ = np.unique(labels, return_inverse=True)
+        names = self.features_.names
         if self.attributes is None:
-            found = self._search(question)
+            columns = [*coded.T, self.solutions_]
+            found = self._search(
+                read_table(dict(zip(self._beside_target(names), columns, strict=True)))
+            )
         else:
-            found = claim(question, table.select(self.attributes).names)
-        self.determination_ = found
-        self.attributes_ = table.names if found is None else tuple(found)
-        self._places = [table.names.index(name) for name in self.attributes_]
-        self._attributes = [Attribute(table, name) for name in self.attributes_]
-        self._cited = whole.select([*self.attributes_, target])
-        keys, features = encode(self._attributes, table, self.attributes_)
-        self.tree_ = DecisionTreeClassifier(criterion="entropy", random_state=self.random_state)
-        self._leaves = self.tree_.fit(features, classes).apply(features)
-        self._keys, self._groups = np.unique(keys, return_inverse=True)
-        self._classes = classes
-        self._counts = np.zeros((len(self._keys), len(self.classes_)), np.int32)
-        np.add.at(self._counts, (self._groups, classes), 1)
+            found = table.select(names).select(self.attributes).names
+        self.determined_, self.seed_ = found is not None, self._seed()
+        self.attributes_ = tuple(names if found is None else found)
+        self.cases_ = coded[:, list(map(names.index, self.attributes_))]
+        self._restore()
         return self
 
-    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+    def _restore(self) -> None:
+        self.__dict__.pop("_cited", None)
+        self.attributes_ = tuple(self.attributes_)
+        self._places = list(map(self.features_.names.index, self.attributes_))
+        self._relevant = self.features_.select(self._places)
+        self._encoding = Encoding.for_trees(self._relevant)
+        inputs = self._tree_inputs(self.cases_)
+        self._tree = DecisionTreeClassifier(criterion="entropy", random_state=self.seed_)
+        self._leaves = self._tree.fit(inputs, self.solutions_).apply(inputs)
+        self._determination = None
+        if self.determined_:
+            question = self._question(self._cited)
+            self._determination = claim(question, self.attributes_)
+            self._keys, self._groups = np.unique(_keys(self.cases_), return_inverse=True)
+            self._counts = np.zeros((len(self._keys), len(self.classes_)), np.int32)
+            np.add.at(self._counts, (self._groups, self.solutions_), 1)
+
+    @property
+    def determination_(self) -> Determination | None:
+        """The determination in use, if there is one."""
+        self._fitted()
+        return self._determination
+
+    @property
+    def tree_(self) -> DecisionTreeClassifier:
+        """The decision tree. A model file holds its rows and its seed, and it is grown again."""
+        self._fitted()
+        return self._tree
+
+    @cached_property
+    def _cited(self) -> Table:
+        """The training rows, as an explanation cites them."""
+        table = Table([], [], self.row_numbers_.tolist(), self.origin_)
+        for at, name in enumerate(self.attributes_):
+            codes, rows = np.unique(self.cases_[:, at], return_inverse=True)
+            values = np.array([self._relevant.value(at, code) for code in codes.tolist()], object)
+            table = table.with_column(name, values[rows].tolist())
+        target = self._beside_target(self.features_.names)[-1]
+        return table.with_column(target, self.classes_[self.solutions_].tolist())
+
+    def _beside_target(self, names: list[str]) -> list[str]:
+        return column_names([*names, self.target_names_[0]])
+
+    def _question(self, table: Table) -> Question:
+        """Ask what determines the last column."""
+        question = Question(Coded(table, "equal"), table.names[-1], self.max_error)
+        question.candidates = self.n_features_in_
+        return question
+
+    def predict_proba(self, X: Any) -> Floats:
         """Return each class's share among the training rows that decide each row."""
-        group, features = self._look_up(self._relevant(X))
-        counts = self._counts[group]
-        shares: NDArray[np.float64] = counts / counts.sum(axis=1, keepdims=True)
-        if (new := group < 0).any():
-            shares[new] = self.tree_.predict_proba(features[new], check_input=False)
+        coded = self._relevant_columns(X)[1]
+        group = self._group(coded)
+        shares = np.empty((len(coded), len(self.classes_)))
+        if (seen := group >= 0).any():
+            counts = self._counts[group[seen]]
+            shares[seen] = counts / counts.sum(axis=1, keepdims=True)
+        if not seen.all():
+            inputs = self._tree_inputs(coded[~seen])
+            shares[~seen] = self._tree.predict_proba(inputs, check_input=False)
         return shares
 
-    def predict(self, X: Any) -> NDArray[Any]:
+    def predict(self, X: Any) -> Array:
         """Return each row's class. A table with names needs only the relevant columns."""
         best = self.predict_proba(X).argmax(axis=1)
-        labels: NDArray[Any] = self.classes_[best]
+        labels: Array = self.classes_[best]
         return labels
 
     def explain(self, row: Any) -> Explanation:
         """Explain the class of one row, given as a dict, a sequence or a table of one row."""
-        table = self._relevant(_one_row(row))
+        table, coded = self._relevant_columns(_one_row(row))
         if len(table) != 1:
             raise InputError(f"explain takes one row, but got {len(table):,}.")
-        cells = list(zip(self.attributes_, table.row(0), strict=True))
-        (group,), features = self._look_up(table)
+        values = self._relevant.shown(table.row(0))
+        cells, (group,) = values.items(), self._group(coded)
         steps = [] if self.determination_ is None else [self.determination_.explain(examples=2)]
         if steps and not steps[0].holds:  # the user's own claim, which is a premise here
             steps[0].holds, steps[0].text = True, f"Taken as relevant, although {steps[0].text}"
@@ -134,14 +182,15 @@ class RelevanceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             like = np.flatnonzero(self._groups == group)
             basis = f"where {described(cells)}" if cells else "in all"
         else:
-            like = np.flatnonzero(self._leaves == self.tree_.apply(features)[0])
-            tests = self._tests(features, table.row(0))
+            inputs = self._tree_inputs(coded)
+            like = np.flatnonzero(self._leaves == self._tree.apply(inputs)[0])
+            tests = self._tests(inputs, values)
             basis = f"where {listed([test.text or '' for test in tests])}" if tests else "in all"
             steps += tests
-        best = np.bincount(self._classes[like]).argmax()
-        agreeing = like[self._classes[like] == best]
+        best = np.bincount(self.solutions_[like]).argmax()
+        agreeing = like[self.solutions_[like] == best]
         steps += [cited_row(self._cited, row) for row in agreeing[:_CITED_ROWS].tolist()]
-        label, target = plain(self.classes_[best]), self._cited.names[-1]
+        label, target = json_cell(self.classes_[best]), self._cited.names[-1]
         known = counted(len(like), "known case")
         text = f"{target} is {label}, as in {len(agreeing):,} of {known} {basis}"
         data = {
@@ -154,15 +203,14 @@ class RelevanceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         goal = str(Term("classified", equations(cells), label))
         return Explanation(goal, "model", steps, data=data, text=text)
 
-    def _search(self, question: Question) -> Determination | None:
+    def _search(self, table: Table) -> tuple[str, ...] | None:
         """Return the least likely to be chance among the smallest convincing determinations."""
-        columns = self.n_features_in_
-        if self.max_size is not None and self.max_size < 0:
-            raise InputError(f"max_size cannot be negative, but is {self.max_size}.")
+        question, columns = self._question(table), self.n_features_in_
+        most = columns if self.max_size is None else whole("max_size", self.max_size)
         if not claim(question, question.coded.names[:-1]):
             return None
         smaller = 0
-        for size in range(min(columns, columns if self.max_size is None else self.max_size) + 1):
+        for size in range(min(columns, most) + 1):
             if self.max_size is None and comb(columns, size) > _MOST_SETS:
                 break
             try:
@@ -174,54 +222,78 @@ class RelevanceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             smaller = len(found)
         return None
 
-    def _relevant(self, X: Any) -> Table:
-        """Return the relevant columns: by name if both tables have names, else by position."""
-        check_is_fitted(self, "tree_")
+    def _relevant_columns(self, X: Any) -> tuple[Table, Floats]:
+        """Return them as given, and coded: by name if both tables have names, else by position."""
+        features = self._fitted()
         table, named = _table(X)
-        if named and (hasattr(self, "feature_names_in_") or {*self.attributes_} <= {*table.names}):
-            return table.select(self.attributes_)
-        if table.names == self._trained_on:  # the class is there too, as it was in training
-            return table.select(self.attributes_)
-        if len(table.names) != self.n_features_in_:
-            raise InputError(
-                f"X has {len(table.names)} features, but {type(self).__name__} is expecting "
-                f"{self.n_features_in_} features as input."
-            )
-        return table.select([table.names[place] for place in self._places])
+        by_name = named and (
+            hasattr(self, "feature_names_in_") or {*self.attributes_} <= {*table.names}
+        )
+        if by_name or {*table.names} == {*features.names, *self.target_names_}:
+            table = table.select(self.attributes_)
+        else:
+            self._check_width(len(table.names))
+            table = table.select([table.names[place] for place in self._places])
+        return table, self._relevant.matrix(table, by_name=False)
 
-    def _look_up(self, table: Table) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
-        """Return each row's group of training rows, or -1, and its input for the tree."""
-        keys, features = encode(self._attributes, table, table.names)
+    def _group(self, coded: Floats) -> Array:
+        """Return each row's group of training rows, or -1 if its values were never seen."""
+        if not self.determined_:
+            return np.full(len(coded), -1)
+        keys = _keys(coded)
         group = np.searchsorted(self._keys, keys).clip(max=len(self._keys) - 1)
-        seen = (self._keys[group] == keys) & (self.determination_ is not None)
-        return np.where(seen, group, -1), features
+        return np.where(self._keys[group] == keys, group, -1)
 
-    def _tests(self, features: NDArray[np.float32], values: tuple[Any, ...]) -> list[Explanation]:
+    def _tree_inputs(self, coded: Floats) -> Array:
+        inputs = self._encoding(coded) if self.attributes_ else np.zeros((len(coded), 1))
+        return inputs.clip(-_LARGEST, _LARGEST).astype(np.float32)
+
+    def _tests(self, inputs: Array, values: dict[str, Any]) -> list[Explanation]:
         """Return the tests on a row's way through the tree, and the tightest of each kind."""
-        tree, path = self.tree_.tree_, self.tree_.decision_path(features).indices
-        owners = [(i, f) for i, each in enumerate(self._attributes) for f in range(each.width)]
+        tree, path = self._tree.tree_, self._tree.decision_path(inputs).indices
         tests: dict[tuple[Any, ...], Explanation] = {}
         for node, child in pairwise(path):
-            place, feature = owners[tree.feature[node]]
-            name, above = self.attributes_[place], child == tree.children_right[node]
-            relation, value = self._attributes[place].test(
-                feature, tree.threshold[node], above, values[place]
-            )
+            column, above = tree.feature[node], child == tree.children_right[node]
+            at, level = self._encoding.owner[column], self._encoding.level[column]
+            name = self.attributes_[at]
+            if level >= 0:
+                relation, value = "is" if above else "is not", self._relevant.value(at, level)
+            elif values[name] is None:
+                relation, value = "is", None
+            elif self._relevant.levels[at] or tree.threshold[node] >= _LARGEST:
+                relation, value = "is like", values[name]
+            else:
+                relation = "is above" if above else "is at most"
+                value = self._relevant.value(at, float(f"{tree.threshold[node]:.7g}"))
             if relation == "is":
                 tests = {key: test for key, test in tests.items() if key[0] != name}
             tests[name, relation, value if relation == "is not" else None] = Explanation(
-                str(Term(_RELATIONS[relation], name, plain(value))),
+                str(Term(_RELATIONS[relation], name, value)),
                 "model",
-                data={"attribute": name, "value": plain(values[place])},
+                data={"attribute": name, "value": values[name]},
                 text=f"{name} {relation} {'missing' if value is None else value}",
             )
         return list(tests.values())
 
 
+def _rounded(table: Table, name: str) -> bool:
+    """Tell whether a column has whole numbers that a float cannot hold."""
+    rows = np.flatnonzero(abs(table.numbers(name)) >= 2**53).tolist()
+    cells = table.column(name) if rows else []
+    return any(float(cells[row]) != cells[row] for row in rows)
+
+
+def _keys(coded: Floats) -> Array:
+    """Return each row as one value that can be sorted. Missing cells are equal, as are ±0."""
+    cells = np.zeros((len(coded), coded.shape[1] + 1))
+    cells[:, 1:] += np.where(np.isnan(coded), np.inf, coded)
+    return cells.view(f"V{cells.itemsize * cells.shape[1]}").ravel()
+
+
 def _table(X: Any) -> tuple[Table, bool]:
     """Read the input, and tell whether its columns have names of their own."""
     if hasattr(X, "toarray") or (hasattr(X, "__array__") and not hasattr(X, "columns")):
-        X = _checked(check_array, X, dtype=None, ensure_all_finite=False)
+        X = cell_array(X)
     table = read_table(X)
     places = range(len(table.names))
     unnamed = list(table.names) in ([f"c{i + 1}" for i in places], [str(i) for i in places])
@@ -234,29 +306,3 @@ def _one_row(row: Any) -> Any:
         return row.to_frame().T.infer_objects()
     is_table = isinstance(row, Table) or hasattr(row, "columns") or getattr(row, "ndim", 1) == 2
     return row if is_table else [row]
-
-
-def _classes(y: Any, table: Table) -> tuple[NDArray[Any], NDArray[np.intp]]:
-    """Return the distinct labels, and each row's index among them."""
-    if y is None:
-        raise InputError("RelevanceClassifier requires y to be passed, but the target y is None.")
-    labels = _checked(column_or_1d, y, warn=True)
-    if len(labels) != len(table) or not len(table) or not table.names:
-        raise InputError(
-            f"Cannot learn from {counted(len(table), 'row')} of "
-            f"{counted(len(table.names), 'attribute')} with {counted(len(labels), 'label')}."
-        )
-    if labels.dtype.kind in "Of":
-        values = read_table({"y": labels}).column("y")
-        if None in values:
-            raise InputError(f"The class of {table.source(values.index(None))} is missing (NaN).")
-    _checked(check_classification_targets, labels)
-    return np.unique(labels, return_inverse=True)
-
-
-def _checked(check: Any, *arguments: Any, **options: Any) -> Any:
-    """Run one of scikit-learn's checks, so that what it refuses is a `ZoglogError`."""
-    try:
-        return check(*arguments, **options)
-    except (TypeError, ValueError) as error:
-        raise InputError(str(error)) from None

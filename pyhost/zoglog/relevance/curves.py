@@ -4,9 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from sklearn.base import clone
 
+from zoglog.arguments import Seed, generator
 from zoglog.errors import InputError
+from zoglog.estimators.charts import axes
+from zoglog.estimators.inputs import rows_of
 from zoglog.relevance.classifier import RelevanceClassifier
 from zoglog.tables import read_table
 from zoglog.tables.table import Name
@@ -21,9 +25,9 @@ def plot_learning_curves(
     *,
     model: RelevanceClassifier | None = None,
     repeats: int = 10,
-    random_state: int = 0,
-    ax: Any = None,
-) -> Any:
+    random_state: Seed = 0,
+    ax: Axes | None = None,
+) -> Axes:
     """Plot held-out accuracy by training size, for the classifier and for a plain tree.
 
     Each of `repeats` shuffles holds out a third of the rows, and at most 1,000. The plain tree
@@ -46,22 +50,17 @@ def plot_learning_curves(
         )
     model = RelevanceClassifier() if model is None else model
     learners = {"relevance, then a tree": model, "plain tree": RelevanceClassifier(max_size=0)}
-    rows, truth = table.rows(), np.array(table.column(target))
     scores = np.zeros((len(learners), repeats, len(sizes)))
-    generator = np.random.default_rng(random_state)
+    rng = generator(random_state)
     for repeat in range(repeats):
-        order = generator.permutation(len(rows))
-        test = read_table([rows[i] for i in order[:held]], header=table.names)
-        test = test.select([name for name in table.names if name != target])
+        drawn = rows_of(table, rng.permutation(len(table))[: held + max(sizes)].tolist())
+        test = rows_of(drawn, range(held))
         for step, size in enumerate(sizes):
-            train = read_table([rows[i] for i in order[held : held + size]], header=table.names)
+            train = rows_of(drawn, range(held, held + size))
             for place, learner in enumerate(learners.values()):
                 fitted = clone(learner).fit(train, target)
-                scores[place, repeat, step] = fitted.score(test, truth[order[:held]])
-    if ax is None:
-        import matplotlib.pyplot as plt
-
-        ax = plt.subplots(figsize=(6.4, 3.8), layout="constrained")[1]
+                scores[place, repeat, step] = fitted.score(test, test.column(target))
+    ax = axes(ax)
     for label, runs in zip(learners, scores, strict=True):
         (line,) = ax.plot(sizes, runs.mean(axis=0), marker="o", label=label)
         low, high = np.percentile(runs, [25, 75], axis=0)

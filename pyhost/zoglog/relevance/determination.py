@@ -9,9 +9,10 @@ import numpy as np
 from zoglog.errors import InputError
 from zoglog.explanation import Explanation
 from zoglog.progress import Progress
+from zoglog.relevance.citations import cited_row
 from zoglog.relevance.evidence import Evidence
 from zoglog.relevance.question import Coded, Nulls, Question
-from zoglog.relevance.wording import cited_row, counted, listed, percent
+from zoglog.sentences import counted, listed, percent
 from zoglog.tables import read_table
 from zoglog.tables.table import Name
 from zoglog.terms import Term

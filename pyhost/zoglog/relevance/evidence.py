@@ -79,7 +79,7 @@ class Evidence:
     @property
     def convincing(self) -> bool:
         """Whether chance is ruled out, given how many sets of this size could have been tried."""
-        tried = comb(len(self._question.coded.names) - 1, self._size)
+        tried = comb(self._question.candidates, self._size)
         return self.log_chance + log(tried) < log(LEVEL)
 
     def _first_rows(self, among: Indices) -> Indices:

@@ -7,6 +7,7 @@ from typing import Literal, get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from zoglog.arguments import choice, number
 from zoglog.errors import InputError
 from zoglog.tables import Table
 
@@ -18,10 +19,8 @@ class Coded:
     """A table's cells as codes below its number of rows. Two cells agree if their codes do."""
 
     def __init__(self, table: Table, nulls: Nulls) -> None:
-        if nulls not in get_args(Nulls):
-            raise InputError(f"nulls is 'equal', 'distinct' or 'ignore', not {nulls!r}.")
         self.table = table
-        self.nulls = nulls
+        self.nulls = choice("nulls", nulls, get_args(Nulls))
         self.names = table.names
         self.index = {name: index for index, name in enumerate(table.names)}
         self.codes = np.empty((len(table.names), len(table)), np.int32)
@@ -37,14 +36,13 @@ class Question:
     """What determines this column, with so many exceptions allowed?"""
 
     def __init__(self, coded: Coded, target: str, max_error: float) -> None:
-        if not 0 <= max_error < 1:
-            raise InputError(
-                f"max_error is a share of the rows, from 0 to below 1, not {max_error}."
-            )
+        self.max_error = number("max_error", max_error, 0, 1)
+        if max_error == 1:
+            raise InputError("max_error must be below 1, or every row could be an exception.")
         self.coded = coded
         self.target = target
         self.index = coded.index[target]
-        self.max_error = max_error
+        self.candidates = len(coded.names) - 1  # the columns that an answer was chosen from
 
     @property
     def target_codes(self) -> NDArray[np.int32]:

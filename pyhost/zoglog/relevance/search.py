@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from zoglog.errors import InputError, LimitError, TimeLimitError
+from zoglog.arguments import whole
+from zoglog.errors import LimitError, TimeLimitError
 from zoglog.progress import Progress
 from zoglog.relevance.determination import Determination
 from zoglog.relevance.question import Coded, Nulls, Question
@@ -104,11 +105,9 @@ def find(
     """Run the search kernel to its end, giving it room whenever it pauses for want of it."""
     from zoglog.relevance.search_kernels import DEPTH, ENTERING, FOUND, NEEDS, search
 
-    if max_size is not None and max_size < 0:
-        raise InputError(f"max_size cannot be negative, but is {max_size}.")
     codes, target = question.coded.codes, question.target_codes
     columns = len(codes)
-    deepest = columns - 1 if max_size is None else min(max_size, columns - 1)
+    deepest = columns - 1 if max_size is None else min(whole("max_size", max_size), columns - 1)
     state = np.zeros(5, np.int64)
     state[ENTERING] = 1
     chosen = np.zeros(deepest, np.int32)

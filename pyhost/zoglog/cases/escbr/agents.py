@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from zoglog.arguments import choice, whole
 from zoglog.cases.escbr.estimator import ESCBR, algorithm_name
-from zoglog.errors import InputError
 from zoglog.estimators import Array
 
 if TYPE_CHECKING:
@@ -49,10 +49,9 @@ class ESCBRAgents(ESCBR):
         """Draw the vector over "retrievers" or "generators" of one agent, or the mean of all."""
         from zoglog.cases.plots import evolution
 
-        if of not in Evolution._fields:
-            raise InputError(f"of must be 'retrievers' or 'generators', but is {of!r}.")
-        if agent is not None and agent not in range(self.n_processes):
-            raise InputError(f"agent must be from 0 to {self.n_processes - 1}, but is {agent!r}.")
+        choice("of", of, Evolution._fields)
+        if agent is not None:
+            whole("agent", agent, 0, self.n_processes - 1)
         history = getattr(self.evolution(row), of)
         names = [algorithm_name(one).replace("_", " ") for one in getattr(self, of)]
         if agent is None:

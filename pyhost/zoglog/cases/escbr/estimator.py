@@ -8,16 +8,18 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
+from zoglog.arguments import choice, number, whole
 from zoglog.cases.base import CaseEstimator, Scale
-from zoglog.cases.citations import counted, described, figure, folded, precedent, step
+from zoglog.cases.citations import described, heaviest_first, precedent, step
 from zoglog.cases.escbr import search_kernels as kernels
 from zoglog.cases.escbr.generator_kernels import DISTANCE_FLOOR, GENERATORS, PCA
 from zoglog.cases.escbr.retrievers import RETRIEVERS, CaseIndex, Clustering, Retriever
 from zoglog.cases.escbr.search_kernels import Search
 from zoglog.cases.random_kernels import stream
-from zoglog.errors import InputError, suggestion
+from zoglog.errors import InputError
 from zoglog.estimators import Array, all_or_nothing, input_errors
 from zoglog.explanation import Explanation
+from zoglog.sentences import counted, figure
 from zoglog.terms import Term
 
 __all__ = ["ESCBR", "GENERATORS", "Neighbours"]
@@ -109,18 +111,17 @@ class ESCBR(CaseEstimator):
         return tags
 
     def _check_params(self) -> None:
-        self._check_number("n_iterations", 1, 1_000_000, whole=True)
-        self._check_number("n_processes", 2, 100_000, whole=True)
-        self._check_number("n_local", 1, 1000, whole=True)
-        self._check_number("n_global", 1, 1000, whole=True)
-        self._check_number("drift", 0)
+        whole("n_iterations", self.n_iterations, 1, 1_000_000)
+        whole("n_processes", self.n_processes, 2, 100_000)
+        whole("n_local", self.n_local, 1, 1000)
+        whole("n_global", self.n_global, 1, 1000)
+        number("drift", self.drift)
         for name, known in (("retrievers", RETRIEVERS), ("generators", GENERATORS)):
             if not isinstance(chosen := getattr(self, name), list | tuple) or not chosen:
                 raise InputError(f"{name} must be a list of names or functions, not {chosen!r}.")
             for one in chosen:
-                if not callable(one) and one not in known:
-                    hint = suggestion(one, known) or f" They are {', '.join(known)}."
-                    raise InputError(f"{one!r} is none of the {name}.{hint}")
+                if not callable(one):
+                    choice(f"Each of the {name}", one, known)
         if self.objective is not None and not callable(self.objective):
             raise InputError(f"objective must be a function or None, not {self.objective!r}.")
 
@@ -313,7 +314,7 @@ class ESCBR(CaseEstimator):
             f"The estimate is {worded(solution)}, which agrees best with "
             f"{counted(len(cited), 'similar case')}.",
             found,
-            *chain(*folded(cited)),
+            *chain(*heaviest_first(cited)),
             query=self.features_.values(coded),
             prediction=plain(solution),
         )
