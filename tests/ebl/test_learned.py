@@ -145,7 +145,7 @@ def test_forget_drops_rules_that_did_not_fire_in_the_last_queries():
     assert kb.forget(unused_for=5) == 1
     assert [(rule.hits, "heavy" in rule.text) for rule in kb.learned] == [(4, True)]
     assert sizes(kb, "pen") == ["light"]
-    with pytest.raises(InputError, match="0 or more"):
+    with pytest.raises(InputError, match="at least 0"):
         kb.forget(unused_for=-1)
 
 

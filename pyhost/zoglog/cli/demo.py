@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from zoglog.cli.common import json_option, output_option, show
+from zoglog.cli.common import json_option, output_option
+from zoglog.cli.output import show
 from zoglog.explanation import Explanation
 from zoglog.files import bundled
 

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from zoglog.cli.common import json_option, output_option, show, show_explanation
-from zoglog.cli.rules import json_value, with_rules
+from zoglog.cli.common import json_option, output_option
+from zoglog.cli.output import finish, json_value, show, show_explanation
+from zoglog.cli.rules import with_rules
 from zoglog.errors import InputError
 from zoglog.terms import Term, term_text
 
@@ -59,7 +60,7 @@ def derive(
     if why is not None:
         explanation = closure.why(why)
         show_explanation(explanation, as_json, output)
-        raise SystemExit(0 if explanation.holds else 1)
+        finish(explanation.holds)
     counts = {name: closure.count(name) for name in _chosen(closure, names)}
     if output is not None:
         if len(counts) != 1:
@@ -72,7 +73,7 @@ def derive(
         _show_trace(closure, as_json)
     else:
         _show_facts(closure, list(counts), as_json)
-    raise SystemExit(0 if any(counts.values()) else 1)
+    finish(any(counts.values()))
 
 
 def _chosen(closure: "Closure", names: tuple[str, ...]) -> list[str]:

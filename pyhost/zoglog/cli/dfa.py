@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from zoglog.cli.common import json_option, output_option, seed_option, show, show_explanation
+from zoglog.cli.common import FILE, json_option, output_option, seed_option
+from zoglog.cli.output import finish, show, show_explanation
 from zoglog.cli.tabular import table_options
 
 if TYPE_CHECKING:
@@ -15,7 +16,6 @@ if TYPE_CHECKING:
 
 __all__ = ["dfa"]
 
-_FILE = click.Path(dir_okay=False, path_type=Path)
 _MOST_LINES = 50
 _COLUMNS = {
     "case": "An event log's column of case ids.",
@@ -27,7 +27,7 @@ _COLUMNS = {
 }
 
 _Reader = Callable[..., "Sample"]
-model_argument = click.argument("model", type=_FILE)
+model_argument = click.argument("model", type=FILE)
 
 
 def _log_options(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -69,7 +69,7 @@ def dfa() -> None:
 
 
 @dfa.command()
-@click.argument("logs", type=_FILE)
+@click.argument("logs", type=FILE)
 @click.option(
     "--method",
     type=click.Choice(["edsm", "rpni", "gold", "k-testable"]),
@@ -116,7 +116,7 @@ def learn(
 
 @dfa.command()
 @model_argument
-@click.argument("logs", type=_FILE)
+@click.argument("logs", type=FILE)
 @output_option
 @json_option
 @_log_options
@@ -139,7 +139,7 @@ def check(model: Path, logs: Path, output: Path | None, as_json: bool, read: _Re
     passed = len(verdicts) - len(faults)
     data = {"runs": len(verdicts), "passed": passed, "failed": [v._asdict() for v in faults]}
     show(as_json, data, "\n".join([*lines, f"{passed:,} of {len(verdicts):,} runs pass."]))
-    raise SystemExit(bool(faults))
+    finish(not faults)
 
 
 @dfa.command()
@@ -156,7 +156,7 @@ def why(model: Path, word: tuple[str, ...], output: Path | None, as_json: bool) 
     symbols = split_words(list(word), machine.alphabet)[0] if len(word) == 1 else word
     explanation = machine.explain(symbols)
     show_explanation(explanation, as_json, output)
-    raise SystemExit(not explanation)
+    finish(explanation)
 
 
 @dfa.command()
@@ -189,7 +189,7 @@ def show_model(model: Path, minimize: bool, output: Path | None, as_json: bool) 
 
 @dfa.command()
 @model_argument
-@click.argument("other", type=_FILE)
+@click.argument("other", type=FILE)
 @json_option
 def compare(model: Path, other: Path, as_json: bool) -> None:
     """Say whether two models are equivalent, or give a shortest word on which they differ."""
@@ -206,7 +206,7 @@ def compare(model: Path, other: Path, as_json: bool) -> None:
             f"{path}: {m.explain(word).text}" for path, m in ((model, first), (other, second))
         ]
     show(as_json, {"equivalent": word is None, "counterexample": word}, "\n".join(lines))
-    raise SystemExit(word is not None)
+    finish(word is None)
 
 
 @dfa.command()
@@ -252,7 +252,7 @@ def game(model: Path, rounds: int, extra: int, seed: int, as_json: bool) -> None
     lines = [f"Each round has {results[0].words - extra:,} taught words and {extra:,} added."]
     lines += [f"{name} found the target in {n} of {rounds} rounds." for name, n in wins.items()]
     show(as_json, [result._asdict() for result in results], "\n".join(lines))
-    raise SystemExit(not all(result.won for result in results))
+    finish(all(result.won for result in results))
 
 
 def _deliver(machine: "Dfa | Mealy", output: Path | None, as_json: bool, lead: str = "") -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from zoglog.cli.common import show
-from zoglog.cli.rules import json_value
+from zoglog.cli.output import json_value
 from zoglog.knowledge import KnowledgeBase
 from zoglog.tables import Table, read_table, write_table
 from zoglog.tables.table import column_names

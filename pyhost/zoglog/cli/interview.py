@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from zoglog.cli.common import json_option, output_option, show
-from zoglog.cli.rules import json_value, with_rules
+from zoglog.cli.common import json_option, output_option
+from zoglog.cli.output import finish, json_value, note, show
+from zoglog.cli.rules import with_rules
 from zoglog.explanation.wording import one_line
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ class _Terminal:
         self.greeted = self.interrupted = False
 
     def say(self, text: str) -> None:
-        click.echo(_printable(text), err=True)
+        note(_printable(text))
 
     def line(self, prompt: str) -> str | None:
         if not self.greeted:
@@ -99,4 +100,4 @@ def interview(
         result.save_answers(saved)
     if output is not None:
         result.why.save(output)
-    sys.exit(not result)
+    finish(result)

@@ -1,13 +1,13 @@
 """``zoglog learn``."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from zoglog.cli.common import json_option, show
-from zoglog.cli.rules import with_rules
+from zoglog.cli.common import FILE, json_option
+from zoglog.cli.output import finish, show
+from zoglog.cli.rules import each_option, with_rules
 from zoglog.files import read_text
 
 if TYPE_CHECKING:
@@ -19,11 +19,7 @@ __all__ = ["learn"]
 @click.command()
 @with_rules
 @click.option("--goal", "goals", multiple=True, help="A past query. May be repeated.")
-@click.option(
-    "--each",
-    metavar="TABLE",
-    help="Run the goal for each row, whose columns bind the variables that they are named like.",
-)
+@each_option
 @click.option("--queries", metavar="FILE", help="A file of past queries, one on each line.")
 @click.option("--profile", is_flag=True, help="Only show where the time goes, and what to declare.")
 @click.option(
@@ -33,12 +29,7 @@ __all__ = ["learn"]
     show_default=True,
     help="Keep the rules that save time on held-out queries, or all.",
 )
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Save the rules to this file, if any are kept.",
-)
+@click.option("-o", "--output", type=FILE, help="Save the rules to this file, if any are kept.")
 @json_option
 def learn(
     kb: "KnowledgeBase",
@@ -63,7 +54,7 @@ def learn(
     if output is not None and kb.learned:
         kb.learned.save(output)
     show(as_json, report.to_dict(), str(report))
-    sys.exit(not report)
+    finish(report)
 
 
 def _examples(

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from zoglog.cli.common import json_option, output_option, show
+from zoglog.cli.common import FILE, json_option, output_option
+from zoglog.cli.output import ERROR, finish, note, show
 
 __all__ = ["cnf", "prove"]
 
@@ -70,17 +71,10 @@ def cnf(
     help="Stop after this long.",
 )
 @click.option("--quiet", "-q", is_flag=True, help="Leave out the refutation or the model.")
-@click.option(
-    "--verify",
-    "saved",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Do not search: check this saved refutation (.json).",
-)
+@click.option("--verify", "saved", type=FILE, help="Do not search: check this saved refutation.")
 @output_option
 @json_option
-@click.pass_context
 def prove(
-    context: click.Context,
     problem: str,
     given: tuple[str, ...],
     timeout: float,
@@ -110,7 +104,9 @@ def prove(
     show(as_json, as_json and verdict.to_dict(), verdict.summary if quiet else str(verdict))
     if output is not None:
         if verdict.proof is None:
-            click.echo(f"There is no refutation to write to {output}.", err=True)
+            note(f"There is no refutation to write to {output}.")
         else:
             verdict.proof.save(output)
-    context.exit(int(not verdict) if verdict.decided else 2)
+    if not verdict.decided:
+        raise SystemExit(ERROR)
+    finish(verdict)

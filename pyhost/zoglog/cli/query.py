@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from zoglog.cli.common import json_option, output_option, show, show_explanation
-from zoglog.cli.rules import json_value, with_rules
+from zoglog.cli.common import json_option, output_option
+from zoglog.cli.output import finish, json_value, show, show_explanation, show_table
+from zoglog.cli.rules import each_option, with_rules
+from zoglog.errors import VerificationError
 from zoglog.explanation import Explanation
 
 if TYPE_CHECKING:
@@ -17,17 +19,11 @@ if TYPE_CHECKING:
 
 __all__ = ["ask", "check", "repl", "verify", "why"]
 
-_each_option = click.option(
-    "--each",
-    metavar="TABLE",
-    help="Run the goal for each row, whose columns bind the variables that they are named like.",
-)
-
 
 @click.command()
 @with_rules
 @click.argument("goal")
-@_each_option
+@each_option
 @click.option("--limit", type=click.IntRange(min=1), help="Stop after this many answers.")
 @click.option("--count", is_flag=True, help="Print only the number of answers.")
 @output_option
@@ -52,7 +48,7 @@ def ask(
     if count and not limit:
         found = kb.count(goal)
         show(as_json, found, str(found))
-        sys.exit(not found)
+        finish(found)
     answers = kb.ask(goal)
     if not limit:
         length_hint(answers)  # says that every answer is wanted
@@ -63,24 +59,22 @@ def ask(
             sys.stdout.write(f"{answer}\n")
             found += 1
         sys.stdout.write("" if found else "false\n")
-        sys.exit(not found)
+        finish(found)
     rows = list(chosen)
     if output is not None:
-        from zoglog.tables import write_table
-
         cells = [tuple(row.values()) or (True,) for row in rows]
-        write_table(output, answers.names or ["holds"], cells)
+        show_table(answers.names or ["holds"], cells, False, output)
     if count:
         show(as_json, len(rows), str(len(rows)))
     elif as_json:
         show(as_json, json_value(rows), "")
-    sys.exit(not rows)
+    finish(rows)
 
 
 @click.command()
 @with_rules
 @click.argument("goal")
-@_each_option
+@each_option
 @output_option
 @json_option
 def why(
@@ -101,7 +95,7 @@ def why(
         sys.exit(explain_each(kb, goal, each, reading, output, as_json))
     explanation = kb.why(goal)
     show_explanation(explanation, as_json, output)
-    sys.exit(not explanation.holds)
+    finish(explanation.holds)
 
 
 @click.command()
@@ -110,13 +104,11 @@ def why(
 @json_option
 def verify(kb: "KnowledgeBase", reading: dict[str, Any], proof: str, as_json: bool) -> None:
     """Check that PROOF, saved by `why -o proof.json`, still follows."""
-    from zoglog.errors import VerificationError
-
     try:
         kb.verify(Explanation.read(proof))
     except VerificationError as error:
         show(as_json, {"verified": False, "reason": str(error)}, str(error))
-        sys.exit(1)
+        finish(False)
     show(as_json, {"verified": True}, "The proof is right.")
 
 
@@ -128,7 +120,7 @@ def check(kb: "KnowledgeBase", reading: dict[str, Any], as_json: bool) -> None:
     problems = kb.check()
     text = "\n".join(map(str, problems)) or "No problems found."
     show(as_json, [problem._asdict() for problem in problems], text)
-    sys.exit(bool(problems))
+    finish(not problems)
 
 
 @click.command()

@@ -8,9 +8,14 @@ import click
 
 from zoglog.cli.common import pairs
 from zoglog.cli.tabular import table_options
-from zoglog.terms import term_text
 
-__all__ = ["json_value", "with_rules"]
+__all__ = ["each_option", "with_rules"]
+
+each_option = click.option(
+    "--each",
+    metavar="TABLE",
+    help="Run the goal for each row, whose columns bind the variables that they are named like.",
+)
 
 _OPTIONS = [
     click.argument("files", nargs=-1, metavar="FILE..."),
@@ -61,15 +66,3 @@ def with_rules(command: Callable[..., Any]) -> Callable[..., Any]:
     for option in reversed(_OPTIONS):
         run = option(run)
     return run
-
-
-def json_value(value: object) -> object:
-    """Return a Prolog value as JSON can hold it. What it cannot hold becomes Prolog text."""
-    if isinstance(value, list):
-        return [json_value(item) for item in value]
-    if isinstance(value, dict):
-        return {key: json_value(item) for key, item in value.items()}
-    finite = isinstance(value, float) and abs(value) < float("inf")
-    if value is None or finite or isinstance(value, str | int):
-        return value
-    return term_text(value, operators=True)

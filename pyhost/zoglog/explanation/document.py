@@ -1,24 +1,16 @@
 """The JSON form of an explanation: a flat list of steps, so that depth costs nothing."""
 
 import json
-from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from zoglog.errors import InputError
 from zoglog.explanation.step import KINDS, Step, bottom_up
 from zoglog.explanation.wording import reason
-from zoglog.files import PathLike, read_json, write_text
+from zoglog.versioned import Fields, Format
 
-__all__ = [
-    "from_document",
-    "read_document",
-    "same_content",
-    "to_document",
-    "write_document",
-]
+__all__ = ["FORMAT", "from_fields", "same_content", "to_fields"]
 
-FORMAT = "zoglog-explanation"
-VERSION = 1
+FORMAT = Format("zoglog-explanation", "an explanation")
 
 _Step = TypeVar("_Step", bound=Step)
 
@@ -36,8 +28,8 @@ _FIELDS: dict[str, tuple[type | tuple[type, ...], str]] = {
 }
 
 
-def to_document(root: Step) -> dict[str, Any]:
-    """Return the document of an explanation. A step leaves out the fields that are empty."""
+def to_fields(root: Step) -> Fields:
+    """Return the fields of an explanation. A step leaves out those that are empty."""
     steps = []
     for step, (*_, children) in zip(root.walk(), root.steps(), strict=True):
         entry: dict[str, Any] = {"kind": step.kind, "goal": step.goal, "holds": bool(step.holds)}
@@ -50,26 +42,12 @@ def to_document(root: Step) -> dict[str, Any]:
         if children:
             entry["children"] = children
         steps.append(entry)
-    return {
-        "format": FORMAT,
-        "version": VERSION,
-        "goal": root.goal,
-        "holds": bool(root.holds),
-        "reason": reason(root),
-        "steps": steps,
-    }
+    return {"goal": root.goal, "holds": bool(root.holds), "reason": reason(root), "steps": steps}
 
 
-def from_document(document: object, cls: type[_Step]) -> _Step:
-    """Check a document and build its steps, as instances of `cls`."""
-    if not isinstance(document, Mapping) or document.get("format") != FORMAT:
-        raise InputError(f'This is not an explanation: it lacks "format": "{FORMAT}".')
-    if document.get("version") != VERSION:
-        raise InputError(
-            f"The explanation has format version {document.get('version')!r}, "
-            f"and this zoglog reads version {VERSION}. Upgrade zoglog."
-        )
-    entries = document.get("steps")
+def from_fields(cls: type[_Step], fields: Fields) -> _Step:
+    """Check a document's fields and build its steps, as instances of `cls`."""
+    entries = fields.get("steps")
     if not isinstance(entries, list) or not entries:
         raise InputError('The explanation has no list of "steps".')
     steps = [_step(cls, entry, number, len(entries)) for number, entry in enumerate(entries)]
@@ -82,23 +60,6 @@ def from_document(document: object, cls: type[_Step]) -> _Step:
             raise InputError(f"Step {number} ({step.goal}) rests on itself.")
         finished.add(id(step))
     return steps[0]
-
-
-def write_document(root: Step, path: PathLike) -> None:
-    """Write the document with one step a line, which suits diff and grep."""
-    document = to_document(root)
-    encode = json.JSONEncoder(ensure_ascii=False).encode
-    steps = ",\n".join(map(encode, document.pop("steps")))
-    write_text(path, f'{encode(document)[:-1]}, "steps": [\n{steps}\n]}}\n')
-
-
-def read_document(path: PathLike, cls: type[_Step]) -> _Step:
-    """Read what `write_document` wrote."""
-    document = read_json(path)
-    try:
-        return from_document(document, cls)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
 
 
 def same_content(left: Step, right: Step) -> bool:

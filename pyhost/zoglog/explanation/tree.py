@@ -62,9 +62,9 @@ class Explanation(Step):
 
     def to_dict(self) -> dict[str, Any]:
         """Return the versioned, flat document that a ``.json`` file holds."""
-        from zoglog.explanation.document import to_document
+        from zoglog.explanation.document import FORMAT, to_fields
 
-        return to_document(self)
+        return FORMAT.wrap(to_fields(self))
 
     @staticmethod
     def from_dict(document: Mapping[str, Any]) -> "Explanation":
@@ -73,16 +73,16 @@ class Explanation(Step):
         Raises:
             InputError: The document is malformed. The message names the step.
         """
-        from zoglog.explanation.document import from_document
+        from zoglog.explanation.document import FORMAT, from_fields
 
-        return from_document(document, Explanation)
+        return from_fields(Explanation, FORMAT.unwrap(document))
 
     @staticmethod
     def read(path: "PathLike") -> "Explanation":
         """Read an explanation that was saved as JSON."""
-        from zoglog.explanation.document import read_document
+        from zoglog.explanation.document import FORMAT, from_fields
 
-        return read_document(path, Explanation)
+        return FORMAT.read(path, lambda fields: from_fields(Explanation, fields))
 
     def to_networkx(self) -> "nx.DiGraph":
         """Return every step as a node, numbered as in `walk`, with an edge to each premise."""
@@ -92,11 +92,11 @@ class Explanation(Step):
 
     def save(self, path: "PathLike") -> None:
         """Write a ``.json``, ``.html``, ``.svg``, ``.png``, ``.dot`` or ``.txt`` file."""
-        from zoglog.explanation.document import write_document
+        from zoglog.explanation.document import FORMAT, to_fields
         from zoglog.files import suffix
 
         if suffix(path) == ".json":
-            write_document(self, path)
+            FORMAT.write(path, to_fields(self), rows="steps")
         else:
             _render(path, [("", self)], ".json, ")
 

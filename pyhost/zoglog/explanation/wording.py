@@ -3,6 +3,7 @@
 import re
 
 from zoglog.explanation.step import Step
+from zoglog.sentences import listed
 
 __all__ = ["goal_text", "label", "nearest_miss", "one_line", "reason", "remedies"]
 
@@ -59,8 +60,7 @@ def reason(root: Step) -> str:
     premises = list(dict.fromkeys(label(child).removesuffix(".") for child in _main(root)))
     if len(premises) > _MAIN_PREMISES + 1:
         premises[_MAIN_PREMISES:] = [f"{len(premises) - _MAIN_PREMISES:,} more"]
-    listed = " and ".join(filter(None, (", ".join(premises[:-1]), premises[-1])))
-    return f"{label(root).removesuffix('.')} because {listed}{_cited(root.source)}"
+    return f"{label(root).removesuffix('.')} because {listed(premises)}{_cited(root.source)}"
 
 
 def _main(root: Step) -> list[Step]:

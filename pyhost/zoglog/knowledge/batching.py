@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
+from zoglog.arguments import choice
 from zoglog.bridge.wire import Rows, without_collection
 from zoglog.errors import InputError, TimeLimitError, ZoglogError
 from zoglog.knowledge.answers import answers_of
@@ -90,8 +91,7 @@ def run_rows(
     timeout: float | None,
 ) -> list[Any]:
     """Return the first answer for each row or, unless `suggest` is None, its explanation."""
-    if errors not in ("raise", "return"):
-        raise InputError(f"errors is 'raise' or 'return', not {errors!r}.")
+    choice("errors", errors, ("raise", "return"))
     if not (n_jobs is None or (isinstance(n_jobs, int) and n_jobs)):
         raise InputError(f"n_jobs is a count, or -1 for all cores; not {n_jobs!r}.")
     text, limit = goal_text(goal), program.session.limit(timeout)

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple
 
+from zoglog.arguments import choice, whole
 from zoglog.bridge import Session
 from zoglog.bridge.checks import check_parameters
 from zoglog.errors import InputError, suggestion
@@ -109,9 +110,7 @@ class Closures:
         self, names: tuple[str, ...], limits: dict[str, int], timeout: float | None
     ) -> "Closure":
         """Do what `KnowledgeBase.derive` describes."""
-        for option, limit in limits.items():
-            if type(limit) is not int or limit < 1:
-                raise InputError(f"{option} is a whole number above 0, not {limit!r}.")
+        options = [Term(option, whole(option, limit, 1)) for option, limit in limits.items()]
         wanted = [_indicator(name) for name in names]
         key = tuple(sorted(set(names)))
         with self._session.lock:
@@ -120,7 +119,7 @@ class Closures:
             kept[key] = lineage
             if len(kept) > _MOST_KEPT:
                 del kept[next(iter(kept))]
-            return lineage.derive(wanted, [Term(*limit) for limit in limits.items()], timeout)
+            return lineage.derive(wanted, options, timeout)
 
 
 def _indicator(name: object) -> object:
@@ -172,8 +171,7 @@ class Closure:
         """Return `rows` as a data frame of ``"pandas"`` or ``"polars"``."""
         from importlib import import_module
 
-        if library not in ("pandas", "polars"):
-            raise InputError(f"library is 'pandas' or 'polars', not {library!r}.")
+        choice("library", library, ("pandas", "polars"))
         names = self._names(name, columns)
         try:
             module = import_module(library)

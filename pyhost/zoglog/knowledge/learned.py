@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, overload
 
+from zoglog.arguments import whole
 from zoglog.errors import InputError, ZoglogWarning
 from zoglog.explanation import Explanation, save_beside
 from zoglog.files import PathLike, write_text
@@ -119,9 +120,7 @@ class LearnedRules(Sequence[LearnedRule]):
 
     def forget(self, unused_for: int) -> int:
         """Drop the rules that answered none of the last `unused_for` calls. Return how many."""
-        if isinstance(unused_for, bool) or not isinstance(unused_for, int) or unused_for < 0:
-            raise InputError(f"unused_for is a number of queries, 0 or more; not {unused_for!r}.")
-        count: int = self._call("ebl/learned", "forget_rules", unused_for)
+        count: int = self._call("ebl/learned", "forget_rules", whole("unused_for", unused_for))
         return count
 
     def clear(self) -> None:

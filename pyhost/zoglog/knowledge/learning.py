@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from zoglog.arguments import choice
 from zoglog.bridge.wire import Rows
 from zoglog.errors import InputError
 from zoglog.explanation import Explanation
@@ -37,8 +38,7 @@ def learn(
     timeout: float | None,
 ) -> LearningReport:
     """Do what `KnowledgeBase.learn` describes."""
-    if keep not in ("paying", "all"):
-        raise InputError(f"keep is 'paying' or 'all', not {keep!r}.")
+    choice("keep", keep, ("paying", "all"))
     queries = _queries(program, goal, rows)
     options = [Term("keep", keep), Term("complete", bool(complete))]
     with program.session.lock:

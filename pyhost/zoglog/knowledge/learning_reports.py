@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from zoglog.sentences import counted
+
 __all__ = ["KeptRule", "LearningReport", "Profile", "ProfileEntry"]
 
 _SHOWN = 20
@@ -71,7 +73,7 @@ class LearningReport(_Report):
 
     def __str__(self) -> str:
         count = len(self.rules)
-        kept = f"Kept {count:,} rule{'s' * (count != 1)} from {self.trained:,} of the queries."
+        kept = f"Kept {counted(count, 'rule')} from {self.trained:,} of the queries."
         lines = [kept if self.rules else "No new rule paid, so nothing has changed."]
         if self.rules and self.speedup is not None:
             lines[0] += f" The {self.held_out:,} held out run {self.speedup:.1f}x as fast."

@@ -10,6 +10,7 @@ from zoglog.errors import InputError
 from zoglog.explanation import Explanation
 from zoglog.files import PathLike
 from zoglog.knowledge.answers import Answer
+from zoglog.values import folded
 
 __all__ = ["Consultation", "Question", "Rule", "Unfinished", "answer_rows", "save_answers"]
 
@@ -128,7 +129,7 @@ def _table_rows(source: Any) -> list[list[Any]]:
 
     # As text, since "none" and "NA" may be options of a menu.
     table = read_table(source, text=True, missing=[""])
-    names = {name.strip().casefold(): name for name in table.names}
+    names = {folded(name): name for name in table.names}
     if not len(table):
         return []
     if not {"goal", "answer"} <= names.keys():

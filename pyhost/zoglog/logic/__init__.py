@@ -4,9 +4,9 @@ The reasoning is done by the Prolog modules under ``prolog/zoglog/logic``.
 """
 
 from zoglog.logic.clauses import ClausalForm, to_cnf
+from zoglog.logic.constraints import Constraint, LearningConstraints, learning_constraints
 from zoglog.logic.entailment import Entailment, entails
 from zoglog.logic.interpretations import FiniteModel, Models, TruthTable, models, truth_table
-from zoglog.logic.learning import Constraint, LearningConstraints, learning_constraints
 from zoglog.logic.proving import Verdict, prove, verify_refutation
 from zoglog.logic.unification import Unifier, unify
 

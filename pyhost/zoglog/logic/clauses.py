@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from zoglog.arguments import choice
 from zoglog.errors import InputError
 from zoglog.files import PathLike, suffix, write_text
-from zoglog.logic.shown import Shown
+from zoglog.logic.displayed import Displayed
 from zoglog.logic.sources import Formulas, ask, source
+from zoglog.sentences import counted
 
 __all__ = ["ClausalForm", "to_cnf"]
 
@@ -26,7 +28,7 @@ _FORMATS = {".txt": "text", ".p": "tptp", ".ax": "tptp", ".tptp": "tptp"} | dict
 
 
 @dataclass(frozen=True)
-class ClausalForm(Shown):
+class ClausalForm(Displayed):
     """Clauses, and the steps that led to them.
 
     Attributes:
@@ -47,7 +49,7 @@ class ClausalForm(Shown):
     def __str__(self) -> str:
         width = max(len(title) for title, _ in self.steps) + 2
         lines = [f"{title:{width}}{formula}" for title, formula in self.steps]
-        count = "1 clause" if len(self) == 1 else f"{len(self)} clauses"
+        count = counted(len(self), "clause")
         return "\n".join([*lines, "", count, *(f"  {_disjunction(c)}" for c in self)])
 
     def to_dict(self) -> dict[str, Any]:
@@ -66,9 +68,7 @@ class ClausalForm(Shown):
     def to_text(self, format: str = "text") -> str:
         """Return the content of a file in the format ``text``, ``tptp`` or ``dimacs``."""
         writers = {"text": lambda: f"{self}\n", "tptp": self.to_tptp, "dimacs": self.to_dimacs}
-        if format not in writers:
-            raise InputError(f"The format is text, tptp or dimacs, not {format!r}.")
-        return writers[format]()
+        return writers[choice("format", format, writers)]()
 
     def save(self, path: PathLike, format: str | None = None) -> None:
         """Write a file, by default in the format of its extension: .txt, .p or .cnf."""

@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from typing import Any
 
+from zoglog.logic.displayed import Displayed
 from zoglog.logic.interpretations import Model, model_data, model_text, read_model
-from zoglog.logic.shown import Shown
 from zoglog.logic.sources import Formulas, ask_within, source
 
 __all__ = ["Entailment", "entails"]
 
 
 @dataclass(frozen=True)
-class Entailment(Shown):
+class Entailment(Displayed):
     """Whether a conclusion follows. It is true if it does.
 
     Attributes:

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from zoglog import bridge
 from zoglog.errors import LimitError
-from zoglog.logic.shown import Shown
+from zoglog.logic.displayed import Displayed
 from zoglog.logic.sources import Formulas, ask, source
 
 __all__ = [
@@ -27,7 +27,7 @@ _SHOWN = 64
 
 
 @dataclass(frozen=True)
-class FiniteModel(Shown):
+class FiniteModel(Displayed):
     """A first-order structure whose elements are 0 to ``size - 1``.
 
     Attributes:
@@ -94,7 +94,7 @@ def model_data(model: Model | None) -> object:
 
 
 @dataclass(frozen=True)
-class TruthTable(Shown):
+class TruthTable(Displayed):
     """The value of each formula under each assignment.
 
     Attributes:
@@ -135,7 +135,7 @@ def truth_table(*formulas: Formulas) -> TruthTable:
     return TruthTable(tuple(result["atoms"]), tuple(result["formulas"]), rows)
 
 
-class Models(Shown, Iterable[dict[str, bool]]):
+class Models(Displayed, Iterable[dict[str, bool]]):
     """The models of a formula, which are found as they are needed. It is true if there is one.
 
     Attributes:

@@ -9,8 +9,8 @@ from zoglog.bridge.checks import check_nesting
 from zoglog.errors import LimitError, TimeLimitError
 from zoglog.explanation import Explanation
 from zoglog.files import PathLike
+from zoglog.logic.displayed import Displayed
 from zoglog.logic.interpretations import Model, model_data, model_text, read_model
-from zoglog.logic.shown import Shown
 from zoglog.logic.sources import Formulas, ask, is_formula, seconds, source, thawed
 from zoglog.terms import Term, term_text
 
@@ -18,7 +18,7 @@ __all__ = ["Verdict", "prove", "verify_refutation"]
 
 
 @dataclass(frozen=True)
-class Verdict(Shown):
+class Verdict(Displayed):
     """What the prover found. It is true with a refutation, and false if there can be none.
 
     Attributes:

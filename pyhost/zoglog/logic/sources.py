@@ -1,13 +1,14 @@
 """The formulas that users give, on their way to Prolog, and the terms that return."""
 
+import math
 import os
 import re
 from collections.abc import Callable, Iterable
 from itertools import count
-from numbers import Real
 from typing import Any, TypeAlias
 
 from zoglog import bridge
+from zoglog.arguments import positive
 from zoglog.errors import InputError, LimitError, TimeLimitError
 from zoglog.files import PathLike, read_text, suffix
 from zoglog.terms import Term, Var
@@ -51,11 +52,7 @@ def ask_within(timeout: float | None, name: str, *arguments: object) -> Any:
 
 def seconds(timeout: float | None) -> float:
     """Return a checked time limit, where None is none."""
-    if timeout is None:
-        return 1e9
-    if not (isinstance(timeout, Real) and float(timeout) > 0):
-        raise InputError(f"The timeout must be a positive number of seconds, not {timeout!r}.")
-    return min(float(timeout), 1e9)
+    return 1e9 if timeout in (None, math.inf) else min(positive("timeout", timeout), 1e9)
 
 
 def is_formula(given: object) -> bool:

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from zoglog.logic.shown import Shown
+from zoglog.logic.displayed import Displayed
 from zoglog.logic.sources import ask, term_source, thawed
 from zoglog.terms import Term, Var
 
 __all__ = ["Unifier", "unify"]
 
 
-class Unifier(Shown, Mapping[str, Any]):
+class Unifier(Displayed, Mapping[str, Any]):
     """The values of variables, by name. It is true if the terms unify, even when it is empty.
 
     Attributes:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
+from zoglog.logic.displayed import Displayed
 from zoglog.logic.entailment import Entailment
 from zoglog.logic.interpretations import model_text, read_model
-from zoglog.logic.shown import Shown
 from zoglog.logic.sources import Formulas, ask_within, source
 
 __all__ = ["Constraint", "LearningConstraints", "learning_constraints"]
@@ -45,7 +45,7 @@ class Constraint(Entailment):
 
 
 @dataclass(frozen=True)
-class LearningConstraints(Shown):
+class LearningConstraints(Displayed):
     """The constraints of pure induction, and of explanation-, relevance- and knowledge-based
     learning. `consistent` says whether the background has a model."""
 

@@ -1,9 +1,9 @@
 """How a result looks at the prompt and in a notebook."""
 
-__all__ = ["Shown"]
+__all__ = ["Displayed"]
 
 
-class Shown:
+class Displayed:
     """A result that IPython displays as its `str`."""
 
     # IPython prefers a dataclass's own __repr__ to an inherited _repr_pretty_.
