@@ -14,10 +14,12 @@ from zoglog.automata import (
     gold,
     gold_table,
     k_testable,
+    learn,
     learn_mealy,
     prefix_tree,
     read_machine,
     read_sample,
+    read_traces,
     rpni,
 )
 
@@ -189,3 +191,17 @@ def test_real_models_are_recovered(data, name, states):
     target = read_machine(data / f"automata/models/{name}.dot")
     assert len(target) == states
     assert {(r.states, r.won) for r in adversary_game(target, rounds=1)} == {(states, True)}
+
+
+def test_learn_chooses_by_the_labels(examples):
+    labelled = characteristic_sample(target := Dfa.from_regex("(ab|c)*"))
+    assert learn(labelled) == edsm(labelled) == target
+    assert learn([("".join(word), int(label)) for word, label in labelled]) == target
+    good = [["open", "close"], ["open", "read", "read", "close"]]
+    assert learn(good) == k_testable(good) != learn(good, k=3) == k_testable(good, 3)
+    turnstile = examples / "protocol/turnstile.csv"
+    assert learn(read_traces(turnstile)) == learn_mealy(turnstile)
+    with pytest.raises(ZoglogError, match="k goes with"):
+        learn(labelled, "rpni", k=3)
+    with pytest.raises(ZoglogError, match="method must be"):
+        learn(labelled, "lstar")

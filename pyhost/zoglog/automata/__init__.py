@@ -1,14 +1,16 @@
 """Finite automata, and learners that infer them from examples."""
 
 from zoglog.automata.checking import Verdict, check_runs
+from zoglog.automata.choosing import learn
 from zoglog.automata.dfa import Dfa
-from zoglog.automata.formats import read_machine
 from zoglog.automata.gold import ObservationTable, gold, gold_table
+from zoglog.automata.kinds import read_machine
 from zoglog.automata.machine import Deviation
 from zoglog.automata.mealy import Mealy
 from zoglog.automata.merging import Evidence, edsm, learn_mealy, rpni
 from zoglog.automata.sample import Sample
-from zoglog.automata.sample_files import read_sample, read_traces, write_sample, write_traces
+from zoglog.automata.sample_reading import read_sample, read_traces
+from zoglog.automata.sample_writing import write_sample, write_traces
 from zoglog.automata.teacher import adversary_game, characteristic_sample
 from zoglog.automata.testable import k_testable
 
@@ -27,6 +29,7 @@ __all__ = [
     "gold",
     "gold_table",
     "k_testable",
+    "learn",
     "learn_mealy",
     "read_machine",
     "read_sample",

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from zoglog.automata.dfa import Dfa
-from zoglog.automata.mealy import Mealy
-from zoglog.automata.sample import Sample, as_runs
+from zoglog.automata.kinds import AnyMachine
+from zoglog.automata.sample_sources import as_runs, as_traces
 from zoglog.errors import InputError
 from zoglog.explanation.wording import one_line
 from zoglog.progress import Progress
@@ -36,11 +36,9 @@ class Verdict(NamedTuple):
         return one_line(f"{self.case}: {self.reason or 'accepted'}  [{self.source}]")
 
 
-def check_runs(machine: Dfa | Mealy, runs: Iterable[Any]) -> list[Verdict]:
+def check_runs(machine: AnyMachine, runs: Iterable[Any]) -> list[Verdict]:
     """Return a verdict on each word of a sample or list, or on each of a Mealy machine's traces."""
-    if isinstance(machine, Mealy) and not isinstance(runs, Sample):
-        runs = Sample(traces := list(runs), [None] * len(traces), "trace")
-    sample = as_runs(runs)
+    sample = as_runs(runs) if isinstance(machine, Dfa) else as_traces(runs)
     if not len(sample):
         raise InputError("There are no runs to check.")
     progress = Progress("Runs", len(sample))

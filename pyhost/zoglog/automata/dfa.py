@@ -4,12 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import count
+from typing import Self
 
-from zoglog.automata.machine import Deviation, Machine, State
-from zoglog.automata.words import Symbol, Word, listed, plain, spelt
+from zoglog.automata.formats.description import Description
+from zoglog.automata.machine import Deviation, Machine
+from zoglog.automata.words import MOST_SHOWN, State, Symbol, Word, spelt
 from zoglog.errors import InputError
 from zoglog.explanation import Explanation
+from zoglog.sentences import listed
 from zoglog.terms import Term
+from zoglog.values import plain
 
 __all__ = ["Dfa"]
 
@@ -52,9 +56,19 @@ class Dfa(Machine):
             alphabet: Symbols beyond the pattern's own, for ``.`` and ``[^a]`` to match.
             words: Symbols are whole words, as in ``login (read | write)* logout``.
         """
-        from zoglog.automata.regex import regex_dfa
+        from zoglog.automata.regex import regex_description
 
-        return regex_dfa(pattern, alphabet, words).minimize()
+        return Dfa.from_description(regex_description(pattern, alphabet, words)).minimize()
+
+    @classmethod
+    def from_description(cls, description: Description) -> Self:
+        return cls(
+            description.rows(), description.start, description.accepting, description.alphabet
+        )
+
+    def describe(self) -> Description:
+        accepting = [state for state in self.states if state in self.accepting]
+        return Description("dfa", self.alphabet, self.states, self.start, self._edges(), accepting)
 
     def accepts(self, word: Word) -> bool:
         """Say whether the word is in the language."""
@@ -62,7 +76,7 @@ class Dfa(Machine):
         path = self.run(word)
         return len(path) > len(word) and path[-1] in self.accepting
 
-    def shown(self, state: State) -> bool:
+    def observed(self, state: State) -> bool:
         return state in self.accepting
 
     def complete(self) -> "Dfa":
@@ -112,7 +126,9 @@ class Dfa(Machine):
         position = sum(state in self._live for state in path) - 1
         state = path[position]
         options = [s for s, target in self.transitions[state].items() if target in self._live]
-        expected = "expected " + listed(options + ["the end"] * (state in self.accepting))
+        expected = "expected " + listed(
+            options + ["the end"] * (state in self.accepting), "or", MOST_SHOWN
+        )
         if position == len(word):
             ends = f"it ends early, after {word[-1]}" if word else "it is empty"
             return Deviation(position, f"{ends}; {expected}")
@@ -154,7 +170,7 @@ class Dfa(Machine):
         )
 
     def _contrast(self, state: State, other: "Dfa", theirs: State) -> tuple[()] | None:
-        return () if self.shown(state) != other.shown(theirs) else None
+        return () if self.observed(state) != other.observed(theirs) else None
 
     @cached_property
     def _live(self) -> set[State]:

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from zoglog.automata.dfa import Dfa
 from zoglog.automata.merging import rpni
-from zoglog.automata.sample import Labelled, as_sample
+from zoglog.automata.sample import Labelled
+from zoglog.automata.sample_sources import as_sample
 from zoglog.automata.words import Symbol, spelt
 from zoglog.progress import Progress
 

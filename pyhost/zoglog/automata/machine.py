@@ -3,18 +3,23 @@
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
-from zoglog.automata.words import Symbol, Word, alphabet_of, plain
-from zoglog.errors import InputError
+from zoglog.automata.formats import read_description, write_description
+from zoglog.automata.formats.clauses import prolog_text
+from zoglog.automata.formats.description import Description
+from zoglog.automata.formats.diagram import diagram, draw
+from zoglog.automata.words import State, Symbol, Word, alphabet_of
+from zoglog.errors import InputError, located
+from zoglog.explanation.drawing import graph_svg
 from zoglog.files import PathLike
+from zoglog.sentences import counted
+from zoglog.values import plain
 
 if TYPE_CHECKING:
     import networkx as nx
 
-__all__ = ["Deviation", "Machine", "State"]
-
-State = Any
+__all__ = ["Deviation", "Machine"]
 
 _MOST_INLINE = 60  # states; a notebook shows a larger machine as text
 
@@ -67,20 +72,34 @@ class Machine(ABC):
         return len(self.states)
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__}: {len(self)} states, {len(self.alphabet)} symbols>"
+        return f"<{type(self).__name__}: {self.size}>"
+
+    @property
+    def size(self) -> str:
+        """The numbers of states and symbols, in words."""
+        return f"{counted(len(self), 'state')}, {counted(len(self.alphabet), 'symbol')}"
 
     def __eq__(self, other: object) -> bool:
         """Compare states and transitions by name. `equivalent` compares behaviour."""
         if not isinstance(other, Machine) or type(other) is not type(self):
             return NotImplemented
         mine, theirs = ((m.start, m.alphabet, m.successors) for m in (self, other))
-        return mine == theirs and all(self.shown(s) == other.shown(s) for s in self.states)
+        return mine == theirs and all(self.observed(s) == other.observed(s) for s in self.states)
 
     def __hash__(self) -> int:
         return hash((self.start, self.alphabet, len(self)))
 
+    @classmethod
     @abstractmethod
-    def shown(self, state: State) -> Hashable:
+    def from_description(cls, description: Description) -> Self:
+        """Build the machine that `describe` gave."""
+
+    @abstractmethod
+    def describe(self) -> Description:
+        """Return the machine as plain lists. Its `str` lists the transitions."""
+
+    @abstractmethod
+    def observed(self, state: State) -> Hashable:
         """Return what can be seen of a state without leaving it."""
 
     @abstractmethod
@@ -163,41 +182,33 @@ class Machine(ABC):
     @classmethod
     def read(cls, path: PathLike) -> Self:
         """Read a ``.json`` or ``.dot`` file."""
-        from zoglog.automata.formats import read_machine
-
-        machine = read_machine(path)
-        if not isinstance(machine, cls):
-            raise InputError(f"{path} holds a {type(machine).__name__}, not a {cls.__name__}.")
-        return machine
+        description = read_description(path)
+        if description.type != cls.__name__.lower():
+            raise InputError(f"{path} holds a {description.type.title()}, not a {cls.__name__}.")
+        with located(path):
+            return cls.from_description(description)
 
     def write(self, path: PathLike) -> None:
         """Write ``.json`` or ``.dot``, which read back exactly, ``.pl``, ``.svg`` or ``.png``."""
-        from zoglog.automata.formats import write_machine
-
-        write_machine(self, path)
+        write_description(self.describe(), path)
 
     def to_prolog(self, name: str = "accepted") -> str:
         """Return clauses for ``name(Word)``, or for a Mealy machine's ``name(Inputs, Outputs)``."""
-        from zoglog.automata.formats import prolog_text
-
-        return prolog_text(self, name)
+        return prolog_text(self.describe(), name)
 
     def to_networkx(self) -> "nx.DiGraph":
         """Return the state diagram, with Graphviz's attributes and parallel edges joined."""
-        from zoglog.automata.diagram import diagram
-
-        return diagram(self)
+        return diagram(self.describe())
 
     def draw(self, path: PathLike) -> None:
         """Draw the state diagram as ``.svg``, ``.png`` or ``.dot``."""
-        from zoglog.automata.diagram import draw
-
-        draw(self, path)
+        draw(self.describe(), path)
 
     def _repr_svg_(self) -> str | None:
-        from zoglog.explanation.drawing import graph_svg
-
         return graph_svg(self.to_networkx()) if len(self) <= _MOST_INLINE else None
+
+    def _edges(self) -> list[tuple[State, Symbol, State]]:
+        return [(q, s, target) for q, row in self.successors.items() for s, target in row.items()]
 
     def _reachable(self) -> list[State]:
         order, seen = [self.start], {self.start}
@@ -217,7 +228,7 @@ class Machine(ABC):
         incoming = defaultdict(list)
         groups = defaultdict(set)
         for state in states:
-            groups[self.shown(state)].add(state)
+            groups[self.observed(state)].add(state)
             for symbol, target in self.successors[state].items():
                 incoming[target].append((symbol, state))
         blocks = list(groups.values())

@@ -1,14 +1,16 @@
 """Mealy machines: each input gives an output."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from typing import Any
+from typing import Any, Self
 
-from zoglog.automata.machine import Deviation, Machine, State
+from zoglog.automata.formats.description import Description
+from zoglog.automata.machine import Deviation, Machine
 from zoglog.automata.sample import Trace, split_trace
-from zoglog.automata.words import Symbol, Word, alphabet_of, plain, spelt
+from zoglog.automata.words import State, Symbol, Word, alphabet_of, spelt
 from zoglog.errors import InputError
 from zoglog.explanation import Explanation
 from zoglog.terms import Term
+from zoglog.values import plain
 
 __all__ = ["Mealy"]
 
@@ -44,6 +46,14 @@ class Mealy(Machine):
             for state, row in self.successors.items()
         }
 
+    @classmethod
+    def from_description(cls, description: Description) -> Self:
+        return cls(description.rows(), description.start, description.alphabet)
+
+    def describe(self) -> Description:
+        edges = [(q, s, *self.transitions[q][s]) for q, s, _ in self._edges()]
+        return Description("mealy", self.alphabet, self.states, self.start, edges)
+
     def outputs(self, word: Word) -> list[Any]:
         """Return the output for each input.
 
@@ -57,7 +67,7 @@ class Mealy(Machine):
             raise InputError(f"The machine has no transition for step {step + 1}, {word[step]}.")
         return outputs
 
-    def shown(self, state: State) -> Hashable:
+    def observed(self, state: State) -> Hashable:
         return tuple((symbol, str(move[1])) for symbol, move in self.transitions[state].items())
 
     def minimize(self) -> "Mealy":

@@ -1,12 +1,14 @@
 """The state-merging learners, RPNI and EDSM. numpy and numba load on first use."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
+from zoglog.arguments import choice
 from zoglog.automata.dfa import Dfa
 from zoglog.automata.mealy import Mealy
-from zoglog.automata.sample import Labelled, Sample, Trace, as_sample
-from zoglog.errors import InputError, LimitError
+from zoglog.automata.sample import Labelled
+from zoglog.automata.sample_sources import Traces, as_sample, as_traces
+from zoglog.errors import LimitError
 from zoglog.progress import Progress
 
 if TYPE_CHECKING:
@@ -65,7 +67,7 @@ def edsm(sample: Labelled, score: Score | None = None) -> Dfa:
     return _merge_by_evidence(labelled_tree(as_sample(sample)), score).dfa()
 
 
-def learn_mealy(traces: Sample | Iterable[Trace], method: str = "edsm") -> Mealy:
+def learn_mealy(traces: Traces, method: str = "edsm") -> Mealy:
     """Learn a Mealy machine from traces of (input, output) pairs, by ``edsm`` or ``rpni``.
 
     Raises:
@@ -73,9 +75,8 @@ def learn_mealy(traces: Sample | Iterable[Trace], method: str = "edsm") -> Mealy
     """
     from zoglog.automata.prefix_tree import trace_tree
 
-    if method not in ("edsm", "rpni"):
-        raise InputError(f"A Mealy machine is learned by edsm or rpni, not by {method}.")
-    tree = trace_tree(traces)
+    choice("A Mealy machine's method", method, ("edsm", "rpni"))
+    tree = trace_tree(as_traces(traces))
     return (_merge_in_order(tree) if method == "rpni" else _merge_by_evidence(tree, None)).mealy()
 
 

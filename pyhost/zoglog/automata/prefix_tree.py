@@ -1,7 +1,6 @@
 """A sample as a prefix tree, in the layout of `kernels`, and the machine that its reds form."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from itertools import chain, count
 from typing import Any
 
@@ -11,7 +10,7 @@ from zoglog.automata import kernels
 from zoglog.automata.dfa import Dfa
 from zoglog.automata.kernels import ACCEPT, REJECT, Ints
 from zoglog.automata.mealy import Mealy
-from zoglog.automata.sample import Sample, Trace, split_trace
+from zoglog.automata.sample import Sample, split_trace
 from zoglog.automata.words import Symbol, Word, alphabet_of, spelt
 from zoglog.errors import InputError, LimitError
 
@@ -115,13 +114,12 @@ def labelled_tree(sample: Sample) -> PrefixTree:
     return tree
 
 
-def trace_tree(traces: Sample | Iterable[Trace]) -> PrefixTree:
+def trace_tree(sample: Sample) -> PrefixTree:
     """Return the tree of input/output traces.
 
     Raises:
         InputError: The same inputs give two outputs.
     """
-    sample = traces if isinstance(traces, Sample) else Sample(list(traces), [], "trace")
     split = [split_trace(trace, sample.place(n)) for n, trace in enumerate(sample.words)]
     said = [output for _, outputs in split for output in outputs]
     if not said:

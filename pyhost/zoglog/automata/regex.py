@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple, NoReturn
 
-from zoglog.automata.dfa import Dfa
+from zoglog.automata.formats.description import Description
 from zoglog.automata.words import Symbol, alphabet_of
 from zoglog.errors import InputError, LimitError
 
-__all__ = ["regex_dfa"]
+__all__ = ["regex_description"]
 
 MAX_NESTING = 100
 MAX_STATES = 100_000
@@ -40,7 +40,7 @@ class _Choice(NamedTuple):
 _Node = _OneOf | _Repeat | _Choice
 
 
-def regex_dfa(pattern: str, alphabet: Iterable[Symbol], words: bool) -> Dfa:
+def regex_description(pattern: str, alphabet: Iterable[Symbol], words: bool) -> Description:
     """Return a DFA, not yet minimal, for `Dfa.from_regex`."""
     parser = _Parser(pattern, words)
     tree = parser.parse()
@@ -49,7 +49,7 @@ def regex_dfa(pattern: str, alphabet: Iterable[Symbol], words: bool) -> Dfa:
     end = nfa.add(tree, nfa.state())
     subsets = [nfa.closure([0])]
     numbers = {subsets[0]: 0}
-    rows: dict[int, dict[Symbol, int]] = {}
+    edges = []
     work = 0
     for number, subset in enumerate(subsets):
         moves = defaultdict(list)
@@ -57,16 +57,16 @@ def regex_dfa(pattern: str, alphabet: Iterable[Symbol], words: bool) -> Dfa:
             for texts, target in nfa.moves[state]:
                 for text in texts:
                     moves[text].append(target)
-        rows[number] = {}
         for text, targets in moves.items():
             reached = nfa.closure(targets)
             if reached not in numbers:
                 numbers[reached] = len(subsets)
                 subsets.append(reached)
-            rows[number][symbols[text]] = numbers[reached]
+            edges.append((number, symbols[text], numbers[reached]))
             if (work := work + len(reached)) > _MAX_WORK or len(subsets) > MAX_STATES:
                 raise LimitError("The pattern's DFA is too large to build. Simplify the pattern.")
-    return Dfa(rows, 0, (n for subset, n in numbers.items() if end in subset), symbols.values())
+    accepting = [number for subset, number in numbers.items() if end in subset]
+    return Description("dfa", list(symbols.values()), range(len(subsets)), 0, edges, accepting)
 
 
 class _Parser:

@@ -4,6 +4,7 @@ import random
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, overload
 
+from zoglog.arguments import Seed, generator, whole
 from zoglog.automata.dfa import Dfa
 from zoglog.automata.gold import gold
 from zoglog.automata.mealy import Mealy
@@ -62,14 +63,15 @@ def characteristic_sample(machine: Dfa | Mealy) -> list[Any]:
 
 
 def adversary_game(
-    target: Dfa | Mealy, rounds: int = 10, extra: int = 100, random_state: int | None = 0
+    target: Dfa | Mealy, rounds: int = 10, extra: int = 100, random_state: Seed = 0
 ) -> list[Round]:
     """Add `extra` random, correctly labelled words to the characteristic sample in each round.
 
     Returns:
         What each learner made of each round's sample.
     """
-    rng = random.Random(random_state)
+    rng = random.Random(int(generator(random_state).integers(2**63)))
+    rounds, extra = whole("rounds", rounds), whole("extra", extra)
     minimal = target.minimize()
     taught: list[Any] = characteristic_sample(minimal)
     learners: dict[str, Callable[[Any], Dfa | Mealy]] = {"gold": gold, "rpni": rpni, "edsm": edsm}
@@ -104,7 +106,7 @@ def _separating_suffixes(machine: Dfa | Mealy) -> Iterator[_Word]:
     states = range(len(machine))
     columns: list[tuple[_Word, list[Any]]]
     if isinstance(machine, Dfa):
-        columns = [((), [machine.shown(state) for state in states])]
+        columns = [((), [machine.observed(state) for state in states])]
     else:
         rows = [machine.transitions[state] for state in states]
         columns = [((s,), [str(row[s][1]) for row in rows]) for s in machine.alphabet]

@@ -1,17 +1,16 @@
 """Learning from good runs alone: k-testable languages in the strict sense."""
 
-from collections.abc import Iterable
-
+from zoglog.arguments import whole
 from zoglog.automata.dfa import Dfa
-from zoglog.automata.sample import Labelled, as_runs
-from zoglog.automata.words import Symbol, Word, alphabet_of, spelt
+from zoglog.automata.sample_sources import Runs, as_runs
+from zoglog.automata.words import Symbol, alphabet_of, spelt
 from zoglog.errors import InputError
 from zoglog.progress import Progress
 
 __all__ = ["k_testable"]
 
 
-def k_testable(runs: Iterable[Word] | Labelled, k: int = 2) -> Dfa:
+def k_testable(runs: Runs, k: int = 2) -> Dfa:
     """Learn the DFA that allows just the beginnings, endings and windows of `k` symbols seen.
 
     A larger `k` catches more faults, and needs more runs to avoid false alarms. The DFA is
@@ -30,8 +29,7 @@ def k_testable(runs: Iterable[Word] | Labelled, k: int = 2) -> Dfa:
     References:
         García and Vidal, Inference of k-testable languages in the strict sense, 1990.
     """
-    if not hasattr(k, "__index__") or k < 1:
-        raise InputError(f"k must be a whole number from 1 up, not {k!r}.")
+    whole("k", k, 1)
     sample = as_runs(runs)
     wanted = True if True in sample.labels else None
     try:

@@ -4,18 +4,15 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from zoglog.errors import InputError
+from zoglog.values import is_missing, plain
 
-__all__ = ["Symbol", "Word", "alphabet_of", "listed", "plain", "spelt"]
+__all__ = ["MOST_SHOWN", "State", "Symbol", "Word", "alphabet_of", "spelt"]
 
+State = Any
 Symbol = Any
 Word = Sequence[Symbol]
 
-_MOST_SHOWN = 12
-
-
-def plain(value: Any) -> Any:
-    """Return a numpy scalar as Python's own, and anything else as it is."""
-    return value.item() if hasattr(value, "item") else value
+MOST_SHOWN = 12
 
 
 def alphabet_of(symbols: Iterable[Symbol]) -> dict[str, Symbol]:
@@ -25,7 +22,7 @@ def alphabet_of(symbols: Iterable[Symbol]) -> dict[str, Symbol]:
     """
     found: dict[str, Symbol] = {}
     for symbol in symbols:
-        if symbol is None or symbol != symbol or not str(symbol):
+        if not symbol if isinstance(symbol, str) else is_missing(symbol):  # a space is a symbol
             raise InputError(f"A symbol cannot be empty or missing, but one is {symbol!r}.")
         found.setdefault(str(symbol), plain(symbol))
     order = sorted(found, key=lambda text: (not text.isdigit(), text.isdigit() * len(text), text))
@@ -37,14 +34,6 @@ def spelt(word: Word) -> str:
     if isinstance(word, str) and 0 < len(word) <= 60:
         return word
     texts = list(map(str, word))
-    if len(texts) > 2 * _MOST_SHOWN:
-        texts[_MOST_SHOWN:-_MOST_SHOWN] = ["…"]
+    if len(texts) > 2 * MOST_SHOWN:
+        texts[MOST_SHOWN:-MOST_SHOWN] = ["…"]
     return (", " if any(" " in text for text in texts) else " ").join(texts) or "ε"
-
-
-def listed(symbols: Sequence[Symbol]) -> str:
-    """Return alternatives as ``a, b or c``."""
-    texts = list(map(str, symbols))
-    if len(texts) > _MOST_SHOWN:
-        texts[_MOST_SHOWN - 1 :] = [f"{len(texts) - _MOST_SHOWN + 1} others"]
-    return " or ".join(filter(None, (", ".join(texts[:-1]), *texts[-1:])))

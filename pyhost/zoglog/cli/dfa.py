@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from zoglog.cli.common import FILE, json_option, output_option, seed_option
-from zoglog.cli.output import finish, show, show_explanation
+from zoglog.cli.output import finish, note, show, show_explanation
 from zoglog.cli.tabular import table_options
+from zoglog.sentences import counted
 
 if TYPE_CHECKING:
-    from zoglog.automata import Dfa, Mealy, Sample
+    from zoglog.automata import Sample
+    from zoglog.automata.machine import Machine
 
 __all__ = ["dfa"]
 
@@ -92,26 +94,10 @@ def learn(
     read: _Reader,
 ) -> None:
     """Learn an automaton from LOGS."""
-    from zoglog import automata
+    from zoglog.automata.choosing import learn_with_report
 
-    methods = {method, "k-testable" if k else None, "gold" if with_table else None} - {None}
-    if len(methods) > 1:
-        raise click.UsageError("-k goes with --method k-testable, and --table with --method gold.")
-    sample = read(logs, mealy)
-    method = methods.pop() if methods else None
-    method = method or ("edsm" if mealy or False in sample.labels else "k-testable")
-    table = ""
-    machine: Dfa | Mealy
-    if mealy:
-        machine = automata.learn_mealy(sample, method)
-    elif method == "k-testable":
-        machine, method = automata.k_testable(sample, k or 2), f"{k or 2}-testable inference"
-    elif with_table:
-        observed = automata.gold_table(sample)
-        machine, table = observed.dfa, f"{observed}\n\n"
-    else:
-        machine = getattr(automata, method)(sample)
-    _deliver(machine, output, as_json, f"{table}Learned by {method} from {len(sample):,} runs: ")
+    learned = learn_with_report(read(logs, mealy), method, k=k, table=with_table)
+    _deliver(learned.machine, output, as_json, str(learned))
 
 
 @dfa.command()
@@ -215,20 +201,18 @@ def compare(model: Path, other: Path, as_json: bool) -> None:
 @json_option
 def sample(model: Path, output: Path | None, as_json: bool) -> None:
     """Give a characteristic sample, from which every learner finds MODEL."""
-    from zoglog import automata
+    from zoglog.automata import Dfa, characteristic_sample, read_machine, write_sample, write_traces
+    from zoglog.automata.sample_sources import as_sample, as_traces
+    from zoglog.automata.sample_writing import sample_lines
 
-    machine = automata.read_machine(model)
-    mealy = isinstance(machine, automata.Mealy)
-    examples: list[Any] = automata.characteristic_sample(machine)
+    machine = read_machine(model)
+    examples: list[Any] = characteristic_sample(machine)
+    taught = as_sample(examples) if isinstance(machine, Dfa) else as_traces(examples)
     if output is not None:
-        (automata.write_traces if mealy else automata.write_sample)(examples, output)
-        lines = [f"Wrote {len(examples):,} words to {output}."]
-    elif mealy:
-        lines = [" -> ".join(f"{s}/{said}" for s, said in trace) for trace in examples]
-    else:
-        joint = " -> " if any(" " in str(symbol) for symbol in machine.alphabet) else " "
-        lines = [f"{'-+'[label]} {joint.join(map(str, word))}".strip() for word, label in examples]
-    show(as_json, examples, "\n".join(lines))
+        (write_traces if taught.has_outputs else write_sample)(examples, output)
+        note(f"Wrote {counted(len(taught), 'word')} to {output}.")
+    if as_json or output is None:
+        show(as_json, examples, "\n".join(sample_lines(taught)))
 
 
 @dfa.command()
@@ -255,13 +239,12 @@ def game(model: Path, rounds: int, extra: int, seed: int, as_json: bool) -> None
     finish(all(result.won for result in results))
 
 
-def _deliver(machine: "Dfa | Mealy", output: Path | None, as_json: bool, lead: str = "") -> None:
+def _deliver(machine: "Machine", output: Path | None, as_json: bool, summary: str = "") -> None:
     """Write a machine where -o says, or else list its transitions."""
-    from zoglog.automata.formats import listing, to_document
+    from zoglog.automata.formats.document import FORMAT, to_fields
 
-    lines = [f"{lead}{len(machine):,} states, {len(machine.alphabet):,} symbols."]
+    summary, description = summary or f"{machine.size}.", machine.describe()
     if output is not None:
         machine.write(output)
-    else:
-        lines += listing(machine)
-    show(as_json, to_document(machine), "\n".join(lines))
+    text = f"{summary}\n{description}" if output is None else summary
+    show(as_json, FORMAT.wrap(to_fields(description)), text)

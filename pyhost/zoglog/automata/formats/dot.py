@@ -11,10 +11,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from zoglog.automata.dfa import Dfa
-from zoglog.automata.formats import VERSION, assemble, check_version, edges, from_json, to_json
-from zoglog.automata.machine import Machine
-from zoglog.automata.mealy import Mealy
+from zoglog.automata.formats.description import Description
+from zoglog.automata.formats.document import FORMAT, from_json
 from zoglog.errors import InputError
 from zoglog.explanation.drawing import GRAPHVIZ
 
@@ -28,27 +26,28 @@ _NOTHING = "&#8203;"  # a space of no width stands for empty text, which cannot 
 _NO_SHAPES = ("none", "point", "plaintext", "plain")
 
 
-def dot_text(machine: Machine) -> str:
+def dot_text(machine: Description) -> str:
     """Return DOT that `parse_dot` reads back exactly."""
-    moves = list(edges(machine))
+    moves = machine.transitions
     outputs = {str(move[3]): move[3] for move in moves if len(move) > 3}
-    if len(set(map(str, machine.states))) < len(machine):
+    if len(set(map(str, machine.states))) < len(machine.states):
         raise InputError("Two states have names that read alike. minimize() numbers the states.")
     header = {
-        "version": VERSION,
-        "type": type(machine).__name__.lower(),
+        "version": FORMAT.version,
+        "type": machine.type,
         "alphabet": machine.alphabet,
         "states": [state for state in machine.states if not isinstance(state, str)],
         "outputs": [output for output in outputs.values() if not isinstance(output, str)],
     }
-    exact = to_json(header).replace("&", "&#38;").replace("\\", "&#92;")
+    exact = _json(header).replace("&", "&#38;").replace("\\", "&#92;")
     # Graphviz reads at most 16 KiB of one string, but joins strings with +.
     pieces = (exact[at : at + 2000].replace('"', '\\"') for at in range(0, len(exact), 2000))
     joined = '" + "'.join(pieces)
     lines = [f'zoglog="{joined}"', "rankdir=LR", '__start0 [label="", shape=none]']
+    accepting = set(machine.accepting)
     for state in machine.states:
-        accepting = isinstance(machine, Dfa) and state in machine.accepting
-        lines.append(f'"{_escaped(state)}" [shape={"doublecircle" if accepting else "circle"}]')
+        shape = "doublecircle" if state in accepting else "circle"
+        lines.append(f'"{_escaped(state)}" [shape={shape}]')
     lines.append(f'__start0 -> "{_escaped(machine.start)}"')
     for state, symbol, target, *output in moves:
         label = " / ".join(map(_escaped, (symbol, *output)))
@@ -56,7 +55,7 @@ def dot_text(machine: Machine) -> str:
     return "digraph {\n" + "".join(f"  {line};\n" for line in lines) + "}\n"
 
 
-def parse_dot(text: str) -> Dfa | Mealy:
+def parse_dot(text: str) -> Description:
     """Read a DFA, or a Mealy machine if no state accepts and each label has an output."""
     exact, nodes, arrows = _graph(text)
     header = _header(exact)
@@ -99,8 +98,8 @@ def parse_dot(text: str) -> Dfa | Mealy:
             output = [_value(each.strip(), outputs) for each in said]
             moves.append((state(tail), _value(symbol.strip(), symbols), state(head), *output))
     named = [state(node) for node in nodes if node not in markers]
-    finals = None if mealy else map(state, accepting)
-    return assemble(named, moves, state(starts.pop()), finals, symbols.values())
+    kind, finals = "mealy" if mealy else "dfa", list(map(state, accepting))
+    return Description(kind, list(symbols.values()), named, state(starts.pop()), moves, finals)
 
 
 def _graph(text: str) -> tuple[str, dict[str, dict[str, str]], list[tuple[str, str, str]]]:
@@ -124,6 +123,16 @@ def _graph(text: str) -> tuple[str, dict[str, dict[str, str]], list[tuple[str, s
         return graph.graph_attr.get("zoglog") or "", nodes, arrows
 
 
+def _json(value: object) -> str:
+    """Return the JSON of states, symbols or outputs."""
+    try:
+        return json.dumps(value, ensure_ascii=False, allow_nan=False)
+    except (TypeError, ValueError) as error:
+        raise InputError(
+            f"Only text, numbers and tuples can be written: {error}. minimize() numbers the states."
+        ) from None
+
+
 def _header(exact: str) -> dict[str, Any]:
     if not exact:
         return {}
@@ -133,7 +142,7 @@ def _header(exact: str) -> dict[str, Any]:
         lists = {name: list(header[name]) for name in ("states", "alphabet", "outputs")}
     except (ValueError, TypeError, KeyError, RecursionError):
         raise InputError("The graph's zoglog attribute is damaged. Delete it.") from None
-    check_version(version)
+    lists = FORMAT.upgraded(lists, version)
     return {"type": kind} | {name: from_json(values) for name, values in lists.items()}
 
 

@@ -1,15 +1,15 @@
 """A machine's state diagram."""
 
 from collections import defaultdict
+from typing import TYPE_CHECKING
 
-import networkx as nx
-
-from zoglog.automata.formats import edges
-from zoglog.automata.machine import Machine
-from zoglog.automata.mealy import Mealy
+from zoglog.automata.formats.description import Description
 from zoglog.errors import LimitError
 from zoglog.explanation.drawing import save_graph
 from zoglog.files import PathLike
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 __all__ = ["diagram", "draw"]
 
@@ -17,17 +17,18 @@ MAX_EDGES = 3000
 _MOST_IN_RANKS = 150  # edges; dot's time grows steeply with more, so springs lay those out
 
 
-def diagram(machine: Machine) -> nx.DiGraph:
+def diagram(machine: Description) -> "nx.DiGraph":
     """Return the graph that `Machine.to_networkx` describes."""
-    mealy = isinstance(machine, Mealy)
+    import networkx as nx
+
+    mealy, accepting = machine.type == "mealy", set(machine.accepting)
     graph = nx.DiGraph(rankdir="LR")
     graph.graph["node"] = {"style": "filled", "color": "#4a72b8", "fillcolor": "#e8f0fe"}
     graph.graph["edge"] = {"color": "#80868b", "arrowsize": 0.7}
     for state in machine.states:
-        accepting = not mealy and machine.shown(state)
-        graph.add_node(state, shape="doublecircle" if accepting else "circle")
+        graph.add_node(state, shape="doublecircle" if state in accepting else "circle")
     labels = defaultdict(list)
-    for state, symbol, target, *output in edges(machine):
+    for state, symbol, target, *output in machine.transitions:
         labels[state, target].append(" / ".join(map(str, (symbol, *output))))
     for (state, target), texts in labels.items():
         joint = ", " if sum(map(len, texts)) <= 12 and not mealy else "\n"
@@ -42,7 +43,7 @@ def diagram(machine: Machine) -> nx.DiGraph:
     return graph
 
 
-def draw(machine: Machine, path: PathLike) -> None:
+def draw(machine: Description, path: PathLike) -> None:
     """Save the diagram, unless it is too large to read."""
     graph = diagram(machine)
     if graph.number_of_edges() > MAX_EDGES:

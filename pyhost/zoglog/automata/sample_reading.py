@@ -1,21 +1,21 @@
-"""Reading and writing samples and traces: text files, tables of words, and event logs."""
+"""Reading samples and traces: text files, tables of words, and event logs."""
 
 import datetime
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from os import PathLike as OsPath
 from pathlib import Path
 from typing import Any
 
-from zoglog.automata.sample import Labelled, Sample, Trace, as_sample, label_of, split_trace
+from zoglog.automata.sample import Sample, label_of, split_trace
 from zoglog.automata.sample_text import parse_lines, split_words
 from zoglog.automata.words import Symbol, Word
 from zoglog.errors import InputError
-from zoglog.files import PathLike, read_text, suffix, write_text
-from zoglog.tables import Table, read_table, write_table
+from zoglog.files import PathLike, read_text, suffix
+from zoglog.tables import Table, read_table
 
-__all__ = ["read_sample", "read_traces", "write_sample", "write_traces"]
+__all__ = ["is_table", "read_sample", "read_traces"]
 
 _TABLES = ".csv .tsv .xlsx .xlsm .xlsb .xls .ods .parquet .pq .json .jsonl .ndjson"
 
@@ -72,6 +72,7 @@ def read_traces(
     """
     columns = {"case": case, "event": event, "order": order, "output": output}
     sample = _read(source, columns | {"word": False, "label": False}, ["input/output"], reading)
+    sample.has_outputs = True
     for index, steps in enumerate(sample.words):
         if not sample.cases:
             sample.words[index] = [tuple(map(str.strip, step.split("/", 1))) for step in steps]
@@ -79,32 +80,9 @@ def read_traces(
     return sample
 
 
-def write_sample(sample: Labelled, path: PathLike) -> None:
-    """Write an event log to a table's extension, and the Abbadingo format to any other."""
-    words = as_sample(sample)
-    if suffix(path) in _TABLES.split():
-        rows = [
-            (number, symbol, None if label is None else int(label))
-            for number, (word, label) in enumerate(words, 1)
-            for symbol in list(map(str, word)) or [""]
-        ]
-        write_table(path, ["case", "event", "label"], rows)
-        return
-    symbols = {str(symbol) for word in words.words for symbol in word}
-    if spaced := [text for text in symbols if text.split() != [text]]:
-        raise InputError(f"A text file cannot hold the symbol {min(spaced)!r}. Write a .csv file.")
-    lines = [f"{len(words)} {len(symbols)}"]
-    for word, label in words:
-        lines.append(" ".join(map(str, (-1 if label is None else int(label), len(word), *word))))
-    write_text(path, "\n".join(lines) + "\n")
-
-
-def write_traces(traces: Iterable[Trace], path: PathLike) -> None:
-    """Write traces as a table with the columns case, input and output."""
-    if suffix(path) not in _TABLES.split():
-        raise InputError(f"Traces are written as a table, and {path} is none. Write a .csv file.")
-    rows = [(n, str(s), str(said)) for n, trace in enumerate(traces, 1) for s, said in trace]
-    write_table(path, ["case", "input", "output"], rows)
+def is_table(path: PathLike) -> bool:
+    """Say whether a file's extension is that of a table."""
+    return suffix(path) in _TABLES.split()
 
 
 def _read(
@@ -112,7 +90,7 @@ def _read(
 ) -> Sample:
     is_file = isinstance(source, str | OsPath)
     as_table = any(given.values()) or any(value is not None for value in reading.values())
-    if is_file and not as_table and suffix(source) not in _TABLES.split():
+    if is_file and not as_table and not is_table(source):
         text = read_text(source)
         if not _has_header(text):
             return parse_lines(text, Path(source).name, alphabet)
