@@ -49,7 +49,7 @@ def test_an_error_has_status_2(cli, network):
 
 def test_predictions_keep_their_rows(ask, cli, network, tmp_path):
     arguments = ("predict", network, network.with_name("nights.csv"), "burglary")
-    assert ask(*arguments)[2]["yes"] == pytest.approx(0.284172, abs=1e-6)
+    assert ask(*arguments)[2]["P(burglary=yes)"] == pytest.approx(0.284172, abs=1e-6)
     cli("bayes", *arguments, "-o", tmp_path / "out.csv")
     written = read_table(tmp_path / "out.csv", columns=["night", "P(burglary=yes)"]).rows()
     assert written[2] == ("Wednesday", pytest.approx(0.284172, abs=1e-6))

@@ -6,7 +6,7 @@ import pytest
 
 from tests.bayes.oracle import full_joint, marginal, random_evidence, random_net, star
 from zoglog.bayes import BayesNet
-from zoglog.bayes.explaining import percent
+from zoglog.sentences import percent
 
 
 def test_findings_are_ranked_with_their_paths(burglary):
@@ -60,4 +60,4 @@ def test_a_percentage_never_claims_certainty():
 def test_a_drawing_has_bars_and_keeps_names_as_text():
     net = BayesNet().add("<b>&x", ['<i>"', "\\N", ""], table=[0.25, 0.75, 0])
     texts = [text.strip() for text in ElementTree.fromstring(net.svg()).itertext()]
-    assert {"<b>&x", '<i>"', "\\N", "25%", "75%"} <= set(texts)
+    assert {"<b>&x", '<i>"', "\\N", "25.0%", "75.0%"} <= set(texts)

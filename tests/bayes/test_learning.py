@@ -137,8 +137,8 @@ def test_constraints_hold_and_a_seed_repeats(search):
         ({"required": [("a", "b")], "max_parents": 0}, "required parents"),
         ({"required": [("a", "z")]}, "no variable 'z'"),
         ({"forbidden": ("a", "b")}, "a pair"),
-        ({"score": "aic"}, "bic or bdeu"),
-        ({"search": "luck"}, "orders or hill-climbing"),
+        ({"score": "aic"}, "'bic' or 'bdeu'"),
+        ({"search": "luck"}, "'orders' or 'hill-climbing'"),
     ],
 )
 def test_bad_options_are_named(options, message):

@@ -84,7 +84,7 @@ def test_constant_data_and_spare_states_stay_finite():
 
 
 def test_a_failed_fit_changes_nothing(umbrella):
-    with pytest.raises(InputError, match="Sequence 2: Observation 1: 'hat'"):
+    with pytest.raises(InputError, match=r"Sequence 2: Observation 1: .* 'hat'"):
         umbrella.fit([["umbrella", "umbrella"], ["hat"]])
     assert (umbrella.transition[0, 0], umbrella.revision) == (0.7, 0)
     assert umbrella.fit(["umbrella"] * 5).revision == 1
@@ -104,3 +104,20 @@ def test_a_failed_fit_changes_nothing(umbrella):
 def test_bad_requests(sequences, options, message):
     with pytest.raises(InputError, match=message):
         HiddenMarkovModel.learn(sequences, 2, **options)
+
+
+@pytest.mark.parametrize("emission", ["discrete", "gaussian"])
+def test_learning_passes_over_what_is_masked(emission):
+    runs = [np.array([1, 1, -9, 5, 5, 1, 2] * count) for count in (3, 4)]
+    masked = HiddenMarkovModel.learn([np.ma.masked_less(r, 0) for r in runs], 2, emission=emission)
+    gaps = HiddenMarkovModel.learn([np.where(r < 0, np.nan, r) for r in runs], 2, emission=emission)
+    assert masked.history_ == gaps.history_
+
+
+def test_text_is_a_path_or_else_letters(tmp_path):
+    (path := tmp_path / "t.csv").write_text("base\n" + "\n".join("GATTACA"))
+    model = HiddenMarkovModel.learn("GATTACA", 2)
+    assert model.symbols == tuple("ACGT")
+    assert model.log_likelihood(str(path)) == model.log_likelihood("GATTACA")
+    for source in (str(path), [str(path)]):
+        assert HiddenMarkovModel.learn(source, 2).history_ == model.history_

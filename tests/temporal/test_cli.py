@@ -32,12 +32,11 @@ def test_every_command_takes_every_model(run, inputs):
 
 
 def test_the_umbrella_week(run):
-    assert run("filter", *INPUTS[0]).stdout.splitlines()[:3] == [
-        "step\train\tdry",
-        "1\t0.818182\t0.181818",
-        "2\t0.883357\t0.116643",
-    ]
-    assert run("path", *INPUTS[0]).stdout.split()[3::2] == ["rain", "rain", "dry", "rain", "rain"]
+    lines = run("smooth", *INPUTS[0]).stdout.splitlines()
+    assert lines[0] == "step,day,seen,rain,dry"
+    assert lines[1].startswith("1,Monday,umbrella,0.8673")
+    path = json.loads(run("path", *INPUTS[0], "--json").stdout)
+    assert [row["state"] for row in path] == ["rain", "rain", "dry", "rain", "rain"]
     assert "-3.372502" in run("likelihood", *INPUTS[0]).stdout
     assert (
         "0.639091" in run("likelihood", "umbrella.json", "--see=umbrella", "--next=umbrella").stdout
@@ -46,7 +45,11 @@ def test_the_umbrella_week(run):
 
 def test_tables_pictures_and_particles(run, tmp_path):
     run("filter", *INPUTS[2], "--particles", 500, "-o", tmp_path / "b.csv")
-    assert (tmp_path / "b.csv").read_text(encoding="utf-8-sig").startswith("step,rain=yes")
+    assert (
+        (tmp_path / "b.csv")
+        .read_text(encoding="utf-8-sig")
+        .startswith("step,umbrella,boots,rain=yes")
+    )
     run("smooth", *INPUTS[4], "-o", tmp_path / "b.svg")
     assert "inflow" in (tmp_path / "b.svg").read_text()
 
@@ -65,5 +68,29 @@ def test_fit_by_sequence(run, tmp_path):
 def test_errors_name_the_place(run):
     result = run("filter", "umbrella.json", "week.csv", "--column", "day")
     assert (result.exit_code, result.stdout) == (2, "")
-    assert "week.csv row 2, day: 'Monday' is not a known symbol" in result.stderr
+    assert "week.csv row 2: the model has no symbol 'Monday'" in result.stderr
     assert "--column" in run("filter", "umbrella.json", "week.csv").stderr
+
+
+@pytest.mark.parametrize("command", ["filter", "smooth", "path"])
+@pytest.mark.parametrize(
+    ("model", "column", "cell", "options"),
+    [
+        ("umbrella.json", "seen", "umbrella", ["--column", "seen"]),
+        ("spells.bif", "umbrella", "yes", []),
+        ("tank.json", "gauge", "20.5", []),
+    ],
+)
+def test_results_stand_beside_the_dates(run, tmp_path, command, model, column, cell, options):
+    (table := tmp_path / "t.csv").write_text(f"date,{column}\n2024-03-01,{cell}\n2024-03-02,\n")
+    run(command, model, table, *options, "-o", tmp_path / "out.csv")
+    lines = (tmp_path / "out.csv").read_text("utf-8-sig").splitlines()
+    assert lines[0].startswith(f"step,date,{column}")
+    assert lines[1].startswith(f"1,2024-03-01,{cell},") and lines[2].startswith("2,2024-03-02,,")
+
+
+def test_a_result_keeps_its_name_beside_a_column_of_that_name(run, tmp_path):
+    (table := tmp_path / "t.csv").write_text("step,level,gauge\n10,low,20\n20,high,22\n")
+    row = json.loads(run("smooth", "tank.json", table, "--json").stdout)[1]
+    assert (row["step"], row["level (given)"]) == (20, "high")
+    assert row["level"] == pytest.approx(22, abs=1)

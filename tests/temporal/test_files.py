@@ -38,10 +38,10 @@ def test_a_template_is_written_and_read(examples, tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 1', '"version": 2', "reads 1"),
+        ('"version": 1', '"version": 2', "up to version 1"),
         ('"start"', '"stat"', "m.json: There is no field 'stat'. Did you mean 'start'"),
         ("0.25", "0.25 x", "line 6"),
-        ("hidden Markov model", "Kalman filter", "must have"),
+        ("hidden Markov model", "Kalman filter", "not a hidden Markov model"),
     ],
 )
 def test_bad_files(old, new, message, tmp_path):

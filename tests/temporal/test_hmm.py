@@ -11,7 +11,7 @@ from scipy.special import softmax
 from scipy.stats import multivariate_normal
 
 from tests.temporal.oracles import marginal, path_weights, random_rows
-from zoglog import Term, ZoglogError
+from zoglog import ZoglogError
 from zoglog.errors import InputError, LimitError
 from zoglog.temporal import Gaussian, HiddenMarkovModel
 
@@ -112,9 +112,11 @@ def test_impossible_observations_are_named():
     "seen",
     [
         (U, math.nan, N),
-        [" Umbrella", Term("@", "none"), "NO_UMBRELLA"],
+        [" Umbrella", np.ma.masked, "NO_UMBRELLA"],
         [0, None, 1],
         np.array([0, np.nan, 1]),
+        np.ma.masked_equal([0, 9, 1], 9),
+        np.ma.masked_equal([U, "lost", N], "lost"),
         pd.Series([U, pd.NA, N], dtype="string"),
         pl.Series([U, None, N]),
         pd.DataFrame({"seen": [U, None, N]}),
@@ -143,10 +145,10 @@ def test_no_observations(umbrella):
 @pytest.mark.parametrize(
     ("seen", "message"),
     [
-        ([U, "umbrela"], "Observation 2: 'umbrela' is not .* Did you mean 'umbrella'"),
-        (np.array([0, 2]), "Observation 2: '2'"),
-        (np.array([-1]), "Observation 1: '-1'"),
-        ([True], "'true' is not a known symbol"),
+        ([U, "umbrela"], "Observation 2: .* no symbol 'umbrela'.* Did you mean 'umbrella'"),
+        (np.array([0, 2]), "Observation 2: .* '2'"),
+        (np.array([-1]), "Observation 1: .* '-1'"),
+        ([True], "no symbol 'true'"),
         ([[U, U]], "Observation 1"),
         (U, "Expected a list of symbols"),
         (3, "Expected a sequence"),

@@ -114,3 +114,16 @@ def test_a_variance_that_decays_to_nothing():
     values = np.random.default_rng(0).normal(size=3000)
     for long, short in zip(model.smooth(values), model.smooth(values[:100]), strict=True):
         assert_allclose(long[:100], short, atol=1e-12)
+
+
+@pytest.mark.parametrize("dtype", [int, float])
+def test_what_is_masked_is_missing(dtype):
+    model = KalmanFilter(1, [[1], [2]], 0.1, 1, start_mean=0, start_covariance=10)
+    masked = np.ma.masked_equal(np.array([[1, 2], [-999, 5], [-999, -999], [3, 7]], dtype), -999)
+    right = model.filter([[1, 2], [None, 5], None, [3, 7]]).means
+    for seen in (masked, list(masked), iter(masked)):
+        assert_allclose(model.filter(seen).means, right)
+    live = model.stream()
+    assert_allclose([live.update(row).means for row in masked], right)
+    with pytest.raises(InputError, match=r"start_mean\[0\] is missing"):
+        KalmanFilter(1, 1, 1, 1, np.ma.masked_all(1), 1)

@@ -10,17 +10,17 @@ from zoglog.bayes.evidence import Evidence
 from zoglog.bayes.graph import Floats, Graph, Ints, Node, topological
 from zoglog.bayes.states import State, States
 from zoglog.errors import InputError
+from zoglog.values import MISSING, is_missing
 
-__all__ = ["SOFT", "UNOBSERVED", "CodedNet", "Findings", "offsets"]
+__all__ = ["SOFT", "CodedNet", "Findings", "offsets"]
 
 Findings = tuple[Ints, Floats, float]
 """Evidence as a code for each variable, a likelihood for each state, and the log of their scale.
 
-A code is a state's position, `UNOBSERVED` or `SOFT`. A variable's likelihoods are scaled so that
+A code is a state's position, `MISSING` or `SOFT`. A variable's likelihoods are scaled so that
 the largest is 1: no factor exceeds 1, which lets a total prove that no underflow mattered.
 """
 
-UNOBSERVED = -1
 SOFT = -2
 
 
@@ -38,7 +38,7 @@ class CodedNet:
         self.number = {name: index for index, name in enumerate(self.names)}
         self.states = [node.states for node in nodes]
         self.families = [[self.number[n] for n in (*node.parents, node.name)] for node in nodes]
-        self.cards = np.array([len(each.values) for each in self.states], np.int64)
+        self.cards = np.array([len(each) for each in self.states], np.int64)
         self.weights, self.ones = self.cards.astype(float), np.ones(len(nodes))
         self.state_at = offsets(self.cards.tolist())
         self.spans = [slice(*span) for span in pairwise(self.state_at.tolist())]
@@ -55,9 +55,9 @@ class CodedNet:
             self.table_at,
             np.concatenate([np.empty(0), *(node.table.ravel() for node in nodes)]),
         )
-        self.nothing: Findings = (np.full(len(nodes), UNOBSERVED), np.ones(self.state_at[-1]), 0.0)
-        self._labels = [(each.variable, len(each.values), each.values) for each in self.states]
-        self._lookup = {each.variable: (i, each.known) for i, each in enumerate(self.states)}
+        self.nothing: Findings = (np.full(len(nodes), MISSING), np.ones(self.state_at[-1]), 0.0)
+        self._labels = [(each.owner, len(each), each.values) for each in self.states]
+        self._lookup = {each.owner: (i, each.known) for i, each in enumerate(self.states)}
 
     def index(self, name: str) -> int:
         """Return a variable's number."""
@@ -83,14 +83,14 @@ class CodedNet:
                 codes[index] = known[value]
             except (KeyError, TypeError):
                 index = self.index(name)
-                if isinstance(value, Mapping | list | tuple | np.ndarray):
+                if isinstance(value, Mapping | list | tuple) or np.ndim(value):
                     weights = _likelihoods(self.states[index], value)
                     if likelihoods is self.nothing[1]:
                         likelihoods = likelihoods.copy()
                     codes[index] = SOFT
                     likelihoods[self.spans[index]] = weights / weights.max()
                     scale += float(np.log(weights.max()))
-                elif not _is_missing(value):
+                elif not is_missing(value):
                     codes[index] = self.states[index].index(value)
         return codes, likelihoods, scale
 
@@ -117,7 +117,7 @@ class CodedNet:
         findings = self.encode(evidence)
         numbers = {name: self.number[name] for name in evidence or ()}
         return {
-            n: self.finding(findings, i) for n, i in numbers.items() if findings[0][i] != UNOBSERVED
+            n: self.finding(findings, i) for n, i in numbers.items() if findings[0][i] != MISSING
         }
 
     def finding(self, findings: Findings, index: int) -> Any:
@@ -127,15 +127,8 @@ class CodedNet:
         return self.states[index].values[findings[0][index]]
 
 
-def _is_missing(value: object) -> bool:
-    try:
-        return value is None or bool(value != value)
-    except TypeError:  # pandas' NA refuses to be a bool
-        return True
-
-
 def _likelihoods(states: States, given: Any) -> Floats:
-    count = len(states.values)
+    count = len(states)
     if isinstance(given, Mapping):
         by_index = {states.index(state): weight for state, weight in given.items()}
         given = [by_index.get(index) for index in range(count)]
@@ -145,7 +138,7 @@ def _likelihoods(states: States, given: Any) -> Floats:
         weights = np.empty(0)
     if weights.shape != (count,) or not (weights.min() >= 0 and 0 < weights.max() < np.inf):
         raise InputError(
-            f"Soft evidence on {states.variable} needs a likelihood for each of its {count} "
+            f"Soft evidence on {states.owner} needs a likelihood for each of its {count} "
             "states. None may be negative, and one must be positive."
         )
     return weights

@@ -6,6 +6,7 @@ a variable that follows its policy. Each expected utility is then a posterior.
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -17,13 +18,17 @@ from zoglog.bayes.evidence import Evidence, finding_terms, finding_text, soft_fi
 from zoglog.bayes.graph import Floats, Graph, Node, make_node
 from zoglog.bayes.model import Model
 from zoglog.bayes.network import BayesNet
-from zoglog.bayes.states import State, States, state_text
+from zoglog.bayes.states import State, States
 from zoglog.errors import InputError
 from zoglog.explanation import Explanation
 from zoglog.files import PathLike
+from zoglog.sentences import figure
 from zoglog.terms import Term
+from zoglog.values import label
 
 __all__ = ["Choice", "InfluenceDiagram", "Policy", "Solution"]
+
+_figure = partial(figure, digits=6)
 
 
 @dataclass(frozen=True)
@@ -36,9 +41,9 @@ class Policy:
 
     def __str__(self) -> str:
         if not self.observed:
-            return f"{self.decision}: {state_text(self.choices[()])}"
+            return f"{self.decision}: {label(self.choices[()])}"
         rules = [
-            f"  if {' and '.join(map(finding_text, self.observed, states))}: {state_text(option)}"
+            f"  if {' and '.join(map(finding_text, self.observed, states))}: {label(option)}"
             for states, option in self.choices.items()
         ]
         return "\n".join([f"{self.decision}:", *rules])
@@ -147,14 +152,14 @@ class InfluenceDiagram(Model):
         steps = []
         for option, utility in sorted(choice.utilities.items(), key=lambda each: -each[1]):
             loss = self._tidy(choice.expected_utility - utility)
-            text = f"Choosing {state_text(option)} has an expected utility of {_figure(utility)}"
+            text = f"Choosing {label(option)} has an expected utility of {_figure(utility)}"
             text += f", which is {_figure(loss)} less." if loss else "."
             goal = Term("expected_utility", Term("=", choice.decision, option), utility)
             data = {"option": option, "expected_utility": utility, "loss": loss}
             steps.append(Explanation(str(goal), "model", data=data, text=text))
         given = ", ".join(finding_text(*finding) for finding in findings.items())
         text = (
-            f"The best option for {choice.decision} is {state_text(choice.option)}, with an "
+            f"The best option for {choice.decision} is {label(choice.option)}, with an "
             f"expected utility of {_figure(choice.expected_utility)}{given and ', given '}{given}."
         )
         chosen = Term("=", choice.decision, choice.option)
@@ -266,7 +271,3 @@ def _as_chance(node: Node) -> Node:
         table = np.stack([1 - share, share], -1)
         return Node(node.name, "chance", States(node.name, (0, 1)), node.parents, table)
     return node
-
-
-def _figure(utility: float) -> str:
-    return f"{utility:,.6g}" if abs(utility) < 999_999 else f"{utility:,.0f}"

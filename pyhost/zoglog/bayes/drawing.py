@@ -6,11 +6,12 @@ from typing import Any
 
 import networkx as nx
 
-from zoglog.bayes.explaining import percent
 from zoglog.bayes.graph import Graph
-from zoglog.bayes.states import State, state_text
+from zoglog.bayes.states import State
 from zoglog.explanation.drawing import Html
 from zoglog.explanation.wording import one_line
+from zoglog.sentences import percent
+from zoglog.values import label
 
 __all__ = ["picture"]
 
@@ -53,7 +54,7 @@ def _bars(name: str, posterior: Mapping[State, float], observed: bool) -> Html:
         )
         share = percent(probability).replace("under ", "&lt;").replace("over ", "&gt;")
         rows.append(
-            f'<tr><td align="left">{_text(state_text(state))}</td>'
+            f'<tr><td align="left">{_text(label(state))}</td>'
             f'<td><table border="0" cellspacing="0" cellpadding="0"><tr>{cells}</tr></table></td>'
             f'<td align="right">{share}</td></tr>'
         )

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from zoglog.bayes.states import state_text
 from zoglog.terms import Term
+from zoglog.values import label
 
 __all__ = ["Evidence", "finding_terms", "finding_text", "soft_findings"]
 
@@ -16,7 +16,7 @@ def finding_text(name: str, value: Any) -> str:
     """Return a checked finding in words."""
     if isinstance(value, list):
         return f"soft evidence on {name} ({' : '.join(f'{each:.3g}' for each in value)})"
-    return f"{name} = {state_text(value)}"
+    return f"{name} = {label(value)}"
 
 
 def finding_terms(findings: Evidence) -> list[Term]:

@@ -7,27 +7,16 @@ from typing import Any
 from zoglog.bayes.d_separation import Trails
 from zoglog.bayes.evidence import Evidence, finding_terms, finding_text, soft_findings
 from zoglog.bayes.graph import Graph
-from zoglog.bayes.states import State, state_text
+from zoglog.bayes.states import State
 from zoglog.explanation import Explanation
+from zoglog.sentences import counted, percent
 from zoglog.terms import Term
+from zoglog.values import label
 
-__all__ = ["explain", "percent"]
+__all__ = ["explain"]
 
 Posterior = Callable[[Evidence], dict[State, float]]
 """Gives one variable's posterior under any evidence."""
-
-
-def percent(probability: float, other: float | None = None) -> str:
-    """Return a percentage that reads as 0 or 100 only if it is, and differs from `other`'s."""
-    if probability in (0, 1):
-        return f"{probability:.0%}"
-    if probability < 1e-6:
-        return "under 0.0001%"
-    for digits in range(3, 7):
-        text = f"{100 * probability:.{digits}g}"
-        if text != "100" and (other is None or text != f"{100 * other:.{digits}g}"):
-            break
-    return "over 99.9999%" if text == "100" else f"{text}%"
 
 
 def explain(
@@ -61,9 +50,9 @@ def explain(
         steps.append(Explanation(str(goal), "model", data=data, text=text))
     # Findings that make each other redundant shift nothing, and are told apart by acting alone.
     steps.sort(key=lambda s: (-abs(s.data["shift"]), -abs(s.data["alone"] - prior)))
-    text = f"The probability that {variable} is {state_text(state)} is {percent(probability)}"
+    text = f"The probability that {variable} is {label(state)} is {percent(probability)}"
     if findings:
-        count = f"{len(findings)} findings" if len(findings) > 1 else "finding"
+        count = counted(len(findings), "finding") if len(findings) > 1 else "finding"
         text += f", against {percent(prior)} before the {count}"
     goal = Term("probability", Term("=", variable, state), finding_terms(findings), probability)
     data = {
@@ -71,7 +60,7 @@ def explain(
         "state": state,
         "probability": probability,
         "prior": prior,
-        "posterior": {state_text(each): p for each, p in posterior.items()},
+        "posterior": {label(each): p for each, p in posterior.items()},
     }
     return Explanation(str(goal), "model", steps, data=data, text=f"{text}.")
 

@@ -9,7 +9,7 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from zoglog.bayes.states import State, States, state_text
+from zoglog.bayes.states import State, States
 from zoglog.errors import InputError, LimitError, suggestion
 
 __all__ = [
@@ -63,10 +63,10 @@ def topological(
 
 def table_shape(family: Sequence[States]) -> tuple[int, ...]:
     """Return the shape of the table of a family, which is the parents and then the child."""
-    shape = tuple(len(each.values) for each in family)
+    shape = tuple(len(each) for each in family)
     if len(shape) > MAX_PARENTS + 1 or prod(shape) > MAX_TABLE:
         raise LimitError(
-            f"The table of {family[-1].variable} is too large, with {len(shape) - 1} parents. "
+            f"The table of {family[-1].owner} is too large, with {len(shape) - 1} parents. "
             f"The limits are {MAX_PARENTS} parents and {MAX_TABLE:,} entries."
         )
     return shape
@@ -76,8 +76,8 @@ def make_node(
     kind: Kind, family: Sequence[States], table: ArrayLike | None, *, weights: bool = False
 ) -> Node:
     """Check a node's table. With `weights`, a row may have any positive sum."""
-    name = family[-1].variable
-    parents = tuple(each.variable for each in family[:-1])
+    name = family[-1].owner
+    parents = tuple(each.owner for each in family[:-1])
     for index, parent in enumerate(parents):
         if parent in parents[:index]:
             raise InputError(f"{name} has the parent {parent} twice.")
@@ -93,7 +93,7 @@ def make_node(
     except (TypeError, ValueError, IndexError):
         raise InputError(f"The table of {name} must be numbers, in the shape {shape}.") from None
     if values.shape != shape:
-        axes = " x ".join(each.variable for each in family[: len(shape)])
+        axes = " x ".join(each.owner for each in family[: len(shape)])
         raise InputError(
             f"The table of {name} has the shape {values.shape}, but needs {shape}: {axes}."
         )
@@ -107,7 +107,7 @@ def make_node(
 
 def _normalise(table: Floats, family: Sequence[States], weights: bool) -> None:
     if table.min() < 0:
-        raise InputError(f"The table of {family[-1].variable} holds a negative probability.")
+        raise InputError(f"The table of {family[-1].owner} holds a negative probability.")
     with np.errstate(over="ignore"):
         sums = table.sum(-1, keepdims=True)
     miss = abs(sums - 1)
@@ -116,11 +116,11 @@ def _normalise(table: Floats, family: Sequence[States], weights: bool) -> None:
     if wrong.any():
         at = np.argwhere(wrong)[0]
         given = ", ".join(
-            f"{each.variable}={state_text(each.values[index])}"
+            f"{each.owner}={each.labels[index]}"
             for each, index in zip(family[:-1], at, strict=False)
         )
         raise InputError(
-            f"The probabilities of {family[-1].variable}{given and ' given '}{given} "
+            f"The probabilities of {family[-1].owner}{given and ' given '}{given} "
             f"sum to {sums[tuple(at)]:.6g}, not 1."
         )
     # Rows that are right to the last bits stay as they are, so writing and reading is exact.

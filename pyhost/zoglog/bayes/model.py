@@ -6,7 +6,7 @@ from typing import ClassVar, Self
 
 from numpy.typing import ArrayLike
 
-from zoglog.bayes.arguments import amount
+from zoglog.arguments import number
 from zoglog.bayes.formats import read_nodes, write_nodes
 from zoglog.bayes.graph import Graph, Kind, Node, make_node, names
 from zoglog.bayes.states import State, States
@@ -37,7 +37,7 @@ class Model(Graph):
 
     @memory_limit.setter
     def memory_limit(self, limit: float) -> None:
-        self._memory_limit = amount("memory_limit", limit)
+        self._memory_limit = number("memory_limit", limit)
         self._forget()
 
     @classmethod

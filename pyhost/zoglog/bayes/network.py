@@ -8,12 +8,13 @@ from functools import partial
 from math import exp, inf
 from typing import TYPE_CHECKING, Any, Self
 
-from zoglog.bayes.arguments import Seed, amount, generator, whole
+from zoglog.arguments import Seed, generator, number, whole
 from zoglog.bayes.coded_net import CodedNet
 from zoglog.bayes.d_separation import Trails
 from zoglog.bayes.evidence import Evidence
 from zoglog.bayes.explaining import explain
 from zoglog.bayes.graph import Floats, names
+from zoglog.bayes.inference.enumeration import Enumeration, enumerate_terms
 from zoglog.bayes.model import Model
 from zoglog.bayes.states import State
 from zoglog.errors import InputError, ZoglogWarning
@@ -21,7 +22,6 @@ from zoglog.explanation import Explanation
 from zoglog.files import PathLike
 
 if TYPE_CHECKING:
-    from zoglog.bayes.inference.enumeration import Enumeration
     from zoglog.bayes.inference.exact import Inference
     from zoglog.bayes.inference.sampling import Estimate, Method
     from zoglog.bayes.learning.parameters import Prior
@@ -88,7 +88,7 @@ class BayesNet(Model):
         inference = self._inference or self._prepare()
         coded = inference.coded
         best = inference.most_probable(coded.encode(evidence)).tolist()
-        return {each.variable: each.values[i] for each, i in zip(coded.states, best, strict=True)}
+        return {each.owner: each.values[i] for each, i in zip(coded.states, best, strict=True)}
 
     def d_separated(
         self, first: str | Iterable[str], second: str | Iterable[str], given: Iterable[str] = ()
@@ -102,8 +102,6 @@ class BayesNet(Model):
 
     def enumerate(self, variable: str, evidence: Evidence | None = None) -> Enumeration:
         """Return a posterior as a sum that prints term by term."""
-        from zoglog.bayes.inference.enumeration import enumerate_terms
-
         self.posterior(variable, evidence)  # which rejects impossible evidence
         return enumerate_terms(self, variable, self._coded.checked(evidence))
 
@@ -183,7 +181,7 @@ class BayesNet(Model):
 
         coded = self._coded
         rows = encode_rows(coded, require_rows(read_findings(table)))
-        limits = whole("max_iter", max_iter, 1), amount("tol", tol)
+        limits = whole("max_iter", max_iter, 1), number("tol", tol)
         random = generator(random_state)
         self._store(fit_tables(coded, rows, prior, random, self.memory_limit, *limits))
         return self
@@ -217,13 +215,16 @@ class BayesNet(Model):
             prior: As for `fit`.
             random_state: The same seed and rows give the same network.
         """
-        from zoglog.bayes.coded_rows import column_variables, require_rows
+        from zoglog.bayes.coded_rows import encode_rows, require_rows
         from zoglog.bayes.learning.parameters import fit_tables
         from zoglog.bayes.learning.structure import learn_arcs
+        from zoglog.bayes.learning.variables import column_variables
         from zoglog.tables import read_table
 
         random = generator(random_state)
-        unlinked, rows = column_variables(require_rows(read_table(table)))
+        data = require_rows(read_table(table))
+        unlinked = CodedNet(column_variables(data))
+        rows = encode_rows(unlinked, data)
         nodes = learn_arcs(
             unlinked,
             rows,

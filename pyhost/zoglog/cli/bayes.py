@@ -1,33 +1,43 @@
 """``zoglog bayes``: Bayesian networks and influence diagrams."""
 
+from __future__ import annotations
+
 import functools
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import asdict
+from importlib import import_module
+from math import exp, inf
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from zoglog.cli.common import json_option, output_option, pairs, seed_option, show, show_explanation
+from zoglog.cli.common import FILE, json_option, output_option, pairs, required_output, seed_option
+from zoglog.cli.output import finish, show, show_beside, show_explanation, show_table
 from zoglog.cli.tabular import table_options
 from zoglog.errors import InputError
 
 if TYPE_CHECKING:
-    from zoglog.bayes import BayesNet
+    from zoglog.bayes import BayesNet, InfluenceDiagram
 
 __all__ = ["bayes"]
 
 _Command = Callable[..., Any]
 _Distributions = Mapping[str, Mapping[Any, float]]
 
-network_argument = click.argument("network", type=click.Path(path_type=Path))
-table_argument = click.argument("table", type=click.Path(path_type=Path))
-required_output = click.option(
-    "-o",
-    "--output",
-    required=True,
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="The file to write. Its extension sets the format.",
-)
+
+def _model_argument(kind: str) -> Callable[[_Command], _Command]:
+    """Add NETWORK, which the command gets as a `BayesNet` or an `InfluenceDiagram`."""
+
+    def read(_context: click.Context, _argument: click.Argument, path: Path) -> Any:
+        return getattr(import_module("zoglog.bayes"), kind).read(path)
+
+    return click.argument("net", metavar="NETWORK", type=FILE, callback=read)
+
+
+network_argument = _model_argument("BayesNet")
+diagram_argument = _model_argument("InfluenceDiagram")
+table_argument = click.argument("table", type=FILE)
 prior_option = click.option(
     "--prior", default=1.0, show_default=True, help="The pseudo-count of each cell of each table."
 )
@@ -71,19 +81,6 @@ def _arc_option(name: str, what: str) -> Callable[[_Command], _Command]:
     return click.option(name, multiple=True, metavar="'A->B'", callback=_arcs, help=text)
 
 
-def _read(path: Path) -> "BayesNet":
-    from zoglog.bayes import BayesNet
-
-    return BayesNet.read(path)
-
-
-def _findings_table(path: Path, reading: dict[str, Any]) -> Any:
-    from zoglog.tables import read_table
-
-    reading["text"] = True
-    return read_table(path, **reading)
-
-
 def _listing(posteriors: _Distributions, errors: _Distributions | None = None) -> str:
     lines = []
     for name, posterior in posteriors.items():
@@ -95,18 +92,13 @@ def _listing(posteriors: _Distributions, errors: _Distributions | None = None) -
     return "\n".join(lines)
 
 
-def _show_network(net: "BayesNet", as_json: bool) -> None:
+def _show_network(net: BayesNet, as_json: bool) -> None:
     data = {n: {"states": net.states(n), "parents": net.parents(n)} for n in net.variables}
-    lines = (
-        f"{name} ({_joined(net.states(name))}){' <- ' * bool(net.parents(name))}"
-        + _joined(net.parents(name))
-        for name in net.variables
-    )
+    lines = []
+    for node in net.nodes:
+        parents = ", ".join(node.parents)
+        lines.append(f"{node.name} ({', '.join(node.states.labels)}){parents and ' <- '}{parents}")
     show(as_json, data, "\n".join(lines))
-
-
-def _joined(values: Iterable[object]) -> str:
-    return ", ".join(map(str, values))
 
 
 @click.group()
@@ -120,9 +112,9 @@ def bayes() -> None:
 @bayes.command("show")
 @network_argument
 @json_option
-def show_command(network: Path, as_json: bool) -> None:
+def show_command(net: BayesNet, as_json: bool) -> None:
     """List the variables, with their states and parents."""
-    _show_network(_read(network), as_json)
+    _show_network(net, as_json)
 
 
 @bayes.command()
@@ -138,7 +130,7 @@ def show_command(network: Path, as_json: bool) -> None:
 @seed_option
 @json_option
 def query(
-    network: Path,
+    net: BayesNet,
     variables: tuple[str, ...],
     evidence: dict[str, Any],
     seed: int,
@@ -146,7 +138,6 @@ def query(
     **sampling: Any,
 ) -> None:
     """Print the posterior of VARIABLES, or of all."""
-    net = _read(network)
     wanted = [net.node(name).name for name in variables]
     if sampling := {option: value for option, value in sampling.items() if value}:
         estimate = net.estimate(evidence, random_state=seed, **sampling)
@@ -162,24 +153,22 @@ def query(
 @network_argument
 @evidence_option
 @json_option
-def probability(network: Path, evidence: dict[str, Any], as_json: bool) -> None:
+def probability(net: BayesNet, evidence: dict[str, Any], as_json: bool) -> None:
     """Print the probability of the evidence. The exit status is 1 if it is impossible."""
-    from math import exp, inf
-
-    logarithm = _read(network).log_probability(evidence)
+    logarithm = net.log_probability(evidence)
     value, possible = exp(min(logarithm, 709)), logarithm > -inf
     text = f"exp({logarithm:.10g})" if possible and abs(logarithm) > 700 else f"{value:.6g}"
     show(as_json, {"probability": value, "log_probability": logarithm if possible else None}, text)
-    click.get_current_context().exit(0 if possible else 1)
+    finish(possible)
 
 
 @bayes.command("most-probable")
 @network_argument
 @evidence_option
 @json_option
-def most_probable(network: Path, evidence: dict[str, Any], as_json: bool) -> None:
+def most_probable(net: BayesNet, evidence: dict[str, Any], as_json: bool) -> None:
     """Print the likeliest joint state of all the variables."""
-    best = _read(network).most_probable(evidence)
+    best = net.most_probable(evidence)
     show(as_json, best, "\n".join(f"{name} = {state}" for name, state in best.items()))
 
 
@@ -190,11 +179,11 @@ def most_probable(network: Path, evidence: dict[str, Any], as_json: bool) -> Non
 @output_option
 @json_option
 def explain(
-    network: Path, target: str, evidence: dict[str, Any], output: Path | None, as_json: bool
+    net: BayesNet, target: str, evidence: dict[str, Any], output: Path | None, as_json: bool
 ) -> None:
     """Rank the findings by how far each moved a probability."""
     variable, _, state = map(str.strip, target.partition("="))
-    show_explanation(_read(network).explain(variable, evidence, state or None), as_json, output)
+    show_explanation(net.explain(variable, evidence, state or None), as_json, output)
 
 
 @bayes.command("enumerate")
@@ -203,12 +192,10 @@ def explain(
 @evidence_option
 @json_option
 def enumerate_command(
-    network: Path, variable: str, evidence: dict[str, Any], as_json: bool
+    net: BayesNet, variable: str, evidence: dict[str, Any], as_json: bool
 ) -> None:
     """Write out a posterior as a sum, term by term."""
-    from dataclasses import asdict
-
-    sums = _read(network).enumerate(variable, evidence)
+    sums = net.enumerate(variable, evidence)
     show(as_json, asdict(sums) | {"totals": sums.totals, "posterior": sums.posterior}, str(sums))
 
 
@@ -218,11 +205,11 @@ def enumerate_command(
 @click.argument("second")
 @click.option("--given", multiple=True, metavar="VARIABLE", help="Observed. May be repeated.")
 @json_option
-def separated(network: Path, first: str, second: str, given: list[str], as_json: bool) -> None:
+def separated(net: BayesNet, first: str, second: str, given: list[str], as_json: bool) -> None:
     """Tell whether two variables are d-separated. The exit status is 1 if they are not."""
-    answer = _read(network).d_separated(first, second, given)
+    answer = net.d_separated(first, second, given)
     show(as_json, {"separated": answer}, "yes" if answer else "no")
-    click.get_current_context().exit(0 if answer else 1)
+    finish(answer)
 
 
 @bayes.command()
@@ -233,28 +220,20 @@ def separated(network: Path, first: str, second: str, given: list[str], as_json:
 @output_option
 @json_option
 def predict(
-    network: Path,
+    net: BayesNet,
     table: Path,
     target: str,
     reading: dict[str, Any],
     output: Path | None,
     as_json: bool,
 ) -> None:
-    """Give TARGET's posterior for each row of findings. With -o, beside the row's own cells."""
-    from zoglog.tables import write_table
-    from zoglog.tables.table import column_names
+    """Give TARGET's posterior for each row of findings, beside the row's own cells."""
+    from zoglog.bayes.coded_rows import read_findings
 
-    net, rows = _read(network), _findings_table(table, reading)
-    posteriors, states = net.predict_proba(rows, target).tolist(), net.states(target)
-    labels = [f"P({target}={state})" for state in states]
-    if output is not None:
-        joined = ([*row, *numbers] for row, numbers in zip(rows.rows(), posteriors, strict=True))
-        write_table(output, column_names([*rows.names, *labels]), joined)
-    elif as_json:
-        show(True, [dict(zip(states, row, strict=True)) for row in posteriors], "")
-    else:
-        lines = ("\t".join(f"{p:.6g}" for p in row) for row in posteriors)
-        show(False, None, "\n".join(["\t".join(labels), *lines]))
+    rows = read_findings(table, **reading)
+    labels = [f"P({target}={state})" for state in net.states(target)]
+    posteriors = net.predict_proba(rows, target).T.tolist()
+    show_beside(rows, dict(zip(labels, posteriors, strict=True)), as_json, output)
 
 
 @bayes.command()
@@ -262,12 +241,10 @@ def predict(
 @click.option("-n", "--rows", type=click.IntRange(min=0), default=1000, show_default=True)
 @seed_option
 @required_output
-def sample(network: Path, rows: int, seed: int, output: Path) -> None:
+def sample(net: BayesNet, rows: int, seed: int, output: Path) -> None:
     """Write a table of rows drawn from the network."""
-    from zoglog.tables import write_table
-
-    drawn = _read(network).sample(rows, random_state=seed)
-    write_table(output, drawn.names, drawn.rows())
+    drawn = net.sample(rows, random_state=seed)
+    show_table(drawn.names, drawn.rows(), False, output)
 
 
 @bayes.command()
@@ -278,11 +255,12 @@ def sample(network: Path, rows: int, seed: int, output: Path) -> None:
 @seed_option
 @required_output
 def fit(
-    network: Path, table: Path, prior: float, reading: dict[str, Any], seed: int, output: Path
+    net: BayesNet, table: Path, prior: float, reading: dict[str, Any], seed: int, output: Path
 ) -> None:
     """Learn a network's tables from rows, in which cells may be missing."""
-    rows = _findings_table(table, reading)
-    _read(network).fit(rows, prior=prior, random_state=seed).write(output)
+    from zoglog.bayes.coded_rows import read_findings
+
+    net.fit(read_findings(table, **reading), prior=prior, random_state=seed).write(output)
 
 
 @bayes.command()
@@ -322,7 +300,7 @@ def learn(
 
 
 @bayes.command()
-@network_argument
+@diagram_argument
 @evidence_option
 @click.option("--why", is_flag=True, help="Compare the options of the next open decision.")
 @click.option(
@@ -331,47 +309,49 @@ def learn(
     metavar="VARIABLE",
     help="Also give the value of knowing this before the next decision. May be repeated.",
 )
+@output_option
 @json_option
 def decide(
-    network: Path, evidence: dict[str, Any], why: bool, value_of: list[str], as_json: bool
+    net: InfluenceDiagram,
+    evidence: dict[str, Any],
+    why: bool,
+    value_of: list[str],
+    output: Path | None,
+    as_json: bool,
 ) -> None:
     """Solve an influence diagram: the best policies, and their expected utility."""
-    from zoglog.bayes import InfluenceDiagram
-
-    diagram = InfluenceDiagram.read(network)
     if why and value_of:
         raise click.UsageError("Give either --why or --value-of.")
+    if output and not why:
+        raise click.UsageError("-o saves the explanation, so it needs --why.")
     if why:
-        return show_explanation(diagram.explain(evidence), as_json)
-    solution = diagram.solve(evidence)
-    values = {name: diagram.value_of_information(name, evidence=evidence) for name in value_of}
+        return show_explanation(net.explain(evidence), as_json, output)
+    solution = net.solve(evidence)
+    values = {name: net.value_of_information(name, evidence=evidence) for name in value_of}
     lines = [str(solution), *(f"Value of knowing {name}: {v:.6g}" for name, v in values.items())]
     show(as_json, solution.to_dict() | {"value_of_information": values}, "\n".join(lines))
 
 
 @bayes.command()
-@network_argument
+@diagram_argument
 @evidence_option
 @click.option("--bars/--no-bars", default=True, help="Show each variable's posterior, or not.")
 @required_output
-def draw(network: Path, evidence: dict[str, Any], bars: bool, output: Path) -> None:
+def draw(net: InfluenceDiagram, evidence: dict[str, Any], bars: bool, output: Path) -> None:
     """Draw a network or an influence diagram, as .svg, .png or .dot."""
-    from zoglog.bayes import BayesNet, InfluenceDiagram
+    from zoglog.bayes import BayesNet
 
-    diagram = InfluenceDiagram.read(network)
-    if all(node.kind == "chance" for node in diagram.nodes):
-        BayesNet.from_nodes(diagram.nodes).draw(output, evidence, bars=bars)
+    if all(node.kind == "chance" for node in net.nodes):
+        BayesNet.from_nodes(net.nodes).draw(output, evidence, bars=bars)
     elif evidence:
         raise InputError("An influence diagram is drawn without evidence.")
     else:
-        diagram.draw(output)
+        net.draw(output)
 
 
 @bayes.command()
-@network_argument
+@diagram_argument
 @required_output
-def convert(network: Path, output: Path) -> None:
+def convert(net: InfluenceDiagram, output: Path) -> None:
     """Write a network or an influence diagram in another format."""
-    from zoglog.bayes import InfluenceDiagram
-
-    InfluenceDiagram.read(network).write(output)
+    net.write(output)

@@ -7,15 +7,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from zoglog.cli.common import json_option, output_option, seed_option, show, show_explanation
+from zoglog.cli.common import FILE, json_option, output_option, required_output, seed_option
+from zoglog.cli.output import finish, show, show_explanation, show_table
 from zoglog.cli.tabular import table_options
+from zoglog.files import suffix
 
 if TYPE_CHECKING:
     from zoglog.temporal.reports import Report
 
 __all__ = ["temporal"]
 
-_FILE = click.Path(dir_okay=False, path_type=Path)
 _PICTURES = (".png", ".svg", ".pdf")
 
 _column_option = click.option(
@@ -38,8 +39,8 @@ def temporal() -> None:
 def _observing(command: Callable[..., None]) -> Callable[..., None]:
     """Add the model and its observations, which the command gets as a `Report`."""
 
-    @click.argument("model", type=_FILE)
-    @click.argument("table", type=_FILE, required=False)
+    @click.argument("model", type=FILE)
+    @click.argument("table", type=FILE, required=False)
     @click.option("--see", metavar="A,B,...", help="The observations, with ? for a missing one.")
     @_column_option
     @table_options
@@ -65,19 +66,7 @@ def _observing(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _show_columns(columns: dict[str, list[Any]], as_json: bool, output: Path | None) -> None:
-    rows = list(zip(*columns.values(), strict=True))
-    if output is not None:
-        from zoglog.tables import write_table
-
-        write_table(output, list(columns), rows)
-        show(as_json, {"rows": len(rows)}, f"Wrote {len(rows):,} rows to {output}.")
-    elif as_json:
-        show(True, [dict(zip(columns, row, strict=True)) for row in rows], "")
-    else:
-        line = "\t".join(
-            "%.6g" if cells and type(cells[0]) is float else "%s" for cells in columns.values()
-        )
-        click.echo("\n".join(["\t".join(columns), *(line % row for row in rows)]))
+    show_table(columns, zip(*columns.values(), strict=True), as_json, output)
 
 
 def _show_beliefs(report: "Report", beliefs: Any, as_json: bool, output: Path | None) -> None:
@@ -136,7 +125,7 @@ def likelihood(report: "Report", following: str | None, as_json: bool) -> None:
     if following is not None:
         text += f"\nlikelihood of {following} next {result['next']:.6g}"
     show(as_json, result, text)
-    click.get_current_context().exit(int(score is None))
+    finish(score is not None)
 
 
 @temporal.command()
@@ -149,9 +138,9 @@ def explain(report: "Report", state: str | None, output: Path | None, as_json: b
 
 
 @temporal.command()
-@click.argument("table", type=_FILE)
+@click.argument("table", type=FILE)
 @click.option("--states", type=click.IntRange(min=1), help="Learn a model with this many states.")
-@click.option("--start", type=_FILE, help="Improve this model instead.")
+@click.option("--start", type=FILE, help="Improve this model instead.")
 @click.option(
     "--emission",
     type=click.Choice(["discrete", "gaussian", "full"]),
@@ -162,7 +151,7 @@ def explain(report: "Report", state: str | None, output: Path | None, as_json: b
 @click.option("--by", metavar="COLUMN", help="The column that tells sequences apart.")
 @click.option("--max-iter", type=click.IntRange(min=1), default=200, show_default=True)
 @click.option("--restarts", type=click.IntRange(min=1), default=5, show_default=True)
-@click.option("-o", "--output", type=_FILE, required=True, help="The .json file to write.")
+@required_output
 @_column_option
 @table_options
 @seed_option
@@ -186,7 +175,7 @@ def fit(
 
     if (states is None) == (start is None):
         raise click.UsageError("Give --states, or else --start.")
-    if output.suffix.lower() not in (".json", ".gz"):
+    if suffix(output) != ".json":  # said before the learning, which can be long
         raise click.UsageError("The model is written as .json.")
     sequences = grouped(table, columns, by, **reading)
     if start is not None:

@@ -1,5 +1,6 @@
 """Reasoning over time: hidden Markov models, dynamic networks, Kalman and particle filters."""
 
+from zoglog.errors import ImpossibleEvidenceError
 from zoglog.temporal.dynamic import DynamicBayesNet
 from zoglog.temporal.emissions import Gaussian
 from zoglog.temporal.estimates import Estimate
@@ -15,6 +16,7 @@ __all__ = [
     "Estimate",
     "Gaussian",
     "HiddenMarkovModel",
+    "ImpossibleEvidenceError",
     "KalmanFilter",
     "ParticleFilter",
     "ParticleModel",

@@ -1,11 +1,10 @@
 """Checking the arrays that users give, and laying them out for the kernels."""
 
-import numbers
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from zoglog.bayes.graph import Floats, Ints
 from zoglog.errors import InputError, LimitError
 
 __all__ = [
@@ -14,19 +13,15 @@ __all__ = [
     "Floats",
     "Ints",
     "check_cells",
-    "count",
     "covariance",
     "distributions",
     "finite",
     "frozen",
-    "generator",
     "log",
     "padded",
     "rows_of",
+    "unmasked",
 ]
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
 
 LANES = 8
 """How many states the kernels handle at once."""
@@ -76,17 +71,27 @@ def frozen(array: Floats) -> Floats:
     return view
 
 
-def count(value: Any, name: str, least: int = 1) -> int:
-    """Check a whole number."""
-    if not isinstance(value, numbers.Integral) or int(value) < least:
-        raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}.")
-    return int(value)
+def unmasked(values: Any) -> Any:
+    """Return a masked array, or a list that holds some, with NaN or None for what is masked.
+
+    numpy's own conversions drop the mask, and so expose the values under it.
+    """
+    if isinstance(values, list | tuple):
+        holds_some = any(hasattr(kind, "filled") for kind in set(map(type, values)))
+        return list(map(unmasked, values)) if holds_some else values
+    if not hasattr(values, "filled"):
+        return values
+    if not values.mask.any():
+        return values.data[()]
+    if values.dtype.kind in "iuf":
+        return values.astype(float).filled(np.nan)[()]
+    return np.where(values.mask, np.array(None), values.data)[()]
 
 
 def finite(values: Any, name: str, shape: tuple[int | None, ...] | None = None) -> Floats:
     """Copy finite numbers into an array. None in `shape` is any size; leading ones are implied."""
     try:
-        array = np.array(values, dtype=float, order="C", ndmin=len(shape or ()))
+        array = np.array(unmasked(values), dtype=float, order="C", ndmin=len(shape or ()))
     except (TypeError, ValueError, OverflowError):
         raise InputError(f"{name} must hold numbers, in rows of equal length.") from None
     if not array.size:
@@ -140,13 +145,3 @@ def covariance(values: Any, name: str, size: int) -> tuple[Floats, Floats]:
     if sizes[0] < -1e-8:
         raise InputError(f"{name} is no covariance: it is not positive semi-definite.")
     return matrix, spread[:, None] * axes * np.sqrt(np.where(sizes > 1e-15 * size, sizes, 0.0))
-
-
-def generator(random_state: Any) -> np.random.Generator:
-    """Return the random generator for a seed."""
-    try:
-        return np.random.default_rng(random_state)
-    except (TypeError, ValueError):
-        raise InputError(
-            f"random_state must be None, a seed from 0 up or a generator, not {random_state!r}."
-        ) from None

@@ -1,13 +1,13 @@
 """Learning a hidden Markov model: reading the sequences, guessing a start, and climbing."""
 
-import math
-import numbers
+from contextlib import nullcontext
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from zoglog.bayes.states import state_text
-from zoglog.errors import InputError, suggestion
+from zoglog.arguments import Seed, choice, generator, number, whole
+from zoglog.errors import InputError, located
+from zoglog.files import suffix
 from zoglog.progress import Progress
 from zoglog.temporal import arrays
 from zoglog.temporal.arrays import Floats, Ints
@@ -16,15 +16,14 @@ from zoglog.temporal.emissions import Discrete, Gaussian
 from zoglog.temporal.observations import (
     Names,
     as_table,
-    is_missing,
     is_table,
     measurements,
+    spelt_out,
     steps_of,
 )
+from zoglog.values import folded, is_missing, label
 
-__all__ = ["EMISSIONS", "Climbed", "climb", "gather", "search"]
-
-EMISSIONS = ("discrete", "gaussian", "full")
+__all__ = ["Climbed", "climb", "gather", "search"]
 
 
 class Climbed(NamedTuple):
@@ -37,6 +36,8 @@ class Climbed(NamedTuple):
 
 def _depth(value: Any) -> int:
     """Return how many levels of sequence lie above the first observed value."""
+    if isinstance(value, str):  # a symbol, which may well look like page.html
+        return 2 if suffix(value) in (".csv", ".tsv", ".xlsx", ".parquet") else 0
     if is_table(value):
         return 2
     if isinstance(value, list | tuple):
@@ -47,7 +48,7 @@ def _depth(value: Any) -> int:
 
 def _split(sequences: Any, width: int | None) -> list[Any]:
     """Return a list of sequences, given one or several. `width` counts a step's values."""
-    if is_table(sequences) or isinstance(sequences, str):
+    if is_table(sequences := spelt_out(sequences)):
         return [sequences]
     items = steps_of(sequences)
     depth = _depth(items)
@@ -73,12 +74,9 @@ def gather(emission: Discrete | Gaussian, sequences: Any) -> tuple[Any, Ints]:
 
 def _joined(emission: Discrete | Gaussian, sequences: list[Any]) -> tuple[Any, Ints]:
     parts = []
-    for number, sequence in enumerate(sequences, 1):
-        try:
+    for at, sequence in enumerate(sequences, 1):
+        with located(f"Sequence {at}") if len(sequences) > 1 else nullcontext():
             parts.append(emission.encode(sequence))
-        except InputError as error:
-            place = f"Sequence {number}: " if len(sequences) > 1 else ""
-            raise InputError(f"{place}{error}") from None
     if not (parts := [part for part in parts if len(part)]):
         raise InputError("There are no observations to learn from.")
     return np.concatenate(parts), np.cumsum([0, *map(len, parts)])
@@ -88,10 +86,8 @@ def climb(
     chain: Chain, encoded: Any, bounds: Ints, max_iter: int, tol: float, pseudocount: float
 ) -> Climbed:
     """Repeat Baum-Welch steps until they gain less than `tol` an observation."""
-    for name, value in (("tol", tol), ("pseudocount", pseudocount)):
-        if not (isinstance(value, numbers.Real) and 0 <= value < math.inf):
-            raise InputError(f"{name} must be a number of at least 0, not {value!r}.")
-    progress = Progress("Baum-Welch iterations", arrays.count(max_iter, "max_iter"))
+    tol, pseudocount = number("tol", tol), number("pseudocount", pseudocount)
+    progress = Progress("Baum-Welch iterations", whole("max_iter", max_iter, 1))
     history: list[float] = []
     for done in range(1, max_iter + 1):
         chain, score = chain.improved(encoded, bounds, pseudocount)
@@ -108,22 +104,20 @@ def search(
     kind: str,
     restarts: int,
     options: tuple[int, float, float],
-    random_state: Any,
+    random_state: Seed,
     n_jobs: int | None,
 ) -> Climbed:
     """Climb from random starts with the last arguments of `climb`, and return the likeliest."""
     from joblib import Parallel, delayed
 
-    if kind not in EMISSIONS:
-        hint = suggestion(kind, EMISSIONS)
-        raise InputError(f"emission must be one of {', '.join(EMISSIONS)}, not {kind!r}.{hint}")
-    arrays.check_cells(arrays.count(states, "n_states"), states)
-    parts = _split(sequences, 1 if kind == "discrete" else None)
+    choice("emission", kind, ("discrete", "gaussian", "full"))
+    arrays.check_cells(whole("n_states", states, 1), states)
+    parts = list(map(spelt_out, _split(sequences, 1 if kind == "discrete" else None)))
     parts = [as_table(part) if is_table(part) else part for part in parts]
     plain = _symbols(parts) if kind == "discrete" else _features(parts)
     encoded, bounds = _joined(plain, parts)
-    rng, starts = arrays.generator(random_state), []
-    for restart in range(arrays.count(restarts, "restarts")):
+    rng, starts = generator(random_state), []
+    for restart in range(whole("restarts", restarts, 1)):
         # States that persist are the usual case. Every third start assumes nothing.
         stay = 0.0 if restart % 3 == 2 else 0.7
         transition = stay * np.eye(states) + (1 - stay) * rng.dirichlet([3] * states, states)
@@ -156,7 +150,7 @@ def _symbols(sequences: list[Any]) -> Discrete:
                     raise InputError(f"{value} is a measurement. Choose the emission 'gaussian'.")
                 value = int(value)
             if not is_missing(value):
-                found.setdefault(state_text(value).strip().casefold(), value)
+                found.setdefault(folded(label(value)), value)
     if not found:
         raise InputError("There are no observations to learn from.")
     names = sorted(found.values(), key=lambda name: (isinstance(name, str), name))
@@ -171,7 +165,7 @@ def _features(sequences: list[Any]) -> Gaussian:
 
 
 def _guess_symbols(plain: Discrete, codes: Ints, states: int, rng: np.random.Generator) -> Discrete:
-    size = len(plain.symbols.names)
+    size = len(plain.symbols)
     weights = np.bincount(codes, minlength=size)[:size] * rng.gamma(1.5, size=(states, size))
     return Discrete(weights / weights.sum(axis=1, keepdims=True), plain.symbols)
 

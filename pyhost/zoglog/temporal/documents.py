@@ -1,50 +1,26 @@
-"""The JSON files of temporal models: a format's name, a version, and the model's arguments."""
+"""The JSON files of temporal models, whose fields are the constructor's arguments."""
 
 import inspect
-import json
-from collections.abc import Callable, Mapping
-from pathlib import Path
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, TypeVar
 
 from zoglog.errors import InputError, suggestion
-from zoglog.files import PathLike, read_json, suffix, write_text
+from zoglog.files import PathLike, suffix
+from zoglog.versioned import Format
 
-__all__ = ["VERSION", "construct", "read", "write"]
+__all__ = ["construct", "write"]
 
-VERSION = 1
+_Built = TypeVar("_Built")
 
 
-def write(path: PathLike, name: str, fields: Mapping[str, Any]) -> None:
-    """Write a model atomically, one field a line. Fields that are None are left out."""
+def write(path: PathLike, kind: Format, fields: Mapping[str, Any]) -> None:
+    """Write a model's arguments, but for those that are None."""
     if suffix(path) != ".json":
         raise InputError(f"Cannot write {path}: this model is stored as .json.")
-    lines = [
-        f'  "{key}": {json.dumps(value, ensure_ascii=False, default=lambda a: a.tolist())}'
-        for key, value in {"format": name, "version": VERSION, **fields}.items()
-        if value is not None
-    ]
-    write_text(path, "{\n" + ",\n".join(lines) + "\n}\n")
+    kind.write(path, {name: value for name, value in fields.items() if value is not None})
 
 
-def read(path: PathLike, *classes: Any) -> Any:
-    """Read a model of one of `classes`, each of which has a ``FORMAT``."""
-    fields, name = read_json(path), Path(path).name
-    found = fields.pop("format", None) if isinstance(fields, dict) else None
-    kind = next((kind for kind in classes if found == kind.FORMAT), None)
-    if kind is None:
-        wanted = " or ".join(f'"{kind.FORMAT}"' for kind in classes)
-        raise InputError(f'{name} must have "format": {wanted}, but has {json.dumps(found)}.')
-    if (version := fields.pop("version", None)) != VERSION:
-        raise InputError(
-            f'{name} has "version": {json.dumps(version)}, and this zoglog reads {VERSION}.'
-        )
-    try:
-        return construct(kind, fields)
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
-
-
-def construct(kind: Callable[..., Any], fields: Mapping[str, Any]) -> Any:
+def construct(kind: type[_Built], fields: Mapping[str, Any]) -> _Built:
     """Call a constructor with fields, naming one that it lacks or does not take."""
     parameters = inspect.signature(kind).parameters
     for name in fields:

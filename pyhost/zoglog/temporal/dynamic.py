@@ -3,26 +3,29 @@
 import math
 from collections.abc import Mapping
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from zoglog.arguments import whole
 from zoglog.bayes import BayesNet
-from zoglog.errors import InputError, suggestion
+from zoglog.errors import ImpossibleEvidenceError, InputError, located
 from zoglog.explanation import Explanation
 from zoglog.files import PathLike
 from zoglog.temporal import arrays
 from zoglog.temporal.arrays import Floats, Ints
 from zoglog.temporal.explaining import SHOWN, Step, explain_belief
-from zoglog.temporal.observations import MISSING, as_table, is_missing, is_table, steps_of
+from zoglog.temporal.observations import as_table, is_table, steps_of
 from zoglog.temporal.plots import plot_beliefs
 from zoglog.temporal.slices import Slices
 from zoglog.temporal.streams import Stream
-from zoglog.temporal.trellis import ImpossibleError, Trellis
+from zoglog.temporal.trellis import Trellis
+from zoglog.values import MISSING, UNKNOWN, Levels, is_missing
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+    from zoglog.tables import Table
 
 __all__ = ["DynamicBayesNet"]
 
@@ -46,6 +49,7 @@ class DynamicBayesNet:
             raise InputError(f"A template is a BayesNet, not a {type(template).__name__}.")
         self._template = template.copy()
         self.slices = Slices(self._template)
+        self._variables = Levels(self.variables, "the network", "variable")
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._template,)
@@ -54,14 +58,19 @@ class DynamicBayesNet:
     def read(cls, path: PathLike) -> Self:
         """Read a template from any file that `BayesNet.read` opens."""
         template = BayesNet.read(path)
-        try:
+        with located(path):
             return cls(template)
-        except InputError as error:
-            raise InputError(f"{Path(path).name}: {error}") from None
 
     def write(self, path: PathLike) -> None:
         """Write the template atomically."""
         self._template.write(path)
+
+    def draw(self, path: PathLike) -> None:
+        """Draw the template as `.svg`, `.png` or `.dot`."""
+        self._template.draw(path, bars=False)
+
+    def _repr_svg_(self) -> str:
+        return self._template.svg(bars=False)
 
     @property
     def template(self) -> BayesNet:
@@ -80,41 +89,42 @@ class DynamicBayesNet:
 
     def states(self, variable: str) -> tuple[Any, ...]:
         """Return the states of a variable."""
-        return self.slices.states[self._variable(variable)].names
+        return self.slices.states[self._variable(variable)].values
 
     def __repr__(self) -> str:
         return f"<DynamicBayesNet of order {self.order} with {len(self.variables)} variables>"
 
-    def _variable(self, name: Any, place: str = "") -> str:
-        if name in self.variables:
-            return str(name)
-        alike = [each for each in self.variables if each.casefold() == str(name).casefold()]
-        if len(alike) != 1:
-            raise InputError(
-                f"{place}There is no variable {name!r}.{suggestion(name, self.variables)}"
-            )
-        return alike[0]
+    def _variable(self, name: Any) -> str:
+        return self.variables[self._variables.index(name)]
+
+    def observed(self, table: "Table") -> list[str]:
+        """Return the columns of a table that are variables."""
+        from zoglog.bayes.coded_rows import matching_columns
+
+        return list(matching_columns(self.variables, table).values())
 
     def encode(self, evidence: Any) -> Ints:
         """Check evidence, and return steps × variables of state positions, with -1 if unseen."""
-        states, at = self.slices.states, {name: at for at, name in enumerate(self.variables)}
-        table = as_table(evidence) if is_table(evidence) else None
-        steps: Any = steps_of(evidence) if table is None else table
+        states = list(self.slices.states.values())
+        steps: Any = as_table(evidence, self.observed) if is_table(evidence) else steps_of(evidence)
         arrays.check_cells(len(steps), self.slices.width)
-        codes = np.full((len(steps), len(at)), MISSING)
-        if table is not None:
-            for column in table.names:
-                name = self._variable(column, (table.origin and f"{table.origin}: ") or "")
-                codes[:, at[name]] = states[name].column_codes(table, column)
+        codes = np.full((len(steps), len(states)), MISSING)
+        if is_table(steps):
+            for column in steps.names:
+                at = self._variables.index(column)
+                codes[:, at] = states[at].encode_column(steps, column, strict=True)
             return codes
         for step, findings in enumerate(steps):
             if is_missing(findings):
                 continue
             if not isinstance(findings, Mapping):
                 raise InputError(f"Step {step + 1} must be a dict of findings, not {findings!r}.")
-            for key, value in findings.items():
-                name = key if key in at else self._variable(key, f"Step {step + 1}: ")
-                codes[step, at[name]] = states[name].code(value, f"Step {step + 1}")
+            for name, value in findings.items():
+                if (at := self._variables.code(name)) < 0:
+                    raise self._variables.refusal(name, f"Step {step + 1}")
+                if (code := states[at].code(value)) == UNKNOWN:
+                    raise states[at].refusal(value, f"Step {step + 1}")
+                codes[step, at] = code
         return codes
 
     @cached_property
@@ -144,7 +154,7 @@ class DynamicBayesNet:
     def predict(self, evidence: Any = (), steps: int = 1) -> dict[str, Floats]:
         """Return each variable's distribution `steps` after the last step of the evidence."""
         logs = self._logs(self.encode(evidence))
-        steps = max(arrays.count(steps, "steps", 0), not len(logs))
+        steps = max(whole("steps", steps), not len(logs))
         arrays.check_cells(steps, self.slices.width)
         logs = np.vstack([logs, np.zeros((steps, self.slices.width))])
         message = self._trellis.advance(logs[:-1]).message
@@ -155,7 +165,7 @@ class DynamicBayesNet:
         """Return variable → its state at each step, in the likeliest joint history."""
         taken = self._trellis.best_path(self._logs(self.encode(evidence)))
         return {
-            name: self.slices.states[name].at(taken[:, columns].argmax(axis=1))
+            name: np.array(self.states(name), object)[taken[:, columns].argmax(axis=1)].tolist()
             for name, columns in self.slices.columns.items()
         }
 
@@ -163,7 +173,7 @@ class DynamicBayesNet:
         """Return the natural log of the evidence's probability: -inf if it is impossible."""
         try:
             return self._trellis.advance(self._logs(self.encode(evidence))).score
-        except ImpossibleError:
+        except ImpossibleEvidenceError:
             return -math.inf
 
     def next_likelihood(self, evidence: Any, findings: Mapping[str, Any]) -> float:
@@ -172,7 +182,7 @@ class DynamicBayesNet:
         message = self._trellis.advance(logs).message
         try:
             return math.exp(self._trellis.advance(coming, len(logs), message).score)
-        except ImpossibleError:
+        except ImpossibleEvidenceError:
             return 0.0
 
     def stream(self) -> Stream[dict[str, Floats]]:
@@ -188,7 +198,7 @@ class DynamicBayesNet:
     def unroll(self, length: int) -> BayesNet:
         """Return the plain network of `length` steps, with ``rain_0``, ``rain_1``, ..."""
         net = BayesNet()
-        for step in range(arrays.count(length, "length")):
+        for step in range(whole("length", length, 1)):
             for name, (parents, table) in self.slices.at(step).items():
                 names = [f"{parent}_{step - lag}" for parent, lag in parents]
                 net.add(f"{name}_{step}", self.states(name), names, table)
@@ -205,15 +215,15 @@ class DynamicBayesNet:
             run = trellis.infer(logs[time : time + 1], time=time, message=message)
             message = run.message
             seen = {
-                name: names[name].names[code]
+                name: names[name].values[code]
                 for name, code in zip(names, codes[time].tolist(), strict=True)
                 if code != MISSING
             }
             pairs.append((seen, before, self._by_variable(run.beliefs[0])[variable]))
         last = pairs[-1][2] if pairs else self.predict()[variable]
-        code = int(last.argmax()) if is_missing(state) else names[variable].code(state)
+        code = int(last.argmax()) if is_missing(state) else names[variable].index(state)
         steps = [Step(seen, float(old[code]), float(new[code])) for seen, old, new in pairs]
-        state = names[variable].names[code]
+        state = names[variable].values[code]
         subject = f"{variable} = {state}"
         return explain_belief({variable: state}, subject, len(codes), steps, float(last[code]))
 

@@ -8,9 +8,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from zoglog.errors import InputError
+from zoglog.sentences import abridged
 from zoglog.temporal import arrays
 from zoglog.temporal.arrays import Floats, Ints, padded, rows_of
-from zoglog.temporal.observations import Names, as_table, is_table, measurements, steps_of
+from zoglog.temporal.observations import (
+    Names,
+    as_table,
+    feature_names,
+    is_table,
+    measurements,
+    spelt_out,
+    steps_of,
+)
 
 __all__ = ["Discrete", "Gaussian", "Likelihoods", "cumulative", "floored", "renormalised"]
 
@@ -69,25 +78,21 @@ class Discrete:
 
     def encode(self, observations: Any) -> Ints:
         """Check a sequence of symbols, and return their codes."""
-        if is_table(observations):
-            table = as_table(observations, symbols=self.symbols.names)
+        if is_table(observations := spelt_out(observations, self.symbols.labels)):
+            table = as_table(observations, symbols=self.symbols.values)
             if len(table.names) != 1:
                 raise InputError(
                     f"Symbols come in one column, but there are {len(table.names)}: "
-                    f"{', '.join(table.names)}. Choose one (--column)."
+                    f"{abridged(table.names)}. Choose one (--column)."
                 )
-            codes = self.symbols.column_codes(table, table.names[0])
-        elif isinstance(observations, str) and any(len(str(s)) > 1 for s in self.symbols.names):
-            raise InputError(
-                f"Expected a list of symbols, or a file's Path, but got the text {observations!r}."
-            )
+            codes = self.symbols.encode_column(table, table.names[0], strict=True).astype(np.int64)
         else:
             codes = self.symbols.codes(steps_of(observations))
-        return codes if codes.min(initial=0) >= 0 else codes % (len(self.symbols.names) + 1)
+        return codes if codes.min(initial=0) >= 0 else codes % (len(self.symbols) + 1)
 
     def decode(self, encoded: Ints) -> list[Any]:
         """Return observations as plain Python values."""
-        names = (*self.symbols.names, None)
+        names = (*self.symbols.values, None)
         return [names[code] for code in encoded.tolist()]
 
     def logs(self, encoded: Ints) -> tuple[Floats, Ints]:
@@ -148,9 +153,7 @@ class Gaussian:
                 if not root.any(axis=0).all():
                     raise InputError(f"covariances[{state}] is singular, so it has no density.")
         self._covariances = spread
-        self.features = (
-            None if features is None else tuple(map(str, Names(features, width, "feature").names))
-        )
+        self.features = feature_names(features, width)
 
     @property
     def means(self) -> Floats:

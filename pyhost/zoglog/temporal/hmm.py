@@ -7,18 +7,20 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from zoglog.errors import InputError
+from zoglog.arguments import Seed, generator, whole
+from zoglog.errors import ImpossibleEvidenceError, InputError
 from zoglog.explanation import Explanation
 from zoglog.files import PathLike
 from zoglog.temporal import arrays, baum_welch, documents
 from zoglog.temporal.arrays import Floats
 from zoglog.temporal.chain import Chain
+from zoglog.temporal.drawing import state_diagram
 from zoglog.temporal.emissions import Discrete, Gaussian, cumulative
 from zoglog.temporal.explaining import SHOWN, Step, explain_belief
-from zoglog.temporal.observations import MISSING, Names
+from zoglog.temporal.observations import Names
 from zoglog.temporal.plots import plot_beliefs
 from zoglog.temporal.streams import Stream
-from zoglog.temporal.trellis import ImpossibleError
+from zoglog.versioned import Format
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -48,7 +50,7 @@ class HiddenMarkovModel:
     [0.818, 0.883]
     """
 
-    FORMAT = "zoglog hidden Markov model"
+    FORMAT = Format("zoglog hidden Markov model", "a hidden Markov model")
 
     def __init__(
         self,
@@ -93,19 +95,17 @@ class HiddenMarkovModel:
     @property
     def states(self) -> tuple[Any, ...]:
         """The states' names, in the order of every array."""
-        return self._states.names
+        return self._states.values
 
     @property
     def symbols(self) -> tuple[Any, ...] | None:
         """The symbols' names, or None with Gaussian emissions."""
         emission = self._chain.emission
-        return None if isinstance(emission, Gaussian) else emission.symbols.names
+        return None if isinstance(emission, Gaussian) else emission.symbols.values
 
     def state(self, value: Any) -> Any:
         """Return the state that `value` names: ``"0"`` names ``0``."""
-        if (code := self._states.code(value)) == MISSING:
-            raise InputError(f"{value!r} names no state.")
-        return self.states[code]
+        return self.states[self._states.index(value)]
 
     def __repr__(self) -> str:
         emits = "Gaussian emissions" if self.symbols is None else f"{len(self.symbols)} symbols"
@@ -136,7 +136,7 @@ class HiddenMarkovModel:
         encoded = self._encode(observations)
         belief, _ = self._chain.last(encoded)
         power = self._chain.transition
-        moves = max(arrays.count(steps, "steps", 0) - (not len(encoded)), 0)
+        moves = max(whole("steps", steps) - (not len(encoded)), 0)
         while moves:  # by squaring, and renormalising so that rounding does not compound
             if moves & 1:
                 belief = belief @ power
@@ -158,19 +158,19 @@ class HiddenMarkovModel:
         """Return the natural log of the observations' likelihood: -inf if they are impossible."""
         try:
             return self._chain.last(self._encode(observations))[1]
-        except ImpossibleError:
+        except ImpossibleEvidenceError:
             return -math.inf
 
     def stream(self) -> Stream[Floats]:
         """Return a filter that takes one observation at a time."""
         return Stream(partial(_advance, self._chain))
 
-    def sample(self, length: int, random_state: Any = None) -> tuple[list[Any], Any]:
+    def sample(self, length: int, random_state: Seed = None) -> tuple[list[Any], Any]:
         """Draw a path of states, and its observations."""
         from zoglog.temporal.hmm_kernels import walk
 
-        arrays.check_cells(arrays.count(length, "length", 0), 1)
-        chain, rng = self._chain, arrays.generator(random_state)
+        arrays.check_cells(whole("length", length), 1)
+        chain, rng = self._chain, generator(random_state)
         path = np.empty(length, np.int64)
         rows = cumulative(np.vstack([chain.transition, chain.start]))
         walk(rows, len(chain.start), rng.random(length), path)
@@ -203,7 +203,7 @@ class HiddenMarkovModel:
         max_iter: int = 200,
         tol: float = 1e-6,
         pseudocount: float = 0.01,
-        random_state: Any = 0,
+        random_state: Seed = 0,
         n_jobs: int | None = 1,
     ) -> Self:
         """Learn a model by `fit` from several random starts, and keep the likeliest.
@@ -216,7 +216,7 @@ class HiddenMarkovModel:
         )
         found = best.chain.emission
         emits = (
-            (found,) if isinstance(found, Gaussian) else (found.matrix, None, found.symbols.names)
+            (found,) if isinstance(found, Gaussian) else (found.matrix, None, found.symbols.values)
         )
         return cls(best.chain.start, best.chain.transition, *emits)._adopt(best)
 
@@ -231,7 +231,7 @@ class HiddenMarkovModel:
         after = chain.infer(encoded, smoothing=False).beliefs[-SHOWN - 1 :, : len(self.states)]
         before = np.vstack([chain.start, after @ chain.transition])
         last = after[-1] if len(after) else chain.start
-        code = int(last.argmax()) if state is None else self.states.index(self.state(state))
+        code = int(last.argmax()) if state is None else self._states.index(state)
         seen = chain.emission.decode(encoded[-SHOWN:])
         steps = [
             Step(observation, float(before[at - 1, code]), float(after[at, code]))
@@ -247,11 +247,22 @@ class HiddenMarkovModel:
         """Plot the filtered or smoothed belief over time."""
         return plot_beliefs(self._beliefs(observations, smooth), self.states, ax)
 
+    def draw(self, path: PathLike) -> None:
+        """Draw the states, with their emissions and transitions, as `.svg`, `.png` or `.dot`."""
+        from zoglog.explanation.drawing import save_graph
+
+        save_graph(state_diagram(self._chain, self._states.labels), path)
+
+    def _repr_svg_(self) -> str | None:
+        from zoglog.explanation.drawing import graph_svg
+
+        small = len(self.states) <= 12
+        return graph_svg(state_diagram(self._chain, self._states.labels)) if small else None
+
     @classmethod
     def read(cls, path: PathLike) -> Self:
         """Read a JSON file that holds the constructor's arguments."""
-        model: Self = documents.read(path, cls)
-        return model
+        return cls.FORMAT.read(path, lambda fields: documents.construct(cls, fields))
 
     def write(self, path: PathLike) -> None:
         """Write the model atomically, as JSON."""

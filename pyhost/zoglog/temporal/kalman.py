@@ -5,16 +5,18 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
+from zoglog.arguments import whole
 from zoglog.errors import InputError, LimitError
 from zoglog.explanation import Explanation
 from zoglog.files import PathLike
 from zoglog.temporal import arrays, documents
 from zoglog.temporal.arrays import Floats
 from zoglog.temporal.estimates import Estimate
-from zoglog.temporal.observations import Names, measurements
+from zoglog.temporal.observations import Names, feature_names, measurements
 from zoglog.temporal.plots import plot_estimate
 from zoglog.temporal.streams import Stream
 from zoglog.terms import Term
+from zoglog.versioned import Format
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -51,7 +53,7 @@ class KalmanFilter:
     [[1.0], [1.0]]
     """
 
-    FORMAT = "zoglog Kalman filter"
+    FORMAT = Format("zoglog Kalman filter", "a Kalman filter")
 
     def __init__(
         self,
@@ -81,12 +83,9 @@ class KalmanFilter:
             self._roots[name] = np.ascontiguousarray(root)
         if control is not None:
             self._matrices["control"] = arrays.finite(control, "control", (n, None))
-        self.states = Names(
-            [f"x{i}" for i in range(n)] if states is None else states, n, "state"
-        ).names
-        self.features = (
-            None if features is None else tuple(map(str, Names(features, m, "feature").names))
-        )
+        self._states = Names([f"x{i}" for i in range(n)] if states is None else states, n, "state")
+        self.states = self._states.values
+        self.features = feature_names(features, m)
 
     @property
     def matrices(self) -> dict[str, Floats]:
@@ -166,7 +165,7 @@ class KalmanFilter:
     def predict(self, observations: Any = (), steps: int = 1, controls: Any = None) -> Estimate:
         """Return the estimate `steps` after the last observation. `controls` go that far too."""
         values = self._values(observations)
-        arrays.check_cells(arrays.count(steps, "steps", 0), values.shape[1])
+        arrays.check_cells(whole("steps", steps), values.shape[1])
         unseen = np.full((steps, values.shape[1]), np.nan)
         mean, root = self._run(np.vstack([values, unseen]), controls).last
         return Estimate(mean, root @ root.T)
@@ -205,7 +204,7 @@ class KalmanFilter:
         values = self._values(observations)
         if not len(values):
             raise InputError("There is no observation to explain.")
-        at = 0 if state is None else Names(self.states, len(self.states), "state").code(state)
+        at = 0 if state is None else self._states.index(state)
         name, (steps, width) = self.states[at], values.shape
         last, final = self._before_last(values, controls)
         partial = np.full((1, width), np.nan)
@@ -251,8 +250,7 @@ class KalmanFilter:
     @classmethod
     def read(cls, path: PathLike) -> Self:
         """Read a JSON file that holds the constructor's arguments."""
-        model: Self = documents.read(path, cls)
-        return model
+        return cls.FORMAT.read(path, lambda fields: documents.construct(cls, fields))
 
     def write(self, path: PathLike) -> None:
         """Write the model atomically, as JSON."""

@@ -1,7 +1,6 @@
 """Opening a model file of any kind."""
 
-from zoglog.files import PathLike, suffix
-from zoglog.temporal import documents
+from zoglog.files import PathLike, read_json, suffix
 from zoglog.temporal.dynamic import DynamicBayesNet
 from zoglog.temporal.hmm import HiddenMarkovModel
 from zoglog.temporal.kalman import KalmanFilter
@@ -15,5 +14,5 @@ def read_model(path: PathLike) -> Model:
     """Read a hidden Markov model or Kalman filter from JSON, or else a dynamic network."""
     if suffix(path) != ".json":
         return DynamicBayesNet.read(path)
-    model: Model = documents.read(path, HiddenMarkovModel, KalmanFilter)
-    return model
+    kalman = KalmanFilter.FORMAT.matches(read_json(path))
+    return KalmanFilter.read(path) if kalman else HiddenMarkovModel.read(path)

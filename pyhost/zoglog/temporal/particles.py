@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from zoglog.arguments import Seed, generator, whole
 from zoglog.errors import InputError, LimitError
 from zoglog.progress import Progress
 from zoglog.temporal import arrays
@@ -14,7 +15,8 @@ from zoglog.temporal.arrays import Floats, Ints
 from zoglog.temporal.dynamic import DynamicBayesNet
 from zoglog.temporal.emissions import cumulative
 from zoglog.temporal.estimates import Estimate
-from zoglog.temporal.observations import MISSING, as_table, is_missing, is_table, steps_of
+from zoglog.temporal.observations import as_table, is_table, steps_of
+from zoglog.values import MISSING, is_missing
 
 __all__ = ["ParticleFilter", "ParticleModel"]
 
@@ -130,13 +132,13 @@ class _Network:
 
     def summary(self, particles: Particles, weights: Floats) -> dict[str, Floats]:
         return {
-            name: np.bincount(particles[:, 0, at], weights, len(states.names)).astype(float)
+            name: np.bincount(particles[:, 0, at], weights, len(states)).astype(float)
             for at, (name, states) in enumerate(self.net.slices.states.items())
         }
 
     def stacked(self, beliefs: list[Any]) -> dict[str, Floats]:
         return {
-            name: np.reshape([belief[name] for belief in beliefs], (-1, len(states.names)))
+            name: np.reshape([belief[name] for belief in beliefs], (-1, len(states)))
             for name, states in self.net.slices.states.items()
         }
 
@@ -158,7 +160,7 @@ class ParticleFilter:
         self,
         model: DynamicBayesNet | ParticleModel,
         n_particles: int = 10_000,
-        random_state: Any = 0,
+        random_state: Seed = 0,
     ) -> None:
         self._proposal: _Network | _Functions
         if isinstance(model, DynamicBayesNet):
@@ -167,7 +169,7 @@ class ParticleFilter:
             self._proposal, width = _Functions(model), 1
         else:
             raise InputError(f"Expected a DynamicBayesNet or a ParticleModel, but got {model!r}.")
-        self.n_particles = arrays.count(n_particles, "n_particles")
+        self.n_particles = whole("n_particles", n_particles, 1)
         if n_particles * width > arrays.MAX_CELLS:
             raise LimitError(f"At most {arrays.MAX_CELLS // width:,} particles fit in memory.")
         self.random_state = random_state
@@ -175,7 +177,7 @@ class ParticleFilter:
 
     def reset(self) -> None:
         """Forget all observations."""
-        self._rng = arrays.generator(self.random_state)
+        self._rng = generator(self.random_state)
         self.particles: Particles | None = None
         self.weights = np.full(self.n_particles, 1 / self.n_particles)
         self.steps, self.log_likelihood = 0, 0.0

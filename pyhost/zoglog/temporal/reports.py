@@ -1,7 +1,7 @@
 """The results of any temporal model as named columns, for printing and for table files."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from zoglog.temporal.dynamic import DynamicBayesNet
 from zoglog.temporal.estimates import Estimate
 from zoglog.temporal.kalman import KalmanFilter
 from zoglog.temporal.model_files import Model
-from zoglog.temporal.observations import as_table
+from zoglog.temporal.observations import read_steps
 from zoglog.temporal.particles import ParticleFilter
 from zoglog.temporal.plots import plot_beliefs, plot_estimate
 
@@ -34,10 +34,16 @@ class Report:
     ) -> None:
         self.model = model
         self.observations: Any
+        self._given: Columns = {}
         if isinstance(source, Path):
-            features = getattr(getattr(model, "emission", model), "features", None)
+            usual = (
+                model.observed
+                if isinstance(model, DynamicBayesNet)
+                else getattr(getattr(model, "emission", model), "features", None)
+            )
             symbols = getattr(model, "symbols", None) or ()
-            self.observations = as_table(source, columns or features, symbols, **reading)
+            whole, self.observations = read_steps(source, columns or usual, symbols, **reading)
+            self._given = {name: whole.column(name) for name in whole.names}
         else:
             self.observations = [self._step(text) for text in source]
 
@@ -61,8 +67,17 @@ class Report:
             raise InputError("Particles are for dynamic networks. This model is always exact.")
         return ParticleFilter(self.model, particles, seed).filter(self.observations)
 
-    def columns(self, beliefs: Any, first: int = 1) -> Columns:
-        """Return beliefs over time, or one belief, with steps numbered from `first`."""
+    def columns(self, beliefs: Any) -> Columns:
+        """Return beliefs over time, beside the table's own columns."""
+        return self._beside(self._named(beliefs))
+
+    def _beside(self, results: Columns) -> Columns:
+        given: Columns = {"step": list(range(1, len(self.observations) + 1))} | self._given
+        return {
+            f"{n} (given)" if n in results else n: cells for n, cells in given.items()
+        } | results
+
+    def _named(self, beliefs: Any) -> Columns:
         names: list[Any]
         if isinstance(self.model, DynamicBayesNet):
             names = [f"{name}={state}" for name in beliefs for state in self.model.states(name)]
@@ -72,22 +87,20 @@ class Report:
             matrix = np.hstack([beliefs.means, beliefs.deviations])
         else:
             names, matrix = list(self.model.states), beliefs
-        return _numbered(
-            dict(zip(map(str, names), np.atleast_2d(matrix).T.tolist(), strict=True)), first
-        )
+        return dict(zip(map(str, names), np.atleast_2d(matrix).T.tolist(), strict=True))
 
     def prediction(self, steps: int) -> Columns:
         """Return the belief `steps` after the last observation."""
-        belief = self.model.predict(self.observations, steps)
-        return self.columns(belief, len(self.observations) + steps)
+        belief = self._named(self.model.predict(self.observations, steps))
+        return {"step": [len(self.observations) + steps]} | belief
 
     def path(self) -> Columns:
         """Return the likeliest sequence of states. A Kalman filter's is its smoothed mean."""
         if isinstance(self.model, KalmanFilter):
             means = self.model.smooth(self.observations).means.T.tolist()
-            return _numbered(dict(zip(self.model.states, means, strict=True)))
+            return self._beside(dict(zip(self.model.states, means, strict=True)))
         path = self.model.most_likely_path(self.observations)
-        return _numbered({"state": path} if isinstance(path, list) else path)
+        return self._beside({"state": path} if isinstance(path, list) else path)
 
     def likelihood(self, following: str | None = None) -> dict[str, float | None]:
         """Return the log-likelihood (None if impossible), and that `following` comes next."""
@@ -131,17 +144,10 @@ class Report:
         return [(model.states, beliefs)]
 
 
-def _numbered(columns: Mapping[str, list[Any]], first: int = 1) -> Columns:
-    name = "step"
-    while name in columns:
-        name += "_"
-    return {name: list(range(first, first + len(next(iter(columns.values()))))), **columns}
-
-
 def grouped(path: Path, columns: Sequence[str], by: str | None, **reading: Any) -> list[Any]:
     """Read one sequence from a table file, or one for each value in the column `by`."""
     if by is None:
-        return [as_table(path, columns, **reading)]
+        return [read_steps(path, columns, **reading)[1]]
     from zoglog.tables import read_table
 
     table = read_table(path, **reading)

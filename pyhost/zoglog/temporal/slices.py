@@ -9,10 +9,9 @@ import numpy as np
 
 from zoglog.bayes import BayesNet
 from zoglog.bayes.graph import topological
-from zoglog.bayes.states import state_text
+from zoglog.bayes.states import States
 from zoglog.errors import InputError, LimitError
 from zoglog.temporal.arrays import Floats
-from zoglog.temporal.observations import Names
 from zoglog.temporal.trellis import Stage, Trellis
 
 __all__ = ["MAX_EDGES", "Family", "Slices"]
@@ -36,14 +35,14 @@ class Slices:
     def __init__(self, template: BayesNet) -> None:
         places = _places(template.variables)
         given = {place: node for node, place in places.items()}
-        self.states: dict[str, Names] = {}
+        self.states: dict[str, States] = {}
         for node, (name, step) in places.items():
             if step and (name, step - 1) not in given:
                 raise InputError(f"The template has {node}, but no {name} in slice {step - 1}.")
-            states = template.states(given[name, 0])
-            if list(map(state_text, template.states(node))) != list(map(state_text, states)):
+            states = template.node(given[name, 0]).states
+            if template.node(node).states.labels != states.labels:
                 raise InputError(f"{node} and {given[name, 0]} must have the same states.")
-            self.states[name] = Names(states, len(states), f"state of {name}")
+            self.states[name] = States(name, states.values)
         self.order = max(step for _, step in given)
         self.families: list[dict[str, Family]] = []
         current: dict[str, Family] = {}
@@ -62,7 +61,7 @@ class Slices:
                 for name, family in current.items()
             }
             self.families.append({name: current[name] for name in topological(within)})
-        sizes = [len(names.names) for names in self.states.values()]
+        sizes = map(len, self.states.values())
         limits = np.cumsum([0, *sizes]).tolist()
         self.columns = dict(zip(self.states, map(slice, limits, limits[1:]), strict=False))
         self.width: int = limits[-1]
@@ -102,7 +101,7 @@ class Slices:
         )
 
     def _size(self, variables: list[_Past]) -> int:
-        return math.prod(len(self.states[name].names) for name, _ in variables)
+        return math.prod(len(self.states[name]) for name, _ in variables)
 
     def _plan(
         self, families: Mapping[str, Family], held: list[_Past], carried: list[_Past]

@@ -12,21 +12,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zoglog.errors import InputError
+from zoglog.errors import ImpossibleEvidenceError
 from zoglog.temporal.arrays import Floats, Ints, check_cells
 
-__all__ = ["ImpossibleError", "Run", "Stage", "Trellis", "impossible"]
+__all__ = ["Run", "Stage", "Trellis", "impossible"]
 
 
-class ImpossibleError(InputError):
-    """The observations have no chance in the model."""
-
-
-def impossible(step: int, sequence: int | None = None) -> ImpossibleError:
+def impossible(step: int, sequence: int | None = None) -> ImpossibleEvidenceError:
     """Return the error for an observation, counted from 0, that has no chance."""
     place = "" if sequence is None else f" of sequence {sequence + 1}"
     after = ", given those before it" if step else ""
-    return ImpossibleError(f"Observation {step + 1}{place} is impossible in this model{after}.")
+    return ImpossibleEvidenceError(
+        f"Observation {step + 1}{place} is impossible in this model{after}."
+    )
 
 
 class Stage(NamedTuple):

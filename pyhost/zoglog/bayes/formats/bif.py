@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from zoglog.bayes.formats.blocks import Item, items, quoted, unquoted
 from zoglog.bayes.formats.draft import Draft, numbers, row_texts
 from zoglog.bayes.graph import Node
-from zoglog.bayes.states import state_text
 from zoglog.errors import InputError
 
 __all__ = ["lines", "parse"]
@@ -88,9 +87,9 @@ def lines(nodes: Sequence[Node]) -> Iterator[str]:
     for node in nodes:
         if node.kind != "chance":
             raise InputError("BIF cannot hold decisions or utilities. Write .xmlbif or .net.")
-        states = _listed([state_text(state) for state in node.states.values])
+        states = _listed(node.states.labels)
         yield f"variable {_listed([node.name])} {{"
-        yield f"  type discrete [ {len(node.states.values)} ] {{ {states} }};\n}}"
+        yield f"  type discrete [ {len(node.states)} ] {{ {states} }};\n}}"
     for node in nodes:
         parents = f" | {_listed(node.parents)}" if node.parents else ""
         yield f"probability ( {_listed([node.name])}{parents} ) {{"

@@ -10,7 +10,7 @@ from math import prod
 import numpy as np
 
 from zoglog.bayes.graph import MAX_TABLE, Floats, Kind, Node, make_node, table_shape, topological
-from zoglog.bayes.states import States, state_text
+from zoglog.bayes.states import States
 from zoglog.errors import InputError, LimitError, suggestion
 
 __all__ = ["Definition", "Draft", "numbers", "row_texts"]
@@ -112,7 +112,7 @@ class Draft:
         return make_node(kind, family, table, weights=weights)
 
     def _table(self, definition: Definition, family: list[States]) -> Floats | None:
-        name, shape = family[-1].variable, table_shape(family)
+        name, shape = family[-1].owner, table_shape(family)
         if definition.flat is None and definition.default is None and not definition.rows:
             return None
         table = np.full(shape, np.nan)
@@ -167,6 +167,6 @@ def numbers(text: str) -> list[float]:
 
 def row_texts(node: Node, nodes: dict[str, Node]) -> Iterator[tuple[tuple[str, ...], list[str]]]:
     """Yield the parents' states and the numbers of each row, as text that reads back exactly."""
-    given = product(*(map(state_text, nodes[parent].states.values) for parent in node.parents))
-    rows = node.table.reshape(-1, len(node.states.values)).tolist()
+    given = product(*(nodes[parent].states.labels for parent in node.parents))
+    rows = node.table.reshape(-1, len(node.states)).tolist()
     return zip(given, ([repr(value) for value in row] for row in rows), strict=True)

@@ -9,7 +9,6 @@ import numpy as np
 from zoglog.bayes.formats.blocks import STRING, Item, items, quoted, unquoted
 from zoglog.bayes.formats.draft import Draft, numbers
 from zoglog.bayes.graph import Kind, Node
-from zoglog.bayes.states import state_text
 from zoglog.errors import InputError
 
 __all__ = ["lines", "parse"]
@@ -107,7 +106,7 @@ def lines(nodes: Sequence[Node]) -> Iterator[str]:
         if ids[node.name] != node.name:
             yield f"  label = {quoted(node.name)};\n  {_NAME} = {quoted(node.name)};"
         if node.kind != "utility":
-            yield f"  states = ( {' '.join(quoted(state_text(s)) for s in node.states.values)} );"
+            yield f"  states = ( {' '.join(map(quoted, node.states.labels))} );"
         yield "}"
     for node in nodes:
         parents = "".join(f" {ids[parent]}" for parent in node.parents)

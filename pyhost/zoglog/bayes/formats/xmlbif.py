@@ -7,7 +7,6 @@ from xml.parsers import expat
 
 from zoglog.bayes.formats.draft import Draft, numbers, row_texts
 from zoglog.bayes.graph import Kind, Node
-from zoglog.bayes.states import state_text
 from zoglog.errors import InputError
 
 __all__ = ["lines", "parse"]
@@ -87,7 +86,7 @@ def lines(nodes: Sequence[Node]) -> Iterator[str]:
     for node in nodes:
         yield f'<VARIABLE TYPE="{"nature" if node.kind == "chance" else node.kind}">'
         yield _element("NAME", node.name)
-        yield from (_element("OUTCOME", state_text(state)) for state in node.states.values)
+        yield from (_element("OUTCOME", state) for state in node.states.labels)
         yield "</VARIABLE>"
     for node in nodes:
         yield "<DEFINITION>"

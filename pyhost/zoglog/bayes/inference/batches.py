@@ -6,9 +6,8 @@ import numpy as np
 
 from zoglog.bayes.coded_rows import encode_rows, read_findings
 from zoglog.bayes.graph import Floats, Ints
-from zoglog.bayes.impossible import ImpossibleEvidenceError
 from zoglog.bayes.inference.exact import Inference
-from zoglog.errors import InputError
+from zoglog.errors import ImpossibleEvidenceError, InputError
 
 __all__ = ["predict_rows", "weigh_rows"]
 

@@ -57,7 +57,7 @@ class Elimination:
                 likelihoods[coded.spans[target]] = np.arange(coded.cards[target]) == codes[target]
                 codes[target] = SOFT
         self._cards, self._codes = coded.cards, codes
-        self._shape = [len(coded.states[target].values) for target in targets]
+        self._shape = [len(coded.states[target]) for target in targets]
         kept = np.array(targets, np.int64)
         relevant = relevant_factors(
             *coded.arrays, coded.order, coded.positive, codes, likelihoods, kept, prune

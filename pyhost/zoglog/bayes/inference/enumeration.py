@@ -6,8 +6,9 @@ from math import fsum, prod
 
 from zoglog.bayes.evidence import Evidence, finding_text
 from zoglog.bayes.graph import Graph, topological
-from zoglog.bayes.states import State, state_text
+from zoglog.bayes.states import State
 from zoglog.errors import LimitError
+from zoglog.values import label
 
 __all__ = ["Enumeration", "Summand", "enumerate_terms"]
 
@@ -58,7 +59,7 @@ class Enumeration:
                 lines.append(f"  {'+' if index else ' '} {text:{width}}   {hidden}".rstrip())
             lines.append(f"  = {totals[state]:.6g}")
         lines += ["", f"α = 1 / ({' + '.join(f'{total:.6g}' for total in totals.values())})"]
-        lines += [f"{self.variable} = {state_text(s)}: {p:.6g}" for s, p in self.posterior.items()]
+        lines += [f"{self.variable} = {label(s)}: {p:.6g}" for s, p in self.posterior.items()]
         return "\n".join(lines)
 
 

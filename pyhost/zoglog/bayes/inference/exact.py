@@ -10,15 +10,16 @@ from math import inf
 
 import numpy as np
 
-from zoglog.bayes.coded_net import UNOBSERVED, CodedNet, Findings
+from zoglog.bayes.coded_net import CodedNet, Findings
 from zoglog.bayes.evidence import finding_text
 from zoglog.bayes.graph import Floats, Ints
-from zoglog.bayes.impossible import ImpossibleEvidenceError
 from zoglog.bayes.inference.elimination import Elimination
 from zoglog.bayes.inference.junction import BYTES_PER_ENTRY, JunctionTree
 from zoglog.bayes.inference.junction_kernels import ALL, NONE, propagate, propagate_rows
-from zoglog.errors import LimitError, ZoglogError
+from zoglog.errors import ImpossibleEvidenceError, LimitError, ZoglogError
 from zoglog.progress import Progress
+from zoglog.sentences import listed
+from zoglog.values import MISSING
 
 __all__ = ["Inference"]
 
@@ -151,12 +152,8 @@ class Inference:
         """Return the error for impossible evidence, which names the findings that conflict."""
         coded = self.coded
         conflict = {coded.names[v]: coded.finding(findings, v) for v in self._conflict(findings)}
-        *first, last = (finding_text(*each) for each in conflict.items())
-        cause = (
-            f"{', '.join(first)} and {last} cannot hold together"
-            if first
-            else f"{last} never holds"
-        )
+        cause = listed(finding_text(*each) for each in conflict.items())
+        cause += " cannot hold together" if len(conflict) > 1 else " never holds"
         return ImpossibleEvidenceError(f"The evidence is impossible: {cause}.", conflict)
 
     def why_no_sample(self, findings: Findings) -> ZoglogError:
@@ -173,11 +170,11 @@ class Inference:
         """Return findings that are impossible together, and of which none can be left out."""
         codes, likelihoods = findings[0].copy(), findings[1].copy()
         needed: list[int] = []
-        groups = [np.flatnonzero(codes != UNOBSERVED)]
+        groups = [np.flatnonzero(codes != MISSING)]
         while groups:
             group = groups.pop()
             trial_codes, trial_likelihoods = codes.copy(), likelihoods.copy()
-            trial_codes[group] = UNOBSERVED
+            trial_codes[group] = MISSING
             for variable in group:
                 trial_likelihoods[self.coded.spans[variable]] = 1
             try:
@@ -196,7 +193,7 @@ class Inference:
         """Fill `out` by an elimination for each family, unless the tree turns out cheaper."""
         coded, codes = self.coded, findings[0]
         above_findings = coded.net.ancestors(
-            coded.names[v] for v in np.flatnonzero(codes != UNOBSERVED)
+            coded.names[v] for v in np.flatnonzero(codes != MISSING)
         )
         progress, spent, followers = Progress("Variables", len(codes)), 0.0, []
         filled: set[int] = set()

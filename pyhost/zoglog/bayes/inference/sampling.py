@@ -3,17 +3,19 @@
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-from zoglog.bayes.coded_net import UNOBSERVED, CodedNet, Findings, offsets
+from zoglog.arguments import choice
+from zoglog.bayes.coded_net import CodedNet, Findings, offsets
 from zoglog.bayes.graph import Floats, Ints
 from zoglog.bayes.inference import sampling_kernels as kernels
 from zoglog.bayes.states import State
-from zoglog.errors import InputError, LimitError, ZoglogWarning
+from zoglog.errors import LimitError, ZoglogWarning
 from zoglog.progress import Progress
+from zoglog.values import MISSING
 
 __all__ = ["Estimate", "Method", "NoSample", "Sampler"]
 
@@ -74,30 +76,17 @@ class Sampler:
         for *parents, child in coded.families:
             for parent in parents:
                 children[parent].append(child)
-        links = offsets(map(len, children)), np.array([c for cs in children for c in cs], np.int64)
+        flattened = np.array([child for each in children for child in each], np.int64)
+        graph = *coded.arrays, coded.order, offsets(map(len, children)), flattened
         tally = np.empty((0, 0)) if tally is None else tally
-        seed = self._seed()
-        kernels.gibbs(
-            *coded.arrays,
-            coded.order,
-            links[0],
-            links[1],
-            rows,
-            likelihoods,
-            states,
-            sweeps,
-            tally,
-            seed,
-        )
+        kernels.gibbs(*graph, rows, likelihoods, states, sweeps, tally, self._seed())
 
     def estimate(self, findings: Findings, method: Method, samples: int) -> Estimate:
         """Estimate every posterior."""
-        if method == "gibbs":
+        if choice("method", method, get_args(Method)) == "gibbs":
             means, errors, effective = self._by_chains(findings, samples)
-        elif method in ("forward", "weighting"):
-            means, errors, effective = self._by_weights(self._chunks(findings, method, samples))
         else:
-            raise InputError(f"The method must be forward, weighting or gibbs, not {method!r}.")
+            means, errors, effective = self._by_weights(self._chunks(findings, method, samples))
         if effective < min(_FEW, samples / 2):
             warnings.warn(
                 f"These {samples:,} samples are worth only {effective:.0f} independent ones, so "
@@ -117,7 +106,7 @@ class Sampler:
         codes, likelihoods, _ = findings
         hard = codes >= 0
         if method == "forward":
-            findings = np.where(hard, UNOBSERVED, codes), likelihoods, 0.0
+            findings = np.where(hard, MISSING, codes), likelihoods, 0.0
         for done in range(0, samples, size):
             states, weights = self.draw(findings, min(size, samples - done))
             agrees = (weights > -np.inf) & (states[:, hard] == codes[hard]).all(1)

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from zoglog.bayes.arguments import amount
+from zoglog.arguments import number
 from zoglog.bayes.coded_net import CodedNet
 from zoglog.bayes.graph import Floats, Graph, Ints, Node
 from zoglog.errors import InputError, ZoglogWarning
@@ -75,7 +75,7 @@ def count_tables(coded: CodedNet, rows: Ints, prior: float) -> list[Node]:
 
 def _pseudo_counts(net: Graph, prior: Prior) -> list[Floats]:
     if not isinstance(prior, Mapping):
-        return [np.full(node.table.shape, amount("prior", prior)) for node in net.nodes]
+        return [np.full(node.table.shape, number("prior", prior)) for node in net.nodes]
     given = {net.node(name).name: counts for name, counts in prior.items()}
     found = []
     for node in net.nodes:

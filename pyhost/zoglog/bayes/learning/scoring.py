@@ -2,15 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 
-from zoglog.bayes.arguments import amount
+from zoglog.arguments import choice, positive
 from zoglog.bayes.coded_net import offsets
 from zoglog.bayes.graph import Floats, Ints
 from zoglog.bayes.learning.scoring_kernels import family_scores
-from zoglog.errors import InputError
 
 __all__ = ["Score", "Scorer", "members"]
 
@@ -32,10 +31,8 @@ class Scorer:
     """BIC or BDeu, in natural logarithms. Higher is better."""
 
     def __init__(self, rows: Ints, cards: Ints, score: Score, ess: float) -> None:
-        if score not in ("bic", "bdeu"):
-            raise InputError(f"The score must be bic or bdeu, not {score!r}.")
-        if amount("ess", ess) == 0:
-            raise InputError("ess must be more than 0.")
+        choice("score", score, get_args(Score))
+        positive("ess", ess)
         self.size, self._cards = len(cards), cards
         packed = rows.astype(np.uint16, order="C")
         _, first, copies = np.unique(

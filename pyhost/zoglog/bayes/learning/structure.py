@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from zoglog.bayes.arguments import whole
+from zoglog.arguments import choice, whole
 from zoglog.bayes.coded_net import CodedNet
 from zoglog.bayes.graph import MAX_PARENTS, Ints, Node, make_node, topological
 from zoglog.bayes.learning.parameters import count_tables
@@ -41,8 +41,7 @@ def learn_arcs(
 
     Missing cells are drawn from the network so far, and the search is then run again.
     """
-    if search not in _RESTARTS:
-        raise InputError(f"The search must be orders or hill-climbing, not {search!r}.")
+    choice("search", search, _RESTARTS)
     restarts = _RESTARTS[search] if restarts is None else whole("restarts", restarts)
     most = MAX_PARENTS if max_parents is None else whole("max_parents", max_parents)
     needed, barred = _masks(coded, required), _masks(coded, forbidden)

@@ -1,0 +1,43 @@
+"""Makes a variable of each column of a table."""
+
+import warnings
+from typing import Any
+
+from zoglog.bayes.graph import Node, make_node
+from zoglog.bayes.states import States
+from zoglog.errors import InputError, LimitError, ZoglogWarning
+from zoglog.tables import Table
+from zoglog.tables.cells import GAPS
+from zoglog.tables.columns import is_number_type
+from zoglog.values import is_missing, label
+
+__all__ = ["column_variables"]
+
+MAX_STATES = 1000
+_MAX_MEASUREMENTS = 30  # more distinct fractions than this are measurements, and not states
+
+
+def column_variables(table: Table) -> list[Node]:
+    """Return a node without parents for each column."""
+    found = (States(name, _sorted_states(name, table.codes(name)[1])) for name in table.names)
+    return [make_node("chance", [states], None) for states in found]
+
+
+def _sorted_states(column: str, levels: list[Any]) -> list[Any]:
+    if not (levels := [level for level in levels if not is_missing(level)]):
+        raise InputError(f"Column {column!r} is empty. Leave it out.")
+    fractions = sum(isinstance(level, float) and not level.is_integer() for level in levels)
+    if len(levels) > MAX_STATES or fractions > _MAX_MEASUREMENTS:
+        raise LimitError(
+            f"Column {column!r} has {len(levels):,} distinct values, too many for a discrete "
+            "variable. Group them into ranges, or leave the column out."
+        )
+    for gap in sorted(GAPS.intersection(map(label, levels))):
+        message = f"Column {column!r} holds {gap!r}, which is taken as a state. If it means "
+        warnings.warn(
+            message + "missing, say so with missing= or --missing.", ZoglogWarning, stacklevel=5
+        )
+    if all(is_number_type(type(level)) for level in levels):
+        return sorted(int(v) if isinstance(v, float) and v.is_integer() else v for v in levels)
+    plain = (v if isinstance(v, bool) else label(v) for v in levels)
+    return sorted({label(v): v for v in plain}.values(), key=label)
