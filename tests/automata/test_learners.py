@@ -39,8 +39,8 @@ def test_whatever_the_adversary_adds_each_learner_finds_the_minimal_target():
         extra = [random_word(rng, symbols, 12) for _ in range(rng.choice([0, 5, 100]))]
         sample = characteristic_sample(target) + [(word, target.accepts(word)) for word in extra]
         rng.shuffle(sample)
-        for learn in LEARNERS:
-            assert learn(sample) == target.minimize()
+        for learner in LEARNERS:
+            assert learner(sample) == target.minimize()
 
 
 def test_the_game_is_won_for_mealy_machines():
