@@ -15,7 +15,7 @@ from zoglog.cases.citations import described, heaviest_first, precedent, step
 from zoglog.cases.nearest_kernels import smallest
 from zoglog.errors import InputError
 from zoglog.estimators import Array
-from zoglog.estimators.features import json_cell, refuse_stray_text
+from zoglog.estimators.features import refuse_stray_text
 from zoglog.estimators.modelfiles import read_model, write_model
 from zoglog.explanation import Explanation
 from zoglog.files import PathLike
@@ -23,6 +23,7 @@ from zoglog.sentences import counted, figure, percent
 from zoglog.tables import read_table
 from zoglog.tables.table import position
 from zoglog.terms import Term
+from zoglog.values import json_cell
 
 __all__ = ["CaseBase", "Match"]
 

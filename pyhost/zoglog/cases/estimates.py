@@ -3,6 +3,8 @@
 import math
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from zoglog.cases.citations import described, heaviest_first, precedent, step
 from zoglog.estimators import Features
 from zoglog.explanation import Explanation
@@ -50,10 +52,10 @@ class Estimate(NamedTuple):
     def explain(self) -> Explanation:
         """Tell it as the precedents' average, the adaptation, the interval and any cautions."""
         cases, (low, high) = self.precedents, self.interval
-        average = sum(case.weight * case.solution for case in cases)
-        adaptation = {
-            name: sum(case.weight * case.adaptation[name] for case in cases) for name in self.query
-        }
+        weights = np.array([case.weight for case in cases])
+        average = float(weights @ [case.solution for case in cases])
+        shifts = weights @ [list(case.adaptation.values()) for case in cases]
+        adaptation = dict(zip(self.query, shifts.tolist(), strict=True))
         change = self.prediction - average
         similar, shift = counted(len(cases), "similar case"), figure(change, signed=True)
         # The many light precedents come last, so that they do not push the rest out of sight.

@@ -19,7 +19,7 @@ from zoglog.estimators.arrays import Floats
 from zoglog.tables import Table
 from zoglog.tables.table import position, positions
 from zoglog.terms import Term
-from zoglog.values import UNKNOWN, Levels, is_missing, label, plain
+from zoglog.values import UNKNOWN, Levels, is_missing, label
 
 UNSEEN = -1.0
 """The code of a text that the training data did not have."""
@@ -206,14 +206,6 @@ class Features:
                 raise InputError(f"{str(error).removesuffix('.')} ({place}).") from None
             coded[:, at] = np.array([*codes, math.nan])[indices]
         return coded
-
-
-def json_cell(cell: object) -> Any:
-    """Return a cell as a value that both JSON and Prolog can hold."""
-    if is_missing(cell := plain(cell)):
-        return None
-    number = isinstance(cell, int) or (isinstance(cell, float) and math.isfinite(cell))
-    return cell if number else str(cell)
 
 
 def refuse_stray_text(table: Table, name: str) -> None:

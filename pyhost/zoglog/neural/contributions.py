@@ -7,7 +7,6 @@ import numpy as np
 
 from zoglog.estimators import Encoding, Features, Floats
 from zoglog.explanation import Explanation
-from zoglog.sentences import figure
 from zoglog.terms import Term
 from zoglog.values import is_missing, label
 
@@ -48,7 +47,7 @@ def explain_lead(
         name, amount, code = features.names[at], float(amounts[at]), features.code(at, cells[at])
         value = features.value(at, code)
         data = {"feature": name, "value": value, "amount": amount}
-        text = f"{name} = {figure(value, digits=6)}"
+        text = f"{name} = {value:.6g}" if isinstance(value, float) else f"{name} = {value}"
         if value is None:
             unseen = f"{name} = {label(cells[at])}, which training never saw,"
             text = f"{name}, which is missing," if is_missing(cells[at]) else unseen

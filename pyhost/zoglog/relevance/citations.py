@@ -1,6 +1,5 @@
 """How explanations of determinations cite the rows of a table."""
 
-import math
 from collections.abc import Iterable
 from typing import Any
 
@@ -8,20 +7,12 @@ from zoglog.explanation import Explanation
 from zoglog.sentences import listed
 from zoglog.tables import Table
 from zoglog.terms import Term
-from zoglog.values import is_missing, plain
+from zoglog.values import json_cell
 
 
 def described(cells: Iterable[tuple[str, Any]]) -> str:
     """Say which values some columns have."""
     return listed([f"{name} is {'missing' if value is None else value}" for name, value in cells])
-
-
-def json_cell(cell: object) -> Any:
-    """Return a cell as a value that both JSON and Prolog can hold."""
-    if is_missing(cell := plain(cell)):
-        return None
-    number = isinstance(cell, int) or (isinstance(cell, float) and math.isfinite(cell))
-    return cell if number else str(cell)
 
 
 def equations(cells: Iterable[tuple[str, Any]]) -> list[Term]:

@@ -15,7 +15,7 @@ from zoglog.errors import InputError, LimitError
 from zoglog.estimators import Array, Encoding, Features, Floats, TableEstimator, all_or_nothing
 from zoglog.estimators.inputs import cell_array
 from zoglog.explanation import Explanation
-from zoglog.relevance.citations import cited_row, described, equations, json_cell
+from zoglog.relevance.citations import cited_row, described, equations
 from zoglog.relevance.determination import Determination, claim
 from zoglog.relevance.question import Coded, Question
 from zoglog.relevance.search import find
@@ -23,6 +23,7 @@ from zoglog.sentences import counted, listed
 from zoglog.tables import Table, read_table
 from zoglog.tables.table import Name, column_names
 from zoglog.terms import Term
+from zoglog.values import json_cell
 
 __all__ = ["RelevanceClassifier"]
 
