@@ -187,3 +187,27 @@ def test_a_function_is_not_stored_but_asked_for(tmp_path):
 def test_errors_name_their_cause(cars, act, message):
     with pytest.raises(InputError, match=message):
         act(cars)
+
+
+@pytest.mark.parametrize("codes", [[1, 3, 2], [1.0, 3.0, None], [-1, 1, 1], [200, 404, 500] * 3])
+def test_class_codes_are_voted_on(codes):
+    base = CaseBase({"x": [1.0, 1.1, *[5.0] * (len(codes) - 2)], "kind": codes}, "kind")
+    assert base.reuse({"x": 1.04}, 2) == {"kind": codes[0]}
+    assert base.explain({"x": 1.06}, 2).data["solution"] == {"kind": codes[1]}
+
+
+def test_the_user_may_choose_between_a_mean_and_a_vote(tmp_path):
+    cases = {"x": [1, 3, 9], "rooms": [1, 3, 2], "rent": [500, 700, 990]}
+    assert CaseBase(cases, ["rooms", "rent"]).reuse({"x": 2}, 2) == {"rooms": 1, "rent": 600}
+    base = CaseBase(cases, ["rooms", "rent"], combine={"rooms": "mean", "Rent": "vote"})
+    base.save(tmp_path / "base")
+    assert CaseBase.load(tmp_path / "base").reuse({"x": 2}, 2) == {"rooms": 2, "rent": 500}
+    with pytest.raises(InputError, match="'mean' or 'vote'"):
+        CaseBase(cases, "rent", combine={"rent": "sum"})
+
+
+def test_codes_become_measurements_once_a_case_shows_it():
+    base = CaseBase({"x": [1, 3], "y": [1, 3]}, "y")
+    assert base.reuse({"x": 2}, 2) == {"y": 1}
+    base.retain({"x": 9, "y": 7.5})
+    assert base.reuse({"x": 2}, 2) == {"y": 2}

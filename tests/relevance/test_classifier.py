@@ -100,3 +100,23 @@ def test_learning_curve():
     axes = plot_learning_curves(table, -1, [10, 100], repeats=2, ax=Figure().subplots())
     ours, plain = (line.get_ydata()[-1] for line in axes.lines)
     assert ours == 1 and plain < 0.8
+
+
+def test_codes_stay_apart_where_floats_would_merge_them():
+    accounts = [10**18 + at for at in range(4)] * 10
+    model = RelevanceClassifier().fit({"account": accounts}, list("abcd") * 10)
+    assert model.predict({"account": accounts[:4]}).tolist() == list("abcd")
+
+
+def test_codes_may_mix_numbers_and_text():
+    rooms = [*range(20), "12A"] * 3
+    model = RelevanceClassifier().fit({"room": rooms}, [room in (3, "12A") for room in rooms])
+    assert model.predict({"room": ["3", "12a", 4]}).tolist() == [True, True, False]
+
+
+def test_a_loaded_model_has_the_same_determination_and_tree(visits, tmp_path):
+    for model in RelevanceClassifier(), RelevanceClassifier(max_size=0), RelevanceClassifier([]):
+        model.fit(visits, "waits").save(tmp_path / "m")
+        copy, row = RelevanceClassifier.load(tmp_path / "m"), ["new"] * 12
+        assert copy.explain(row) == model.explain(row)
+        assert copy.determination_ == model.determination_

@@ -41,3 +41,14 @@ def test_predict(run, examples, tmp_path):
 def test_curve(run, tmp_path):
     assert run("curve", "waits", "--max-size", 1, "-o", tmp_path / "c.png").exit_code == 0
     assert (tmp_path / "c.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_saved_model_predicts_and_explains(run, cli, examples, tmp_path):
+    model, tonight = tmp_path / "m", examples / "restaurant/tonight.csv"
+    assert run("fit", "--target", "waits", "-o", model).exit_code == 0
+    printed = cli("relevance", "predict", model, tonight).stdout
+    assert (
+        "predicted waits" in printed
+        and printed == run("predict", "waits", "--each", tonight).stdout
+    )
+    assert "waits is yes" in cli("relevance", "explain", model, "--table", tonight).stdout

@@ -187,3 +187,13 @@ def test_public_tables_equal_the_reference(data, name):
     )
     lines = "".join(f"{target}:{mask}\n" for target, mask in found)
     assert hashlib.sha256(lines.encode()).hexdigest() == reference["sha256_of_fds"]
+
+
+@pytest.mark.parametrize(
+    ("copies", "verdict"), [(23, "nearly a key"), (200, "nearly a key"), (400, "convincing")]
+)
+def test_a_few_repeated_rows_do_not_make_a_key_convincing(copies, verdict):
+    rows = np.column_stack([np.arange(1000), np.random.default_rng(0).integers(0, 2, 1000)])
+    claim = determines(np.vstack([rows, rows[:copies]]), 0, 1)
+    assert claim and claim.chance < 1e-6
+    assert (claim.verdict, claim.convincing) == (verdict, verdict == "convincing")

@@ -30,6 +30,7 @@ def _spelling(left: str, right: str) -> float:
 
 
 _TEXT_MEASURES = {"words": _words, "spelling": _spelling}
+_MOST_CLASSES = 20
 
 
 def _key(value: object) -> str:
@@ -66,6 +67,7 @@ class Attribute:
             [self._number(v) for v in self.values] if self.numeric else [], float
         )
         self._span: float | None = None
+        self._classes: bool | None = None
         self._levels: dict[str, int] = {}
         self._examples: list[Any] = []
         self._codes: Array | None = None
@@ -107,10 +109,25 @@ class Attribute:
             self._index()
         if self.numeric:
             self._numbers = _with_room(self._numbers, at)
-            self._numbers[at], self._span = self._number(value), None
+            self._numbers[at], self._span, self._classes = self._number(value), None, None
         if self._codes is not None:
             self._codes = _with_room(self._codes, at)
             self._codes[at] = self._code(value)
+
+    def holds_classes(self) -> bool:
+        """Tell whether its numbers look like class codes: few, whole, and repeated or close."""
+        if self._classes is None:
+            cells = self._numbers[: len(self.values)]
+            # The first cells rule out most measurements, and spare each `put` a sort of them all.
+            if len(np.unique(cells[:200])) > _MOST_CLASSES + 1:
+                return False
+            codes = np.unique(known := cells[~np.isnan(cells)])
+            self._classes = bool(
+                0 < len(codes) <= _MOST_CLASSES
+                and not (codes % 1).any()
+                and (len(known) >= 3 * len(codes) or np.ptp(codes) <= max(8, 2 * len(codes)))
+            )
+        return self._classes
 
     @staticmethod
     def _check_measure(measure: Any, column: "Attribute") -> None:

@@ -56,6 +56,9 @@ class CaseEstimator(RegressorMixin, TableEstimator):  # type: ignore[misc]
     def _scaled(self, coded: Array) -> Array:
         return self.scale_(self.encoding_(coded))
 
+    def _case_points(self) -> Array:
+        return self._scaled(self.encoding_.blended(self.cases_))
+
     def _batched(self, work: Callable[[Array], Array], rows: Array, size: int = 2048) -> Array:
         """Return ``work(rows)``, done `size` rows at a time on ``n_jobs`` threads."""
         if len(rows) <= size:

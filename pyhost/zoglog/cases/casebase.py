@@ -2,14 +2,14 @@
 
 import datetime
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from zoglog.arguments import number, whole
+from zoglog.arguments import choice, number, whole
 from zoglog.cases.attributes import Attribute, Measure
 from zoglog.cases.citations import described, heaviest_first, precedent, step
 from zoglog.cases.nearest_kernels import smallest
@@ -53,6 +53,8 @@ class CaseBase:
         similarity: For an attribute, a measure's name, a (name, scale) pair, a table
             ``{value: {value: similarity}}`` or a function ``(query's value, case's value)``.
         weights: For an attribute, its weight. The default is 1.
+        combine: For a solution of numbers, ``"mean"`` or ``"vote"``. By default they are voted on
+            if they look like class codes, and else averaged.
 
     Examples:
         >>> flats = {"area": [30, 60, 90], "city": ["Lyon", "Lyon", "Nice"], "rent": [5, 8, 14]}
@@ -68,6 +70,7 @@ class CaseBase:
         *,
         similarity: Mapping[str, Measure] | None = None,
         weights: Mapping[str, float] | None = None,
+        combine: Mapping[str, str] | None = None,
     ) -> None:
         table = read_table(cases)
         measured = {table.name(name) for name in similarity or ()}
@@ -76,7 +79,7 @@ class CaseBase:
                 refuse_stray_text(table, name)
         columns = {name: table.column(name) for name in table.names}
         sources = [table.source(at) for at in range(len(table))]
-        self._fill(columns, sources, solution, similarity or {}, weights or {})
+        self._fill(columns, sources, solution, similarity or {}, weights or {}, combine or {})
 
     def _fill(
         self,
@@ -85,6 +88,7 @@ class CaseBase:
         solution: str | Sequence[str],
         similarity: Mapping[str, Measure],
         weights: Mapping[str, float],
+        combine: Mapping[str, str],
     ) -> None:
         self._attributes = {name: Attribute(name, cells) for name, cells in columns.items()}
         self.revision = 0  # counts the changes, so that rules know when to ask again
@@ -96,6 +100,10 @@ class CaseBase:
             self._attribute(name).set_measure(measure)
         for name, weight in weights.items():
             self._attribute(name).weight = number(f"The weight of {name}", weight)
+        self._combine = {self._attribute(name).name: way for name, way in combine.items()}
+        for name, way in self._combine.items():
+            choice("A name in combine", name, self.solution)
+            choice(f"The way to combine {name}", way, ("mean", "vote"))
 
     def __len__(self) -> int:
         return len(self._sources) - len(self._forgotten)
@@ -186,9 +194,9 @@ class CaseBase:
     ) -> dict[str, Any]:
         """Propose a solution from the `k` best cases, weighted by their similarity.
 
-        Numbers are averaged, and other values are voted on. Where no case has a value, it is
-        None. ``adapt(query, case)`` returns the changes that fit a case's solution to the query.
-        `filters` are those of `retrieve`.
+        Measurements are averaged. Class codes and other values are voted on. Where no case has a
+        value, it is None. ``adapt(query, case)`` returns the changes that fit a case's solution
+        to the query. `filters` are those of `retrieve`.
         """
         if not self.solution:
             raise InputError("Name the solution's column first: CaseBase(cases, solution=...).")
@@ -206,12 +214,18 @@ class CaseBase:
             for match in matches:
                 if match.case[name] is not None and match.similarity > 0:
                     votes[match.case[name]] += match.similarity
-            attribute = self._attributes[name]
-            if votes and attribute.numeric and not attribute.dates:
+            if votes and self._averages(self._attributes[name], votes):
                 proposal[name] = sum(float(v) * (w / votes.total()) for v, w in votes.items())
             elif votes:
                 proposal[name] = votes.most_common(1)[0][0]
         return proposal
+
+    def _averages(self, attribute: Attribute, values: Iterable[Any]) -> bool:
+        if not attribute.numeric or attribute.dates:
+            return False
+        if attribute.name in self._combine:
+            return self._combine[attribute.name] == "mean"
+        return not attribute.holds_classes() or any(value % 1 for value in values)  # as adapted
 
     def revise(self, id: int, changes: Case) -> None:
         """Correct a stored case, such as when its proposed solution has been tried."""
@@ -284,6 +298,7 @@ class CaseBase:
                 if a.measure is not None
             ],
             "weights": [a.weight for a in attributes],
+            "combine": self._combine,
         }
         write_model(path, "CaseBase", state)
 
@@ -303,7 +318,9 @@ class CaseBase:
                 raise ValueError("its columns differ in length")
             base = cls.__new__(cls)
             weights = dict(zip(columns, state["weights"], strict=True))
-            base._fill(columns, state["sources"], state["solution"], measures, weights)
+            base._fill(
+                columns, state["sources"], state["solution"], measures, weights, state["combine"]
+            )
             return base
 
         return read_model(path, {"CaseBase": build})

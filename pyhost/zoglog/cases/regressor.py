@@ -127,7 +127,7 @@ class CaseRegressor(CaseEstimator):
 
     def _derive(self) -> None:
         """Compute what a model file need not hold."""
-        self._points = self._scaled(self.cases_)
+        self._points = self._case_points()
         self._columns = np.ascontiguousarray(self._points.T)
         margin = _OVERHANG * np.ptp(self._points, axis=0)
         self._low, self._high = self._points.min(0) - margin, self._points.max(0) + margin

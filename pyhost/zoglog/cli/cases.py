@@ -32,6 +32,7 @@ add_estimator_commands(
 @click.argument("values", nargs=-1, required=True, metavar="ATTRIBUTE=VALUE...")
 @click.option("-k", type=click.IntRange(min=1), default=5, show_default=True, help="How many.")
 @click.option("--target", "targets", multiple=True, metavar="COLUMN", help="A column to propose.")
+@click.option("--combine", multiple=True, metavar="TARGET=mean|vote", help="How to propose it.")
 @click.option("--weight", "weights", multiple=True, metavar="NAME=NUMBER", help="A weight.")
 @click.option(
     "--similarity",
@@ -51,6 +52,7 @@ def retrieve(
     values: tuple[str, ...],
     k: int,
     targets: tuple[str, ...],
+    combine: tuple[str, ...],
     weights: tuple[str, ...],
     measures: tuple[str, ...],
     where: tuple[str, ...],
@@ -66,6 +68,7 @@ def retrieve(
         targets,
         similarity={name: _measure(text) for name, text in pairs(measures).items()},
         weights={name: _number(text) for name, text in pairs(weights).items()},
+        combine=pairs(combine),
     )
     filters = {name: _condition(text) for name, text in pairs(where).items()}
     why = base.explain(pairs(values, "ATTRIBUTE=VALUE"), k, where=filters)

@@ -1,27 +1,24 @@
 """The base class of the estimators."""
 
 import functools
-import math
 import numbers
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, Self, TypeVar, cast
 
 import numpy as np
 from sklearn import exceptions
-from sklearn.base import BaseEstimator, is_classifier
-from sklearn.utils import column_or_1d, get_tags
-from sklearn.utils.multiclass import check_classification_targets
+from sklearn.base import BaseEstimator
 
 from zoglog.arguments import generator
 from zoglog.errors import InputError
 from zoglog.estimators.arrays import Array, Floats
 from zoglog.estimators.encoding import Encoding
 from zoglog.estimators.features import Features, refuse_stray_text
-from zoglog.estimators.inputs import input_errors, matrix_or_table, named_table
+from zoglog.estimators.inputs import matrix_or_table, named_table
 from zoglog.estimators.modelfiles import read_model, write_model
+from zoglog.estimators.targets import checked_targets, split_targets
 from zoglog.files import PathLike
 from zoglog.tables import Table
-from zoglog.values import is_missing
 
 _Method = TypeVar("_Method", bound=Callable[..., Any])
 
@@ -80,26 +77,10 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         A classifier gets 1-D labels. A regressor gets floats: 1-D, or 2-D as they were given
         if its tags allow several outputs.
         """
-        if y is None:
-            name = type(self).__name__
-            raise InputError(f"{name} requires y to be passed, but the target y is None.")
         n_jobs = getattr(self, "n_jobs", None)
         if n_jobs is not None and not (isinstance(n_jobs, numbers.Integral) and n_jobs):
             raise InputError(f"n_jobs must be a count, -1 for all cores or None, not {n_jobs!r}.")
-        table = named_table(X)
-        names = [y.name] if isinstance(getattr(y, "name", None), str) and y.name else []
-        names = [str(name) for name in getattr(y, "columns", names)]
-        several = isinstance(y, list | tuple) and y and all(isinstance(one, str) for one in y)
-        several = several and len(set(y)) == len(y) and not is_classifier(self)
-        if table is not None and (isinstance(y, str) or several):
-            names = list(table.select(y).names)
-            columns = [table.column(name) for name in names]
-            y = list(zip(*columns, strict=True)) if len(names) > 1 else columns[0]
-            if not (rest := [name for name in table.names if name not in names]):
-                raise InputError("The table has no column besides the target.")
-            table = table.select(rest)
-        elif isinstance(y, str):
-            raise InputError(f"y is the name {y!r}, but X's columns have no names.")
+        table, y, names = split_targets(self, X, y)
         given = matrix_or_table(X) if table is None else table
         if isinstance(given, Table):
             if not (len(given) and given.names):
@@ -108,53 +89,21 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
             coded = features.matrix(given)
         else:
             features, coded = Features.numbered(given.shape[1]), given
-        y = self._targets(y, len(coded), table)
+        y = checked_targets(self, y, len(coded), table)
         self.features_, self.n_features_in_ = features, len(features)
         self.target_names_ = names or (
             [f"y{at}" for at in range(y.shape[1])] if y.ndim > 1 else ["y"]
         )
         features.ignored = [name for name in names if name not in features.names]
         self.origin_ = table.origin if table else None
-        self.row_numbers_ = np.array(table.row_numbers) if table else np.arange(len(y)) + 1
+        rows = table.row_numbers if table else range(1, len(y) + 1)
+        self.row_numbers_ = (
+            np.arange(rows.start, rows.stop) if type(rows) is range else np.array(rows)
+        )
         self.__dict__.pop("feature_names_in_", None)
         if table:
             self.feature_names_in_ = np.array(features.names, dtype=object)
         return coded, y
-
-    def _targets(self, y: Any, count: int, table: Table | None = None) -> Array:
-        """Return `count` checked targets. `table` names the place of a bad one."""
-        with input_errors():
-            given, y = y, np.asarray(y)
-            if y.dtype.kind == "U" and not is_classifier(self):
-                y = np.array(given, dtype=object)  # so that the cell at fault is the one named
-            if y.ndim != 2 or not get_tags(self).target_tags.multi_output:
-                if y.ndim == 2 and y.shape[1] > 1:
-                    name = type(self).__name__
-                    raise InputError(f"{name} takes one target, but y has {y.shape[1]} columns.")
-                y = column_or_1d(y, warn=True)
-            if len(y) != count:
-                raise InputError(f"X has {count} rows, but y has {len(y)}.")
-            if y.dtype.kind not in "fiub" or not np.isfinite(y).all():
-                for at, row in enumerate(y.reshape(count, -1).tolist()):
-                    for cell in row:
-                        if fault := self._fault(cell):
-                            place = table.source(at) if table else f"row {at + 1}"
-                            raise InputError(f"The target y {fault} ({place}).")
-            if not is_classifier(self):
-                return np.array(y, dtype=float, order="C")
-            if y.dtype == object and not isinstance(y[0], str):
-                y = np.array(y.tolist())
-            check_classification_targets(y)
-        return np.asarray(y)
-
-    def _fault(self, target: Any) -> str:
-        if is_missing(target):
-            return "is missing (NaN)"
-        if isinstance(target, numbers.Real):
-            return "is infinity" if math.isinf(target) else ""
-        if is_classifier(self) or hasattr(target, "__float__"):
-            return ""
-        return f"must be a number, but is {target!r}"
 
     def _fitted(self) -> Features:
         if "features_" not in vars(self):
@@ -166,7 +115,7 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         features = self._fitted()
         if type(X) is list and X and isinstance(X[0], Mapping):
             return np.array([features.row(row) for row in X])
-        table = None if type(X) is np.ndarray else named_table(X)
+        table = None if type(X) is np.ndarray else named_table(X, features.names)
         if table is not None and "feature_names_in_" in vars(self):
             return features.matrix(table)
         given = matrix_or_table(X) if table is None else table

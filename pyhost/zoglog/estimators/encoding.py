@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,8 @@ MAX_LEVELS = 64
 """How many of a text feature's commonest values get a column of their own."""
 
 _TREE_LEVELS = 32
+_FEW_ROWS = 5
+_RARER = 20
 
 
 @dataclass
@@ -21,12 +24,17 @@ class Encoding:
 
     A number keeps its column, and a missing one becomes the median. Text gets a 0/1 column for
     each of its `MAX_LEVELS` commonest values, or one column if it has two values. A feature
-    that was ever missing in training gets a 0/1 column that says so.
+    that was missing in training gets a 0/1 column that says so.
+
+    A value is rare if at most `_FEW_ROWS` rows have it, and another is over `_RARER` times as
+    common. A model would learn those rows by heart, so a rare text counts as unseen, and a
+    feature that is rarely missing gets no column for that.
 
     Attributes:
         owner: For each column, the index of its feature.
         level: For each column, the code that sets it to 1; `NUMBER` or `MISSING` otherwise.
         fill: For each column, its value where the feature is missing or its text is unseen.
+        rare: For each column, the first code of a rare text. Levels come commonest first.
     """
 
     NUMBER = -2
@@ -35,24 +43,31 @@ class Encoding:
     owner: Ints
     level: Ints
     fill: Floats
+    rare: Floats | float = np.inf
 
     @classmethod
     def of(cls, features: Features, coded: Floats) -> "Encoding":
         """Return the encoding of a training matrix."""
         columns: list[tuple[int, int, float]] = []
+        rare = np.full(len(features), np.inf)
         for at, levels in enumerate(features.levels):
             known = coded[~np.isnan(coded[:, at]), at]
             if levels is None:
                 columns.append((at, cls.NUMBER, float(np.median(known)) if len(known) else 0.0))
             else:
-                shares = np.bincount(known.astype(int), minlength=len(levels)) / max(len(known), 1)
+                counts = np.bincount(known.astype(int), minlength=len(levels))
+                counts[_is_rare(counts, counts[0])] = 0
+                rare[at] = np.count_nonzero(counts)
                 # A text that occurs once, such as a name, tells nothing about another row.
-                repeated = max(int((shares * len(known) > 1.5).sum()), 1)
+                repeated = max(int((counts > 1).sum()), 1)
                 kept = [1] if len(levels) == 2 else range(min(repeated, MAX_LEVELS))
-                columns += [(at, code, shares[code]) for code in kept]
-            if 0 < len(known) < len(coded):
+                columns += [(at, code, counts[code] / counts.sum()) for code in kept]
+            gaps = len(coded) - len(known)
+            if gaps and len(known) and not _is_rare(gaps, len(known)):
                 columns.append((at, cls.MISSING, 1.0))
-        return cls._of_columns(columns)
+        encoding = cls._of_columns(columns)
+        encoding.rare = rare[encoding.owner]
+        return encoding
 
     @classmethod
     def for_trees(cls, features: Features) -> "Encoding":
@@ -83,10 +98,21 @@ class Encoding:
         cells = coded.take(self.owner, axis=-1)
         unknown = np.isnan(cells)
         if not is_number.all():
-            unknown |= is_level & (cells == UNSEEN)
+            unknown |= is_level & ((cells == UNSEEN) | (cells >= self.rare))
             cells = np.where(is_number, cells, cells == self.level)
         np.copyto(cells, self.fill, where=unknown)
         return cells
+
+    def blended(self, coded: Floats) -> Floats:
+        """Return a coded matrix in which a text that is rare, or rarely missing, is the commonest.
+
+        Such rows would otherwise lie together at `fill`, and be any such query's only neighbours.
+        """
+        rare = np.full(coded.shape[1], np.inf)
+        rare[self.owner] = self.rare
+        unflagged = np.isfinite(rare)
+        unflagged[self.owner[self.level == self.MISSING]] = False
+        return np.where((coded >= rare) | (np.isnan(coded) & unflagged), 0.0, coded)
 
     def names(self, features: Features) -> list[str]:
         """Return the columns' names, such as ``age``, ``city=Lyon`` and ``age missing``."""
@@ -99,3 +125,7 @@ class Encoding:
     def by_feature(self, amounts: Floats) -> Floats:
         """Sum amounts that are given for each column, along the last axis, for each feature."""
         return np.add.reduceat(amounts, np.flatnonzero(np.diff(self.owner, prepend=-1)), axis=-1)
+
+
+def _is_rare(count: Any, commonest: int) -> Any:
+    return (count <= _FEW_ROWS) & (count * _RARER < commonest)

@@ -29,8 +29,29 @@ def input_errors() -> Iterator[None]:
         raise kind(str(error)) from None
 
 
-def named_table(X: Any) -> Table | None:
-    """Return `X` as a table if its columns have names."""
+def without_index(X: Any, wanted: Iterable[object] = ()) -> Any:
+    """Return a pandas frame without its index, which labels rows and is no feature.
+
+    A level of the index whose name is `wanted` becomes a column. Anything else stays as it is.
+    """
+    if not (hasattr(X, "reset_index") and any(name is not None for name in X.index.names)):
+        return X
+    kept = {*X.index.names} & {*wanted} - {None, *getattr(X, "columns", ())}
+    return (X.reset_index(list(kept)) if kept else X).reset_index(drop=True)
+
+
+def unmasked(cells: Any) -> Any:
+    """Return a masked array, or a list of them, with NaN or None where it is masked."""
+    if isinstance(cells, list | tuple) and np.ma.MaskedArray in map(type, cells):
+        cells = np.ma.array(cells)
+    if not isinstance(cells, np.ma.MaskedArray):
+        return cells
+    gap: Any = np.nan if cells.dtype.kind in "fiub" else None
+    return np.where(cells.mask, gap, cells.data) if cells.mask.any() else cells.data
+
+
+def named_table(X: Any, wanted: Iterable[object] = ()) -> Table | None:
+    """Return `X` as a table if its columns have names. `wanted` is for `without_index`."""
     if isinstance(X, Table):
         return X
     if hasattr(X, "columns"):
@@ -38,7 +59,7 @@ def named_table(X: Any) -> Table | None:
     else:
         records = isinstance(X, list | tuple) and len(X) > 0 and isinstance(X[0], Mapping)
         named = records or (isinstance(X, str | os.PathLike | Mapping) and not hasattr(X, "nnz"))
-    return read_table(X) if named else None
+    return read_table(without_index(X, wanted)) if named else None
 
 
 def cell_array(X: Any) -> Array:
@@ -46,6 +67,7 @@ def cell_array(X: Any) -> Array:
     if type(X) is np.ndarray and X.dtype.kind in "fiub" and X.ndim == 2 and X.size:
         return X
     with input_errors():
+        X = unmasked(X)
         if isinstance(X, list | tuple) and np.asarray(X).dtype.kind == "U":
             X = np.array(X, dtype=object)  # or else numpy would turn the numbers into text
         cells: Array = check_array(X, dtype=None, ensure_all_finite=False, input_name="X")

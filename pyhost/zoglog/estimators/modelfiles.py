@@ -14,11 +14,19 @@ import numpy as np
 from zoglog.errors import InputError, LimitError, located
 from zoglog.files import MAX_BYTES, PathLike, read_bytes, replacing
 from zoglog.sentences import listed
-from zoglog.versioned import Format
-
-_FORMAT = Format("zoglog model", "a model file")
+from zoglog.versioned import Fields, Format
 
 _Model = TypeVar("_Model")
+
+
+def _from_version_1(fields: Fields) -> Fields:
+    """A case base of version 1 averages all numbers. An `Encoding` of it has no rare texts."""
+    if fields["kind"] == "CaseBase":
+        fields["state"]["combine"] = dict.fromkeys(fields["state"]["solution"], "mean")
+    return fields
+
+
+_FORMAT = Format("zoglog model", "a model file", upgrades=[_from_version_1])
 
 
 def write_model(path: PathLike, kind: str, state: dict[str, Any]) -> None:

@@ -9,12 +9,15 @@ from sklearn.exceptions import ConvergenceWarning
 
 from zoglog.errors import InputError, ZoglogWarning
 from zoglog.estimators import Array, Encoding, Floats, Ints, TableEstimator, input_errors
+from zoglog.estimators.targets import checked_targets
 from zoglog.explanation import Explanation
 from zoglog.neural.contributions import Split, explain_lead
 from zoglog.tables import read_table
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+_LEAST_FLAG_SPREAD = 0.25
 
 
 class NotConvergedWarning(ZoglogWarning, ConvergenceWarning):  # type: ignore[misc]
@@ -87,7 +90,9 @@ class NeuralClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
                 inputs -= means
                 spread = np.sqrt(np.einsum("ij,ij->j", inputs, inputs) / count)
                 varies = spread > 1e-11 * abs(means)
-                self.scale_[varies] = spread[varies]
+                # An uncommon text must not shout: its 0/1 column is never stretched far.
+                least = _LEAST_FLAG_SPREAD * (self.encoding_.level != Encoding.NUMBER)
+                self.scale_[varies] = np.maximum(spread, least)[varies]
                 inputs *= varies / self.scale_
         if not np.isfinite(sizes := means + self.scale_).all():
             name = self.encoding_.names(self.features_)[np.isfinite(sizes).argmin()]
@@ -103,7 +108,7 @@ class NeuralClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
             X = read_table(X)
             y = X.column(y)
         inputs = (self._encoded(X) - self.centre_) / self.scale_
-        return np.ascontiguousarray(inputs), self._positions(self._targets(y, len(inputs)))
+        return np.ascontiguousarray(inputs), self._positions(checked_targets(self, y, len(inputs)))
 
     def _positions(self, labels: Array) -> Ints:
         with input_errors():

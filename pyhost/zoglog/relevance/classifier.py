@@ -13,7 +13,7 @@ from sklearn.tree import DecisionTreeClassifier
 from zoglog.arguments import whole
 from zoglog.errors import InputError, LimitError
 from zoglog.estimators import Array, Encoding, Features, Floats, TableEstimator, all_or_nothing
-from zoglog.estimators.inputs import cell_array
+from zoglog.estimators.inputs import cell_array, without_index
 from zoglog.explanation import Explanation
 from zoglog.relevance.citations import cited_row, described, equations
 from zoglog.relevance.determination import Determination, claim
@@ -82,19 +82,21 @@ class RelevanceClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc
     @all_or_nothing
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from a table of any kind. `y` holds the classes, or names their column in `X`."""
-        table, named = _table(X)
+        given = [self.attributes] if isinstance(self.attributes, Name) else self.attributes
+        attributes = None if given is None else list(given)
+        table, named = _table(X, [y if isinstance(y, str) else None, *(attributes or ())])
         coded, labels = self._training(table, y)
         if not named:
             del self.feature_names_in_
         self.classes_, self.solutions_ = np.unique(labels, return_inverse=True)
         names = self.features_.names
-        if self.attributes is None:
+        if attributes is None:
             columns = [*coded.T, self.solutions_]
             found = self._search(
                 read_table(dict(zip(self._beside_target(names), columns, strict=True)))
             )
         else:
-            found = table.select(names).select(self.attributes).names
+            found = table.select(names).select(attributes).names
         self.determined_, self.seed_ = found is not None, self._seed()
         self.attributes_ = tuple(names if found is None else found)
         self.cases_ = coded[:, list(map(names.index, self.attributes_))]
@@ -226,7 +228,7 @@ class RelevanceClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc
     def _relevant_columns(self, X: Any) -> tuple[Table, Floats]:
         """Return them as given, and coded: by name if both tables have names, else by position."""
         features = self._fitted()
-        table, named = _table(X)
+        table, named = _table(X, self.attributes_)
         by_name = named and (
             hasattr(self, "feature_names_in_") or {*self.attributes_} <= {*table.names}
         )
@@ -291,11 +293,11 @@ def _keys(coded: Floats) -> Array:
     return cells.view(f"V{cells.itemsize * cells.shape[1]}").ravel()
 
 
-def _table(X: Any) -> tuple[Table, bool]:
+def _table(X: Any, wanted: Iterable[object]) -> tuple[Table, bool]:
     """Read the input, and tell whether its columns have names of their own."""
     if hasattr(X, "toarray") or (hasattr(X, "__array__") and not hasattr(X, "columns")):
         X = cell_array(X)
-    table = read_table(X)
+    table = read_table(without_index(X, wanted))
     places = range(len(table.names))
     unnamed = list(table.names) in ([f"c{i + 1}" for i in places], [str(i) for i in places])
     keyed = isinstance(X[0] if isinstance(X, list) and X else X, Mapping)

@@ -10,7 +10,7 @@ from sklearn.base import clone
 from zoglog.arguments import Seed, generator
 from zoglog.errors import InputError
 from zoglog.estimators.charts import axes
-from zoglog.estimators.inputs import rows_of
+from zoglog.estimators.inputs import rows_of, without_index
 from zoglog.relevance.classifier import RelevanceClassifier
 from zoglog.tables import read_table
 from zoglog.tables.table import Name
@@ -36,7 +36,7 @@ def plot_learning_curves(
     Returns:
         The matplotlib Axes, which has one line for each learner.
     """
-    table = read_table(table)
+    table = read_table(without_index(table, [target]))
     target = table.name(target)
     held = min(len(table) // 3, 1000)
     most = len(table) - held

@@ -27,7 +27,8 @@ class _Figures(NamedTuple):
     support: float
     log_chance: float
     chance: float
-    convincing: bool
+    beyond_chance: bool
+    near_key: bool
 
 
 class Determination(tuple[str, ...]):
@@ -75,8 +76,12 @@ class Determination(tuple[str, ...]):
 
     @property
     def convincing(self) -> bool:
-        """Whether it holds, and `chance` times the number of sets of its size is below 5%."""
-        return self.holds and self.figures.convincing
+        """Whether it holds, is not nearly a key, and is unlikely to be chance.
+
+        It is nearly a key if most rows have values that no other row has. It is unlikely to be
+        chance if `chance` times the number of sets of its size is below 5%.
+        """
+        return self.holds and self.figures.beyond_chance and not self.figures.near_key
 
     @property
     def counterexamples(self) -> list[tuple[int, int]]:
@@ -93,7 +98,8 @@ class Determination(tuple[str, ...]):
         """The counts behind the other properties."""
         found = Evidence(self.question, self)
         counts = len(found.rows), len(found.sizes), len(found.exceptions)
-        return _Figures(*counts, found.support, found.log_chance, found.chance, found.convincing)
+        chances = found.log_chance, found.chance, found.beyond_chance
+        return _Figures(*counts, found.support, *chances, found.near_key)
 
     @property
     def verdict(self) -> str:
@@ -104,7 +110,9 @@ class Determination(tuple[str, ...]):
             return "nearly constant" if self.error else "constant"
         if self.figures.groups == self.figures.rows:
             return "only a key"
-        return "convincing" if self.convincing else "could be chance"
+        if not self.figures.beyond_chance:
+            return "could be chance"
+        return "nearly a key" if self.figures.near_key else "convincing"
 
     def to_dict(self) -> dict[str, Any]:
         """Return the claim and its figures, as values that JSON can hold."""
@@ -167,6 +175,7 @@ class Determination(tuple[str, ...]):
             return f"{self.target} is the same {where}"
         remark = {
             "only a key": ", but only because no two rows are alike in that",
+            "nearly a key": ", but most rows are like no other in that",
             "could be chance": ", but that could be chance",
         }.get(self.verdict, "")
         claim = f"{listed(self)} determine{'s' * one} {self.target}"

@@ -77,10 +77,15 @@ class Evidence:
         return exp(self.log_chance)
 
     @property
-    def convincing(self) -> bool:
+    def beyond_chance(self) -> bool:
         """Whether chance is ruled out, given how many sets of this size could have been tried."""
         tried = comb(self._question.candidates, self._size)
         return self.log_chance + log(tried) < log(LEVEL)
+
+    @property
+    def near_key(self) -> bool:
+        """Whether most rows are alone in their group. A few copied rows then rule out chance."""
+        return bool(2 * np.count_nonzero(self.sizes == 1) > len(self.rows))
 
     def _first_rows(self, among: Indices) -> Indices:
         first = np.full(len(self.sizes), len(self.group))

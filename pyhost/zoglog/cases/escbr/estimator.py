@@ -18,6 +18,7 @@ from zoglog.cases.escbr.search_kernels import Search
 from zoglog.cases.random_kernels import stream
 from zoglog.errors import InputError
 from zoglog.estimators import Array, all_or_nothing, input_errors
+from zoglog.estimators.targets import checked_targets
 from zoglog.explanation import Explanation
 from zoglog.sentences import counted, figure
 from zoglog.terms import Term
@@ -134,13 +135,13 @@ class ESCBR(CaseEstimator):
         self.flat_ = y.ndim == 1
         targets = Scale.of(self.solutions_)
         self.units_, self.seed_ = targets.unit, self._seed()
-        points = self._scaled(coded)
+        points = self._case_points()
         self.clustering_ = Clustering.of(points, targets(self.solutions_), self.n_local, self.seed_)
         self._index = CaseIndex(points, self.clustering_)
         return self
 
     def _restore(self) -> None:
-        self._index = CaseIndex(self._scaled(self.cases_), self.clustering_)
+        self._index = CaseIndex(self._case_points(), self.clustering_)
         shape = len(self.cases_), len(self.units_)
         if not self.solutions_.size or self.solutions_.shape != shape:
             raise ValueError("its arrays do not fit together")
@@ -245,7 +246,7 @@ class ESCBR(CaseEstimator):
         Without `y`, each row is retained with the solution that the search finds for it.
         """
         coded = self._coded(X)
-        solutions = self._solutions(coded) if y is None else self._targets(y, len(coded))
+        solutions = self._solutions(coded) if y is None else checked_targets(self, y, len(coded))
         solutions = solutions.reshape(len(coded), -1)
         if solutions.shape[1] != len(self.units_):
             raise InputError(f"y has {solutions.shape[1]} targets, not {len(self.units_)}.")

@@ -1,0 +1,75 @@
+"""An estimator's `y`: taken from the columns of `X` where it names them, and checked."""
+
+import math
+import numbers
+from typing import Any
+
+import numpy as np
+from sklearn.base import is_classifier
+from sklearn.utils import column_or_1d, get_tags
+from sklearn.utils.multiclass import check_classification_targets
+
+from zoglog.errors import InputError
+from zoglog.estimators.arrays import Array
+from zoglog.estimators.inputs import input_errors, named_table, unmasked
+from zoglog.tables import Table
+from zoglog.values import is_missing
+
+
+def split_targets(model: Any, X: Any, y: Any) -> tuple[Table | None, Any, list[str]]:
+    """Return the features' table if `X` has names, the targets, and any names that those have."""
+    if y is None:
+        name = type(model).__name__
+        raise InputError(f"{name} requires y to be passed, but the target y is None.")
+    wanted = [y] if isinstance(y, str) else []
+    texts = isinstance(y, list | tuple) and all(isinstance(one, str) for one in y)
+    if texts and not is_classifier(model) and len(set(y)) == len(y):
+        wanted = list(y)
+    table = named_table(X, wanted)
+    if table is None and isinstance(y, str):
+        raise InputError(f"y is the name {y!r}, but X's columns have no names.")
+    if table is None or not wanted:
+        own = [y.name] if isinstance(getattr(y, "name", None), str) and y.name else []
+        return table, y, [str(name) for name in getattr(y, "columns", own)]
+    targets = table.select(wanted)
+    if not (rest := [name for name in table.names if name not in targets.names]):
+        raise InputError("The table has no column besides the target.")
+    cells = targets.rows() if len(wanted) > 1 else targets.column(targets.names[0])
+    return table.select(rest), cells, list(targets.names)
+
+
+def checked_targets(model: Any, y: Any, count: int, table: Table | None = None) -> Array:
+    """Return `count` checked targets. `table` names the place of a bad one."""
+    with input_errors():
+        y = np.asarray(given := unmasked(y))
+        if y.dtype.kind == "U" and not is_classifier(model):
+            y = np.array(given, dtype=object)  # so that the cell at fault is the one named
+        if y.ndim != 2 or not get_tags(model).target_tags.multi_output:
+            if y.ndim == 2 and y.shape[1] > 1:
+                name = type(model).__name__
+                raise InputError(f"{name} takes one target, but y has {y.shape[1]} columns.")
+            y = column_or_1d(y, warn=True)
+        if len(y) != count:
+            raise InputError(f"X has {count} rows, but y has {len(y)}.")
+        if y.dtype.kind not in "fiub" or not np.isfinite(y).all():
+            for at, row in enumerate(y.reshape(count, -1).tolist()):
+                for cell in row:
+                    if fault := _fault(model, cell):
+                        place = table.source(at) if table else f"row {at + 1}"
+                        raise InputError(f"The target y {fault} ({place}).")
+        if not is_classifier(model):
+            return np.array(y, dtype=float, order="C")
+        if y.dtype == object and not isinstance(y[0], str):
+            y = np.array(y.tolist())
+        check_classification_targets(y)
+    return np.asarray(y)
+
+
+def _fault(model: Any, target: Any) -> str:
+    if is_missing(target):
+        return "is missing (NaN)"
+    if isinstance(target, numbers.Real):
+        return "is infinity" if math.isinf(target) else ""
+    if is_classifier(model) or hasattr(target, "__float__"):
+        return ""
+    return f"must be a number, but is {target!r}"
