@@ -195,3 +195,9 @@ def test_damaged_files_give_a_result_or_an_error(name, tmp_path):
         except ZoglogError:
             refused += 1
     assert refused > 30
+
+
+@pytest.mark.parametrize(("version", "code", "rare"), [(1, 2, 9), (2, 1, 0)])
+def test_each_version_of_a_file_predicts_as_it_did(version, code, rare):
+    assert CaseBase.load(FORMATS / f"casebase-codes-{version}.model").reuse({"x": 2}) == {"y": code}
+    assert ESCBR.load(FORMATS / f"escbr-rare-{version}.model").predict([{"kind": "b"}]) == [rare]

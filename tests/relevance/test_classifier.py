@@ -1,5 +1,6 @@
 import json
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -120,3 +121,8 @@ def test_a_loaded_model_has_the_same_determination_and_tree(visits, tmp_path):
         copy, row = RelevanceClassifier.load(tmp_path / "m"), ["new"] * 12
         assert copy.explain(row) == model.explain(row)
         assert copy.determination_ == model.determination_
+
+
+def test_a_version_2_file_opens(visits):
+    model = RelevanceClassifier.load(Path(__file__).parent / "formats/classifier-2.model")
+    assert model.predict(visits).tolist() == read_table(visits).column("waits")

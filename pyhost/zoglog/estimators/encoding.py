@@ -65,15 +65,13 @@ class Encoding:
             gaps = len(coded) - len(known)
             if gaps and len(known) and not _is_rare(gaps, len(known)):
                 columns.append((at, cls.MISSING, 1.0))
-        encoding = cls._of_columns(columns)
-        encoding.rare = rare[encoding.owner]
-        return encoding
+        return cls._of_columns(columns, rare)
 
     @classmethod
     def for_trees(cls, features: Features) -> "Encoding":
         """Return an encoding that fills nothing in, so that a test on it is true of the row.
 
-        A missing number stays NaN. Text with many values keeps its codes, as one number.
+        A missing number stays NaN. Text with many values keeps its codes, or is NaN if unseen.
         """
         columns: list[tuple[int, int, float]] = []
         for at, levels in enumerate(features.levels):
@@ -81,24 +79,26 @@ class Encoding:
                 columns += [(at, code, 0.0) for code in range(len(levels))]
             else:
                 columns.append((at, cls.NUMBER, np.nan))
-        return cls._of_columns(columns)
+        return cls._of_columns(columns, [len(each) if each else np.inf for each in features.levels])
 
     @classmethod
-    def _of_columns(cls, columns: list[tuple[int, int, float]]) -> "Encoding":
+    def _of_columns(cls, columns: list[tuple[int, int, float]], rare: Any) -> "Encoding":
         owner, level, fill = np.reshape(columns, (-1, 3)).T
-        return cls(owner.astype(np.int64), level.astype(np.int64), fill.copy())
+        owner = owner.astype(np.int64)
+        return cls(owner, level.astype(np.int64), fill.copy(), np.array(rare, float)[owner])
 
     @cached_property
     def _tests(self) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-        return self.level == self.NUMBER, self.level >= 0
+        is_number = self.level == self.NUMBER
+        return is_number, (self.level >= 0) | (is_number & np.isfinite(self.rare))
 
     def __call__(self, coded: Floats) -> Floats:
         """Encode a coded matrix, or one coded row."""
-        is_number, is_level = self._tests
+        is_number, is_text = self._tests
         cells = coded.take(self.owner, axis=-1)
         unknown = np.isnan(cells)
-        if not is_number.all():
-            unknown |= is_level & ((cells == UNSEEN) | (cells >= self.rare))
+        if is_text.any() or not is_number.all():
+            unknown |= is_text & ((cells == UNSEEN) | (cells >= self.rare))
             cells = np.where(is_number, cells, cells == self.level)
         np.copyto(cells, self.fill, where=unknown)
         return cells
