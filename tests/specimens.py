@@ -167,7 +167,7 @@ SPECIMENS = {
         "waits",
         "crowd",
         ("empty", "packed"),
-        {"hungry": "no", "bar": "no"},
+        {"hungry": "no", "bar": "yes"},
     ),
     "CaseBase": Specimen(
         lambda kind: kind(KB / "flats/flats.csv", solution="rent"),

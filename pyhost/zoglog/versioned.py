@@ -16,7 +16,7 @@ from typing import Any, NamedTuple, TypeVar
 from zoglog.errors import InputError, located
 from zoglog.files import PathLike, read_json, write_text
 
-__all__ = ["Fields", "Format"]
+__all__ = ["Fields", "Format", "from_numpy"]
 
 Fields = dict[str, Any]
 _Built = TypeVar("_Built")
@@ -79,7 +79,7 @@ class Format(NamedTuple):
     def write(self, path: PathLike, fields: Mapping[str, Any], rows: str | None = None) -> None:
         """Write JSON atomically with a field a line, or else with an item of `rows` a line."""
         document = self.wrap(fields)
-        encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=_from_numpy).encode
+        encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=from_numpy).encode
         try:
             if rows is None:
                 lines = (f"  {encode(key)}: {encode(value)}" for key, value in document.items())
@@ -92,7 +92,8 @@ class Format(NamedTuple):
         write_text(path, text)
 
 
-def _from_numpy(value: Any) -> Any:
+def from_numpy(value: Any) -> Any:
+    """Return an array or a numpy scalar as plain values. It is the ``default`` for `json`."""
     if not hasattr(value, "tolist"):
         raise TypeError(f"it has a {type(value).__name__}")
     return value.tolist()

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from zoglog.errors import InputError
 from zoglog.explanation.step import KINDS, Step, bottom_up
 from zoglog.explanation.wording import reason
-from zoglog.versioned import Fields, Format
+from zoglog.versioned import Fields, Format, from_numpy
 
 __all__ = ["FORMAT", "from_fields", "same_content", "to_fields"]
 
@@ -99,16 +99,10 @@ def _plain_data(step: Step) -> Any:
         raise InputError(f"JSON cannot hold the data of {step.goal}: {error}.") from None
 
 
-def _from_numpy(value: Any) -> Any:
-    if not hasattr(value, "tolist"):
-        raise TypeError(f"it has a {type(value).__name__}")
-    return value.tolist()
-
-
 def _untagged(value: dict[str, Any]) -> Any:
     return float(value[_FLOAT]) if len(value) == 1 and value.get(_FLOAT) in _NOT_FINITE else value
 
 
-_ENCODER = json.JSONEncoder(default=_from_numpy)
+_ENCODER = json.JSONEncoder(default=from_numpy)
 _TAGGER = json.JSONDecoder(parse_constant=lambda name: {_FLOAT: name})
 _DECODER = json.JSONDecoder(object_hook=_untagged)

@@ -59,8 +59,7 @@ def feature_value(value: Any) -> Any:
     return value
 
 
-def by_name(names: list[str], values: list[Any]) -> dict[str, Any]:
-    """Pair names with values. A name may come twice only with the same value."""
+def _by_name(names: list[str], values: list[Any]) -> dict[str, Any]:
     named = dict(zip(names, values, strict=True))
     if len(named) < len(names):
         for name, value in zip(names, values, strict=True):
@@ -72,7 +71,7 @@ def by_name(names: list[str], values: list[Any]) -> dict[str, Any]:
 def _findings(pairs: object) -> dict[str, Any]:
     if not (isinstance(pairs, list) and all(getattr(p, "name", None) == "=" for p in pairs)):
         raise InputError(f"Expected a list of Variable=State, but got {term_text(pairs)}.")
-    return by_name([pair.args[0] for pair in pairs], [pair.args[1] for pair in pairs])
+    return _by_name([pair.args[0] for pair in pairs], [pair.args[1] for pair in pairs])
 
 
 class Network(Adapter):
@@ -82,7 +81,7 @@ class Network(Adapter):
 
     def answer(self, asked: list[Any], inputs: Any) -> list[Any]:
         variable, state, *names = asked
-        return _chosen(self.model.posterior(variable, by_name(names, inputs)), state, variable)
+        return _chosen(self.model.posterior(variable, _by_name(names, inputs)), state, variable)
 
     def answer_all(self, asked: list[Any], rows: list[Any]) -> list[list[Any]]:
         variable, state, *names = asked
@@ -116,7 +115,7 @@ class Network(Adapter):
 
     def _question(self, asked: list[Any], inputs: Any) -> tuple[Any, ...]:
         variable, state, *names = asked
-        return variable, by_name(names, inputs), state
+        return variable, _by_name(names, inputs), state
 
 
 class Diagram(Adapter):
@@ -125,11 +124,11 @@ class Diagram(Adapter):
     goal = "best_decision"
 
     def answer(self, asked: list[Any], inputs: Any) -> list[Any]:
-        best = self.model.best_decision(by_name(asked, inputs))
+        best = self.model.best_decision(_by_name(asked, inputs))
         return [best.decision, best.option, best.expected_utility]
 
     def _question(self, asked: list[Any], inputs: Any) -> tuple[Any, ...]:
-        return (by_name(asked, inputs),)
+        return (_by_name(asked, inputs),)
 
 
 class Acceptor(Adapter):
@@ -193,7 +192,7 @@ class Predictor(Adapter):
         if unnamed and len(names) == getattr(self.model, "n_features_in_", None):
             numbered = self.model.features_.names
             names = names if set(names) == set(numbered) else numbered
-        return by_name(names, list(map(feature_value, values)))
+        return _by_name(names, list(map(feature_value, values)))
 
     def answer(self, asked: list[Any], inputs: Any) -> list[Any]:
         return self.answer_all(asked, [inputs])[0]

@@ -23,8 +23,9 @@ class Foreign(Adapter):
         return self.answer_all(asked, [inputs])[0]
 
     def answer_all(self, asked: list[Any], rows: list[Any]) -> list[list[Any]]:
-        if set(map(type, chain.from_iterable(rows))) == {float}:
-            return self._predict(asked, rows, all_floats=True)
+        types = set(map(type, chain.from_iterable(rows)))
+        if types <= {int, float, str} and 1 in (len(types), len(rows)):
+            return self._predict(asked, rows)
         # A column gets one type, so a row shares a matrix only with rows of the same types.
         rows = [[math.nan if cell is None else feature_value(cell) for cell in row] for row in rows]
         alike = defaultdict(list)
@@ -32,38 +33,32 @@ class Foreign(Adapter):
             alike[tuple(map(type, row))].append(at)
         answers: dict[int, list[Any]] = {}
         for places in alike.values():
-            found = self._predict(asked, [rows[at] for at in places], all_floats=False)
+            found = self._predict(asked, [rows[at] for at in places])
             answers.update(zip(places, found, strict=True))
         return [answers[at] for at in range(len(rows))]
 
-    def _predict(self, names: list[str], rows: list[Any], all_floats: bool) -> list[list[Any]]:
+    def _predict(self, names: list[str], rows: list[Any]) -> list[list[Any]]:
+        """Predict rows whose cells have the same types."""
         import numpy as np
 
-        order, known = self._order(names), getattr(self.model, "feature_names_in_", None)
-        if all_floats or known is None:
-            numeric = all(isinstance(cell, int | float) for cell in rows[0])
-            matrix = np.array(rows, dtype=float if numeric else object)[:, order]
-            given = matrix if known is None else _frame(matrix, known.tolist())
+        known, types = getattr(self.model, "feature_names_in_", None), set(map(type, rows[0]))
+        wanted = self._numbered(names) if known is None else known.tolist()
+        if names != wanted:
+            order = [_position(name, names) for name in wanted]
+            rows = [[row[at] for at in order] for row in rows]
+        if known is None:
+            given = np.array(rows, dtype=float if types <= {int, float, bool} else object)
         else:
-            given = _frame([[row[at] for at in order] for row in rows], known.tolist())
+            given = _frame(np.array(rows) if types == {float} else rows, wanted)
         return [[each] for each in self.model.predict(given).tolist()]
 
-    def _order(self, names: list[str]) -> list[int]:
-        """Return where each of the model's features is among `names`."""
-        if hasattr(self.model, "feature_names_in_"):
-            wanted = self.model.feature_names_in_.tolist()
-        else:
-            count = getattr(self.model, "n_features_in_", len(names))
-            if count != len(names):
-                raise InputError(f"The model takes {count} features, but got {len(names)}.")
-            wanted = [f"x{number}" for number in range(count)]
-            if set(names) != set(wanted):
-                return list(range(count))
-        places = {name: at for at, name in enumerate(names)}
-        for name in wanted:
-            if name not in places:
-                raise InputError(f"The feature {name!r} is missing.{suggestion(name, names)}")
-        return [places[name] for name in wanted]
+    def _numbered(self, names: list[str]) -> list[str]:
+        """Return `names` as a model without names takes them: x0, x1..., or else as they come."""
+        count = getattr(self.model, "n_features_in_", len(names))
+        if count != len(names):
+            raise InputError(f"The model takes {count} features, but got {len(names)}.")
+        numbered = [f"x{number}" for number in range(count)] if "x0" in names else []
+        return numbered if set(names) == set(numbered) else names
 
     def explain(self, asked: list[Any], inputs: Any) -> Explanation:
         (predicted,) = self.answer(asked, inputs)
@@ -71,6 +66,12 @@ class Foreign(Adapter):
         given = ", ".join(f"{n} = {term_text(v)}" for n, v in zip(asked, inputs, strict=True))
         text = f"A {type(self.model).__name__} predicts {shown} for {given}"
         return Explanation("predicts", "model", data={"prediction": predicted}, text=text)
+
+
+def _position(name: str, names: list[str]) -> int:
+    if name not in names:
+        raise InputError(f"The feature {name!r} is missing.{suggestion(name, names)}")
+    return names.index(name)
 
 
 def _frame(rows: Any, names: list[str]) -> Any:
