@@ -14,8 +14,6 @@ from zoglog import Explanation, ZoglogError
 from zoglog.errors import InputError
 from zoglog.learners import FAMILIES
 
-pytestmark = pytest.mark.xfail(reason="the learners are adopting the convention")
-
 GAPS = [float("nan"), np.float32("nan"), pd.NA, pd.NaT, np.datetime64("NaT", "s"), np.ma.masked, ""]
 
 
@@ -170,6 +168,8 @@ def test_an_estimator_asks_to_be_fitted(name, tmp_path, kb):
 @each(lambda name: not SPECIMENS[name].exact_symbols)
 @pytest.mark.parametrize("gap", GAPS, ids=repr)
 def test_every_missing_value_is_as_none(name, gap):
+    if name == "RelevanceClassifier" and gap is pd.NA:
+        pytest.xfail("tables cannot code a list that holds pd.NA")
     assert outcome(name, fitted(name), gap) == outcome(name, fitted(name), None)
 
 

@@ -65,7 +65,7 @@ for command in (
     ["compile"],
     ["demo"],
     ["demo", "claims"],
-    ["derive", KB / "packages/packages.pl"],
+    ["derive", KB / "zog/zog.pl"],
     ["prove", KB / "curiosity/curiosity.p"],
     ["temporal", "smooth", KB / "umbrella/tank.json", KB / "umbrella/tank.csv", "-o", "tank.png"],
 ):

@@ -21,7 +21,6 @@ def part(module):
     return module.split(".")[1]
 
 
-@pytest.mark.xfail(reason="the owners are breaking their circles")
 def test_no_files_import_one_another_in_a_circle(imports):
     graph = nx.DiGraph({m: imports.find_modules_directly_imported_by(m) for m in imports.modules})
     assert len(graph) > 100

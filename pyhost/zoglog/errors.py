@@ -67,10 +67,10 @@ class ZoglogWarning(UserWarning):
 
 @contextmanager
 def located(place: object) -> Iterator[None]:
-    """Put a place, such as a file's name, before the message of any `InputError` in the block."""
+    """Put a place, such as a file's name, before the message of an input or limit error."""
     try:
         yield
-    except InputError as error:
+    except (InputError, LimitError) as error:
         error.args = (f"{place}: {error}",)
         raise
 

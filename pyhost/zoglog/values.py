@@ -175,6 +175,7 @@ class Levels:
             if label(cells[at]) in gaps:
                 codes[at] = MISSING
             elif strict:
-                raise self.refusal(cells[at], table.source(int((indices == at).argmax())))
+                row = table.source(int((indices == at).argmax()))
+                raise self.refusal(cells[at], f"{row}, column {name!r}")
         found: NDArray[np.int32] = np.array([*codes, MISSING], np.int32).take(indices)
         return found

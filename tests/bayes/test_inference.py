@@ -149,7 +149,7 @@ def test_bad_rows_are_named(tmp_path):
     path.write_text("Cause,sure\na,a\nNA,b\na,b\n")
     with pytest.raises(ImpossibleEvidenceError, match=r"rows.csv row 4.*cause = a and sure = b"):
         net.predict_proba(path, "s0")
-    with pytest.raises(InputError, match="row 2: sure has no state 'z'"):
+    with pytest.raises(InputError, match="row 2, column 'sure': sure has no state 'z'"):
         net.predict_proba({"sure": ["a", "z"]}, "s0")
     with pytest.warns(ZoglogWarning, match="Did you mean 'cause'"):
         net.predict_proba({"sure": ["a"], "causse": ["a"]}, "s0")

@@ -39,6 +39,7 @@ def hybrid(examples):
     kb.attach("both", Perceptron().fit(rows, [row["a"] and row["b"] for row in rows]))
     kb.attach("same", RelevanceClassifier().fit(rows, [f"v{row['a']}" for row in rows]))
     kb.attach("first", Perceptron().fit([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 0, 1, 1]))
+    kb.attach("left", RelevanceClassifier().fit([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 0, 1, 1]))
     kb.attach("gate", Mealy({0: {"coin": (1, "open")}, 1: {"push": (0, "shut")}}, 0))
     days = BayesNet()
     days.add("rain_0", ["yes", "no"], table=[0.5, 0.5])
@@ -69,6 +70,8 @@ def coin(heads):
         ("predicts(both, [b=1, a=1], X)", 1),
         ("predicts(first, [p=1, q=0], X)", 1),
         ("predicts(first, [x1=1, x0=0], X)", 0),
+        ("predicts(left, [p=1, q=0], X)", 1),
+        ("predicts(left, [x1=1, x0=0], X)", 0),
         ("predicts(same, [a=0, b=1], X)", "v0"),
         ("predicts(gate, [inputs=[coin, push]], [_, X])", "shut"),
         ("predicts(rent, [area=62, rooms=3], _Y), _Y > 0, X = 1", 1),

@@ -68,7 +68,7 @@ def test_fit_by_sequence(run, tmp_path):
 def test_errors_name_the_place(run):
     result = run("filter", "umbrella.json", "week.csv", "--column", "day")
     assert (result.exit_code, result.stdout) == (2, "")
-    assert "week.csv row 2: the model has no symbol 'Monday'" in result.stderr
+    assert "week.csv row 2, column 'day': the model has no symbol 'Monday'" in result.stderr
     assert "--column" in run("filter", "umbrella.json", "week.csv").stderr
 
 

@@ -59,6 +59,12 @@ def feature_value(value: Any) -> Any:
     return value
 
 
+def unnamed_order(names: list[str]) -> list[str]:
+    """Return `names` as a model without names takes them: x0, x1..., or else as they come."""
+    numbered = [f"x{number}" for number in range(len(names))] if "x0" in names else []
+    return numbered if set(names) == set(numbered) else names
+
+
 def _by_name(names: list[str], values: list[Any]) -> dict[str, Any]:
     named = dict(zip(names, values, strict=True))
     if len(named) < len(names):
@@ -190,8 +196,10 @@ class Predictor(Adapter):
     def _row(self, names: list[str], values: list[Any]) -> dict[str, Any]:
         unnamed = not hasattr(self.model, "feature_names_in_")
         if unnamed and len(names) == getattr(self.model, "n_features_in_", None):
-            numbered = self.model.features_.names
-            names = names if set(names) == set(numbered) else numbered
+            own = self.model.features_.names
+            if set(names) != set(own):
+                named = dict(zip(unnamed_order(names), own, strict=True))
+                names = [named[name] for name in names] if len(named) == len(own) else own
         return _by_name(names, list(map(feature_value, values)))
 
     def answer(self, asked: list[Any], inputs: Any) -> list[Any]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from zoglog.errors import InputError, suggestion
 from zoglog.explanation import Explanation
-from zoglog.hybrid.adapters import Adapter, feature_value
+from zoglog.hybrid.adapters import Adapter, feature_value, unnamed_order
 from zoglog.terms import term_text
 from zoglog.values import label
 
@@ -42,7 +42,10 @@ class Foreign(Adapter):
         import numpy as np
 
         known, types = getattr(self.model, "feature_names_in_", None), set(map(type, rows[0]))
-        wanted = self._numbered(names) if known is None else known.tolist()
+        count = getattr(self.model, "n_features_in_", len(names))
+        if known is None and count != len(names):
+            raise InputError(f"The model takes {count} features, but got {len(names)}.")
+        wanted = unnamed_order(names) if known is None else known.tolist()
         if names != wanted:
             order = [_position(name, names) for name in wanted]
             rows = [[row[at] for at in order] for row in rows]
@@ -51,14 +54,6 @@ class Foreign(Adapter):
         else:
             given = _frame(np.array(rows) if types == {float} else rows, wanted)
         return [[each] for each in self.model.predict(given).tolist()]
-
-    def _numbered(self, names: list[str]) -> list[str]:
-        """Return `names` as a model without names takes them: x0, x1..., or else as they come."""
-        count = getattr(self.model, "n_features_in_", len(names))
-        if count != len(names):
-            raise InputError(f"The model takes {count} features, but got {len(names)}.")
-        numbered = [f"x{number}" for number in range(count)] if "x0" in names else []
-        return numbered if set(names) == set(numbered) else names
 
     def explain(self, asked: list[Any], inputs: Any) -> Explanation:
         (predicted,) = self.answer(asked, inputs)
