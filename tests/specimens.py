@@ -162,6 +162,15 @@ SPECIMENS = {
         ".dot",
         exact_symbols=True,
     ),
+    "Moore": Specimen(
+        lambda kind: kind({0: {"coin": 1}, 1: {"push": 0, "coin": 1}}, 0, {0: "shut", 1: "open"}),
+        lambda machine, cell: machine.outputs(["coin", cell]),
+        lambda machine, cell: machine.explain(["coin", cell]),
+        "predicts(m, [inputs=[coin, X]], Y)",
+        ("push", "coin"),
+        ".dot",
+        exact_symbols=True,
+    ),
     "RelevanceClassifier": estimator(
         "restaurant/visits.csv",
         "waits",

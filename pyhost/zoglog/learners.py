@@ -85,7 +85,11 @@ FAMILIES = [
     Family(
         "automata",
         "dfa",
-        [Model("Dfa", "Acceptor", "dfa"), Model("Mealy", "Transducer", "mealy")],
+        [
+            Model("Dfa", "Acceptor", "dfa"),
+            Model("Mealy", "Transducer", "mealy"),
+            Model("Moore", "Transducer", "moore"),
+        ],
         """
         learn {kb}/protocol/labelled.txt
         learn {kb}/protocol/labelled.txt --method rpni

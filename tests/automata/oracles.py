@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from zoglog.automata import Dfa, Mealy
+from zoglog.automata import Dfa, Mealy, Moore
 
 
 def random_dfa(rng, most=8, symbols="ab", density=1.0):
@@ -16,6 +16,11 @@ def random_mealy(rng, most=8, symbols="ab"):
     return Mealy(
         {q: {s: (rng.choice(states), rng.choice("xy")) for s in symbols} for q in states}, 0
     )
+
+
+def random_moore(rng, most=8, symbols="ab"):
+    dfa = random_dfa(rng, most, symbols)
+    return Moore(dfa.transitions, 0, {q: rng.choice("xyz") for q in dfa.states})
 
 
 def random_word(rng, symbols="ab", longest=8):

@@ -8,7 +8,7 @@ import pytest
 
 from tests.automata.oracles import all_words, random_dfa
 from zoglog import ZoglogError
-from zoglog.automata import Dfa, Mealy, read_machine
+from zoglog.automata import Dfa, Mealy, Moore, read_machine
 
 FORMATS = Path(__file__).parent / "formats"
 DFA = Dfa({0: {1: "odd"}, "odd": {1: 0, "a/b": "odd"}}, 0, {0}, ["unused"])
@@ -19,10 +19,25 @@ MEALY = Mealy(
     },
     "locked",
 )
+MOORE = Moore({0: {"push": "lit"}, "lit": {"push": 0}}, 0, {0: "off", "lit": 1})
 AWKWARD = ["a, b", "x/y", " pad ", '"q"', "\\n", "end\\", "<br/>", "&amp;", "é日", "l\nm", "\0", 7]
 AWKWARD += ["__start0", "node", "%1", "a|b", (1, "t"), -2.5, "\xa0", "f(x"]
+AWKWARD += [
+    "{a,b}",
+    "(,",
+    "f(a/b,c)",
+    "_1",
+    "label",
+    "a->b",
+    "ε",
+    "a:1",
+    "&#8203;",
+    "007",
+    "doublecircle",
+]
 
 
+@pytest.mark.filterwarnings("ignore:AALpy")
 @pytest.mark.parametrize("name", ["m.json", "m.dot", "m.DOT.gz"])
 def test_the_round_trip_is_exact(name, tmp_path):
     rng = random.Random(0)
@@ -34,6 +49,7 @@ def test_the_round_trip_is_exact(name, tmp_path):
         said = [*AWKWARD, "", None, True]
         moves = {q: {s: (to, rng.choice(said)) for s, to in row.items()} for q, row in rows.items()}
         machines.append(Mealy(moves, states[1], symbols))
+        machines.append(Moore(rows, states[1], {q: rng.choice(said) for q in states}, symbols))
     for machine in machines:
         machine.write(tmp_path / name)
         again = type(machine).read(tmp_path / name)
@@ -45,6 +61,7 @@ def test_the_round_trip_is_exact(name, tmp_path):
 def test_version_1_opens(extension):
     assert Dfa.read(FORMATS / f"dfa-1.{extension}") == DFA
     assert Mealy.read(FORMATS / f"mealy-1.{extension}") == MEALY
+    assert Moore.read(FORMATS / f"moore-1.{extension}") == MOORE
     with pytest.raises(ZoglogError, match="holds a Mealy"):
         Dfa.read(FORMATS / f"mealy-1.{extension}")
 
@@ -82,7 +99,7 @@ def test_bad_dot_is_refused(text, message, tmp_path):
         read_machine(tmp_path / "m.dot")
 
 
-@pytest.mark.parametrize("name", ["dfa-1.dot", "mealy-1.dot", "dfa-1.json", "mealy-1.json"])
+@pytest.mark.parametrize("name", sorted(path.name for path in FORMATS.iterdir()))
 def test_fuzzed_files_open_or_are_refused_and_spoil_no_later_read(name, tmp_path):
     rng = random.Random(0)
     clean, expected = (FORMATS / name).read_text(), read_machine(FORMATS / name)
@@ -117,6 +134,8 @@ def test_prolog_clauses_accept_the_same_words(tmp_path):
     assert set(swipl(tmp_path / "My model.pl", goal)) == expected
     MEALY.write(tmp_path / "gate.pl")
     assert swipl(tmp_path / "gate.pl", "gate([coin,push], O), print(O)") == ["[unlock,lock]"]
+    MOORE.write(tmp_path / "lamp.pl")
+    assert swipl(tmp_path / "lamp.pl", "lamp([push,push], O), print(O)") == ["[1,off]"]
 
 
 def test_diagrams_show_symbols_as_text(tmp_path):

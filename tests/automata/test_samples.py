@@ -42,6 +42,11 @@ def read(tmp_path):
         ("s.log", "open, read, close\nopen, close\n", RUNS),
         ("s.log", "open -> read -> close\nopen -> close\n", RUNS),
         ("s.log", "run input\nrun stop\n", [(("run", "input"), None), (("run", "stop"), None)]),
+        ("s.log", "f(a,g(b)) h[1,2]\n", [(("f(a,g(b))", "h[1,2]"), None)]),
+        ("s.txt", "+ ( a )\n", [(("(", "a", ")"), True)]),
+        ("s.txt", "2 2\n2 0 1\n3 1 1 0\n", [(("0", "1"), None), (("1", "1", "0"), None)]),
+        ("s.txt", "3 2\n1 0\n1 0\n0\n", [(("0",), None), (("0",), None), ((), None)]),
+        ("s.txt", "2 5\n7 7 7\n4 4\n", [(tuple(run), None) for run in ("25", "777", "44")]),
         ("s.log", "f(a,b) g\n", [(("f(a,b)", "g"), None)]),
         ("s.csv", "Case ID,Activity\n1,open\n2,open\n1,read\n2,close\n1,close\n", RUNS),
         ("s.log", "session event\n1 open\n2 open\n1 read\n2 close\n1 close\n", RUNS),
@@ -68,6 +73,11 @@ def test_files_as_people_write_them(read, name, text, expected):
     [
         ("s.txt", "3 2\n1 1 a\n0 1 b\n", "line 1 announces 3 words, but 2"),
         ("s.txt", "3 2\n1 1 a\n0 3 b\n0 1 c\n", "line 3 is not a label"),
+        ("s.txt", "3 2:1\n1 2 a:1.0 b:2.5\n0 1 a:0.3\n1 1 b:7\n", "line 1 announces FlexFringe"),
+        ("s.txt", "1:ds/x 2\n1 1:4 a\n", "line 1 announces FlexFringe"),
+        ("s.txt", "3 2\n2 1 a\n3 1 b\n1 2 a b\n", "line 2 is not a label"),
+        ("s.txt", "4 2\n2 0 1\n1 1\n3 0 0 0\n", "line 1 announces 4 words, but 3"),
+        ("s.txt", "3 2\n2 0 1\n1 1\n3 0 0\n", "line 4 is not a length"),
         ("s.txt", "+ a\nb\n- c\n", "line 2 does not start"),
         ("s.txt", "a b\nb c\na b, c\n", "separated one way in 'a b, c'"),
         ("s.txt", "ab 1\nba 0\n", "words with labels"),
@@ -119,6 +129,24 @@ def test_traces_read_from_tables_and_text(read, tmp_path):
     assert read("t.txt", "coin/unlock push/a/b\n", read_traces) == [(trace, None)]
     with pytest.raises(ZoglogError, match="line 1 is not"):
         read("t.txt", "coin push\n", read_traces)
+
+
+def test_a_slash_in_an_input_is_kept_or_refused(read):
+    found = read("t.txt", "GET /index / 200 -> f(a/b) / ok\n", read_traces)
+    assert found == [((("GET /index", "200"), ("f(a/b)", "ok")), None)]
+    with pytest.raises(ZoglogError, match=r"t\.txt: Cannot tell where the input ends"):
+        read("t.txt", "/a/b/200 /c/404\n", read_traces)
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.xlsx", "t.json"])
+def test_traces_that_were_read_are_written(name, examples, tmp_path):
+    log = read_traces(examples / "protocol/turnstile.csv")
+    write_traces(log, tmp_path / name)
+    again = read_traces(tmp_path / name)
+    assert (again.words, again.cases) == (log.words, log.cases)
+    traces = [(), (("a", ""), ("NA", "None"))]
+    write_traces(traces, tmp_path / name)
+    assert read_traces(tmp_path / name).words == traces
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from zoglog.automata.kinds import read_machine
 from zoglog.automata.machine import Deviation
 from zoglog.automata.mealy import Mealy
 from zoglog.automata.merging import Evidence, edsm, learn_mealy, rpni
+from zoglog.automata.moore import Moore
 from zoglog.automata.sample import Sample
 from zoglog.automata.sample_reading import read_sample, read_traces
 from zoglog.automata.sample_writing import write_sample, write_traces
@@ -19,6 +20,7 @@ __all__ = [
     "Dfa",
     "Evidence",
     "Mealy",
+    "Moore",
     "ObservationTable",
     "Sample",
     "Verdict",

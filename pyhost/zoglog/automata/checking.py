@@ -37,7 +37,7 @@ class Verdict(NamedTuple):
 
 
 def check_runs(machine: AnyMachine, runs: Iterable[Any]) -> list[Verdict]:
-    """Return a verdict on each word of a sample or list, or on each of a Mealy machine's traces."""
+    """Return a verdict on each word of a sample or list or, unless it is a DFA, on each trace."""
     sample = as_runs(runs) if isinstance(machine, Dfa) else as_traces(runs)
     if not len(sample):
         raise InputError("There are no runs to check.")

@@ -37,10 +37,6 @@ class Dfa(Machine):
         accepting: Iterable[State],
         alphabet: Iterable[Symbol] = (),
     ) -> None:
-        if not isinstance(transitions, Mapping) or not all(
-            isinstance(row, Mapping) for row in transitions.values()
-        ):
-            raise InputError("Give the transitions as {state: {symbol: next state}}.")
         super().__init__(transitions, start, alphabet)
         self.transitions = self.successors
         self.accepting = frozenset(map(plain, accepting))
@@ -105,14 +101,8 @@ class Dfa(Machine):
         With ``complete=False`` it has no state that can never accept, but for the start.
         """
         source = self.complete() if complete else self.trim()
-        classes = source._classes()
-        rows = {
-            number: {
-                symbol: classes[target] for symbol, target in source.transitions[state].items()
-            }
-            for number, state in {number: state for state, number in classes.items()}.items()
-        }
-        accepting = {number for state, number in classes.items() if state in source.accepting}
+        rows, members = source._merged()
+        accepting = {number for number, state in members.items() if state in source.accepting}
         return Dfa(rows, 0, accepting, self.alphabet)
 
     def deviation(self, word: Word) -> Deviation | None:
@@ -168,9 +158,6 @@ class Dfa(Machine):
             text=f"The sequence {spelt(word)} is {verdict}",
             holds=fault is None,
         )
-
-    def _contrast(self, state: State, other: "Dfa", theirs: State) -> tuple[()] | None:
-        return () if self.observed(state) != other.observed(theirs) else None
 
     @cached_property
     def _live(self) -> set[State]:

@@ -3,14 +3,15 @@
 from zoglog.automata.dfa import Dfa
 from zoglog.automata.formats import read_description
 from zoglog.automata.mealy import Mealy
+from zoglog.automata.moore import Moore
 from zoglog.errors import located
 from zoglog.files import PathLike
 
 __all__ = ["AnyMachine", "read_machine"]
 
-AnyMachine = Dfa | Mealy
+AnyMachine = Dfa | Mealy | Moore
 
-_CLASSES: dict[str, type[AnyMachine]] = {"dfa": Dfa, "mealy": Mealy}
+_CLASSES: dict[str, type[AnyMachine]] = {"dfa": Dfa, "mealy": Mealy, "moore": Moore}
 
 
 def read_machine(path: PathLike) -> AnyMachine:

@@ -1,4 +1,4 @@
-"""What DFAs and Mealy machines share: a deterministic graph, and the algorithms on it."""
+"""What all kinds of machine share: a deterministic graph, and the algorithms on it."""
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
@@ -47,6 +47,10 @@ class Machine(ABC):
         start: State,
         alphabet: Iterable[Symbol],
     ) -> None:
+        if not isinstance(successors, Mapping) or not all(
+            isinstance(row, Mapping) for row in successors.values()
+        ):
+            raise InputError("Give the transitions as {state: {symbol: next state}}.")
         used = dict.fromkeys(symbol for row in successors.values() for symbol in row)
         self._symbols = alphabet_of([*used, *alphabet])
         self.alphabet = tuple(self._symbols.values())
@@ -106,9 +110,9 @@ class Machine(ABC):
     def minimize(self) -> Self:
         """Return the equivalent machine with the fewest states, numbered in shortlex order."""
 
-    @abstractmethod
     def _contrast(self, state: State, other: Self, theirs: State) -> tuple[Symbol, ...] | None:
         """Return a shortest ending that shows two states to differ at once, if they do."""
+        return () if self.observed(state) != other.observed(theirs) else None
 
     def run(self, word: Word) -> list[State]:
         """Return the states that a word visits, from the start until a transition is lacking."""
@@ -182,8 +186,8 @@ class Machine(ABC):
     @classmethod
     def read(cls, path: PathLike) -> Self:
         """Read a ``.json`` or ``.dot`` file."""
-        description = read_description(path)
-        if description.type != cls.__name__.lower():
+        description = read_description(path, expected := cls.__name__.lower())
+        if description.type != expected:
             raise InputError(f"{path} holds a {description.type.title()}, not a {cls.__name__}.")
         with located(path):
             return cls.from_description(description)
@@ -193,7 +197,7 @@ class Machine(ABC):
         write_description(self.describe(), path)
 
     def to_prolog(self, name: str = "accepted") -> str:
-        """Return clauses for ``name(Word)``, or for a Mealy machine's ``name(Inputs, Outputs)``."""
+        """Return clauses for a DFA's ``name(Word)``, or else for ``name(Inputs, Outputs)``."""
         return prolog_text(self.describe(), name)
 
     def to_networkx(self) -> "nx.DiGraph":
@@ -218,6 +222,16 @@ class Machine(ABC):
                     seen.add(target)
                     order.append(target)
         return order
+
+    def _merged(self) -> tuple[dict[int, dict[Symbol, int]], dict[int, State]]:
+        """Return the successors of the numbered `_classes`, and a member of each."""
+        classes = self._classes()
+        members = {number: state for state, number in classes.items()}
+        rows = {
+            number: {symbol: classes[target] for symbol, target in self.successors[state].items()}
+            for number, state in members.items()
+        }
+        return rows, members
 
     def _classes(self) -> dict[State, int]:
         """Number the reachable states alike where no word tells them apart (Hopcroft).

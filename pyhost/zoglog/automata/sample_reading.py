@@ -4,14 +4,16 @@ import datetime
 import re
 from collections import defaultdict
 from collections.abc import Collection
+from itertools import chain
 from os import PathLike as OsPath
 from pathlib import Path
 from typing import Any
 
 from zoglog.automata.sample import Sample, label_of, split_trace
 from zoglog.automata.sample_text import parse_lines, split_words
+from zoglog.automata.splitting import split_outputs
 from zoglog.automata.words import Symbol, Word
-from zoglog.errors import InputError
+from zoglog.errors import InputError, located
 from zoglog.files import PathLike, read_text, suffix
 from zoglog.tables import Table, read_table
 
@@ -73,9 +75,11 @@ def read_traces(
     columns = {"case": case, "event": event, "order": order, "output": output}
     sample = _read(source, columns | {"word": False, "label": False}, ["input/output"], reading)
     sample.has_outputs = True
-    for index, steps in enumerate(sample.words):
-        if not sample.cases:
-            sample.words[index] = [tuple(map(str.strip, step.split("/", 1))) for step in steps]
+    if not sample.cases:
+        with located(source):
+            pairs = split_outputs(chain.from_iterable(sample.words), strict=False)
+        for index, steps in enumerate(sample.words):
+            sample.words[index] = [pairs.get(step) for step in steps]
             split_trace(sample.words[index], sample.place(index))
     return sample
 

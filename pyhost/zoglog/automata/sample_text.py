@@ -1,9 +1,11 @@
-"""Samples as lines of text: Abbadingo, StaMinA, and plain runs."""
+"""Samples as lines of text: Abbadingo, PAutomaC, StaMinA, and plain runs."""
 
 import re
 from collections.abc import Collection
+from itertools import islice, takewhile
 
 from zoglog.automata.sample import Sample
+from zoglog.automata.splitting import masked, split_outside
 from zoglog.automata.words import Symbol, Word
 from zoglog.errors import InputError
 
@@ -13,11 +15,9 @@ _SIGNS = {"+": True, "-": False, "?": None}
 _ABBADINGO = {"1": True, "0": False, "-1": None}
 _TRUTHS = {"0", "1", "+", "-", "true", "false", "yes", "no"}
 _EMPTY = ("ε", "λ")
-# A separator inside brackets is part of its symbol, as in SYN(V,V,0).
-_SEPARATORS = [
-    re.compile(rf"(?:{mark})(?![^()\0]{{0,200}}\))")
-    for mark in ("->|→| > ", ";", ",", r"\t", r"\s")
-]
+_SEPARATORS = [re.compile(mark) for mark in ("->|→| > ", ";", ",", r"\t", r"\s")]
+# The numbers of words and of symbols. FlexFringe may follow each with the names of attributes.
+_HEADING = re.compile(r"([0-9]{1,18})(:\S*)?\s+[0-9]+(:\S*)?")
 
 
 def parse_lines(text: str, name: str, alphabet: Collection[Symbol]) -> Sample:
@@ -25,7 +25,7 @@ def parse_lines(text: str, name: str, alphabet: Collection[Symbol]) -> Sample:
     stripped = enumerate(map(str.strip, re.split(r"\r\n?|\n", text)), 1)
     lines = {number: line for number, line in stripped if line and line[0] != "#"}
     origin = f"{name} line"
-    if (sample := _abbadingo(lines, origin)) is not None:
+    if (sample := _with_lengths(lines, origin)) is not None:
         return sample
     labels: list[bool | None] = [None] * len(lines)
     texts = list(lines.values())
@@ -49,46 +49,65 @@ def split_words(texts: list[str], alphabet: Collection[Symbol]) -> list[Word]:
     """
     texts = ["" if text in _EMPTY else text for text in texts]
     known = set(map(str, alphabet))
-    unknown = [text for text in dict.fromkeys(texts) if text not in known]
-    whole = "\0".join(unknown)
+    masks = {text: masked(text) for text in dict.fromkeys(texts) if text not in known}
+    whole = "\0".join(masks.values())
     if separator := next((each for each in _SEPARATORS if each.search(whole)), None):
-        split = [text for text in unknown if separator.search(text)]
-        spaced = [text for text in unknown if " " in text and not separator.search(text)]
+        split = [text for text, mask in masks.items() if separator.search(mask)]
+        spaced = [
+            text for text, mask in masks.items() if " " in mask and not separator.search(mask)
+        ]
         if len(spaced) > len(split):
             raise InputError(
                 f"Symbols are separated one way in {split[0]!r} and another in {spaced[0]!r}. "
                 "Use one separator, or an event log with a row for each symbol."
             )
-        return [tuple(filter(None, map(str.strip, separator.split(text)))) for text in texts]
+        return [split_outside(text, separator) for text in texts]
     if any(len(text) > 1 for text in known):
         return [(text,) if text else () for text in texts]
     return list(texts)
 
 
-def _abbadingo(lines: dict[int, str], origin: str) -> Sample | None:
-    """Read ``count size`` and then ``label length symbols``, if most lines have that form."""
-    if not any(line.startswith(tuple(_ABBADINGO)) for line in lines.values()):
+def _with_lengths(lines: dict[int, str], origin: str) -> Sample | None:
+    """Read a heading ``count size`` and then words with their lengths, if most lines are so.
+
+    Abbadingo's lines are ``label length symbols``, and PAutomaC's have no label.
+    """
+    if not any(line.lstrip("-")[:1].isdigit() for line in lines.values()):
         return None
     rows = {number: line.split() for number, line in lines.items()}
-    fitting = {
-        n for n, row in rows.items() if row[0] in _ABBADINGO and row[1:2] == [str(len(row) - 2)]
-    }
-    if not fitting:
-        return None
-    first = min(fitting)
-    heading = [n for n in rows if n < first and re.fullmatch(r"[0-9]{1,18}\s+[0-9]+", lines[n])]
-    body = {n: row for n, row in rows.items() if n > heading[0]} if heading else rows
-    if 2 * len(fitting) < len(body) or (not heading and len(fitting) < max(3, 0.9 * len(body))):
+    typed = {n for n, row in rows.items() if _has_length(row)}
+    labelled = {n for n in typed if rows[n][0] in _ABBADINGO}
+    first = min(labelled, default=None)
+    early = islice(rows, 5) if first is None else takewhile(first.__gt__, rows)
+    top, heading = next(((n, h) for n in early if (h := _HEADING.fullmatch(lines[n]))), (0, None))
+    body = {n: row for n, row in rows.items() if n > top}
+    announced = heading is not None and int(heading[1]) == len(body)
+    if heading and (heading[2] or heading[3]) and typed - {top}:
+        raise InputError(
+            f"{origin} {top} announces FlexFringe's attributes, which an automaton cannot hold. "
+            "Remove them from the heading and the symbols."
+        )
+    bare = {n for n, row in body.items() if heading and row[0] == str(len(row) - 1)}
+    is_bare = len(bare) > len(labelled)
+    fitting = bare if is_bare else labelled
+    # Lines that fit by chance are runs of numbers, so fewer signs call for more such lines.
+    sure = announced or (heading and not is_bare and labelled)
+    evident = max(len(fitting), len(typed - {top}) if announced else 0)
+    if not body or evident < (len(body) / 2 if sure else max(3, 0.9 * len(body))):
         return None
     if strays := body.keys() - fitting:
-        raise InputError(
-            f"{origin} {min(strays)} is not a label (1, 0 or -1), a length, and that many symbols."
-        )
-    if heading and (count := int(rows[heading[0]][0])) != len(body):
-        raise InputError(f"{origin} {heading[0]} announces {count} words, but {len(body)} follow.")
-    words: list[Word] = [tuple(row[2:]) for row in body.values()]
-    labels = [_ABBADINGO[row[0]] for row in body.values()]
+        wanted = "a length" if is_bare else "a label (1, 0 or -1), a length,"
+        raise InputError(f"{origin} {min(strays)} is not {wanted} and that many symbols.")
+    if heading and not announced:
+        raise InputError(f"{origin} {top} announces {heading[1]} words, but {len(body)} follow.")
+    words: list[Word] = [tuple(row[1 if is_bare else 2 :]) for row in body.values()]
+    labels = [None if is_bare else _ABBADINGO[row[0]] for row in body.values()]
     return Sample(words, labels, origin, [(number,) for number in body])
+
+
+def _has_length(row: list[str]) -> bool:
+    """Say whether a row is ``label length symbols``, where attributes may follow the length."""
+    return len(row) > 1 and row[1].partition(":")[0] == str(len(row) - 2)
 
 
 def _has_label_column(texts: list[str]) -> bool:

@@ -1,10 +1,8 @@
 """Writing samples and traces in forms that read back."""
 
-from collections.abc import Iterable
-
-from zoglog.automata.sample import Labelled, Sample, Trace
+from zoglog.automata.sample import Labelled, Sample, split_trace
 from zoglog.automata.sample_reading import is_table
-from zoglog.automata.sample_sources import as_sample
+from zoglog.automata.sample_sources import Traces, as_sample, as_traces
 from zoglog.errors import InputError
 from zoglog.files import PathLike, write_text
 from zoglog.tables import write_table
@@ -32,17 +30,22 @@ def write_sample(sample: Labelled, path: PathLike) -> None:
     write_text(path, "\n".join(lines) + "\n")
 
 
-def write_traces(traces: Iterable[Trace], path: PathLike) -> None:
+def write_traces(traces: Traces, path: PathLike) -> None:
     """Write traces as a table with the columns case, input and output."""
     if not is_table(path):
         raise InputError(f"Traces are written as a table, and {path} is none. Write a .csv file.")
-    rows = [(n, str(s), str(said)) for n, trace in enumerate(traces, 1) for s, said in trace]
+    sample, rows = as_traces(traces), []
+    for index, trace in enumerate(sample.words):
+        steps = list(zip(*split_trace(trace, sample.place(index)), strict=True))
+        case = sample.cases[index] if sample.cases else index + 1
+        rows += [(case, str(symbol), str(said)) for symbol, said in steps or [("", "")]]
     write_table(path, ["case", "input", "output"], rows)
 
 
 def sample_lines(sample: Sample) -> list[str]:
     """Return labelled words in StaMinA's form, or traces as steps of ``input/output``."""
     if sample.has_outputs:
-        return [" -> ".join(f"{s}/{said}" for s, said in trace) for trace in sample.words]
+        slash = " / " if any("/" in f"{s}{said}" for t in sample.words for s, said in t) else "/"
+        return [" -> ".join(f"{s}{slash}{said}" for s, said in trace) for trace in sample.words]
     joint = " -> " if any(" " in str(symbol) for word in sample.words for symbol in word) else " "
     return [f"{'+' if good else '-'} {joint.join(map(str, word))}".strip() for word, good in sample]

@@ -7,8 +7,10 @@ from typing import Any, NamedTuple, overload
 from zoglog.arguments import Seed, generator, whole
 from zoglog.automata.dfa import Dfa
 from zoglog.automata.gold import gold
+from zoglog.automata.kinds import AnyMachine
 from zoglog.automata.mealy import Mealy
 from zoglog.automata.merging import edsm, learn_mealy, rpni
+from zoglog.automata.moore import Moore
 from zoglog.automata.sample import Trace
 from zoglog.automata.words import Symbol, spelt
 from zoglog.errors import InputError, LimitError
@@ -35,8 +37,8 @@ class Round(NamedTuple):
 @overload
 def characteristic_sample(machine: Dfa) -> list[tuple[_Word, bool]]: ...
 @overload
-def characteristic_sample(machine: Mealy) -> list[Trace]: ...
-def characteristic_sample(machine: Dfa | Mealy) -> list[Any]:
+def characteristic_sample(machine: Mealy | Moore) -> list[Trace]: ...
+def characteristic_sample(machine: AnyMachine) -> list[Any]:
     """Return a sample from which each learner finds the minimal machine, whatever is added.
 
     With W the least word to each state of the minimal machine, and E suffixes that tell all its
@@ -44,9 +46,10 @@ def characteristic_sample(machine: Dfa | Mealy) -> list[Any]:
     machine gives traces.
 
     Raises:
-        InputError: A Mealy machine lacks a transition, which no trace could show.
+        InputError: A Mealy machine lacks a transition, which no trace could show; or the machine
+            is a Moore machine, which no learner returns.
     """
-    machine = machine.minimize()
+    machine = _teachable(machine)
     access = machine.access_words()
     for state, word in access.items():
         if lacking := [s for s in machine.alphabet if s not in machine.successors[state]]:
@@ -63,7 +66,7 @@ def characteristic_sample(machine: Dfa | Mealy) -> list[Any]:
 
 
 def adversary_game(
-    target: Dfa | Mealy, rounds: int = 10, extra: int = 100, random_state: Seed = 0
+    target: AnyMachine, rounds: int = 10, extra: int = 100, random_state: Seed = 0
 ) -> list[Round]:
     """Add `extra` random, correctly labelled words to the characteristic sample in each round.
 
@@ -72,7 +75,7 @@ def adversary_game(
     """
     rng = random.Random(int(generator(random_state).integers(2**63)))
     rounds, extra = whole("rounds", rounds), whole("extra", extra)
-    minimal = target.minimize()
+    minimal = _teachable(target)
     taught: list[Any] = characteristic_sample(minimal)
     learners: dict[str, Callable[[Any], Dfa | Mealy]] = {"gold": gold, "rpni": rpni, "edsm": edsm}
     if isinstance(minimal, Mealy):
@@ -90,6 +93,12 @@ def adversary_game(
             results.append(Round(number, name, len(sample), len(learned), learned == minimal))
         progress.update(number)
     return results
+
+
+def _teachable(machine: AnyMachine) -> Dfa | Mealy:
+    if isinstance(machine, Moore):
+        raise InputError("No learner returns a Moore machine. Teach its to_mealy() instead.")
+    return machine.minimize()
 
 
 def _example(machine: Dfa | Mealy, word: _Word) -> Any:

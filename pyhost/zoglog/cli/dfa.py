@@ -111,11 +111,11 @@ def check(model: Path, logs: Path, output: Path | None, as_json: bool, read: _Re
 
     A run that is labelled negative passes if it is rejected. -o writes a table of all runs.
     """
-    from zoglog.automata import Mealy, Verdict, check_runs, read_machine
+    from zoglog.automata import Dfa, Verdict, check_runs, read_machine
     from zoglog.tables import write_table
 
     machine = read_machine(model)
-    verdicts = check_runs(machine, read(logs, isinstance(machine, Mealy), machine.alphabet))
+    verdicts = check_runs(machine, read(logs, not isinstance(machine, Dfa), machine.alphabet))
     if output is not None:
         write_table(output, Verdict._fields, verdicts)
     faults = [verdict for verdict in verdicts if not verdict.passed]

@@ -6,22 +6,23 @@ from zoglog.automata.formats.clauses import prolog_text
 from zoglog.automata.formats.description import Description
 from zoglog.automata.formats.diagram import draw
 from zoglog.automata.formats.document import FORMAT, from_fields, to_fields
-from zoglog.automata.formats.dot import dot_text, parse_dot
+from zoglog.automata.formats.dot_reading import parse_dot
+from zoglog.automata.formats.dot_writing import dot_text
 from zoglog.errors import InputError, located
 from zoglog.files import PathLike, read_text, suffix, write_text
 
 __all__ = ["read_description", "write_description"]
 
 
-def read_description(path: PathLike) -> Description:
-    """Read a ``.json`` or ``.dot`` file."""
+def read_description(path: PathLike, expected: str | None = None) -> Description:
+    """Read a ``.json`` or ``.dot`` file. `expected` is the type that is wanted, if one is."""
     if suffix(path) == ".json":
         return FORMAT.read(path, from_fields)
     if suffix(path) not in (".dot", ".gv"):
         raise InputError(f"Cannot read an automaton from {path}: it is not a .json or .dot file.")
     text = read_text(path)
     with located(path):
-        return parse_dot(text)
+        return parse_dot(text, expected)
 
 
 def write_description(machine: Description, path: PathLike) -> None:

@@ -9,7 +9,9 @@ __all__ = ["prolog_text"]
 def prolog_text(machine: Description, name: str) -> str:
     """Return the clauses that `Machine.to_prolog` describes."""
     top, run, step, final = (atom_text(name + end) for end in ("", "_from", "_step", "_final"))
-    facts = [Term(f"{name}_step", *edge) for edge in machine.transitions]
+    said = dict(zip(machine.states, machine.outputs, strict=False))
+    edges = [(*edge, said[edge[2]]) if said else edge for edge in machine.transitions]
+    facts = [Term(f"{name}_step", *edge) for edge in edges]
     start = str(Term("s", machine.start))[2:-1]
     if machine.type == "dfa":
         facts += [Term(f"{name}_final", q) for q in machine.accepting]

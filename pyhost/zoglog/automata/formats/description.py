@@ -7,16 +7,19 @@ from zoglog.automata.words import State, Symbol
 from zoglog.errors import InputError
 from zoglog.explanation.wording import one_line
 
-__all__ = ["Description"]
+__all__ = ["TYPES", "Description"]
+
+TYPES = ("dfa", "mealy", "moore")
 
 
 class Description(NamedTuple):
     """All that there is to say of a machine.
 
     Attributes:
-        type: ``dfa`` or ``mealy``.
+        type: One of `TYPES`.
         transitions: Each is ``(state, symbol, next state)``, and then a Mealy machine's output.
         accepting: A DFA's accepting states.
+        outputs: A Moore machine's output for each of `states`.
     """
 
     type: str
@@ -25,6 +28,7 @@ class Description(NamedTuple):
     start: State
     transitions: Sequence[Sequence[Any]]
     accepting: Sequence[State] = ()
+    outputs: Sequence[Any] = ()
 
     def rows(self) -> dict[State, dict[Symbol, Any]]:
         """Return the transitions as a machine's constructor takes them."""
@@ -41,6 +45,7 @@ class Description(NamedTuple):
         lines = [f"start: {self.start}"]
         if self.type == "dfa":
             lines.append(f"accepting: {', '.join(map(str, self.accepting))}")
+        lines += map("{} gives {}".format, self.states, self.outputs)
         for state, symbol, target, *output in self.transitions:
             lines.append(f"{state} ─ {' / '.join(map(str, (symbol, *output)))} → {target}")
         return "\n".join(map(one_line, lines))

@@ -27,6 +27,8 @@ def diagram(machine: Description) -> "nx.DiGraph":
     graph.graph["edge"] = {"color": "#80868b", "arrowsize": 0.7}
     for state in machine.states:
         graph.add_node(state, shape="doublecircle" if state in accepting else "circle")
+    for state, said in zip(machine.states, machine.outputs, strict=False):
+        graph.add_node(state, shape="ellipse", label=f"{state} / {said}")
     labels = defaultdict(list)
     for state, symbol, target, *output in machine.transitions:
         labels[state, target].append(" / ".join(map(str, (symbol, *output))))
