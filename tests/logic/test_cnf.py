@@ -69,7 +69,7 @@ def test_dimacs():
 
 def test_tptp_output_reads_back():
     written = to_cnf(["Né(x) -> x != 'l\\'un'", "Né('l\\'un')"]).to_tptp()
-    assert written.splitlines()[0] == "cnf(c1, axiom, ~'Né'(X) | X != 'l\\'un')."
+    assert written.splitlines()[0] == "cnf(c1, axiom, ~'N<U+00E9>'(X) | X != 'l\\'un')."
     assert prove(written).status == "Unsatisfiable"
 
 

@@ -4,6 +4,7 @@
             term//1,                    % -Term
             expect//1,                  % +Token
             unexpected//1,              % +Wanted
+            bracket/2,                  % +Token, -Step
             capitalised/1,              % +Name
             variable_letter/1,          % +Name
             keyword/2,                  % ?Name, ?Token
@@ -260,6 +261,10 @@ after_group([Token-At|Tokens], Depth, Rest) :-
     Next is Depth + Step,
     ( Next < 0 -> Rest = [Token-At|Tokens] ; after_group(Tokens, Next, Rest) ).
 
+%!  bracket(+Token, -Step) is det.
+%
+%   Step is what Token adds to the depth of brackets.
+
 bracket(Token, Step) :-
     ( memberchk(Token, ['(', '[']) -> Step = 1 ; memberchk(Token, [')', ']']) -> Step = -1
     ; Step = 0 ).
@@ -283,7 +288,7 @@ relational(In, Formula, Tokens, Rest) :-
     ;   unexpected(formula, Tokens, _)
     ).
 
-starts_term(Token) :- ( compound(Token) -> true ; Token == (-) ).
+starts_term(Token) :- ( compound(Token) -> true ; memberchk(Token, [-, +]) ).
 
 related(In, Left, Formula) -->
     (   [Token-_], { infix(In, Token) }
@@ -357,6 +362,7 @@ primary(-, _, In, Term) -->
     ->  primary(number(N), At, In, _), { Term is -N }
     ;   { In = in(typed, _, _) }, down(In, Inner), primary(Inner, Arg), { Term = -(Arg) }
     ).
+primary(+, _, In, N) --> { In \= in(typed, _, _) }, [number(N)-At], primary(number(N), At, In, _).
 primary('(', _, In, Term) --> down(In, Inner), term(Inner, 2, Term), expect(')').
 primary('[', _, In, List) -->
     { In = in(typed, _, _) },

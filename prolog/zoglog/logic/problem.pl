@@ -2,7 +2,8 @@
           [ read_formulas/2,            % +Sources, -Formulas
             read_problem/3,             % +Premises, +Conjecture, -Inputs
             read_terms/2,               % +Sources, -Terms
-            assumptions/2               % +Inputs, -Assumptions
+            assumptions/2,              % +Inputs, -Assumptions
+            unequal_values/2            % +Symbols, -Equations
           ]).
 :- use_module(library(apply), [foldl/4, foldl/5, include/3, maplist/3, partition/4]).
 :- use_module(library(lists), [append/2, append/3, member/2]).
@@ -212,17 +213,23 @@ has_role(Role, input(_, Role, _, _)).
 
 distinctions(Inputs, Distinctions) :-
     input_symbols(Inputs, Symbols),
-    (   memberchk(predicate(=, 2), Symbols)
-    ->  findall(V, ( member(function(V, 0), Symbols), ( number(V) ; string(V) ) ), Values),
-        length(Values, Count),
-        ( Count =< 500 -> true ; refuse(limit, values(500)) ),
-        findall(input(distinct, distinct, Formula, none),
-                ( append(_, [A|Later], Values), member(B, Later), Formula = not(atom(A = B)) ),
-                Distinctions)
-    ;   Distinctions = []
-    ),
+    unequal_values(Symbols, Equations),
+    findall(input(distinct, distinct, not(atom(E)), none), member(E, Equations), Distinctions),
     include(inexact, Symbols, Inexact),
     ( Inexact = [function(Float, _)|_] -> refuse(input, whole_float(Float)) ; true ).
 
 % 1.0 and 1 would be two constants with one value.
 inexact(function(Value, 0)) :- float(Value), float_fractional_part(Value) =:= 0.
+
+%!  unequal_values(+Symbols, -Equations) is det.
+%
+%   Equations are the false ones between the numbers and strings of Symbols, if it has equality.
+
+unequal_values(Symbols, Equations) :-
+    (   memberchk(predicate(=, 2), Symbols)
+    ->  findall(V, ( member(function(V, 0), Symbols), ( number(V) ; string(V) ) ), Values),
+        length(Values, Count),
+        ( Count =< 500 -> true ; refuse(limit, values(500)) ),
+        findall(A = B, ( append(_, [A|Later], Values), member(B, Later) ), Equations)
+    ;   Equations = []
+    ).

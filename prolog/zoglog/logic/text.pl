@@ -10,6 +10,7 @@
 :- use_module(limits, [refuse/2]).
 :- use_module(parser, [capitalised/1, keyword/2, relation/1, term_operator/2, variable_letter/1]).
 :- use_module(terms, [lettered/2, variable_name/2]).
+:- autoload(portable, [portable_clauses/2]).
 
 /** <module> Formulas and clauses as text: typed, TPTP and DIMACS
 */
@@ -128,7 +129,8 @@ escaped(Quote, Char) --> ( { Char == Quote ; Char == (\) } -> [\, Char] ; [Char]
 %   Format is `tptp` or `dimacs`. Each line of Text ends in a newline.
 
 clauses_text(tptp, Clauses, Text) :-
-    foldl(tptp_line, Clauses, Lines, 1, _),
+    portable_clauses(Clauses, Portable),
+    foldl(tptp_line, Portable, Lines, 1, _),
     joined(Lines, Text).
 clauses_text(dimacs, Clauses, Text) :-
     maplist(clause_formula, Clauses, Formulas),

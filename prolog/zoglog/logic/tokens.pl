@@ -68,7 +68,11 @@ token(C, _, number(N)) -->
     ),
     { catch(number_codes(N, Codes), error(syntax_error(_), _), fail) }.
 token(C, _, name(Name)) --> { letter(C) }, !, word(Cs), { atom_codes(Name, [C|Cs]) }.
-token(0'$, _, dollar(Name)) --> !, ( "$" -> [] ; [] ), word(Cs), { atom_codes(Name, Cs) }.
+token(0'$, _, dollar(Name)) -->
+    !,
+    ( "$" -> { Codes = [0'$|Cs] } ; { Codes = Cs } ),
+    word(Cs),
+    { atom_codes(Name, Codes) }.
 token(0'', _, quoted(Name)) --> !, quoted(0'', Cs), { atom_codes(Name, Cs) }.
 token(0'", _, string(String)) --> !, quoted(0'", Cs), { string_codes(String, Cs) }.
 token(C, typed, Token) --> alias(C, Token), !.

@@ -7,7 +7,7 @@
 :- use_module(library(readutil), [read_file_to_string/3]).
 :- use_module(formula, [closure/2]).
 :- use_module(limits, [on_time/0, refuse/2]).
-:- use_module(parser, [expect//1, formula//2, parse_text/4, unexpected//1]).
+:- use_module(parser, [bracket/2, expect//1, formula//2, parse_text/4, unexpected//1]).
 :- use_module(tokens, [syntax_error_at/2]).
 :- autoload(library(filesex), [directory_file_path/3]).
 
@@ -121,7 +121,7 @@ statement(include(Path, Selection)) -->
     expect('('),
     ( [quoted(Path)-_] -> [] ; unexpected(file_name) ),
     (   [','-_]
-    ->  expect('['), names(Names), expect(']'), { Selection = only(Names) }
+    ->  selection(Selection)
     ;   { Selection = all }
     ).
 statement(formula(Name, Role, Formula)) -->
@@ -129,11 +129,14 @@ statement(formula(Name, Role, Formula)) -->
     expect('('), formula_name(Name), expect(','), role(Role), expect(','),
     formula(Language, Open),
     { Language == cnf -> closure(Open, Formula) ; Formula = Open },
-    ( [','-_] -> annotations(0) ; [] ).
+    ( [','-_] -> passed_over(')', 0) ; [] ).
 statement(_) -->
     [name(Language)-At], { memberchk(Language, [tff, thf, tcf, tpi]) }, !,
     { syntax_error_at(language(Language), At) }.
 statement(_) --> unexpected(statement).
+
+selection(all) --> [(*)-_], !.
+selection(only(Names)) --> expect('['), names(Names), expect(']').
 
 names([Name|Names]) --> formula_name(Name), ( [','-_] -> names(Names) ; { Names = [] } ).
 
@@ -145,7 +148,8 @@ formula_name(Name) -->
 
 role(Role) -->
     (   [name(Word)-At]
-    ->  { word_role(Word, Role) -> true ; syntax_error_at(role(Word), At) }
+    ->  { word_role(Word, Role) -> true ; syntax_error_at(role(Word), At) },
+        ( [(-)-_] -> passed_over(',', 0) ; [] )      % a subrole, as in axiom-local
     ;   unexpected(role)
     ).
 
@@ -155,11 +159,11 @@ word_role(negated_conjecture, negated_conjecture).
 word_role(Word, axiom) :-
     memberchk(Word, [axiom, hypothesis, definition, assumption, lemma, theorem, corollary, plain]).
 
-annotations(Depth) -->
-    (   { Depth =:= 0 }, \+ \+ [')'-_]
+% Pass over what has no bearing on the status, up to the token Stop outside any brackets.
+passed_over(Stop, Depth) -->
+    (   { Depth =:= 0 }, \+ \+ [Stop-_]
     ->  []
-    ;   [Token-_], { Token \== end, Token \== '.' }
-    ->  { Token == '(' -> Next is Depth + 1 ; Token == ')' -> Next is Depth - 1 ; Next = Depth },
-        annotations(Next)
-    ;   unexpected(token(')'))
+    ;   [Token-_], { Token \== end, Token \== '.', bracket(Token, Step), Next is Depth + Step }
+    ->  passed_over(Stop, Next)
+    ;   unexpected(token(Stop))
     ).
