@@ -8,10 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 from zoglog.automata.formats import read_description, write_description
 from zoglog.automata.formats.clauses import prolog_text
 from zoglog.automata.formats.description import Description
-from zoglog.automata.formats.diagram import diagram, draw
 from zoglog.automata.words import State, Symbol, Word, alphabet_of
 from zoglog.errors import InputError, located
-from zoglog.explanation.drawing import graph_svg
 from zoglog.files import PathLike
 from zoglog.sentences import counted
 from zoglog.values import plain
@@ -202,13 +200,19 @@ class Machine(ABC):
 
     def to_networkx(self) -> "nx.DiGraph":
         """Return the state diagram, with Graphviz's attributes and parallel edges joined."""
+        from zoglog.automata.formats.diagram import diagram
+
         return diagram(self.describe())
 
     def draw(self, path: PathLike) -> None:
         """Draw the state diagram as ``.svg``, ``.png`` or ``.dot``."""
+        from zoglog.automata.formats.diagram import draw
+
         draw(self.describe(), path)
 
     def _repr_svg_(self) -> str | None:
+        from zoglog.explanation.drawing import graph_svg
+
         return graph_svg(self.to_networkx()) if len(self) <= _MOST_INLINE else None
 
     def _edges(self) -> list[tuple[State, Symbol, State]]:

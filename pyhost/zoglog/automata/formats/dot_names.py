@@ -1,5 +1,6 @@
 """Names within DOT. Punctuation is written as an entity, which Graphviz draws as the character."""
 
+import html
 import re
 
 __all__ = ["escaped", "unescaped"]
@@ -21,7 +22,5 @@ def unescaped(text: str) -> str:
 
 
 def _character(entity: re.Match[str]) -> str:
-    import html
-
     # html.unescape drops or remaps the control characters.
     return chr(int(entity[1])) if entity[1] and int(entity[1]) < 256 else html.unescape(entity[0])
