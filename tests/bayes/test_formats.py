@@ -1,4 +1,5 @@
 import random
+import warnings
 from contextlib import suppress
 
 import numpy as np
@@ -6,7 +7,7 @@ import pytest
 
 from tests.bayes.oracle import full_joint, random_net
 from zoglog.bayes import BayesNet, InfluenceDiagram
-from zoglog.errors import InputError, LimitError, ZoglogError
+from zoglog.errors import InputError, LimitError, ZoglogError, ZoglogWarning
 
 EXTENSIONS = ["bif", "xmlbif", "net"]
 HEAD = "variable a { type discrete [2] { x, y }; }\nvariable b { type discrete [2] { x, y }; }\n"
@@ -33,10 +34,12 @@ def test_writing_and_reading_is_exact(tmp_path, extension):
     awkward = ["a b", 'q"', "<5", "x,y", "é;{", "100%", "a//b", "(1,2]", "b\\n", "a|b", "&", "/*"]
     net.add("light on?", awkward, ["v1"]).add("node", awkward[:2], ["light on?"])
     net.add("1, 2|3", ["x"], ["node", "light on?"]).add("light_on_", ["x"], ["1, 2|3"])
-    net.write(tmp_path / f"n.{extension}")
+    with pytest.warns(ZoglogWarning, match="pyAgrum"):
+        net.add("a  b", ["x"]).write(tmp_path / f"n.{extension}")
     assert content(BayesNet.read(tmp_path / f"n.{extension}")) == content(net)
 
 
+@pytest.mark.filterwarnings("ignore:.*pyAgrum")
 @pytest.mark.parametrize("extension", EXTENSIONS)
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_windows_files_are_read(tmp_path, read, extension, encoding):
@@ -63,6 +66,11 @@ def test_windows_files_are_read(tmp_path, read, extension, encoding):
             ' position = (1 2); states = ("x"  "y"); }\nnode b { states = (x y ); }\n'
             "potential (a |) { data = (1 9); }\n"
             "potential (b|a) { data = ((0.2 0.8) % a=x\n (0.6 0.4)); }",
+        ),
+        (
+            "net",
+            NODES + "potential (a) { model_data = (); data = (1 9); } potential (b|a) {\n"
+            "data = (2 8 6 4); }",
         ),
         (
             "net",
@@ -121,6 +129,7 @@ def test_bare_intervals_and_spaces_are_states(read):
         ),
         ("net", NODES + "potential (a) { data = (0 0); }", "line 3: .*sum to 0"),
         ("net", NODES + "potential (a) { model_data = (1); }", "line 3: .*Expressions"),
+        ("net", NODES + "potential (a) { model_data = (1); data = (1 1); }", "3: .*Expressions"),
         ("net", NODES + "continuous node c {}", "line 3: Only discrete"),
         ("xmlbif", "\n<BIF>\n<NETWORK></BIF>", "line 3: .*mismatched tag"),
         ("xmlbif", '<!DOCTYPE b [<!ENTITY e "x">]><b/>', "line 1: .*entities"),
@@ -184,3 +193,66 @@ def test_files_go_to_pyagrum_and_back(tmp_path, extension):
     assert peer.cpt("c")[{"a": "x", "b": "q"}] == pytest.approx(net.table("c")[1, 0], abs=1e-6)
     gum.saveBN(peer, str(theirs := tmp_path / f"theirs.{extension}"))
     assert BayesNet.read(theirs).joint(net.variables) == pytest.approx(full_joint(net), abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["url = http://x.org/a", "files /*.csv", 'size = 5"', "fast = a{x|y}", '"a;b" {', "a\nb"],
+)
+def test_a_property_may_hold_any_text(read, text):
+    line = f"property {text} ;"
+    net = read(
+        "bif",
+        f"network n {{ {line} }}\nvariable property {{ // it is\n {line}\n"
+        f"type discrete [2] {{ property damage, none }};\n{line}\n}}\n"
+        f"probability ( property ) {{ {line}\ntable 0.2 0.8; }}",
+    )
+    assert net.posterior("property") == {"property damage": 0.2, "none": 0.8}
+
+
+def test_the_broken_comment_of_pyagrum_2_is_passed_over(read):
+    net = read(
+        "bifxml",
+        "<BIF><NETWORK><!-- a --><VARIABLE><NAME>a</NAME>\n<!- kept for compatibility->\n"
+        "<OUTCOME>0</OUTCOME><OUTCOME>1</OUTCOME></VARIABLE>"
+        "<DEFINITION><FOR>a</FOR><TABLE>0.2 0.8</TABLE></DEFINITION></NETWORK></BIF>",
+    )
+    assert net.posterior("a") == {"0": 0.2, "1": 0.8}
+
+
+NAMES = ["floor area", "18-25", "1.5", "-3", "3rd", "1e5", "é", 'a"b', "table", "data", "a  b"]
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+@pytest.mark.parametrize("extension", ["bif", "bifxml", "net"])
+def test_a_file_opens_in_pyagrum_or_the_write_names_what_does_not(tmp_path, extension):
+    gum, opened = pytest.importorskip("pyagrum", exc_type=ImportError), 0
+    cases = [(name, ["x", "y"], name) for name in NAMES] + [("constant", ["x"], "constant")]
+    cases += [("v", ["x", name], name) for name in (*NAMES, "from_-1.5_to_2")]
+    for variable, states, odd in cases:
+        with warnings.catch_warnings(record=True) as said:
+            warnings.simplefilter("always")
+            BayesNet().add(variable, states).write(path := tmp_path / f"n.{extension}")
+        if said:
+            assert repr(odd) in str(said[0].message) and not odd.startswith("from")
+        else:
+            assert list(gum.loadBN(str(path)).variable(0).labels()) == states
+            opened += 1
+    assert opened >= 6
+
+
+@pytest.mark.parametrize(
+    ("extension", "variables", "state"),
+    [
+        ("net", ["a"], "very high"),
+        ("net", ["a"], "(1,2]"),
+        ("bif", ["stable5"], "x"),
+        ("bif", ["a", "A"], "x"),
+    ],
+)
+def test_the_write_names_what_only_pgmpy_misreads(tmp_path, extension, variables, state):
+    net = BayesNet()
+    for name in variables:
+        net.add(name, [state, "y"])
+    with pytest.warns(ZoglogWarning, match=r"pgmpy cannot take .* write \.bifxml"):
+        net.write(tmp_path / f"n.{extension}")

@@ -164,8 +164,8 @@ def test_structure_is_learned_through_missing_cells():
 def test_columns_become_sorted_states_or_are_refused():
     net = BayesNet.learn({"n": [10.0, 2.0, float("nan")], "flag": [True, False, True]})
     assert (net.states("n"), net.states("flag")) == ((2, 10), (False, True))
-    with pytest.raises(LimitError, match="'x' has 99 distinct"):
-        BayesNet.learn({"x": np.linspace(0, 1, 99)})
+    with pytest.raises(LimitError, match="'x' has 1,001 distinct"):
+        BayesNet.learn({"x": np.linspace(0, 1, 1001)}, bins=0)
     with pytest.warns(ZoglogWarning, match="holds 'NA'"):
         BayesNet.learn({"x": ["a", "NA"]})
     with pytest.raises(InputError, match="row 2 has no b"):

@@ -4,7 +4,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from tests.temporal.oracles import random_rows
-from zoglog.errors import InputError
+from zoglog.errors import InputError, ZoglogWarning
 from zoglog.temporal import Gaussian, HiddenMarkovModel
 
 STICKY = [[0.9, 0.1], [0.2, 0.8]]
@@ -95,7 +95,8 @@ def test_a_failed_fit_changes_nothing(umbrella):
     [
         ([], {}, "no observations"),
         ([None], {}, "no observations"),
-        ([0.5, 1.5], {}, "gaussian"),
+        ([0.5, 1.5], {"emission": "discrete"}, "gaussian"),
+        ({"hour": [1, 2], "load": [0.5, 1.5]}, {}, "Choose one"),
         ([[1, 2], [3, 4]], {"emission": "gaussian"}, "could be sequences"),
         ([1, 2], {"emission": "gausian"}, "Did you mean"),
         ([1, 2], {"tol": -1}, "tol"),
@@ -121,3 +122,21 @@ def test_text_is_a_path_or_else_letters(tmp_path):
     assert model.log_likelihood(str(path)) == model.log_likelihood("GATTACA")
     for source in (str(path), [str(path)]):
         assert HiddenMarkovModel.learn(source, 2).history_ == model.history_
+
+
+def test_measurements_are_learned_as_numbers_even_if_whole():
+    truth = HiddenMarkovModel([1, 0], [[0.9, 0.1], [0.1, 0.9]], Gaussian([200, 500], [900, 900]))
+    readings = truth.sample(144, random_state=0)[1].ravel()
+    for seen in (readings, readings.astype(int), {"load": [None, *readings.astype(int).tolist()]}):
+        means = HiddenMarkovModel.learn(seen, 2).emission.means
+        assert sorted(means.ravel()) == pytest.approx([200, 500], abs=15)
+    pairs = np.column_stack([readings, -readings]).astype(int)
+    assert HiddenMarkovModel.learn(pairs, 2).emission.means.shape == (2, 2)
+    assert HiddenMarkovModel.learn(readings.astype(int), 2, emission="discrete").symbols
+
+
+def test_codes_stay_symbols():
+    assert HiddenMarkovModel.learn([200, 404, 500] * 20, 2).symbols == (200, 404, 500)
+    assert len(HiddenMarkovModel.learn(list(map(str, range(50, 99))), 2).symbols) == 49
+    with pytest.warns(ZoglogWarning, match="0 to 25 look like codes"):
+        assert len(HiddenMarkovModel.learn(list(range(26)) * 9, 2).symbols) == 26

@@ -1,5 +1,6 @@
 """Between tables and rows of codes: a column for each variable, with -1 for a missing cell."""
 
+import os
 import warnings
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zoglog.bayes.coded_net import CodedNet
-from zoglog.bayes.graph import Ints
+from zoglog.bayes.graph import Graph, Ints
 from zoglog.errors import InputError, ZoglogWarning, suggestion
 from zoglog.sentences import abridged
 from zoglog.tables import Table, read_table
@@ -25,10 +26,20 @@ __all__ = [
 ]
 
 
-def read_findings(source: Any, **reading: Any) -> Table:
-    """Read a table for a known network. Cells stay text, so `1-2` or `01` names its state."""
+def read_findings(net: Graph, source: Any, **reading: Any) -> Table:
+    """Read a table for a known network. Cells stay text, so `1-2` or `01` names its state.
+
+    Measurements are read as numbers, in whichever way the file spells them.
+    """
     reading["text"] = True
-    return read_table(source, **reading)
+    table = read_table(source, **reading)
+    if isinstance(source, str | os.PathLike):
+        ranged = {folded(node.name) for node in net.nodes if node.states.ranges}
+        words = [name for name in table.names if folded(name) not in ranged]
+        if len(words) < len(table.names):
+            reading["text"] = words
+            return read_table(source, **reading)
+    return table
 
 
 def require_rows(table: Table) -> Table:

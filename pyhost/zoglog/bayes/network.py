@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from zoglog.bayes.learning.parameters import Prior
     from zoglog.bayes.learning.scoring import Score
     from zoglog.bayes.learning.structure import Arcs, Strategy
+    from zoglog.bayes.learning.variables import Bins
     from zoglog.tables import Table
 
 __all__ = ["BayesNet"]
@@ -180,7 +181,7 @@ class BayesNet(Model):
         from zoglog.bayes.learning.parameters import fit_tables
 
         coded = self._coded
-        rows = encode_rows(coded, require_rows(read_findings(table)))
+        rows = encode_rows(coded, require_rows(read_findings(coded.net, table)))
         limits = whole("max_iter", max_iter, 1), number("tol", tol)
         random = generator(random_state)
         self._store(fit_tables(coded, rows, prior, random, self.memory_limit, *limits))
@@ -191,6 +192,7 @@ class BayesNet(Model):
         cls,
         table: Any,
         *,
+        bins: Bins = None,
         score: Score = "bic",
         ess: float = 1.0,
         search: Strategy = "orders",
@@ -205,6 +207,8 @@ class BayesNet(Model):
 
         Args:
             table: The rows to learn from. Cells may be missing.
+            bins: A column of measurements is cut into ranges, which are its states. This is how
+                many, or for some columns a count or the cuts. 0 keeps each value as a state.
             score: `bic`, or `bdeu` with the equivalent sample size `ess`.
             search: `orders`, or the quicker and less accurate `hill-climbing`.
             required: (parent, child) pairs that must be arcs.
@@ -223,7 +227,7 @@ class BayesNet(Model):
 
         random = generator(random_state)
         data = require_rows(read_table(table))
-        unlinked = CodedNet(column_variables(data))
+        unlinked = CodedNet(column_variables(data, bins))
         rows = encode_rows(unlinked, data)
         nodes = learn_arcs(
             unlinked,
@@ -250,7 +254,8 @@ class BayesNet(Model):
         )
         from zoglog.bayes.learning.scoring import Scorer
 
-        coded, data = self._coded, require_rows(read_findings(table))
+        coded = self._coded
+        data = require_rows(read_findings(coded.net, table))
         scorer = Scorer(
             require_complete(coded, data, encode_rows(coded, data)), coded.cards, score, ess
         )

@@ -81,6 +81,15 @@ def _arc_option(name: str, what: str) -> Callable[[_Command], _Command]:
     return click.option(name, multiple=True, metavar="'A->B'", callback=_arcs, help=text)
 
 
+def _bins(counts: list[str], cuts: list[str]) -> Any:
+    if len(counts) == 1 and not cuts and "=" not in counts[0]:
+        return click.INT(counts[0])
+    return {name: click.INT(text) for name, text in pairs(counts, "COLUMN=N").items()} | {
+        name: [click.FLOAT(cut) for cut in text.split(",")]
+        for name, text in pairs(cuts, "COLUMN=A,B,...").items()
+    }
+
+
 def _listing(posteriors: _Distributions, errors: _Distributions | None = None) -> str:
     lines = []
     for name, posterior in posteriors.items():
@@ -230,7 +239,7 @@ def predict(
     """Give TARGET's posterior for each row of findings, beside the row's own cells."""
     from zoglog.bayes.coded_rows import read_findings
 
-    rows = read_findings(table, **reading)
+    rows = read_findings(net, table, **reading)
     labels = [f"P({target}={state})" for state in net.states(target)]
     posteriors = net.predict_proba(rows, target).T.tolist()
     show_beside(rows, dict(zip(labels, posteriors, strict=True)), as_json, output)
@@ -260,12 +269,19 @@ def fit(
     """Learn a network's tables from rows, in which cells may be missing."""
     from zoglog.bayes.coded_rows import read_findings
 
-    net.fit(read_findings(table, **reading), prior=prior, random_state=seed).write(output)
+    net.fit(read_findings(net, table, **reading), prior=prior, random_state=seed).write(output)
 
 
 @bayes.command()
 @table_argument
 @click.option("--columns", metavar="A,B,...", help="The columns to use.  [default: all]")
+@click.option(
+    "--bins",
+    multiple=True,
+    metavar="[COLUMN=]N",
+    help="How many ranges measurements get; 0 keeps each value. May be repeated, with columns.",
+)
+@click.option("--cuts", multiple=True, metavar="COLUMN=A,B,...", help="Where its ranges meet.")
 @click.option("--score", type=click.Choice(["bic", "bdeu"]), default="bic", show_default=True)
 @click.option("--ess", default=1.0, show_default=True, help="BDeu's equivalent sample size.")
 @click.option(
@@ -282,6 +298,8 @@ def fit(
 def learn(
     table: Path,
     columns: str | None,
+    bins: list[str],
+    cuts: list[str],
     reading: dict[str, Any],
     seed: int,
     output: Path | None,
@@ -293,7 +311,8 @@ def learn(
     from zoglog.tables import read_table
 
     chosen = [name.strip() for name in columns.split(",")] if columns else None
-    net = BayesNet.learn(read_table(table, columns=chosen, **reading), random_state=seed, **options)
+    rows = read_table(table, columns=chosen, **reading)
+    net = BayesNet.learn(rows, bins=_bins(bins, cuts), random_state=seed, **options)
     if output is not None:
         net.write(output)
     _show_network(net, as_json)

@@ -11,6 +11,7 @@ from zoglog.cli.common import FILE, json_option, output_option, required_output,
 from zoglog.cli.output import finish, show, show_explanation, show_table
 from zoglog.cli.tabular import table_options
 from zoglog.files import suffix
+from zoglog.sentences import counted
 
 if TYPE_CHECKING:
     from zoglog.temporal.reports import Report
@@ -144,9 +145,7 @@ def explain(report: "Report", state: str | None, output: Path | None, as_json: b
 @click.option(
     "--emission",
     type=click.Choice(["discrete", "gaussian", "full"]),
-    default="discrete",
-    show_default=True,
-    help="Symbols, or Gaussians with diagonal or full covariances.",
+    help="Symbols, or Gaussians with diagonal or full covariances.  [default: as TABLE suggests]",
 )
 @click.option("--by", metavar="COLUMN", help="The column that tells sequences apart.")
 @click.option("--max-iter", type=click.IntRange(min=1), default=200, show_default=True)
@@ -185,10 +184,11 @@ def fit(
             sequences, states or 1, max_iter=max_iter, random_state=seed, **search
         )
     model.write(output)
+    emits = counted(len(model.symbols), "symbol") if model.symbols else "Gaussian emissions"
     score, done = model.history_[-1], len(model.history_)
     show(
         as_json,
         {"log_likelihood": score, "iterations": done, "converged": model.converged_},
-        f"Saved {output}: log-likelihood {score:,.2f} after {done} iterations"
+        f"Saved {output}, with {emits}: log-likelihood {score:,.2f} after {done} iterations"
         + ("." if model.converged_ else ", and still rising. Raise --max-iter."),
     )

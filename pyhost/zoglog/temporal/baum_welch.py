@@ -1,14 +1,18 @@
 """Learning a hidden Markov model: reading the sequences, guessing a start, and climbing."""
 
+import warnings
+from collections.abc import Iterator
 from contextlib import nullcontext
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from zoglog.arguments import Seed, choice, generator, number, whole
-from zoglog.errors import InputError, located
+from zoglog.bayes.ranges import are_measurements
+from zoglog.errors import InputError, ZoglogWarning, located
 from zoglog.files import suffix
 from zoglog.progress import Progress
+from zoglog.sentences import abridged
 from zoglog.temporal import arrays
 from zoglog.temporal.arrays import Floats, Ints
 from zoglog.temporal.chain import Chain
@@ -101,7 +105,7 @@ def climb(
 def search(
     sequences: Any,
     states: int,
-    kind: str,
+    kind: str | None,
     restarts: int,
     options: tuple[int, float, float],
     random_state: Seed,
@@ -110,11 +114,14 @@ def search(
     """Climb from random starts with the last arguments of `climb`, and return the likeliest."""
     from joblib import Parallel, delayed
 
-    choice("emission", kind, ("discrete", "gaussian", "full"))
+    choice("emission", kind, (None, "discrete", "gaussian", "full"))
     arrays.check_cells(whole("n_states", states, 1), states)
-    parts = list(map(spelt_out, _split(sequences, 1 if kind == "discrete" else None)))
-    parts = [as_table(part) if is_table(part) else part for part in parts]
-    plain = _symbols(parts) if kind == "discrete" else _features(parts)
+    if isinstance(sequences, Iterator):  # it may be split twice
+        sequences = list(sequences)
+    parts = _read(sequences, 1 if kind in (None, "discrete") else None)
+    if kind is None and _are_measured(parts):
+        kind, parts = "gaussian", _read(sequences, None)
+    plain = _symbols(parts) if kind in (None, "discrete") else _features(parts)
     encoded, bounds = _joined(plain, parts)
     rng, starts = generator(random_state), []
     for restart in range(whole("restarts", restarts, 1)):
@@ -131,6 +138,43 @@ def search(
         delayed(climb)(chain, encoded, bounds, *options) for chain in starts
     )
     return max(results, key=lambda result: result.history[-1])
+
+
+def _read(sequences: Any, width: int | None) -> list[Any]:
+    parts = map(spelt_out, _split(sequences, width))
+    return [as_table(part) if is_table(part) else part for part in parts]
+
+
+def _are_measured(sequences: list[Any]) -> bool:
+    """Tell whether observations are numbers that measure, and not symbols."""
+    parts = [np.empty(0)]
+    for sequence in sequences:
+        if is_table(sequence) and len(sequence.names) > 1:  # one of them may just number the steps
+            raise InputError(
+                f"The table has the columns {abridged(sequence.names)}. Choose one (--column), "
+                "or for several measurements choose the emission 'gaussian'."
+            )
+        steps = steps_of(sequence.column(0) if is_table(sequence) else sequence)
+        if isinstance(next((step for step in steps if not is_missing(step)), None), str):
+            return False
+        try:
+            parts.append(measurements(steps, None).ravel())
+        except InputError:
+            return False
+    numbers = np.concatenate(parts)
+    values = np.unique(numbers := numbers[~np.isnan(numbers)])
+    if (values % 1).any():
+        return True
+    if not are_measurements(len(values), len(numbers)):
+        return False
+    if values[0] >= 0 and values[-1] < 1.2 * len(values) and 4 * len(values) <= len(numbers):
+        message = (
+            f"The numbers {values[0]:.0f} to {values[-1]:.0f} look like codes, and are taken as "
+            "symbols. Choose the emission 'discrete' to say so, or 'gaussian' if they measure."
+        )
+        warnings.warn(message, ZoglogWarning, stacklevel=4)
+        return False
+    return True
 
 
 def _symbols(sequences: list[Any]) -> Discrete:

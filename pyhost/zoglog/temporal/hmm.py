@@ -198,7 +198,7 @@ class HiddenMarkovModel:
         sequences: Any,
         n_states: int,
         *,
-        emission: str = "discrete",
+        emission: str | None = None,
         restarts: int = 5,
         max_iter: int = 200,
         tol: float = 1e-6,
@@ -209,6 +209,7 @@ class HiddenMarkovModel:
         """Learn a model by `fit` from several random starts, and keep the likeliest.
 
         `emission` is ``"discrete"``, ``"gaussian"`` (diagonal) or ``"full"`` (any covariance).
+        By default it is ``"gaussian"`` for measurements, also whole ones, and else ``"discrete"``.
         """
         options = (max_iter, tol, pseudocount)
         best = baum_welch.search(

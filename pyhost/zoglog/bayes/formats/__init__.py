@@ -1,13 +1,15 @@
-"""Network files. Each format's module has `parse(draft)` and `lines(nodes)`."""
+"""Network files. Each format's module has `parse`, `lines` and `unportable`."""
 
+import warnings
 from collections.abc import Sequence
 from types import ModuleType
 
 from zoglog.bayes.formats import bif, hugin, xmlbif
 from zoglog.bayes.formats.draft import Draft
 from zoglog.bayes.graph import Node
-from zoglog.errors import InputError
+from zoglog.errors import InputError, ZoglogWarning
 from zoglog.files import PathLike, read_text, suffix, write_text
+from zoglog.sentences import abridged
 
 __all__ = ["read_nodes", "write_nodes"]
 
@@ -32,7 +34,16 @@ def read_nodes(path: PathLike) -> list[Node]:
 
 def write_nodes(nodes: Sequence[Node], path: PathLike) -> None:
     """Write nodes atomically, in the format that the extension names."""
-    write_text(path, "\n".join(_format(path).lines(nodes)) + "\n")
+    module = _format(path)
+    write_text(path, "\n".join(module.lines(nodes)) + "\n")
+    if names := dict.fromkeys(module.unportable(nodes)):
+        remedy = "rename them" if any(xmlbif.unportable(nodes)) else "write .bifxml"
+        warnings.warn(
+            f"{path} is written, but pyAgrum or pgmpy cannot take {abridged(map(repr, names))} "
+            f"in that format. To open it there, {remedy}.",
+            ZoglogWarning,
+            stacklevel=3,
+        )
 
 
 def _format(path: PathLike) -> ModuleType:

@@ -1,6 +1,7 @@
 """BIF 0.15, as JavaBayes, bnlearn, pgmpy and pyAgrum write it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from zoglog.bayes.formats.blocks import Item, items, quoted, unquoted
@@ -8,7 +9,7 @@ from zoglog.bayes.formats.draft import Draft, numbers, row_texts
 from zoglog.bayes.graph import Node
 from zoglog.errors import InputError
 
-__all__ = ["lines", "parse"]
+__all__ = ["lines", "parse", "unportable"]
 
 _STRING = r'"(?:[^"\\\n]|\\.)*+"?'
 _COMMENT = r"//.*|/\*[\s\S]*?(?:\*/|\Z)"
@@ -17,10 +18,19 @@ _TYPE = re.compile(r"(?i)type\s+discrete\s*\[\s*([0-9]{1,9})\s*\]")
 _WORD = re.compile(rf'{_STRING}|[^\s,|"]+')
 _FIELD = re.compile(rf'(?:{_STRING}|[^,|"])+')
 _PLAIN = re.compile(r"[\w.+\-<>=]+(?:/[\w.+\-<>=]+)*")
+_PROPERTY = re.compile(
+    rf"(?i)({_STRING}|{_COMMENT}|{_TYPE.pattern[4:]}\s*\{{)"  # where no property can start
+    rf"|(?P<start>[{{}};](?:\s|{_COMMENT})*+property\s)"
+    r'(?P<text>(?:"[^"\n]*"|\{[^{};]*\}|[^;}])*+)'
+)
+_KEYWORDS = "network|variable|probability|property|type|discrete|table|default"
+_PORTABLE = re.compile(rf"(?a)(?!({_KEYWORDS})$|\d+[eE])\d*[A-Za-z_][\w.-]*")
 
 
 def parse(draft: Draft) -> None:
     """Fill a draft from BIF text."""
+    if "property" in draft.text.lower():
+        draft.text = _PROPERTY.sub(_without_property, draft.text)
     with draft.located():
         for line, text, body in items(draft, _STRING, _COMMENT):
             draft.line = line
@@ -36,6 +46,11 @@ def parse(draft: Draft) -> None:
                 _variable(draft, unquoted(head[2].strip()), body)
             elif head[1].lower() == "probability":
                 _probability(draft, head[2].strip(), body)
+
+
+def _without_property(found: re.Match[str]) -> str:
+    """Drop a property's text, in which `//`, a brace or a lone quote means nothing."""
+    return found[1] or found["start"] + "\n" * found["text"].count("\n")
 
 
 def _variable(draft: Draft, name: str, body: list[Item]) -> None:
@@ -96,6 +111,20 @@ def lines(nodes: Sequence[Node]) -> Iterator[str]:
         for given, row in row_texts(node, by_name):
             yield f"  {f'({_listed(given)})' if given else 'table'} {', '.join(row)};"
         yield "}"
+
+
+def unportable(nodes: Sequence[Node]) -> Iterator[str]:
+    """Yield the names that pyAgrum or pgmpy would refuse or misread, and the constants."""
+    spellings = Counter(node.name.lower() for node in nodes)
+    for node in nodes:
+        # pgmpy ignores a variable's letter case, and finds a row of numbers in `stable5`.
+        confusing = re.search(r"(table|default)[-.\deE]", node.name)
+        twin = spellings[node.name.lower()] > 1
+        if confusing or twin or len(node.states) == 1 or not _PORTABLE.fullmatch(node.name):
+            yield node.name
+        for state in node.states.labels:
+            if not (_PORTABLE.fullmatch(state) or re.fullmatch(r"[-+]?[0-9]+", state)):
+                yield state
 
 
 def _listed(names: Sequence[str]) -> str:

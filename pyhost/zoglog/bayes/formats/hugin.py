@@ -11,11 +11,12 @@ from zoglog.bayes.formats.draft import Draft, numbers
 from zoglog.bayes.graph import Kind, Node
 from zoglog.errors import InputError
 
-__all__ = ["lines", "parse"]
+__all__ = ["lines", "parse", "unportable"]
 
 _COMMENT = r"%.*|//.*"  # GeNIe opens its files with ///
 _KINDS: dict[str, Kind] = {"node": "chance", "decision": "decision", "utility": "utility"}
 _KEYWORDS = {*_KINDS, "net", "class", "potential", "discrete", "continuous", "function", "instance"}
+_KEYWORDS |= {"data", "experience"}  # to pyAgrum
 _WORD = re.compile(rf'{STRING}|[^\s(),"]+')
 _NAME = "zoglog_name"
 """The attribute that keeps a name which NET does not allow as an identifier."""
@@ -81,12 +82,15 @@ def _potential(draft: Draft, item: Item, real_names: dict[str, str]) -> None:
     if len(_WORD.findall(child)) != 1 or not family:
         raise InputError("Expected: potential ( variable | parents ).")
     definition = draft.define(family[0], family[1:])
+    if fields.get("model_data", "").strip("(), \t\n"):  # Hugin lets it overwrite the data
+        raise InputError(
+            f"The potential of {family[0]} has model_data. Expressions are not supported: "
+            "generate its table in Hugin, and delete the expression."
+        )
     if "data" in fields:
         definition.flat = numbers(fields["data"].replace("(", " ").replace(")", " "))
     elif fields.keys() - {"experience", "fading"}:
-        raise InputError(
-            f"The potential of {family[0]} has no data. Expressions are not supported."
-        )
+        raise InputError(f"The potential of {family[0]} has no data.")
 
 
 def lines(nodes: Sequence[Node]) -> Iterator[str]:
@@ -115,3 +119,12 @@ def lines(nodes: Sequence[Node]) -> Iterator[str]:
             nested = str(np.atleast_1d(node.table).tolist()).replace("], ", "]\n    ")
             yield f"  data = {nested.translate(str.maketrans('[]', '()', ','))};"
         yield "}"
+
+
+def unportable(nodes: Sequence[Node]) -> Iterator[str]:
+    """Yield the names that pyAgrum or pgmpy would refuse or misread, and the constants."""
+    for node in nodes:
+        constant = node.kind != "utility" and len(node.states) == 1
+        if constant or re.search(r'"|node |data\s*=', node.name):
+            yield node.name
+        yield from filter(re.compile(r'[^!-~]|["\\(),]|/[/*]').search, node.states.labels)

@@ -9,7 +9,7 @@ from zoglog.bayes.formats.draft import Draft, numbers, row_texts
 from zoglog.bayes.graph import Kind, Node
 from zoglog.errors import InputError
 
-__all__ = ["lines", "parse"]
+__all__ = ["lines", "parse", "unportable"]
 
 _KINDS: dict[str, Kind] = {
     "nature": "chance",
@@ -18,6 +18,7 @@ _KINDS: dict[str, Kind] = {
     "utility": "utility",
 }
 _UNWRITABLE = re.compile(r"^\s|\s\Z|[\x00-\x08\x0b-\x1f\ufffe\uffff]")
+_HALF_COMMENT = re.compile(r"<!-(?!-)[^<>\n]*->")  # as pyAgrum 2.1 and 2.2 write one
 
 
 class _Reader:
@@ -72,7 +73,7 @@ def parse(draft: Draft) -> None:
     reader = _Reader(draft)
     with draft.located():
         try:
-            reader.parser.Parse(reader.text, True)
+            reader.parser.Parse(_HALF_COMMENT.sub("", reader.text), True)
         except expat.ExpatError as error:
             draft.line = error.lineno + reader.skipped
             raise InputError(f"This is not valid XML: {expat.ErrorString(error.code)}.") from None
@@ -98,6 +99,12 @@ def lines(nodes: Sequence[Node]) -> Iterator[str]:
             yield "  </TABLE>"
         yield "</DEFINITION>"
     yield "</NETWORK>\n</BIF>"
+
+
+def unportable(nodes: Sequence[Node]) -> Iterator[str]:
+    """Yield the names that pyAgrum would misread: it makes one space of any run of blanks."""
+    for node in nodes:
+        yield from filter(re.compile(r"[\t\n]|  ").search, (node.name, *node.states.labels))
 
 
 def _element(tag: str, text: str) -> str:

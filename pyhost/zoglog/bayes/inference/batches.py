@@ -17,7 +17,7 @@ _PART = 1 << 14  # rows; a kernel cannot be interrupted, so no call gets more
 def predict_rows(inference: Inference, source: Any, target: str, n_jobs: int | None) -> Floats:
     """Return the target's posterior for each row, or raise an error that names a bad row."""
     coded = inference.coded
-    index, table = coded.index(target), read_findings(source)
+    index, table = coded.index(target), read_findings(coded.net, source)
     rows = encode_rows(coded, table, skip=target)
     posteriors, totals = _run(inference, rows, index, n_jobs)
     for row in np.flatnonzero(totals == -np.inf)[:1].tolist():
@@ -28,7 +28,8 @@ def predict_rows(inference: Inference, source: Any, target: str, n_jobs: int | N
 
 def weigh_rows(inference: Inference, source: Any, n_jobs: int | None) -> Floats:
     """Return the log probability of each row."""
-    return _run(inference, encode_rows(inference.coded, read_findings(source)), None, n_jobs)[1]
+    coded = inference.coded
+    return _run(inference, encode_rows(coded, read_findings(coded.net, source)), None, n_jobs)[1]
 
 
 def _run(

@@ -1,9 +1,15 @@
 """Makes a variable of each column of a table."""
 
+import math
 import warnings
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from zoglog.bayes.graph import Node, make_node
+import numpy as np
+
+from zoglog.arguments import number, whole
+from zoglog.bayes.graph import Floats, Node, make_node
+from zoglog.bayes.ranges import are_measurements, even_cuts, range_names
 from zoglog.bayes.states import States
 from zoglog.errors import InputError, LimitError, ZoglogWarning
 from zoglog.tables import Table
@@ -11,26 +17,63 @@ from zoglog.tables.cells import GAPS
 from zoglog.tables.columns import is_number_type
 from zoglog.values import is_missing, label
 
-__all__ = ["column_variables"]
+__all__ = ["Bins", "column_variables"]
+
+Bins = int | Mapping[str, int | Iterable[float]] | None
+"""How many ranges measurements get, or for some columns that count or the cuts. 0 is none."""
 
 MAX_STATES = 1000
-_MAX_MEASUREMENTS = 30  # more distinct fractions than this are measurements, and not states
 
 
-def column_variables(table: Table) -> list[Node]:
+def column_variables(table: Table, bins: Bins) -> list[Node]:
     """Return a node without parents for each column."""
-    found = (States(name, _sorted_states(name, table.codes(name)[1])) for name in table.names)
-    return [make_node("chance", [states], None) for states in found]
+    chosen: dict[str, Any] = {}
+    count = None
+    if isinstance(bins, Mapping):
+        chosen = {table.name(name): wanted for name, wanted in bins.items()}
+    elif bins is not None:
+        count = whole("bins", bins, 0, MAX_STATES)
+    nodes = []
+    for name in table.names:
+        if name in chosen:
+            cuts = _given_cuts(table, name, chosen[name])
+        else:
+            cuts = _cuts(table, name, count)
+        states = range_names(cuts) if cuts else _sorted_states(name, table.codes(name)[1])
+        nodes.append(make_node("chance", [States(name, states)], None))
+    return nodes
+
+
+def _cuts(table: Table, name: str, count: int | None) -> list[float]:
+    """Cut a column if it holds measurements. More rows can support more ranges."""
+    if count == 0 or not table.is_numeric(name):
+        return []
+    numbers = _finite(table, name)
+    if not are_measurements(len(np.unique(numbers)), len(numbers)):
+        return []
+    return even_cuts(numbers, max(count or int(math.log2(len(numbers)) / 2), 2))
+
+
+def _given_cuts(table: Table, name: str, wanted: Any) -> list[float]:
+    if not isinstance(wanted, Iterable):
+        count = whole(f"bins of {name}", wanted, 0, MAX_STATES)
+        return even_cuts(_finite(table, name), max(count, 2)) if count else []
+    cuts = sorted({number(f"A cut of {name}", cut, -math.inf) for cut in wanted})
+    return cuts if len(_finite(table, name)) else []
+
+
+def _finite(table: Table, name: str) -> Floats:
+    numbers = table.numbers(name)
+    return numbers[np.isfinite(numbers)]
 
 
 def _sorted_states(column: str, levels: list[Any]) -> list[Any]:
     if not (levels := [level for level in levels if not is_missing(level)]):
         raise InputError(f"Column {column!r} is empty. Leave it out.")
-    fractions = sum(isinstance(level, float) and not level.is_integer() for level in levels)
-    if len(levels) > MAX_STATES or fractions > _MAX_MEASUREMENTS:
+    if len(levels) > MAX_STATES:
         raise LimitError(
             f"Column {column!r} has {len(levels):,} distinct values, too many for a discrete "
-            "variable. Group them into ranges, or leave the column out."
+            "variable. Group them, or leave the column out."
         )
     for gap in sorted(GAPS.intersection(map(label, levels))):
         message = f"Column {column!r} holds {gap!r}, which is taken as a state. If it means "
