@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from zoglog.bayes.formats.blocks import Item, items, quoted, unquoted
 from zoglog.bayes.formats.draft import Draft, numbers, row_texts
 from zoglog.bayes.graph import Node
-from zoglog.errors import InputError
+from zoglog.errors import InputError, located
 
 __all__ = ["lines", "parse", "unportable"]
 
@@ -31,7 +31,7 @@ def parse(draft: Draft) -> None:
     """Fill a draft from BIF text."""
     if "property" in draft.text.lower():
         draft.text = _PROPERTY.sub(_without_property, draft.text)
-    with draft.located():
+    with located(draft):
         for line, text, body in items(draft, _STRING, _COMMENT):
             draft.line = line
             head = _HEAD.search(text)

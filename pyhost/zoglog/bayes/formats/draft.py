@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import product
 from math import prod
@@ -11,7 +10,7 @@ import numpy as np
 
 from zoglog.bayes.graph import MAX_TABLE, Floats, Kind, Node, make_node, table_shape, topological
 from zoglog.bayes.states import States
-from zoglog.errors import InputError, LimitError, suggestion
+from zoglog.errors import InputError, LimitError, located, suggestion
 
 __all__ = ["Definition", "Draft", "numbers", "row_texts"]
 
@@ -40,13 +39,9 @@ class Draft:
         self._declared: dict[str, tuple[int, Kind, States]] = {}
         self._defined: dict[str, Definition] = {}
 
-    @contextmanager
-    def located(self) -> Iterator[None]:
-        """Give each error the file's name and the current `line`."""
-        try:
-            yield
-        except (InputError, LimitError) as error:
-            raise type(error)(f"{self.name}, line {self.line}: {error}") from None
+    def __str__(self) -> str:
+        """The place that is being read, which `located(draft)` gives to an error."""
+        return f"{self.name}, line {self.line}"
 
     def declare(self, name: str, kind: Kind, states: Sequence[str]) -> None:
         """Note a variable, at the current line."""
@@ -71,7 +66,7 @@ class Draft:
         """Check the whole, and return its nodes."""
         if not self._declared:
             raise InputError(f"{self.name} declares no variables.")
-        with self.located():
+        with located(self):
             entries = 0
             for name, definition in self._defined.items():
                 self.line = definition.line

@@ -9,7 +9,7 @@ import numpy as np
 from zoglog.bayes.formats.blocks import STRING, Item, items, quoted, unquoted
 from zoglog.bayes.formats.draft import Draft, numbers
 from zoglog.bayes.graph import Kind, Node
-from zoglog.errors import InputError
+from zoglog.errors import InputError, located
 
 __all__ = ["lines", "parse", "unportable"]
 
@@ -24,7 +24,7 @@ _NAME = "zoglog_name"
 
 def parse(draft: Draft) -> None:
     """Fill a draft from NET text."""
-    with draft.located():
+    with located(draft):
         found = items(draft, STRING, _COMMENT)
         if len(found) == 1 and found[0].text.startswith("class"):
             found = [item for item in found[0].body or [] if item.body is not None]

@@ -7,7 +7,7 @@ from xml.parsers import expat
 
 from zoglog.bayes.formats.draft import Draft, numbers, row_texts
 from zoglog.bayes.graph import Kind, Node
-from zoglog.errors import InputError
+from zoglog.errors import InputError, located
 
 __all__ = ["lines", "parse", "unportable"]
 
@@ -71,7 +71,7 @@ class _Reader:
 def parse(draft: Draft) -> None:
     """Fill a draft from XMLBIF text."""
     reader = _Reader(draft)
-    with draft.located():
+    with located(draft):
         try:
             reader.parser.Parse(_HALF_COMMENT.sub("", reader.text), True)
         except expat.ExpatError as error:
