@@ -77,6 +77,8 @@ def unmasked(values: Any) -> Any:
     numpy's own conversions drop the mask, and so expose the values under it.
     """
     if isinstance(values, list | tuple):
+        if not values or type(values[0]) in (str, int, float):  # single values hide nothing
+            return values
         holds_some = any(hasattr(kind, "filled") for kind in set(map(type, values)))
         return list(map(unmasked, values)) if holds_some else values
     if not hasattr(values, "filled"):
