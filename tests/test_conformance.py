@@ -168,8 +168,6 @@ def test_an_estimator_asks_to_be_fitted(name, tmp_path, kb):
 @each(lambda name: not SPECIMENS[name].exact_symbols)
 @pytest.mark.parametrize("gap", GAPS, ids=repr)
 def test_every_missing_value_is_as_none(name, gap):
-    if name == "RelevanceClassifier" and gap is pd.NA:
-        pytest.xfail("tables cannot code a list that holds pd.NA")
     assert outcome(name, fitted(name), gap) == outcome(name, fitted(name), None)
 
 

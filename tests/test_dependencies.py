@@ -89,7 +89,8 @@ def installed_with(lines):
 
 def test_the_product_needs_only_what_it_declares(python, tmp_path):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    declared = installed_with(project["dependencies"]) | {"zoglog", "janus-swi"}
+    # The tour is that of a user who brings polars frames, and has no pandas.
+    declared = installed_with([*project["dependencies"], "polars"]) | {"zoglog", "janus-swi"}
     hidden = {
         module
         for module, owners in packages_distributions().items()

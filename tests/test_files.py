@@ -44,5 +44,35 @@ def test_text_in_an_unknown_encoding_is_refused_and_an_empty_file_is_not(tmp_pat
     path.touch()
     assert (files.read_text(path), caplog.text) == ("", "")
     path.write_bytes("a\n、".encode("shift_jis"))
-    with pytest.raises(InputError, match="line 2: unknown encoding"):
+    with pytest.raises(InputError, match=r"line 2 is not utf-8 text. Save the file as UTF-8\.$"):
         files.read_text(path)
+    assert files.read_text(path, "shift_jis") == "a\n、"
+    path.write_bytes("a\n、".encode("utf-16"))
+    assert files.read_text(path, "shift_jis") == "a\n、"
+
+
+@pytest.mark.parametrize("name", ["p.dot", "p.svg", "p.json", "t.csv", "t.xlsx", "t.parquet"])
+def test_a_full_disk_is_an_error_and_leaves_the_old_file(python, tmp_path, name):
+    done = python(f"""
+        import resource, signal
+        from zoglog import Explanation, ZoglogError
+        from zoglog.tables import write_table
+
+        def save(path={str(tmp_path / name)!r}):
+            if {name!r}.startswith("p"):
+                Explanation("a" * 200, "fact").save(path)
+            else:
+                write_table(path, ["a"], [(n,) for n in range(200)])
+            return open(path, "rb").read()
+
+        old = save()
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100, -1))
+        try:
+            save()
+        except ZoglogError as error:
+            print(error, open({str(tmp_path / name)!r}, "rb").read() == old)
+    """)
+    assert done.stdout.splitlines()[-1].startswith("Cannot write"), done.stderr
+    assert done.stdout.endswith("True\n")
+    assert [path.name for path in tmp_path.iterdir()] == [name]

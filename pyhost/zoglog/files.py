@@ -58,17 +58,26 @@ def read_bytes(path: PathLike) -> bytes:
     return b"".join(chunks)
 
 
-def read_text(path: PathLike) -> str:
-    """Return a file's text: as its byte-order mark says, else UTF-8, else Windows-1252."""
-    from bs4.dammit import UnicodeDammit
+def read_text(path: PathLike, encoding: str | None = None) -> str:
+    """Return a file's text: as its byte-order mark says, else in `encoding`, else as UTF-8.
 
-    if not (content := read_bytes(path)):
-        return ""
-    decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
-    text = decoded.unicode_markup or ""
-    if decoded.contains_replacement_characters and (at := text.find("\ufffd")) >= 0:
-        line = text.count("\n", 0, at) + 1
-        raise InputError(f"{path}, line {line}: unknown encoding. Save the file as UTF-8.")
+    A caller whose user can name the encoding always passes one, so that the error offers that.
+    """
+    import webencodings
+
+    try:
+        text: str = webencodings.decode(read_bytes(path), encoding or "utf-8", "strict")[0]
+    except UnicodeDecodeError as error:
+        line = error.object[: error.start].decode(error.encoding, "ignore").count("\n") + 1
+        offer = ", or name its encoding, as in encoding='windows-1252' (--encoding)"
+        raise InputError(
+            f"{path}, line {line} is not {encoding or 'utf-8'} text. "
+            f"Save the file as UTF-8{offer if encoding else ''}."
+        ) from None
+    except LookupError:
+        raise InputError(
+            f"encoding={encoding!r} is unknown. Use a name such as 'windows-1252' or 'shift_jis'."
+        ) from None
     return text
 
 

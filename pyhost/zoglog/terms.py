@@ -207,11 +207,15 @@ def _as_term(value: object) -> object:
     if isinstance(value, Mapping):
         return [Term("=", key, item) for key, item in value.items()]
     if isinstance(value, datetime.datetime):
+        if value.utcoffset() is not None:  # so that instants keep their order
+            value = value.astimezone(datetime.UTC)
         return Term("datetime", *value.timetuple()[:5], _seconds(value))
     if isinstance(value, datetime.date):
         return Term("date", value.year, value.month, value.day)
     if isinstance(value, datetime.time):
         return Term("time", value.hour, value.minute, _seconds(value))
+    if isinstance(value, datetime.timedelta):
+        return value.total_seconds() if value.microseconds else int(value.total_seconds())
     if isinstance(value, range):
         return list(value)
     if hasattr(value, "tolist"):  # numpy's scalars and arrays

@@ -41,7 +41,7 @@ def test_writing_and_reading_is_exact(tmp_path, extension):
 
 @pytest.mark.filterwarnings("ignore:.*pyAgrum")
 @pytest.mark.parametrize("extension", EXTENSIONS)
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_windows_files_are_read(tmp_path, read, extension, encoding):
     net = BayesNet().add("été", ["chaud", "très chaud"], table=[0.2, 0.8])
     net.write(path := tmp_path / f"clean.{extension}")

@@ -132,7 +132,7 @@ def test_a_file_loads_as_swipl_consults_it(kb, write):
     assert kb.holds('nb_getval(late, 1), string("a"), bump([1], [2])')
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_file_as_windows_saves_it(kb, write, encoding):
     kb.load(write("a.pl", "% é\r\n\r\ncity('Besançon').\r\n", encoding))
     assert values(kb, "city(X)") == ["Besançon"]

@@ -2,6 +2,7 @@
 
 import gzip
 import warnings
+from contextlib import suppress
 from datetime import date, datetime
 
 import polars as pl
@@ -14,7 +15,7 @@ NAMES = ("name", "code", "pay", "hired")
 ROWS = [
     ("Zoë Lee", "007", 1234.5, date(2021, 3, 25)),
     ("Bob", "012", None, date(2019, 11, 2)),
-    ("Eve", "113", -3.0, date(2020, 1, 15)),
+    ("Eve", 113, -3, date(2020, 1, 15)),
 ]
 CLEAN = (
     "name,code,pay,hired\nZoë Lee,007,1234.5,2021-03-25\nBob,012,,2019-11-02\n"
@@ -35,7 +36,7 @@ VARIANTS = {
     "clean": CLEAN,
     "bom": "\ufeff" + CLEAN,
     "utf-16": CLEAN.encode("utf-16"),
-    "windows": CLEAN.replace("\n", "\r\n").encode("cp1252"),
+    "windows": CLEAN.replace("\n", "\r\n"),
     "old mac": CLEAN.replace("\n", "\r"),
     "tabs": CLEAN.replace(",", "\t"),
     "bars": CLEAN.replace(",", " | "),
@@ -86,10 +87,17 @@ def test_rows_know_their_lines(read):
 @pytest.mark.parametrize(
     ("text", "names", "length"),
     [
-        ("boss,report\nann,bob\ncy,di\n", ("boss", "report"), 2),
-        ("ann,bob\nbob,cy\n", ("c1", "c2"), 2),
+        ("ann,bob\nbob,cy\ncy,ann\n", ("c1", "c2"), 3),
+        ("user,role\nann,user\nbob,admin\n", ("user", "role"), 2),
+        ("user_id,team\nann,red\nbob,blue\n", ("user_id", "team"), 2),
+        ("claim,event\nc1,sent\nc2,paid\n", ("claim", "event"), 2),
+        ("who,paid\nann,yes\nbob,no\n", ("who", "paid"), 2),
+        ("mail\nann@a.org\nbob@b.org\n", ("mail",), 2),
+        ("eve@c.org\nann@a.org\nbob@b.org\n", ("c1",), 3),
+        ("Ban list\n\nname\nann\nbob\n", ("name",), 2),
+        ("a, b\n1, 2\n3, 4\n", ("a", "b"), 2),
+        ("sky\n" + "sun\nrain\n" * 10, ("sky",), 20),
         ("red,big\nred,small\nblue,big\n", ("c1", "c2"), 3),
-        ("word,tag\nword,noun\nrun,verb\n", ("word", "tag"), 2),
         ("p1,ann\np2,bob\np3,cy\n", ("c1", "c2"), 3),
         ("ann,1\nbob,2\n", ("c1", "c2"), 2),
         ("land,2022,2023\nfr,5,6\nde,7,8\n", ("land", "2022", "2023"), 2),
@@ -99,10 +107,7 @@ def test_rows_know_their_lines(read):
         ("a,,\nb,1,2\nc,3,4\n", ("c1", "c2", "c3"), 3),
         ("Report,,\n,,\nb,1,2\nc,3,4\n", ("c1", "c2", "c3"), 2),
         ("a,a,\n1,2,3\n", ("a", "a_2", "c3"), 1),
-        ("sky,wet\n" + "sun,dry\nrain,wet\n" * 3, ("sky", "wet"), 6),
         ("ed,libc\n" + "git,libc\n" * 9 + "vi,libc\n", ("c1", "c2"), 11),
-        ("who,2024\nann,yes\nbob,no\n", ("who", "2024"), 2),
-        ("a,b\n", ("a", "b"), 0),
         ("name\nAnn Lee\nBob Ray\n", ("name",), 2),
         ("price\n1,5\n2,25\n", ("price",), 2),
         ("1,5 2,5\n3,5 4\n", ("c1", "c2"), 2),
@@ -110,12 +115,36 @@ def test_rows_know_their_lines(read):
         ("a,1\nb,2\n\nc,x3\nd,x4\ne,x5\n", ("c1", "c2"), 5),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*taken as a title")
 def test_the_header_is_detected(read, text, names, length):
     table = read(text)
     assert (table.names, len(table)) == (names, length)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "mallory\ntrudy\neve\n",
+        "mallory\n",
+        "Mallory Jones\nTrudy Smith\nEve Adams\n",
+        "admin\nu1\nu2\nu3\n",
+        "user\nroot\nguest\n",
+        "boss,report\nann,bob\ncy,di\n",
+        "a,b\nb,c\nc,d\n",
+        "mallory,unknown\nann,31\nbob,40\n",
+        "root,wheel\n" + "".join(f"u{n},{'ab'[n % 2]}\n" for n in range(50)),
+        "name,5\nsize,6\n",
+    ],
+)
+def test_a_header_that_is_not_evident_is_asked_for(read, text):
+    with pytest.raises(InputError, match=r"t.csv row 1 .* header=True .* header=False"):
+        read(text)
+    assert len(read(text, header=True)) + 1 == len(text.splitlines())
+
+
 def test_the_header_can_be_stated(read):
+    assert read("boss,report\ncy,di\n", columns=["report"]).rows() == [("di",)]
+    assert read("boss,report\ncy,di\n", expected=["Boss", "X"]).rows() == [("cy", "di")]
     assert len(read("ann,bob\ncy,di\n", header=False)) == 2
     assert read("1,2\n3,4\n", header=True).names == ("1", "2")
     assert read("x,y\na,b\nc,d\n", header=2).rows() == [("c", "d")]
@@ -128,13 +157,19 @@ def test_the_header_can_be_stated(read):
     [
         ("1 -2 +3", [1, -2, 3]),
         ("1.0 2.0", [1, 2]),
-        ("1 2.5 1e3 inf", [1.0, 2.5, 1000.0, float("inf")]),
+        ("1 2.5 1e3 inf", [1, 2.5, 1000, float("inf")]),
         (f"{2**100} 1", [2**100, 1]),
         (f"{2**60 + 1} 0.5", [2**60 + 1, 0.5]),
-        ("01234 75001", ["01234", "75001"]),
+        ("01234 75001", ["01234", 75001]),
+        ("12E3 55 1E5", ["12E3", 55, "1E5"]),
+        ("12345678901234567.0 12345678901234568.0", [12345678901234567, 12345678901234568]),
+        ("$5 0 $2.50", [5, 0, 2.5]),
+        ("0.50 0.5 -1", [0.5, 0.5, -1]),
+        ("inf sup $5 min max", ["inf", "sup", "$5", "min", "max"]),
+        ("n/a n/a n/a 1.5 2024-01-02 x", ["n/a", "n/a", "n/a", 1.5, date(2024, 1, 2), "x"]),
         ("+4412345678 +3312345678", ["+4412345678", "+3312345678"]),
         ("NA ? FR", ["NA", "?", "FR"]),
-        ("0ad 2048 git vim", ["0ad", "2048", "git", "vim"]),
+        ("0ad 2048 git vim", ["0ad", 2048, "git", "vim"]),
         ("1.2.3 1.10.12", ["1.2.3", "1.10.12"]),
         ("$ $$ $$$", ["$", "$$", "$$$"]),
         ("1" + "'111" * 2000, ["1" + "'111" * 2000]),
@@ -162,6 +197,13 @@ def test_cells_get_their_types(read, cells, values):
         ("k,v\na,1\nb\nc,4\n", "row 3 has 1 cell,"),
         ('k,v\na,"1\nb,2\n', "row 2: a quoted cell is not closed"),
         ("a,b\nx,1\n\nc,d\ny,2\nz,3\n", "row 4, column 'b'"),
+        ("k,v\na,1.10\nb,1.1\n", r"row 3, column 'v': '1.1' and '1.10' .*text=.*numeric="),
+        ("k,v\n1,1.10\n2,1.1\n3,1.2.3\n4,1.2.4\n5,1.2.5\n", "'1.1' and '1.10' are one number"),
+        ("k,v\na,1.5\nb,12E3\nc,2.5\n", "'12E3' is not a number but a code"),
+        ("k,v\na,$5\nb,free\nc,$6\n", "'free' is not a number"),
+        ("k,v\na,2024-01-02T10:00Z\nb,2024-01-02T09:00\n", "row 3.*has no time zone"),
+        ("name,city\nАнна,Москва\n".encode("cp1251"), "line 2 is not utf-8.*encoding="),
+        ("name\nZoë\n".encode() + "René\n".encode("cp1252"), "line 3 is not utf-8.*encoding="),
         ("\n\n", "is empty"),
         ("PK\3\4", "not a text file"),
     ],
@@ -179,6 +221,18 @@ def test_options_settle_what_is_ambiguous(read):
     assert read(stray, columns=["K"]).rows() == [("a",), ("b",), ("c",)]
     assert read("k,v\na,01/02/2024\n", dates="mdy").column("v") == [date(2024, 1, 2)]
     assert read("k;v\na;1.234\n", decimal=",").column("v") == [1234]
+    assert read("k,v\na,1.10\nb,1.1\n", text="v").column("v") == ["1.10", "1.1"]
+    assert read("k,v\na,1.10\nb,1.1\nc,007\nd,12E3\n", numeric="v").column("v") == [
+        1.1,
+        1.1,
+        7,
+        12000,
+    ]
+    with pytest.raises(InputError, match=r"row 3, column 'v': 'x' is not a number\. Correct"):
+        read("k,v\na,1\nb,x\nc,y\n", numeric="v")
+    assert read("name\nАнна\n".encode("cp1251"), encoding="windows-1251").rows() == [("Анна",)]
+    with pytest.raises(InputError, match="encoding='klingon' is unknown"):
+        read("name\n", encoding="klingon")
     assert read("k:v\na:1\n", separator=":").rows() == [("a", 1)]
 
 
@@ -190,8 +244,9 @@ def test_other_columns_settle_what_is_ambiguous(read):
 @pytest.mark.parametrize(
     ("text", "message", "last"),
     [
-        ("k,v\n" + "a,1\na,2\na,more\n" * 4, "'more' is not a number, so the whole", "more"),
-        ("k,v\na,007\n" + "a,5\na,12\n" * 9, "'007' is a code", "12"),
+        ("k,v\n" + "a,1\na,2\na,more\n" * 4, "'more' is not a number, so it stays", "more"),
+        ("k,v\na,007\n" + "a,5\na,12\n" * 9, "'007' is a code", 12),
+        ("k,v\n1,a\n2,b\n3,1.10\n", "'1.10' stands among words", 1.1),
         ("k,v\na,1\nb,2\nTotal,3\n", "row 4 holds the totals", 2),
         ("k,v\na,25-Dec-55\n", "no century", date(1955, 12, 25)),
     ],
@@ -199,6 +254,37 @@ def test_other_columns_settle_what_is_ambiguous(read):
 def test_no_judgement_is_silent(read, text, message, last):
     with pytest.warns(ZoglogWarning, match=message):
         assert read(text).column("v")[-1] == last
+
+
+@pytest.mark.filterwarnings("ignore::zoglog.errors.ZoglogWarning")
+@pytest.mark.parametrize("cell", ["1", "1.0", "2.50", "-3", "10001", "02134", "12E3", "2024-01-02"])
+def test_a_cell_has_one_value_whatever_else_its_column_holds(read, cell):
+    found = set()
+    for others in "", "2 3", "2.25 7", "02134 007", "ann bob cy", "n/a " * 30, "? NA", "1.2.3 x":
+        text = "".join(f"x,{each}\n" for each in [cell, *others.split()])
+        with suppress(InputError):
+            value = read(text, header=False).column(1)[0]
+            found.add((others, type(value), value))
+    assert len(found) >= 6
+    assert len({each[1:] for each in found}) == 1
+
+
+def test_exact_decimals_keep_their_digits(read):
+    table = read("k;v\na;0,10\nb;1.234,5678901234567890123\nc;2,00\n", exact=True)
+    assert list(map(repr, table.column("v"))) == [
+        "Decimal('0.10')",
+        "Decimal('1234.5678901234567890123')",
+        "2",
+    ]
+
+
+def test_a_lazy_table_checks_only_what_is_used_and_gives_the_rest_as_written(read):
+    table = read("n,v,p,x\n1,1.10,$5.50,1\n2,1.1,$7,2\n3,2,NA,oops\n", lazy=True)
+    assert table.column("p") == [5.5, 7, None]
+    assert table.as_written().rows()[0] == (1, "1.10", "$5.50", "1")
+    assert table.as_written(used=False).rows()[0] == (1, "1.10", 5.5, "1")
+    with pytest.raises(InputError, match="'oops'"):
+        table.column("x")
 
 
 def test_a_row_called_total_that_is_no_sum_stays(read):

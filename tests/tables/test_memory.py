@@ -56,7 +56,17 @@ def test_rows_and_small_files_load_no_heavy_library(tmp_path):
     code = (
         "import sys; from zoglog.tables import read_table\n"
         "for source in [(1, 'a')], 't.csv': t = read_table(source); t.rows(); t.missing\n"
-        "assert not {'numpy', 'polars', 'pandas'} & set(sys.modules)"
+        "assert not {'numpy', 'polars', 'pandas', 'duckdb'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True, cwd=tmp_path)
+
+
+def test_parquet_and_large_files_need_neither_polars_nor_pandas(tmp_path):
+    code = (
+        "import sys; sys.modules.update(polars=None, pandas=None, pyarrow=None)\n"
+        "from zoglog.tables import read_table, write_table, delimited; delimited.LARGE = 0\n"
+        "for path in 't.parquet', 't.csv':\n"
+        "    write_table(path, 'ab', [(1, 'x')]); assert read_table(path).rows() == [(1, 'x')]"
     )
     subprocess.run([sys.executable, "-c", code], check=True, cwd=tmp_path)
 

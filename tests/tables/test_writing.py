@@ -88,7 +88,7 @@ def test_a_merged_cell_holds_for_each_of_its_rows(book):
 
 
 def test_an_error_cell_is_a_stray_cell(book):
-    with pytest.raises(InputError, match="row 3, column 'rate': '#DIV/0!'"):
+    with pytest.raises(InputError, match="row 3, column 'rate': '#DIV/0!' is an error"):
         read_table(book, sheet="Broken")
 
 

@@ -116,10 +116,10 @@ def test_learning_passes_over_what_is_masked(emission):
 
 
 def test_text_is_a_path_or_else_letters(tmp_path):
-    (path := tmp_path / "t.csv").write_text("base\n" + "\n".join("GATTACA"))
-    model = HiddenMarkovModel.learn("GATTACA", 2)
+    (path := tmp_path / "t.csv").write_text("base\n" + "\n".join("GATTACA" * 3))
+    model = HiddenMarkovModel.learn("GATTACA" * 3, 2)
     assert model.symbols == tuple("ACGT")
-    assert model.log_likelihood(str(path)) == model.log_likelihood("GATTACA")
+    assert model.log_likelihood(str(path)) == model.log_likelihood("GATTACA" * 3)
     for source in (str(path), [str(path)]):
         assert HiddenMarkovModel.learn(source, 2).history_ == model.history_
 

@@ -1,20 +1,20 @@
 :- module(zoglog_program_csv_facts,
           [ csv_fact_clauses/5          % +Module, +Name, +File, +Options, -Clauses
           ]).
-:- use_module(library(apply), [exclude/3, foldl/5, maplist/2, maplist/3, maplist/4]).
+:- use_module(library(apply), [exclude/3, foldl/5, include/3, maplist/2, maplist/3]).
 :- use_module(library(csv), [csv_options/2, csv_read_row/3]).
 :- use_module(library(error), [must_be/2]).
-:- use_module(library(lists), [max_member/2, member/2, nth1/3]).
+:- use_module(library(lists), [append/3, last/2, member/2, nth1/3]).
 :- use_module(library(option), [option/2, option/3]).
-:- use_module(library(pairs), [pairs_keys_values/3]).
+:- use_module(library(pairs), [pairs_keys_values/3, pairs_values/2]).
+:- use_module(csv_cells, [cell_kind/2, column_values/4, first_row/3, folded_name/2]).
 :- use_module(sources, [forget_rows/2, note_rows/4]).
 :- autoload(library(zlib), [gzopen/4]).
 
 /** <module> `:- facts` in plain swipl
 
-Reads a tidy CSV or TSV file, gzipped or not, to the facts that Python's reader gives. The first row
-is the header unless it holds a number or header(false) is given. What needs more than that, such
-as a spreadsheet, a title row or a decimal comma, is refused.
+Reads a tidy CSV or TSV file in UTF-8, gzipped or not, to the facts that Python's reader gives. What
+needs more than that, such as a spreadsheet, a title row or a decimal comma, is refused.
 */
 
 %!  csv_fact_clauses(+Module, +Name, +File, +Options, -Clauses:list) is det.
@@ -32,11 +32,16 @@ csv_fact_clauses(Module, Name, File, Options, [(:- dynamic(Name/Arity))|Facts]) 
     prolog_load_context(directory, Directory),
     absolute_file_name(File, Path, [relative_to(Directory), access(read)]),
     file_base_name(Path, Label),
-    read_rows(Path, Label, All),
-    split_header(All, Options, Header, Body),
+    read_rows(Path, Label, Separator, All),
+    check_layout(Label, All),
+    split_header(Label, All, Options, Header, Body),
     pairs_keys_values(Body, Numbers, Texts),
-    option(columns(Wanted), Options, Header),
-    maplist(column(Label, Header, Body, Options), Wanted, Columns),
+    Table = table(Label, Separator, Header, Body),
+    places(Table, columns, Options, Wanted),
+    places(Table, text, Options, AsText),
+    listed(missing, Options, Given),
+    findall(Mark, ( member(Each, [''|Given]), format(atom(Mark), '~w', [Each]) ), Missing),
+    maplist(column(Table, Missing, AsText), Wanted, Columns),
     foldl(next_row, Texts, Rows, Columns, _),
     length(Wanted, Arity),
     maplist(fact(Name), Rows, Facts),
@@ -51,134 +56,183 @@ next_row(_, Row, Columns, Rests) :-
 
 head_tail([Head|Tail], Head, Tail).
 
-read_rows(Path, Label, Rows) :-
+read_rows(Path, Label, Separator, Rows) :-
     downcase_atom(Path, Lower),
-    (   file_name_extension(_, Extension, Lower),
-        memberchk(Extension, [xlsx, xlsm, xls, ods, parquet, json])
-    ->  refuse(Label, format)
-    ;   file_name_extension(_, gz, Lower)
-    ->  Open = gzopen
-    ;   Open = open
+    ( file_name_extension(Inner, gz, Lower) -> Open = gzopen ; Inner = Lower, Open = open ),
+    file_name_extension(_, Extension, Inner),
+    (   memberchk(Extension, [csv, tsv, txt, tab, dat, data, ''])
+    ->  true
+    ;   refuse(Label, format)
     ),
-    setup_call_cleanup(call(Open, Path, read, File, [encoding(utf8)]),
-                       read_string(File, _, Marked),
+    setup_call_cleanup(call(Open, Path, read, File, [type(binary)]),
+                       read_string(File, _, Bytes),
                        close(File)),
-    split_string(Marked, "", "\uFEFF", [Text]),
-    separator(Text, Separator),
-    csv_options(Compiled, [separator(Separator), convert(false), strip(true), match_arity(false)]),
-    setup_call_cleanup(open_string(Text, In), rows(In, Compiled, Label, Rows), close(In)),
-    (   Rows = [_-First|_]
-    ->  length(First, Width),
-        forall(member(Line-Cells, Rows), ( length(Cells, Width) ; refuse(Label, width(Line)) ))
-    ;   refuse(Label, empty)
+    ( plain_text(Bytes, Text) -> true ; refuse(Label, encoding) ),
+    ( separator(Text, Extension, Separator) -> true ; refuse(Label, separator) ),
+    csv_options(Compiled, [separator(Separator), convert(false), match_arity(false)]),
+    setup_call_cleanup(open_string(Text, In), rows(In, Compiled, Label, Rows), close(In)).
+
+% Prolog decodes any bytes, so only the way back shows that they were UTF-8.
+plain_text(Bytes, Text) :-
+    string_codes(Bytes, Marked),
+    ( Marked = [0xEF, 0xBB, 0xBF|Codes] -> true ; Codes = Marked ),
+    \+ memberchk(0, Codes),
+    string_bytes(Decoded, Codes, utf8),
+    string_bytes(Decoded, Again, utf8),
+    Again == Codes,
+    atomic_list_concat(Lines, '\r\n', Decoded),
+    atomic_list_concat(Lines, '\n', Text),
+    split_string(Text, "\r\u00a0\ufeff", "", [_]).
+
+separator(Text, Extension, Separator) :-
+    setup_call_cleanup(open_string(Text, In), read_string(In, "\n", "", _, First), close(In)),
+    \+ sub_string(First, _, _, _, "sep="),
+    (   include(occurs_in(First), `,;\t|`, [Only])
+    ->  Separator = Only
+    ;   ( memberchk(Extension, [csv, tsv]) -> Others = `,;\t|` ; Others = `,;\t|\s` ),
+        include(occurs_in(Text), Others, []),
+        Separator = 0',
     ).
 
-separator(Text, Separator) :-
-    setup_call_cleanup(open_string(Text, In), read_string(In, "\n", "", _, First), close(In)),
-    findall(Count-Code,
-            ( member(Code, `,;\t|`),
-              char_code(Char, Code),
-              atomic_list_concat(Parts, Char, First),
-              length(Parts, Count)
-            ),
-            Counts),
-    max_member(Most-Found, Counts),
-    ( Most > 1 -> Separator = Found ; Separator = 0', ).
+occurs_in(Text, Code) :-
+    char_code(Char, Code),
+    once(sub_string(Text, _, _, _, Char)).
 
 rows(In, Options, Label, Rows) :-
     line_count(In, Line),
     (   csv_read_row(In, Row, Options)
     ->  true
-    ;   refuse(Label, width(Line))
+    ;   refuse(Label, untidy(Line))
     ),
     (   Row == end_of_file
     ->  Rows = []
-    ;   Row =.. [_|Cells],
+    ;   Row =.. [_|Fields],
+        ( maplist(stripped, Fields, Cells) -> true ; refuse(Label, untidy(Line)) ),
         ( maplist(==(''), Cells) -> Rows = Rest ; Rows = [Line-Cells|Rest] ),
         rows(In, Options, Label, Rest)
     ).
 
-split_header([Line-First|Rest], Options, Header, Body) :-
-    (   (   option(header(Given), Options)
-        ->  Given == true
-        ;   \+ ( member(Cell, First), cell_number(Cell, _) )
-        )
+% A quote after a space opens a quoted cell for Python, and not for library(csv).
+stripped(Field, Cell) :-
+    split_string(Field, "",
+                 "\s\t\n\v\f\x1c\\x1d\\x1e\\x1f\\x85\\u1680\u2000\u2001\u2002\u2003\u2004\u2005\c
+                  \u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000",
+                 [Text]),
+    atom_string(Cell, Text),
+    ( Cell == Field -> true ; \+ sub_atom(Cell, 0, _, _, '"') ).
+
+% Python would take a sparse or detached first row for a title, and leave out a row of totals.
+check_layout(Label, Rows) :-
+    ( Rows = [Top-First|Rest] -> true ; refuse(Label, empty) ),
+    length(First, Width),
+    forall(member(Line-Cells, Rows), ( length(Cells, Width) -> true ; refuse(Label, width(Line)) )),
+    (   ( memberchk('', First) ; detached(Top-First, Rest) )
+    ->  refuse(Label, untidy(Top))
+    ;   last(Rows, Line-Cells),
+        exclude(==(''), Cells, [Cell|_]),
+        folded_name(Cell, Words),
+        last(Words, Word),
+        split_string(Word, "", ":", [Total]),
+        memberchk(Total, ["total", "totals", "sum", "summe", "gesamt", "totale", "totaal"])
+    ->  refuse(Label, untidy(Line))
+    ;   true
+    ).
+
+detached(Above-[Cell|_], [Line-Cells|Rows]) :-
+    (   ( Line > Above + 1 ; sub_atom(Cell, 0, _, _, #) )
+    ->  true
+    ;   memberchk('', Cells),
+        Line < 32,
+        detached(Line-Cells, Rows)
+    ).
+
+split_header(Label, [Line-First|Rest], Options, Header, Body) :-
+    (   role(First, Rest, Options, Role)
+    ->  true
+    ;   refuse(Label, header(Line))
+    ),
+    (   Role == header
     ->  Header = First,
         Body = Rest
     ;   findall(Name, ( nth1(Place, First, _), atom_concat(c, Place, Name) ), Header),
         Body = [Line-First|Rest]
     ).
 
-column(Label, Header, Body, Options, Name, Values) :-
+role(First, Rest, Options, Role) :-
+    (   option(header(Given), Options)
+    ->  memberchk(Given-Role, [true-header, false-data])
+    ;   member(Key, [columns, text]),
+        listed(Key, Options, Names),
+        member(Name, Names),
+        atom(Name),
+        \+ memberchk(Name, [true, false]),
+        member(Cell, First),
+        maplist(folded_name, [Name, Cell], [Same, Same])
+    ->  Role = header
+    ;   length(Sample, 999),
+        ( append(Sample, _, Rest) -> Top = Sample ; Top = Rest ),
+        findall(Filled,
+                ( nth1(Place, First, _), cells(Top, Place, Cells), exclude(==(''), Cells, Filled) ),
+                Below),
+        first_row(First, Below, Role)
+    ).
+
+cells(Rows, Place, Cells) :-
+    pairs_values(Rows, Lists),
+    maplist(nth1(Place), Lists, Cells).
+
+listed(Key, Options, List) :-
+    Option =.. [Key, Given],
+    option(Option, Options, []),
+    ( is_list(Given) -> List = Given ; List = [Given] ).
+
+% Places are those of the columns that the option Key names.
+places(table(Label, _, Header, _), Key, Options, Places) :-
+    listed(Key, Options, Names),
+    (   ( Key-Names == columns-[] ; Key-Names == text-[true] )
+    ->  findall(Place, nth1(Place, Header, _), Places)
+    ;   Key-Names == text-[false]
+    ->  Places = []
+    ;   maplist(place(Label, Header), Names, Places)
+    ).
+
+place(Label, Header, Name, Place) :-
     (   nth1(Place, Header, Name)
     ->  true
+    ;   findall(At, ( nth1(At, Header, Each), maplist(folded_name, [Name, Each], [Same, Same]) ),
+                [Only])
+    ->  Place = Only
     ;   refuse(Label, column(Name))
-    ),
-    option(missing(Given), Options, []),
-    ( is_list(Given) -> Marks = [''|Given] ; Marks = ['', Given] ),
-    findall(Line-Cell, ( member(Line-Cells, Body), nth1(Place, Cells, Cell) ), Column),
-    exclude(marked([?, 'NA'|Marks]), Column, Present),
-    option(text(AsText), Options, []),
-    (   memberchk(Name, AsText)
-    ->  Type = text
-    ;   column_type(Label, Present, Type)
-    ),
-    maplist(cell_value(Type, Marks), Column, Values).
-
-marked(Marks, _-Cell) :-
-    memberchk(Cell, Marks).
-
-column_type(Label, Cells, Type) :-
-    findall(Number, ( member(_-Cell, Cells), cell_number(Cell, Number) ), Numbers),
-    length(Cells, Count),
-    length(Numbers, Numeric),
-    (   member(_-Code, Cells),
-        atom_codes(Code, [0'0, Digit|_]),
-        code_type(Digit, digit),
-        cell_number(Code, _)
-    ->  Type = text
-    ;   Count > 0,
-        forall(member(_-Cell, Cells), cell_date(Cell, _))
-    ->  Type = date
-    ;   Numeric =:= Count,
-        Count > 0
-    ->  ( maplist(integer, Numbers) -> Type = integer ; Type = float )
-    ;   member(Line-Stray, Cells),
-        \+ cell_number(Stray, _),
-        ( Numeric * 2 > Count ; decimal_comma(Stray) )
-    ->  refuse(Label, stray(Line, Stray))
-    ;   Type = text
     ).
 
-decimal_comma(Cell) :-
-    atomic_list_concat([Whole, Fraction], ',', Cell),
-    maplist(cell_number, [Whole, Fraction], _).
-
-cell_value(Type, Marks, _-Cell, Value) :-
-    (   ( memberchk(Cell, Marks) ; Type \== text, memberchk(Cell, [?, 'NA']) )
-    ->  Value = @(none)
-    ;   typed(Type, Cell, Value)
+column(table(Label, Separator, _, Body), Missing, AsText, Place, Values) :-
+    cells(Body, Place, Cells),
+    ( memberchk(Place, AsText) -> IsText = true ; IsText = false ),
+    column_values(Cells, Missing, IsText, Outcome),
+    (   (   Outcome = doubtful(Cell)
+        ;   IsText == false,
+            may_group_digits(Separator, Body, Cells, Cell)
+        )
+    ->  once(( member(Line-Row, Body), nth1(Place, Row, Cell) )),
+        refuse(Label, cell(Line, Cell))
+    ;   Outcome = values(Values)
     ).
 
-typed(text, Cell, Cell).
-typed(integer, Cell, Value) :- cell_number(Cell, Value).
-typed(float, Cell, Value) :- cell_number(Cell, Number), Value is float(Number).
-typed(date, Cell, Value) :- cell_date(Cell, Value).
-
-% Prolog would also read 0x1F, 0'a and 1r3 as numbers.
-cell_number(Cell, Number) :-
-    split_string(Cell, "", "0123456789+-.eE", [""]),
-    (   sub_atom(Cell, 0, _, _, '.')
-    ->  atom_concat(0, Cell, Text)
-    ;   Text = Cell
+% The point of Cell may be no decimal mark: others in the file are commas, or it may be a thousand.
+may_group_digits(Separator, Body, Cells, Cell) :-
+    include(is_decimal, Cells, [Cell|Pointed]),
+    (   Separator == 0';,
+        forall(member(Each, [Cell|Pointed]), sub_atom(Each, _, 1, 3, '.'))
+    ;   member(_-Row, Body),
+        member(Other, Row),
+        once(sub_atom(Other, _, _, _, ',')),
+        split_string(Other, "", "0123456789-+.,eE ", [""])
     ),
-    atom_number(Text, Number).
+    !.
 
-cell_date(Cell, date(Year, Month, Day)) :-
-    atom_length(Cell, 10),
-    atomic_list_concat([Y, M, D], -, Cell),
-    atom_length(Y, 4),
-    maplist(cell_number, [Y, M, D], [Year, Month, Day]).
+is_decimal(Cell) :-
+    once(sub_atom(Cell, _, _, _, '.')),
+    cell_kind(Cell, number(_)).
 
 refuse(File, Cause) :-
     throw(error(zoglog(input, table(File, Cause)), _)).
@@ -191,9 +245,20 @@ prolog:error_message(zoglog(_, table(File, Cause))) -->
 
 cause(option(Option)) --> [ 'cannot be read with ~q'-[Option] ], use_python.
 cause(format) --> [ 'is not CSV or TSV' ], use_python.
+cause(encoding) --> [ 'is not plain UTF-8 text' ], use_python.
+cause(separator) --> [ 'does not show its separator on its first line' ], use_python.
 cause(empty) --> [ 'is empty' ].
 cause(width(Line)) --> [ 'row ~d does not have as many cells as the first'-[Line] ], use_python.
+cause(untidy(Line)) --> [ 'row ~d may be a title, a total or badly quoted'-[Line] ], use_python.
+cause(header(Line)) -->
+    [ 'row ~d may be the header or the first row of data. '-[Line],
+      'Say which, with the option header(true) or header(false)'
+    ].
 cause(column(Name)) --> [ 'has no column ~q'-[Name] ].
-cause(stray(Line, Cell)) --> [ 'row ~d has ~q in a column of numbers'-[Line, Cell] ], use_python.
+cause(cell(Line, Cell)) -->
+    [ 'row ~d has ~q, which can be read in two ways or is unlike its column. '-[Line, Cell],
+      'The option text([Column]) keeps a column as text'
+    ],
+    use_python.
 
 use_python --> [ '. Plain swipl reads only tidy tables; `zoglog repl` reads them all.' ].

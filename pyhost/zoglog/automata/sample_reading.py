@@ -98,6 +98,8 @@ def _read(
         text = read_text(source)
         if not _has_header(text):
             return parse_lines(text, Path(source).name, alphabet)
+    usual = " ".join(_NAMES.values()).split()
+    reading = reading | {"expected": [*usual, *(n for n in given.values() if isinstance(n, str))]}
     # Events and ids are names, whatever they look like: 1.10 is not 1.1.
     table = read_table(source, **reading | {"text": True} if is_file else reading)
     found = {role: _column(table, role, name) for role, name in given.items()}

@@ -38,7 +38,8 @@ def read_findings(net: Graph, source: Any, **reading: Any) -> Table:
         words = [name for name in table.names if folded(name) not in ranged]
         if len(words) < len(table.names):
             reading["text"] = words
-            return read_table(source, **reading)
+            reading["expected"] = net.variables
+    return read_table(source, **reading)
     return table
 
 

@@ -72,7 +72,7 @@ class CaseBase:
         weights: Mapping[str, float] | None = None,
         combine: Mapping[str, str] | None = None,
     ) -> None:
-        table = read_table(cases)
+        table = read_table(cases, expected=solution)
         measured = {table.name(name) for name in similarity or ()}
         for name in table.names:
             if name not in measured:

@@ -310,8 +310,9 @@ def learn(
     from zoglog.bayes import BayesNet
     from zoglog.tables import read_table
 
-    chosen = [name.strip() for name in columns.split(",")] if columns else None
-    rows = read_table(table, columns=chosen, **reading)
+    if columns:
+        reading["columns"] = [name.strip() for name in columns.split(",")]
+    rows = read_table(table, **reading)
     net = BayesNet.learn(rows, bins=_bins(bins, cuts), random_state=seed, **options)
     if output is not None:
         net.write(output)

@@ -10,7 +10,7 @@ import click
 
 from zoglog.arguments import choice
 from zoglog.cli.common import FILE, json_option, output_option, pairs, seed_option
-from zoglog.cli.output import show, show_beside, show_explanation
+from zoglog.cli.output import check_output, show, show_beside, show_explanation
 from zoglog.cli.tabular import table_options
 from zoglog.sentences import counted
 from zoglog.tables import read_table
@@ -142,7 +142,8 @@ def show_predictions(
     model: Any, table: Path, reading: dict[str, Any], output: Path | None, as_json: bool
 ) -> None:
     """Show a table with a model's predictions beside it."""
-    rows = read_table(table, **reading)
+    rows = read_table(table, **reading | {"expected": model.features_.names}, lazy=True)
+    check_output(output, table, rows)
     columns = {name: column.tolist() for name, column in model.predict_columns(rows).items()}
     show_beside(rows, columns, as_json, output)
 

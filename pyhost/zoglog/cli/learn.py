@@ -1,5 +1,6 @@
 """``zoglog learn``."""
 
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -65,7 +66,8 @@ def _examples(
 
         if len(goals) != 1 or queries is not None:
             raise click.UsageError("--each takes one --goal, and no --queries.")
-        return goals[0], read_table(each, **reading)
+        reading["expected"] = re.findall(r"\b[A-Z]\w*", goals[0])
+        return goals[0], read_table(each, **reading, lazy=True)
     if queries is None and not goals:
         raise click.UsageError("Give past queries: --goal with --each, or --queries.")
     lines = (line.strip() for line in read_text(queries).splitlines()) if queries else ()

@@ -13,7 +13,9 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
+from zoglog.errors import InputError
 from zoglog.explanation import Explanation
+from zoglog.files import PathLike, suffix
 from zoglog.sentences import counted
 from zoglog.terms import term_text
 
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "ERROR",
+    "check_output",
     "finish",
     "json_value",
     "note",
@@ -79,9 +82,20 @@ def show_table(
 def show_beside(
     table: "Table", results: Mapping[str, Iterable[Any]], as_json: bool, output: Path | None
 ) -> None:
-    """Show a table's own columns, and then each column of `results`."""
+    """Show a table's own columns, as its file spells them, and then each column of `results`."""
+    is_text = not as_json and (output is None or suffix(output) in (".csv", ".tsv"))
+    table = table.as_written(used=is_text)
     rows = zip(*map(table.column, table.names), *results.values(), strict=True)
     show_table([*table.names, *results], rows, as_json, output)
+
+
+def check_output(output: Path | None, source: PathLike, table: "Table") -> None:
+    """Refuse to write a table over its own file, if that has more in it than the table."""
+    if output is not None and not table.is_whole and output.exists() and output.samefile(source):
+        raise InputError(
+            f"-o {output} would replace the input, and lose all that it holds besides the rows: "
+            "other sheets, titles, totals or formulas. Choose another name."
+        )
 
 
 def json_value(value: object) -> object:

@@ -10,7 +10,7 @@ import click
 
 from zoglog.cli.common import json_option, output_option
 from zoglog.cli.output import finish, json_value, show, show_explanation, show_table
-from zoglog.cli.rules import each_option, with_rules
+from zoglog.cli.rules import each_option, outputs_option, with_rules
 from zoglog.errors import VerificationError
 from zoglog.explanation import Explanation
 
@@ -24,6 +24,7 @@ __all__ = ["ask", "check", "repl", "verify", "why"]
 @with_rules
 @click.argument("goal")
 @each_option
+@outputs_option
 @click.option("--limit", type=click.IntRange(min=1), help="Stop after this many answers.")
 @click.option("--count", is_flag=True, help="Print only the number of answers.")
 @output_option
@@ -33,6 +34,7 @@ def ask(
     reading: dict[str, Any],
     goal: str,
     each: str | None,
+    outputs: tuple[str, ...],
     limit: int | None,
     count: bool,
     output: Path | None,
@@ -40,11 +42,11 @@ def ask(
 ) -> None:
     """Print the answers to GOAL."""
     if each is not None:
-        from zoglog.cli.each import answer_each
+        from zoglog.cli.each import run_each
 
         if limit or count:
             raise click.UsageError("--each takes neither --limit nor --count.")
-        sys.exit(answer_each(kb, goal, each, reading, output, as_json))
+        run_each(kb, goal, each, outputs, reading, output, as_json, explain=False)
     if count and not limit:
         found = kb.count(goal)
         show(as_json, found, str(found))
@@ -75,6 +77,7 @@ def ask(
 @with_rules
 @click.argument("goal")
 @each_option
+@outputs_option
 @output_option
 @json_option
 def why(
@@ -82,6 +85,7 @@ def why(
     reading: dict[str, Any],
     goal: str,
     each: str | None,
+    outputs: tuple[str, ...],
     output: Path | None,
     as_json: bool,
 ) -> None:
@@ -90,9 +94,9 @@ def why(
     -o saves that as .svg, .png, .html, .json or .dot; with --each, it saves a table of reasons.
     """
     if each is not None:
-        from zoglog.cli.each import explain_each
+        from zoglog.cli.each import run_each
 
-        sys.exit(explain_each(kb, goal, each, reading, output, as_json))
+        run_each(kb, goal, each, outputs, reading, output, as_json, explain=True)
     explanation = kb.why(goal)
     show_explanation(explanation, as_json, output)
     finish(explanation.holds)

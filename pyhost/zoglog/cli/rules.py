@@ -7,14 +7,22 @@ from typing import Any
 import click
 
 from zoglog.cli.common import pairs
-from zoglog.cli.tabular import table_options
+from zoglog.cli.tabular import own_options, table_options
 
-__all__ = ["each_option", "with_rules"]
+__all__ = ["each_option", "outputs_option", "with_rules"]
 
 each_option = click.option(
     "--each",
     metavar="TABLE",
     help="Run the goal for each row, whose columns bind the variables that they are named like.",
+)
+
+outputs_option = click.option(
+    "--output-variable",
+    "outputs",
+    multiple=True,
+    metavar="NAME",
+    help="With --each, a variable that is a result though a column looks like it. May be repeated.",
 )
 
 _OPTIONS = [
@@ -24,6 +32,13 @@ _OPTIONS = [
         multiple=True,
         metavar="NAME=TABLE",
         help="Add a table's rows as facts of NAME. May be repeated.",
+    ),
+    click.option(
+        "--facts-option",
+        "facts_options",
+        multiple=True,
+        metavar="NAME.OPTION=VALUE",
+        help="How to read one of those tables alone, as in banned.header=false. May be repeated.",
     ),
     click.option(
         "--timeout",
@@ -47,6 +62,7 @@ def with_rules(command: Callable[..., Any]) -> Callable[..., Any]:
     def run(
         files: tuple[str, ...],
         facts: tuple[str, ...],
+        facts_options: tuple[str, ...],
         learned: str | None,
         timeout: float | None,
         sandbox: bool,
@@ -56,9 +72,10 @@ def with_rules(command: Callable[..., Any]) -> Callable[..., Any]:
         from zoglog.knowledge import KnowledgeBase
 
         kb = KnowledgeBase(*files, sandbox=sandbox, timeout=timeout)
-        for given in facts:
-            ((name, table),) = pairs([given], "NAME=TABLE").items()
-            kb.add_facts(name, table, **reading)
+        tables = [next(iter(pairs([given], "NAME=TABLE").items())) for given in facts]
+        own = own_options(facts_options, [name for name, _ in tables])
+        for name, table in tables:
+            kb.add_facts(name, table, **reading | own[name])
         if learned is not None:
             kb.learned.load(learned)
         return command(kb=kb, reading=reading, **options)

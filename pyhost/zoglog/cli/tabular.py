@@ -1,21 +1,31 @@
 """The options of every command that reads a table."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import click
 
-__all__ = ["table_options"]
+__all__ = ["own_options", "table_options"]
 
 # Each is stored under "table_" and the keyword of read_table, so no command's own name clashes.
 _OPTIONS = [
     click.option("--sheet", "table_sheet", metavar="NAME", help="The sheet of a workbook."),
     click.option(
+        "--table-name",
+        "table_table_name",
+        metavar="NAME",
+        help="The table of a SQLite or DuckDB file.",
+    ),
+    click.option("--sql-query", "table_query", metavar="SQL", help="Or the query for its rows."),
+    click.option(
+        "--keep-columns", "table_columns", metavar="A,B,...", help="Read only these, in this order."
+    ),
+    click.option(
         "--header/--no-header",
         "table_header",
         default=None,
-        help="Whether the table's first row holds the names.  [default: detected]",
+        help="Whether the table's first row holds the names.  [default: as the file shows]",
     ),
     click.option(
         "--header-row",
@@ -42,6 +52,16 @@ _OPTIONS = [
         help="A column that stays text. May be repeated.",
     ),
     click.option(
+        "--numeric-column",
+        "table_numeric",
+        multiple=True,
+        metavar="NAME",
+        help="A column in which every cell is a number. May be repeated.",
+    ),
+    click.option(
+        "--encoding", "table_encoding", metavar="NAME", help="Of a text file.  [default: utf-8]"
+    ),
+    click.option(
         "--separator",
         "table_separator",
         metavar="CHAR",
@@ -60,6 +80,9 @@ _OPTIONS = [
         help="How to read 01/02/2024.",
     ),
 ]
+
+# The parameters by which commands name a table's columns. A row that has one is the header.
+_NAMING = ("target", "targets", "attributes", "drop", "by")
 
 
 def table_options(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -81,11 +104,49 @@ def table_options(command: Callable[..., Any]) -> Callable[..., Any]:
             "header": row or header,
             "missing": list(options.pop("table_missing")) or None,
         }
-        for key in ("text", "separator", "decimal", "dates"):
+        if columns := options.pop("table_columns"):
+            reading["columns"] = [name.strip() for name in columns.split(",")]
+        for key in (
+            "table_name",
+            "query",
+            "text",
+            "numeric",
+            "encoding",
+            "separator",
+            "decimal",
+            "dates",
+        ):
             if value := options.pop(f"table_{key}"):
                 reading[key] = "\t" if value == r"\t" else value
+        if named := [name for key in _NAMING for name in _several(options.get(key))]:
+            reading["expected"] = named
         return command(*arguments, reading=reading, **options)
 
     for option in reversed(_OPTIONS):
         run = option(run)
     return run
+
+
+def own_options(settings: Sequence[str], names: Sequence[str]) -> dict[str, dict[str, Any]]:
+    """Return the keywords of `read_table` for each name, from settings like ``a.header=false``."""
+    found: dict[str, dict[str, Any]] = {name: {} for name in names}
+    for setting in settings:
+        key, equals, text = setting.partition("=")
+        name, _, option = key.rpartition(".")
+        if not equals or name not in found:
+            raise click.UsageError(
+                f"--facts-option takes NAME.OPTION=VALUE, with a NAME of --facts; not {setting}."
+            )
+        value: Any = "\t" if text == r"\t" else text
+        if option in ("header", "text") and text.lower() in ("true", "false"):
+            value = text.lower() == "true"
+        elif option == "header" and text.isdecimal():
+            value = int(text)
+        elif option in ("header", "columns", "missing", "text", "numeric"):
+            value = [part.strip() for part in text.split(",")]
+        found[name][option] = value
+    return found
+
+
+def _several(value: Any) -> Sequence[str]:
+    return [value] if isinstance(value, str) else value or ()

@@ -8,7 +8,6 @@ from sklearn.base import clone, is_classifier
 from sklearn.model_selection import KFold
 
 from zoglog.errors import InputError
-from zoglog.estimators.inputs import rows_of
 from zoglog.progress import Progress
 from zoglog.tables import Table
 
@@ -39,7 +38,7 @@ def cross_validate(
     predictions: dict[str, Any] = {}
     progress = Progress("Folds", folds)
     for done, parts in enumerate(KFold(folds, shuffle=True, random_state=seed).split(truth), 1):
-        train, test = (rows_of(table, rows.tolist()) for rows in parts)
+        train, test = (table.take(rows.tolist()) for rows in parts)
         for name, column in clone(model).fit(train, target).predict_columns(test).items():
             predictions.setdefault(name, np.empty(len(table), object))[parts[1]] = column.tolist()
         progress.update(done)

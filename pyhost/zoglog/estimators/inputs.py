@@ -59,7 +59,7 @@ def named_table(X: Any, wanted: Iterable[object] = ()) -> Table | None:
     else:
         records = isinstance(X, list | tuple) and len(X) > 0 and isinstance(X[0], Mapping)
         named = records or (isinstance(X, str | os.PathLike | Mapping) and not hasattr(X, "nnz"))
-    return read_table(without_index(X, wanted)) if named else None
+    return read_table(without_index(X, wanted), expected=map(str, wanted)) if named else None
 
 
 def cell_array(X: Any) -> Array:
@@ -87,19 +87,10 @@ def matrix_or_table(X: Any) -> Floats | Table:
     return matrix
 
 
-def rows_of(table: Table, rows: Iterable[int]) -> Table:
-    """Return some rows of a table, counted from 0. Each still cites its place in the file."""
-    rows = list(rows)
-    part = Table([], [], [table.row_numbers[row] for row in rows], table.origin)
-    for name in table.names:
-        part = part.with_column(name, list(map(table.column(name).__getitem__, rows)))
-    return part
-
-
 def numbered_row(table: Table, number: int | None) -> Table:
     """Return the row that has this number in its file, or with None the first."""
     numbers = list(table.row_numbers)
     if not numbers or (number is not None and number not in numbers):
         span = f"Its rows are {numbers[0]} to {numbers[-1]}." if numbers else "It is empty."
         raise InputError(f"{table.origin} has no row {1 if number is None else number}. {span}")
-    return rows_of(table, [0 if number is None else numbers.index(number)])
+    return table.take([0 if number is None else numbers.index(number)])

@@ -43,6 +43,9 @@ def save_graph(graph: "nx.DiGraph", path: PathLike) -> None:
         case ".dot":
             with GRAPHVIZ:
                 text = _agraph(graph).string()
+            # pygraphviz writes through a temporary file, and does not notice if that fails.
+            if not text.endswith("\n}\n"):
+                raise InputError(f"Cannot write {path}: no space is left for temporary files.")
             write_text(path, text)
         case ".svg":
             write_text(path, graph_svg(graph))

@@ -9,6 +9,7 @@ from zoglog.explanation import Explanation
 from zoglog.files import PathLike
 from zoglog.knowledge.answers import Answer, Answers, answer_of
 from zoglog.knowledge.batching import run_rows
+from zoglog.knowledge.bindings import Bindings
 from zoglog.knowledge.closure import Closure, Closures
 from zoglog.knowledge.consulting import Console, consult
 from zoglog.knowledge.facts import LoadReport, table_facts
@@ -170,6 +171,7 @@ class KnowledgeBase:
         rows: Any,
         n_jobs: int | None = 1,
         *,
+        outputs: str | Iterable[str] = (),
         errors: str = "raise",
         timeout: float | None = None,
     ) -> list[Any]:
@@ -179,10 +181,13 @@ class KnowledgeBase:
             goal: A column binds the variable of its name, whatever the letter case and spacing.
             rows: Dicts, or any other table.
             n_jobs: As in joblib. The workers are threads, unless another backend is set.
+            outputs: Variables that are results. Another that has no column is an error if an
+                unused column looks like it.
             errors: With ``"return"``, a row's exception takes the place of its answer.
             timeout: For all the rows together.
         """
-        return run_rows(self._program, goal, rows, n_jobs, errors, None, timeout)
+        bound = Bindings(self._program.session, goal_text(goal), rows, outputs)
+        return run_rows(self._program, bound, n_jobs, errors, None, timeout)[0]
 
     def derive(
         self,
@@ -258,6 +263,7 @@ class KnowledgeBase:
         rows: Any,
         n_jobs: int | None = 1,
         *,
+        outputs: str | Iterable[str] = (),
         errors: str = "raise",
         suggest: bool = False,
         timeout: float | None = None,
@@ -266,7 +272,8 @@ class KnowledgeBase:
 
         Only with `suggest` does a failure look for the facts that would make its goal hold.
         """
-        return run_rows(self._program, goal, rows, n_jobs, errors, bool(suggest), timeout)
+        bound = Bindings(self._program.session, goal_text(goal), rows, outputs)
+        return run_rows(self._program, bound, n_jobs, errors, bool(suggest), timeout)[1]
 
     def verify(self, why: Explanation, *, timeout: float | None = None) -> bool:
         """Return True if the explanation follows from the knowledge base as it is now.

@@ -8,17 +8,19 @@ from typing import Any, NamedTuple
 from zoglog.arguments import choice
 from zoglog.bridge.wire import Rows, without_collection
 from zoglog.errors import InputError, TimeLimitError, ZoglogError
+from zoglog.explanation import Explanation
 from zoglog.knowledge.answers import answers_of
 from zoglog.knowledge.bindings import Bindings
-from zoglog.knowledge.goals import Goal, goal_text
 from zoglog.knowledge.program import Program
-from zoglog.knowledge.proofs import explain_rows
 from zoglog.progress import Progress
 from zoglog.terms import Term
 
 __all__ = ["run_rows"]
 
 _CHUNK = 20_000
+
+_Results = tuple[list[Any], list[Any]]
+"""For each row an answer, None or an exception; and an explanation or the same exception."""
 
 
 class _Job(NamedTuple):
@@ -65,8 +67,7 @@ def _unpickled(pickled: bytes) -> Program:
     return program
 
 
-def _run(shipment: _Shipment | _Parcel, job: _Job, rows: list[Any]) -> list[Any]:
-    """Return an answer, None, an explanation or an exception for each row."""
+def _run(shipment: _Shipment | _Parcel, job: _Job, rows: list[Any]) -> _Results:
     program, timeout = shipment.program, job.deadline and job.deadline - time.time()
     if timeout is not None and timeout <= 0:
         raise TimeLimitError("The rows ran out of time. Raise timeout=.")
@@ -76,51 +77,60 @@ def _run(shipment: _Shipment | _Parcel, job: _Job, rows: list[Any]) -> list[Any]
             "host/api/batches", "first_answers", *given, job.errors, timeout=timeout
         )
         with without_collection():
-            return answers_of(program.session, names, found)
+            return answers_of(program.session, names, found), []
     options = [Term("errors", job.errors), Term("suggest", job.suggest)]
-    return explain_rows(program, *given, options, timeout)
+    names, found = program.call(
+        "host/api/explaining", "answers_why", *given, options, timeout=timeout
+    )
+    with without_collection():
+        answers = answers_of(program.session, names, [answer for answer, _ in found])
+        return answers, [
+            answer if steps is None else Explanation.from_steps(steps)
+            for answer, (_, steps) in zip(answers, found, strict=True)
+        ]
 
 
 def run_rows(
     program: Program,
-    goal: Goal,
-    rows: Any,
+    bound: Bindings,
     n_jobs: int | None,
     errors: str,
     suggest: bool | None,
     timeout: float | None,
-) -> list[Any]:
-    """Return the first answer for each row or, unless `suggest` is None, its explanation."""
+) -> _Results:
+    """Return the first answer for each row and, unless `suggest` is None, its explanation."""
     choice("errors", errors, ("raise", "return"))
     if not (n_jobs is None or (isinstance(n_jobs, int) and n_jobs)):
         raise InputError(f"n_jobs is a count, or -1 for all cores; not {n_jobs!r}.")
-    text, limit = goal_text(goal), program.session.limit(timeout)
-    bound = Bindings(program.session, text, rows)
-    job = _Job(text, bound.parameters, errors, suggest, limit and time.time() + limit)
+    limit = program.session.limit(timeout)
+    job = _Job(bound.goal, bound.parameters, errors, suggest, limit and time.time() + limit)
     size = _CHUNK if suggest is None else _CHUNK // 40
-    results: list[Any] = []
+    answers: list[Any] = []
+    explanations: list[Any] = []
     progress = Progress("Rows", len(bound.rows))
-    for chunk in _chunks(_Shipment(program), job, bound.rows, size, n_jobs):
-        for number, error in _errors(chunk, len(results)):
+    for chunk, explained in _chunks(_Shipment(program), job, bound.rows, size, n_jobs):
+        for number, error in _errors(chunk, len(answers)):
             if isinstance(error, ZoglogError):
                 error.args = (f"{bound.table.source(number)}: {error}",)
             if errors == "raise":
                 raise error
-        results += chunk
-        progress.update(len(results))
-    return results
+        answers += chunk
+        explanations += explained
+        progress.update(len(answers))
+    bound.check_answers(answers, timeout)
+    return answers, explanations
 
 
 def _chunks(
     shipment: _Shipment, job: _Job, rows: list[Any], size: int, n_jobs: int | None
-) -> Iterable[list[Any]]:
+) -> Iterable[_Results]:
     if n_jobs == 1:
         return (_run(shipment, job, rows[at : at + size]) for at in range(0, len(rows), size))
     from joblib import Parallel, delayed, effective_n_jobs
 
     size = max(1, min(size, len(rows) // (8 * effective_n_jobs(n_jobs))))
     tasks = (delayed(_run)(shipment, job, rows[at : at + size]) for at in range(0, len(rows), size))
-    chunks: list[list[Any]] = Parallel(n_jobs, prefer="threads")(tasks)
+    chunks: list[_Results] = Parallel(n_jobs, prefer="threads")(tasks)
     return chunks
 
 

@@ -11,7 +11,10 @@ from zoglog.terms import Term
 
 __all__ = ["LoadReport", "declared_table", "table_facts"]
 
-_OPTIONS = ("columns", "sheet", "header", "missing", "text", "separator", "decimal", "dates")
+_OPTIONS = (
+    "columns", "sheet", "table_name", "query", "header", "expected", "missing", "text",
+    "numeric", "encoding", "separator", "decimal", "dates", "exact",
+)  # fmt: skip
 
 
 class LoadReport(NamedTuple):
@@ -35,7 +38,7 @@ def table_facts(name: str, source: Any, options: Mapping[str, Any]) -> tuple[lis
     from zoglog.tables import read_table
 
     check_options(options)
-    table = read_table(source, **options)
+    table = read_table(source, **{"exact": False, **options})
     report = LoadReport(len(table), table.names, table.missing)
     label = table.origin or name
     if gaps := [f"{count:,} in {column}" for column, count in report.missing.items() if count]:
@@ -57,7 +60,7 @@ def declared_table(folder: str, file: object, options: object) -> list[Any]:
     for option in options:
         match option:
             case Term("=", (name, value)) | Term(name, (value,)):
-                truth = name in ("header", "text") and value in ("true", "false")
+                truth = name in ("header", "text", "exact") and value in ("true", "false")
                 found[name] = value == "true" if truth else value
             case _:
                 raise InputError(f"{option} is not an option, such as columns([name, age]).")

@@ -68,7 +68,7 @@ def _queries(program: Program, goal: Goal | Iterable[Goal], rows: Any) -> list[l
     if rows is not None:
         if not isinstance(goal, str | Term):
             raise InputError("With rows, give one goal whose variables they bind.")
-        bound = Bindings(program.session, text := goal_text(goal), rows)
+        bound = Bindings(program.session, text := goal_text(goal), rows, outputs=None)
         queries = [[text, bound.parameters, Rows(bound.rows)]] if bound.rows else []
     else:
         goals = goal if isinstance(goal, Iterable) and not isinstance(goal, str | Term) else [goal]

@@ -128,7 +128,7 @@ def _table_rows(source: Any) -> list[list[Any]]:
     from zoglog.tables import read_table
 
     # As text, since "none" and "NA" may be options of a menu.
-    table = read_table(source, text=True, missing=[""])
+    table = read_table(source, text=True, missing=[""], expected=["goal", "answer"])
     names = {folded(name): name for name in table.names}
     if not len(table):
         return []

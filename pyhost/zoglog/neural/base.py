@@ -105,7 +105,7 @@ class NeuralClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         if classes is not None and not np.array_equal(np.unique(classes), self.classes_):
             raise InputError(f"classes must stay {self.classes_.tolist()}, as in the first call.")
         if isinstance(y, str):
-            X = read_table(X)
+            X = read_table(X, expected=y)
             y = X.column(y)
         inputs = (self._encoded(X) - self.centre_) / self.scale_
         return np.ascontiguousarray(inputs), self._positions(checked_targets(self, y, len(inputs)))

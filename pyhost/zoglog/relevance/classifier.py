@@ -297,7 +297,7 @@ def _table(X: Any, wanted: Iterable[object]) -> tuple[Table, bool]:
     """Read the input, and tell whether its columns have names of their own."""
     if hasattr(X, "toarray") or (hasattr(X, "__array__") and not hasattr(X, "columns")):
         X = cell_array(X)
-    table = read_table(without_index(X, wanted))
+    table = read_table(without_index(X, wanted), expected=map(str, wanted))
     places = range(len(table.names))
     unnamed = list(table.names) in ([f"c{i + 1}" for i in places], [str(i) for i in places])
     keyed = isinstance(X[0] if isinstance(X, list) and X else X, Mapping)

@@ -10,7 +10,7 @@ from sklearn.base import clone
 from zoglog.arguments import Seed, generator
 from zoglog.errors import InputError
 from zoglog.estimators.charts import axes
-from zoglog.estimators.inputs import rows_of, without_index
+from zoglog.estimators.inputs import without_index
 from zoglog.relevance.classifier import RelevanceClassifier
 from zoglog.tables import read_table
 from zoglog.tables.table import Name
@@ -36,7 +36,7 @@ def plot_learning_curves(
     Returns:
         The matplotlib Axes, which has one line for each learner.
     """
-    table = read_table(without_index(table, [target]))
+    table = read_table(without_index(table, [target]), expected=target)
     target = table.name(target)
     held = min(len(table) // 3, 1000)
     most = len(table) - held
@@ -53,10 +53,10 @@ def plot_learning_curves(
     scores = np.zeros((len(learners), repeats, len(sizes)))
     rng = generator(random_state)
     for repeat in range(repeats):
-        drawn = rows_of(table, rng.permutation(len(table))[: held + max(sizes)].tolist())
-        test = rows_of(drawn, range(held))
+        drawn = table.take(rng.permutation(len(table))[: held + max(sizes)].tolist())
+        test = drawn.take(range(held))
         for step, size in enumerate(sizes):
-            train = rows_of(drawn, range(held, held + size))
+            train = drawn.take(range(held, held + size))
             for place, learner in enumerate(learners.values()):
                 fitted = clone(learner).fit(train, target)
                 scores[place, repeat, step] = fitted.score(test, test.column(target))

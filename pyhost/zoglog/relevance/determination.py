@@ -211,7 +211,7 @@ def determines(
     >>> bool(result), result.counterexamples
     (False, [(1, 2)])
     """
-    table = read_table(table)
+    table = read_table(table, expected=target)
     question = Question(Coded(table, nulls), table.name(target), max_error)
     return claim(question, table.select(attributes).names)
 

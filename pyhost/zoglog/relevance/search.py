@@ -58,7 +58,7 @@ def minimal_determinations(
     >>> minimal_determinations(table, "speaks")
     [('land',)]
     """
-    table = read_table(table)
+    table = read_table(table, expected=target)
     target = table.name(target)
     if attributes is not None:
         wanted = {target, *table.select(attributes).names}

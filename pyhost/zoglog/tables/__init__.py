@@ -1,4 +1,4 @@
-"""The one way in, and out, for tabular data. Importing it loads neither numpy nor polars."""
+"""The one way in, and out, for tabular data. Importing it loads neither numpy nor DuckDB."""
 
 from zoglog.tables.reading import read_table
 from zoglog.tables.table import Table

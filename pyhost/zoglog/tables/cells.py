@@ -1,284 +1,325 @@
-"""Giving the text of a file's cells a type, one column at a time.
+"""Giving the text of a file's cells a value.
 
+A cell's own text says whether it is a number, a date or a word, so that the same text joins across
+files. The rest of its column only settles what that text leaves open, and shows up mistakes.
 The work is done on a column's distinct cells, so it is cheap wherever values repeat.
 """
-
-from __future__ import annotations
 
 import re
 import sys
 import warnings
-from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
-from datetime import date, time
+from datetime import date
 from functools import cached_property
 from types import FrameType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import zoglog.tables.dates as dates
+import zoglog.tables.numerals as numerals
 from zoglog.errors import InputError, ZoglogWarning
-from zoglog.tables import dates, numerals
-from zoglog.tables.columns import Column, IndexedColumn, ListColumn
+from zoglog.tables.columns import Column, Written
 from zoglog.tables.options import Options
+from zoglog.tables.raw import Fault, RawColumn
 
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
-GAPS = frozenset({"?", "NA", "na", "NaN", "nan"})
+GAPS = frozenset({"?", "NA", "na", "NaN", "nan", "NaT", "<NA>"})
 """What means "missing" in a column of numbers or dates."""
 
-_MAY_BE_TYPED = re.compile(r"\n(?:[-+\u2212]?(?:[.,]?\d|[iI]nf)|[A-Za-z]{3,9}+\.? \d)")
+_START = rf"[-+\u2212]?(?:(?:[{numerals.CURRENCIES}] ?-?)?[.,]?\d|[iI]nf)|[A-Za-z]{{3,9}}+\.? \d"
+_MAY_BE_TYPED = re.compile(_START)
+_ANY_MAY_BE_TYPED = re.compile(rf"\n(?:{_START})")
 _GUARDED = re.compile(r"'+(?:[-+=@].|[\t\r])", re.DOTALL)
 _MOST_CATEGORIES = 12
 
 
-class RawColumn:
-    """A column as text: cells in order of first use, seldom repeated, and which one a row has."""
-
-    def __init__(self, cells: Iterable[str], indices: list[int] | NDArray[np.int32]) -> None:
-        self.cells = list(map(str.strip, cells))
-        self._indices = indices
-
-    @classmethod
-    def of(cls, cells: Sequence[Any], as_text: Callable[[Any], str] = str) -> RawColumn:
-        """Make a column from the cell of each row."""
-        index = dict.fromkeys(cells, 0)
-        index.update(zip(list(index), range(len(index)), strict=True))
-        return cls(map(as_text, index), list(map(index.__getitem__, cells)))
-
-    @property
-    def last(self) -> str:
-        """The cell of the last row."""
-        return self.cells[self._indices[-1]]
-
-    def without_last(self) -> RawColumn:
-        """Return the column without its last row."""
-        indices = self._index_list()[:-1]
-        return RawColumn(self.cells[: max(indices, default=-1) + 1], indices)
-
-    def respelt(self, cells: Iterable[str]) -> RawColumn:
-        """Return the column that has this text in place of the distinct cells."""
-        return RawColumn(cells, self._indices)
-
-    def counts(self) -> Counter[str]:
-        """Count the rows that have each cell."""
-        return Counter(map(self.cells.__getitem__, self._index_list()))
-
-    def first_row(self, cell: str) -> int:
-        """Return the first row, from 0, that has this cell."""
-        return self._index_list().index(self.cells.index(cell))
-
-    def filled(self, values: Sequence[Any]) -> Column:
-        """Return the column that has these values in place of the distinct cells."""
-        if isinstance(self._indices, list):
-            return ListColumn(list(map(values.__getitem__, self._indices)))
-        return IndexedColumn(values, self._indices)
-
-    def _index_list(self) -> list[int]:
-        return self._indices if isinstance(self._indices, list) else self._indices.tolist()
-
-
-class Typist:
-    """Types the columns of one file. What one column leaves open, the others may settle."""
+class Spelling:
+    """How one file writes its cells. What one column leaves open, the others may show."""
 
     def __init__(
-        self,
-        columns: Sequence[RawColumn],
-        row_numbers: Sequence[int],
-        origin: str,
-        separator: str | None,
-        options: Options,
+        self, columns: Sequence[RawColumn], separator: str | None, options: Options
     ) -> None:
         self._columns = columns
-        self._row_numbers = row_numbers
-        self._origin = origin
-        self._separator = separator
-        self._options = options
-        self._absent = {"", *(str(mark).strip() for mark in options.missing)}
-        self._gaps = GAPS | self._absent
-
-    def column(self, raw: RawColumn, name: str, as_text: bool) -> Column:
-        """Return a column as numbers, as dates or as text."""
-        cells = raw.cells
-        if not self._gaps.isdisjoint(cells):
-            cells = [cell for cell in cells if cell not in self._gaps]
-        values = self._typed(raw, name, cells) if cells and not as_text else None
-        if values is None:
-            return raw.filled(self._text(raw.cells))
-        if marks := [mark for mark in self._absent if numerals.plain_type([mark])]:
-            absent = set(map(float, marks))  # -999 also stands for -999.0
-            values = [None if value in absent else value for value in values]
-        if cells is not raw.cells:
-            values = list(map(dict(zip(cells, values, strict=True)).get, raw.cells))
-        return raw.filled(values)
-
-    def _text(self, cells: list[str]) -> list[str | None]:
-        joined = "".join(cells)
-        if "\u00a0" in joined:  # it looks like a space, so that is what a rule will say
-            cells = [cell.replace("\u00a0", " ") for cell in cells]
-        if self._separator and "'" in joined:
-            cells = list(map(unguarded, cells))
-        return [None if cell in self._absent else cell for cell in cells]
-
-    def _typed(self, raw: RawColumn, name: str, cells: list[str]) -> list[Any] | None:
-        """Return a number or a date for each cell, or None if the column is text."""
-        plain = numerals.plain_type(cells)
-        if plain and (plain is int or self._mark(raw, name, cells) == "."):
-            return (
-                list(map(int, cells)) if plain is int else numerals.whole(list(map(float, cells)))
-            )
-        if amounts := numerals.without_currency(cells):
-            # The copy has the same rows, so that a message can still name the place of a cell.
-            bare = dict(zip(cells, amounts, strict=True))
-            raw, cells = raw.respelt([bare.get(cell, cell) for cell in raw.cells]), amounts
-        if all(map(dates.ISO_DAY.fullmatch, cells)):
-            with suppress(ValueError):
-                return list(map(date.fromisoformat, cells))
-        if not _MAY_BE_TYPED.search("\n" + "\n".join(cells)):
-            return None
-        hopeful = [cell for cell in cells if _MAY_BE_TYPED.match("\n" + cell)]
-        numbers = set(filter(numerals.is_numeral, hopeful))
-        spelt = {
-            cell: parts for cell in hopeful if cell not in numbers and (parts := dates.spelt(cell))
-        }
-        if len(spelt) > len(numbers):
-            return self._dates(raw, name, cells, spelt)
-        return self._numbers(raw, name, cells, numbers) if numbers else None
-
-    def _numbers(
-        self, raw: RawColumn, name: str, cells: list[str], numbers: set[str]
-    ) -> list[Any] | None:
-        if codes := list(filter(numerals.CODE.fullmatch, cells)):
-            counts = raw.counts()
-            rare = 10 * sum(counts[code] for code in codes) < sum(counts[cell] for cell in numbers)
-            if not rare or len(set(map(len, numbers))) == 1:
-                return None
-            if all(cell.lstrip("+").isdigit() for cell in numbers):
-                self._warn_text(raw, name, codes[0], "is a code")
-                return None
-            numbers = numbers.difference(codes)
-        if not self._is_typed(raw, name, cells, numbers, "a number"):
-            return None
-        mark = self._mark(raw, name, cells)
-        for cell in cells:
-            if not numerals.NUMERAL[mark].fullmatch(cell):
-                raise self._stray(raw, name, cell, f"a number with the decimal mark {mark!r}")
-        return numerals.parse_numbers(cells, mark)
-
-    def _mark(self, raw: RawColumn, name: str, cells: list[str]) -> str:
-        """Return a numeric column's decimal mark. Only cells such as 1,234 leave it open."""
-        if mark := self._options.decimal or next(
-            filter(None, map(numerals.only_mark, cells)), None
-        ):
-            return mark
-        unclear = next((cell for cell in cells if "." in cell or "," in cell), None)
-        if unclear is None or (self._separator is None and "." in unclear):
-            return "."
-        if len(self._marks_shown) == 1:
-            return next(iter(self._marks_shown))
-        if self._separator == "," or (self._separator != ";" and "." in unclear):
-            return "."
-        point, comma = (numerals.parse_numbers([unclear], mark)[0] for mark in ".,")
-        raise InputError(
-            f"{self._place(raw, name, unclear)}: {unclear!r} may be {point} or {comma}. "
-            "Give the decimal mark: decimal='.' or ',' (--decimal-mark)."
-        )
-
-    def _dates(
-        self, raw: RawColumn, name: str, cells: list[str], spelt: dict[str, dates.Spelt]
-    ) -> list[Any] | None:
-        possible = {
-            cell
-            for cell, parts in spelt.items()
-            if dates.parse_date(parts, dates.only_order(parts)) is not None
-        }
-        if not self._is_typed(raw, name, cells, possible, "a date"):
-            return None
-        order = self._order(raw, name, spelt)
-        moments = []
-        for cell in cells:
-            if (moment := dates.parse_date(spelt[cell], order)) is None:
-                raise self._stray(raw, name, cell, f"a date in the order {order!r}")
-            moments.append(moment)
-        if short := next((cell for cell in cells if len(spelt[cell]["y"] or "") == 2), None):
-            warn(
-                f"{self._place(raw, name, short)}: {short!r} has no century. "
-                "Years of two digits are read as 1930 to 2029."
-            )
-        if all(moment.timetz() == time() for moment in moments):
-            return [moment.date() for moment in moments]
-        return moments
-
-    def _order(self, raw: RawColumn, name: str, spelt: dict[str, dates.Spelt]) -> str | None:
-        shown = filter(None, map(dates.only_order, spelt.values()))
-        if order := self._options.dates or next(shown, None):
-            return order
-        unclear = next((cell for cell, parts in spelt.items() if dates.needs_order(parts)), None)
-        if unclear is None:
-            return None
-        if len(self._orders_shown) == 1:
-            return next(iter(self._orders_shown))
-        raise InputError(
-            f"{self._place(raw, name, unclear)}: {unclear!r} may have the day or the month "
-            "first. Give the order: dates='dmy' or 'mdy' (--date-order)."
-        )
-
-    def _is_typed(
-        self, raw: RawColumn, name: str, cells: list[str], fitting: Collection[str], kind: str
-    ) -> bool:
-        """Tell whether all cells are of a kind, or few. In between, the others are strays."""
-        others = [cell for cell in cells if cell not in fitting]
-        if not others:
-            return True
-        counts = raw.counts()
-        fit = sum(counts[cell] for cell in fitting)
-        misfit = sum(counts[cell] for cell in set(others))
-        if fit < misfit:
-            return False
-        # Words that are as usual as the numbers are no accident: a scale such as 1, 2, 3, more,
-        # or a mark that fills a good part of the column.
-        rarest = min(counts[cell] for cell in others)
-        scale = len(set(cells)) <= _MOST_CATEGORIES and rarest >= max(3, fit / len(fitting) / 2)
-        if scale or (rarest >= 20 and 2 * misfit >= fit):
-            self._warn_text(raw, name, others[0], f"is not {kind}")
-            return False
-        raise self._stray(raw, name, others[0], kind)
+        self.separator = separator
+        self.options = options
+        self.absent = {"", *(str(mark).strip() for mark in options.missing)}
+        self.gaps = GAPS | self.absent
 
     @cached_property
-    def _marks_shown(self) -> set[str]:
-        return {
-            mark
-            for cells in self._samples()
-            if all(map(numerals.is_numeral, cells))
-            for mark in filter(None, map(numerals.only_mark, cells))
-        }
+    def mark(self) -> str | None:
+        """The decimal mark, if the file's columns of numbers show just one."""
+        numeric = (cells for cells in self._samples() if all(map(numerals.is_numeral, cells)))
+        return _only({numerals.only_mark(cell) for cells in numeric for cell in cells})
 
     @cached_property
-    def _orders_shown(self) -> set[str]:
-        spelt = (parts for cells in self._samples() for parts in map(dates.spelt, cells) if parts)
-        return set(filter(None, map(dates.only_order, spelt)))
+    def order(self) -> str | None:
+        """The order of day and month, if the file's dates show just one."""
+        spelt = (dates.spelt(cell) for cells in self._samples() for cell in cells)
+        return _only({dates.only_order(parts) for parts in spelt if parts})
 
     def _samples(self) -> Iterator[list[str]]:
         for raw in self._columns:
-            yield [cell for cell in raw.cells[:200] if cell not in self._gaps]
+            yield [cell for cell in raw.texts[:200] if cell not in self.gaps]
 
-    def _stray(self, raw: RawColumn, name: str, cell: str, kind: str) -> InputError:
+
+class ColumnReader:
+    """Reads one column.
+
+    Args:
+        source: Says where a row, counted from 0, came from.
+        declared: "text" or "numeric", if the user said so.
+    """
+
+    def __init__(
+        self,
+        raw: RawColumn,
+        name: str,
+        spelling: Spelling,
+        source: Callable[[int], str],
+        declared: str | None,
+    ) -> None:
+        self._raw = raw
+        self._name = name
+        self._spelling = spelling
+        self._options = spelling.options
+        self._source = source
+        self._declared = declared
+
+    def read(self) -> Column:
+        """Return the column's values."""
+        raw, gaps = self._raw, self._spelling.gaps
+        for fault in raw.stored.values():
+            if type(fault) is Fault and fault.text not in self._spelling.absent:
+                raise InputError(f"{self._place(fault.text)}: {fault.cause}")
+        cells = raw.texts
+        if not gaps.isdisjoint(cells):
+            cells = [cell for cell in cells if cell not in gaps]
+        if self._declared == "text" or not (cells or raw.stored or self._declared):
+            return raw.filled(self._text(raw.cells))
+        if (values := self._uniform(cells)) is None:
+            values = self._mixed(cells)
+        elif cells is not raw.cells:
+            values = list(map(dict(zip(cells, values, strict=True)).get, raw.cells))
+        for place, value in raw.stored.items():
+            values[place] = numerals.restated(value, self._options.exact)
+        if self._options.missing:  # -999 also stands for -999.0
+            marks = [mark for mark in self._spelling.absent if numerals.plain_type([mark])]
+            absent = set(numerals.parse_numbers(marks, ".", self._options.exact))
+            values = [None if type(each) is Fault or each in absent else each for each in values]
+        return raw.filled(self._aligned(values))
+
+    def as_written(self) -> Column:
+        """Return the column unchecked: as values if they give its text back, or else as text."""
+        raw = self._raw
+        cells = list(filter(None, raw.texts))
+        found: dict[str, Any] = {}
+        if self._declared != "text" and numerals.plain_type(cells):
+            found = dict(zip(cells, numerals.parse_numbers(cells, "."), strict=True))
+        elif self._declared != "text":
+            found = {cell: dates.from_iso(cell) for cell in cells if dates.ISO_DAY.fullmatch(cell)}
+        if len(found) < len(set(cells)) or any(str(found[cell]) != cell for cell in cells):
+            is_text_file = self._spelling.separator is not None
+            found = {cell: Written(unguarded(cell) if is_text_file else cell) for cell in cells}
+        values = list(map(found.get, raw.cells))
+        for place, value in raw.stored.items():
+            values[place] = value.text if type(value) is Fault else numerals.restated(value, None)
+        return raw.filled(values)
+
+    def _text(self, cells: list[str]) -> list[Any]:
+        joined, absent = "".join(cells), self._spelling.absent
+        if "\u00a0" in joined:  # it looks like a space, so that is what a rule will say
+            cells = [cell.replace("\u00a0", " ") for cell in cells]
+        if self._spelling.separator and "'" in joined:
+            cells = list(map(unguarded, cells))
+        return [None if cell in absent else cell for cell in cells]
+
+    def _uniform(self, cells: list[str]) -> list[Any] | None:
+        """Read cells that are all plain numbers, or all ISO days, as `_mixed` would but faster."""
+        if not cells:
+            return []
+        if self._raw.stored:
+            return None
+        plain = numerals.plain_type(cells)
+        if plain is int:
+            return list(map(int, cells))
+        if plain and not self._options.exact and self._mark(cells) == ".":
+            numbers = list(map(float, cells))
+            self._check_distinct(cells, numbers)
+            return list(map(numerals.whole, numbers))
+        if not self._declared and all(map(dates.ISO_DAY.fullmatch, cells)):
+            with suppress(ValueError):
+                return list(map(date.fromisoformat, cells))
+        return None
+
+    def _mixed(self, cells: list[str]) -> list[Any]:
+        """Return a value for each distinct cell, given those that are text and no gap."""
+        raw, values = self._raw, self._text(self._raw.cells)
+        if not (raw.stored or self._declared or _ANY_MAY_BE_TYPED.search("\n".join(["", *cells]))):
+            return values
+        hopeful = list(filter(_MAY_BE_TYPED.match, cells))
+        codes = [] if self._declared else list(filter(numerals.CODE.fullmatch, hopeful))
+        amounts = numerals.amounts(hopeful)
+        spelt = {
+            cell: parts
+            for cell in hopeful
+            if cell not in amounts and (parts := dates.spelt(cell))
+            if dates.parse_date(parts, dates.only_order(parts))
+        }
+        for code in codes:
+            amounts.pop(code, None)
+        numbers, days = set(amounts), set(spelt)
+        for place, value in raw.stored.items():
+            if type(value) is not Fault:
+                (days if isinstance(value, date) else numbers).add(raw.cells[place])
+        if len(days) > len(numbers) and not self._declared:
+            has_numbers, has_dates = False, self._is_of(days, "a date", cells, [])
+        else:
+            has_numbers, has_dates = self._is_of(numbers, "a number", cells, codes), False
+        found = self._numbers(amounts, has_numbers) | self._dates(spelt, has_dates)
+        if has_numbers or has_dates:
+            found |= dict.fromkeys(GAPS)
+        return list(map(found.get, raw.cells, values))
+
+    def _is_of(
+        self, fitting: Collection[str], kind: str, cells: list[str], codes: list[str]
+    ) -> bool:
+        """Tell whether this is a column of the `fitting` cells. Refuse a stray among them."""
+        faults = {value.text for value in self._raw.stored.values() if type(value) is Fault}
+        stored = (self._raw.cells[place] for place in self._raw.stored)
+        others = [cell for cell in (*cells, *stored) if cell not in fitting and cell not in faults]
+        if others and self._declared:
+            raise self._stray(others[0], kind)
+        if not (others and fitting):
+            return not others
+        counts = self._raw.counts
+        fit, misfit = (sum(counts[cell] for cell in set(each)) for each in (fitting, others))
+        if fit < misfit:
+            return len(fitting) >= len(set(others))
+        if codes and not any("." in cell or "," in cell for cell in fitting):
+            if 10 * sum(counts[code] for code in codes) >= fit:
+                return True  # a column of codes, some of which are numbers
+            if not (others := [cell for cell in others if not numerals.CODE.fullmatch(cell)]):
+                if len(set(map(len, (*fitting, *codes)))) > 1:
+                    self._warn(codes[0], "is a code, so it stays text among the numbers")
+                return True
+        # Words that are as usual as the numbers are no accident: a scale such as 1, 2, 3, more,
+        # or a mark that fills a good part of the column.
+        rarest = min(counts[cell] for cell in others)
+        few = len(fitting) + len(others) <= _MOST_CATEGORIES
+        if (few and rarest >= max(3, fit / len(fitting) / 2)) or (
+            rarest >= 20 and 2 * misfit >= fit
+        ):
+            self._warn(others[0], f"is not {kind}, so it stays text among those that are")
+            return True
+        raise self._stray(others[0], kind)
+
+    def _numbers(self, amounts: dict[str, str], is_numeric: bool) -> dict[str, Any]:
+        """Read the numerals. Among words, 1,2 and $5 and inf are words too."""
+        if is_numeric:
+            mark = self._mark(list(amounts.values()), list(amounts))
+            for cell, bare in amounts.items():
+                if not numerals.NUMERAL[mark].fullmatch(bare):
+                    raise self._stray(cell, f"a number with the decimal mark {mark!r}")
+        else:
+            mark = self._options.decimal or (self._spelling.mark if amounts else None) or "."
+            amounts = {
+                cell: cell
+                for cell in amounts
+                if numerals.SIMPLE.fullmatch(cell.replace(mark, "."))
+                and numerals.NUMERAL[mark].fullmatch(cell)
+            }
+        numbers = numerals.parse_numbers(list(amounts.values()), mark, self._options.exact)
+        self._check_distinct(list(amounts), numbers)
+        found = dict(zip(amounts, numbers, strict=True))
+        if not is_numeric:
+            for cell in [c for c in found if c.replace(mark, ".") != str(found[c])][:1]:
+                self._warn(cell, f"stands among words, but is read as the number {found[cell]}")
+        return found
+
+    def _check_distinct(self, cells: Sequence[str], numbers: Sequence[Any]) -> None:
+        if not self._declared and (pair := numerals.merged(cells, numbers)):
+            raise InputError(
+                f"{self._place(pair[1])}: {pair[1]!r} and {pair[0]!r} are one number, but may be "
+                f"two codes. Say which, with text=[{self._name!r}] (--text-column) or "
+                f"numeric=[{self._name!r}] (--numeric-column)."
+            )
+
+    def _mark(self, bare: list[str], cells: list[str] | None = None) -> str:
+        """Return a numeric column's decimal mark. Only cells such as 1,234 leave it open."""
+        if mark := self._options.decimal or next(filter(None, map(numerals.only_mark, bare)), None):
+            return mark
+        separator = self._spelling.separator
+        unclear = next((cell for cell in bare if "." in cell or "," in cell), None)
+        if unclear is None or (separator is None and "." in unclear):
+            return "."
+        if self._spelling.mark:
+            return self._spelling.mark
+        if separator == "," or (separator != ";" and "." in unclear):
+            return "."
+        point, comma = (numerals.parse_numbers([unclear], mark)[0] for mark in ".,")
+        cell = (cells or bare)[bare.index(unclear)]
+        raise InputError(
+            f"{self._place(cell)}: {cell!r} may be {point} or {comma}. "
+            "Give the decimal mark: decimal='.' or ',' (--decimal-mark)."
+        )
+
+    def _dates(self, spelt: dict[str, dates.Spelt], has_dates: bool) -> dict[str, Any]:
+        """Read the dates. Among words, one that leaves its century or its order open is a word."""
+        if not spelt:
+            return {}
+        shown = filter(None, map(dates.only_order, spelt.values()))
+        order = self._options.dates or next(shown, None) or self._spelling.order
+        found = {}
+        for cell, parts in spelt.items():
+            is_open = order is None and dates.needs_order(parts)
+            moment = None if is_open else dates.parse_date(parts, order)
+            if moment and (has_dates or len(parts["y"] or "") == 4):
+                found[cell] = moment
+            elif has_dates and is_open:
+                raise InputError(
+                    f"{self._place(cell)}: {cell!r} may have the day or the month first. "
+                    "Give the order: dates='dmy' or 'mdy' (--date-order)."
+                )
+            elif has_dates:
+                raise self._stray(cell, f"a date in the order {order!r}")
+        if short := next((cell for cell in found if len(spelt[cell]["y"] or "") == 2), None):
+            warn(
+                f"{self._place(short)}: {short!r} has no century. "
+                "Years of two digits are read as 1930 to 2029."
+            )
+        return found
+
+    def _aligned(self, values: list[Any]) -> Sequence[Any]:
+        aligned = dates.aligned(values)
+        if aligned is not values and (place := dates.without_zone(aligned)) is not None:
+            cell = self._raw.cells[place]
+            raise InputError(f"{self._place(cell)}: {cell!r} {dates.NO_ZONE}. Add its zone.")
+        return aligned
+
+    def _stray(self, cell: str, kind: str) -> InputError:
         shown = cell if len(cell) <= 60 else cell[:57] + "..."
-        return InputError(
-            f"{self._place(raw, name, cell)}: {shown!r} is not {kind}, unlike the rest of the "
-            f"column. Correct it, declare it missing with missing=[{shown!r}] (--missing), or "
-            f"keep the column as text with text=[{name!r}] (--text-column)."
+        if self._declared:
+            advice = f". Correct it, or declare it missing with missing=[{shown!r}] (--missing)."
+        elif numerals.CODE.fullmatch(cell):
+            advice = f" but a code, unlike the rest of the column. {self._choice()}"
+        else:
+            advice = (
+                f", unlike the rest of the column. Correct it, declare it missing with "
+                f"missing=[{shown!r}] (--missing), or keep the column as text with "
+                f"text=[{self._name!r}] (--text-column)."
+            )
+        return InputError(f"{self._place(cell)}: {shown!r} is not {kind}{advice}")
+
+    def _warn(self, cell: str, what: str) -> None:
+        warn(f"{self._place(cell)}: {cell!r} {what}. {self._choice()}")
+
+    def _choice(self) -> str:
+        return (
+            f"Say what the column holds with text=[{self._name!r}] (--text-column) or "
+            f"numeric=[{self._name!r}] (--numeric-column)."
         )
 
-    def _warn_text(self, raw: RawColumn, name: str, cell: str, reason: str) -> None:
-        warn(
-            f"{self._place(raw, name, cell)}: {cell!r} {reason}, so the whole column is read as "
-            f"text. Confirm that with text=[{name!r}] (--text-column), or else use missing=."
-        )
-
-    def _place(self, raw: RawColumn, name: str, cell: str) -> str:
-        return f"{self._origin} row {self._row_numbers[raw.first_row(cell)]}, column {name!r}"
+    def _place(self, cell: str) -> str:
+        return f"{self._source(self._raw.first_row(cell))}, column {self._name!r}"
 
 
 def unguarded(cell: str) -> str:
@@ -290,6 +331,11 @@ def warn(message: str) -> None:
     """Say that a file was read in a way that the user may not expect."""
     level = 1
     frame: FrameType | None = sys._getframe()
-    while frame and frame.f_globals.get("__name__", "").startswith("zoglog."):
+    while frame and frame.f_globals.get("__name__", "").startswith(("zoglog.", "functools")):
         level, frame = level + 1, frame.f_back  # so that the warning points at the user's call
     warnings.warn(message, ZoglogWarning, stacklevel=level)
+
+
+def _only(shown: set[str | None]) -> str | None:
+    shown.discard(None)
+    return shown.pop() if len(shown) == 1 else None

@@ -1,12 +1,15 @@
-"""The three ways in which a column is stored. Each converts only when it is asked to."""
+"""The ways in which a column is stored. Each converts only when it is asked to."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property
 from itertools import repeat
 from numbers import Number
 from operator import is_
 from typing import TYPE_CHECKING, Any, Protocol
+
+from zoglog.tables.numerals import MAX_WHOLE, whole
 
 if TYPE_CHECKING:
     import numpy as np
@@ -99,18 +102,27 @@ class IndexedColumn:
 
 
 class ArrayColumn:
-    """A numpy array of integers, or of floats in which NaN is missing."""
+    """A numpy array of integers, or of floats in which NaN is missing and 2.0 is 2."""
 
     def __init__(self, array: NDArray[Any]) -> None:
         self._array = array
 
     def values(self) -> Sequence[Any]:
-        values: list[Any] = self._array.tolist()
-        return [value if value == value else None for value in values] if self.missing() else values
+        array = self._array
+        if array.dtype.kind == "f":
+            floats = _doubles(array)
+            is_whole = (floats == floats.round()) & (abs(floats) <= MAX_WHOLE)
+            array = floats.astype(object)
+            array[is_whole] = floats[is_whole].astype("int64")
+            array[floats != floats] = None
+        values: list[Any] = array.tolist()
+        return values
 
     def cell(self, row: int) -> Any:
-        value = self._array[row].item()
-        return value if value == value else None
+        value = self._array[row]
+        if value.dtype.kind != "f":
+            return value.item()
+        return whole(_doubles(value).item()) if value == value else None
 
     def missing(self) -> int:
         return int((self._array != self._array).sum())
@@ -132,6 +144,49 @@ class ArrayColumn:
         renumbered = np.full(len(distinct), -1, np.int32)
         renumbered[order] = np.arange(len(order))
         return renumbered[inverse], distinct[order].tolist()
+
+
+class Written(str):
+    """A cell's text that passes from one file to another, and is to stay as it is."""
+
+
+class LazyColumn:
+    """A file's column, which is checked and given its values when it is first used."""
+
+    def __init__(self, read: Callable[[], Column], as_written: Callable[[], Column]) -> None:
+        self._read = read
+        self.as_written = cache(as_written)
+
+    @cached_property
+    def _column(self) -> Column:
+        return self._read()
+
+    @property
+    def is_used(self) -> bool:
+        return "_column" in vars(self)
+
+    def values(self) -> Sequence[Any]:
+        return self._column.values()
+
+    def cell(self, row: int) -> Any:
+        return self._column.cell(row)
+
+    def missing(self) -> int:
+        return self._column.missing()
+
+    def is_numeric(self) -> bool:
+        return self._column.is_numeric()
+
+    def numbers(self) -> NDArray[np.float64]:
+        return self._column.numbers()
+
+    def codes(self) -> Codes:
+        return self._column.codes()
+
+
+def _doubles(floats: Any) -> Any:
+    """Widen floats by their digits, so that a float32's 0.1 is still 0.1."""
+    return (floats.astype(str) if floats.itemsize < 8 else floats).astype("float64")
 
 
 def is_number_type(kind: type) -> bool:

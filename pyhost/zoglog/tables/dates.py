@@ -1,7 +1,10 @@
 """Dates in their usual spellings, with or without a time of day."""
 
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date, datetime, time
+from typing import Any
 
 _NAMES = "january february march april may june july august september october november december"
 _MONTHS = {"sept": 9} | {
@@ -14,7 +17,7 @@ _DAY = r"(?P<d>\d\d?)(?:st|nd|rd|th|\.)?"
 _YEAR = r"(?P<y>\d{4}|\d\d)"
 _TIME = (
     r"(?:(?:T|,? +)(?P<hour>\d\d?)(?P<rest>:\d\d(?::\d\d(?:[.,]\d{1,9})?)?) ?"
-    r"(?:(?P<half>[ap])m|(?P<zone>Z|[-+]\d\d(?::?\d\d)?))?)?"
+    r"(?:(?P<half>[ap])m|(?P<zone>Z|UTC|GMT|[-+]\d\d(?::?\d\d)?))?)?"
 )
 # The groups a and b are the day and the month, in an order that the spelling does not fix.
 _SPELLINGS = [
@@ -31,6 +34,7 @@ _SPELLINGS = [
 ]
 
 ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[-+:.\dZ]*)?", re.ASCII)
 
 Spelt = dict[str, str | None]
 """The parts of a date as it was written."""
@@ -67,10 +71,38 @@ def parse_date(parts: Spelt, order: str | None) -> datetime | None:
     hour = int(parts["hour"] or 0)
     if half := parts["half"]:
         hour = hour % 12 + (12 if half in "pP" else 0)
+    zone = "Z" if (parts["zone"] or "").isalpha() else parts["zone"] or ""
     try:
-        clock = time.fromisoformat(f"{hour:02}{parts['rest'] or ''}{parts['zone'] or ''}".upper())
+        clock = time.fromisoformat(f"{hour:02}{parts['rest'] or ''}{zone}")
         return datetime.combine(
             date(year, _MONTHS.get(month.lower()) or int(month), int(day)), clock
         )
     except ValueError:
         return None
+
+
+def from_iso(value: Any) -> Any:
+    """Return the date or time that ISO text names, and any other value as it is."""
+    if type(value) is str and _ISO.fullmatch(value):
+        with suppress(ValueError):
+            return (date if len(value) == 10 else datetime).fromisoformat(value)
+    return value
+
+
+def aligned(values: Sequence[Any]) -> Sequence[Any]:
+    """Give a column's dates one type, so that they can be compared: times, unless all are days."""
+    moments = [value for value in values if isinstance(value, datetime)]
+    if not moments:
+        return values
+    if all(moment.timetz() == time() for moment in moments):
+        return [value.date() if isinstance(value, datetime) else value for value in values]
+    return [datetime.combine(value, time()) if type(value) is date else value for value in values]
+
+
+def without_zone(values: Sequence[Any]) -> int | None:
+    """Return the place of a time that has no zone, if another has one."""
+    zoned = {i: bool(each.tzinfo) for i, each in enumerate(values) if isinstance(each, datetime)}
+    return next((i for i in zoned if not zoned[i]), None) if any(zoned.values()) else None
+
+
+NO_ZONE = "has no time zone, unlike others in the column, so its order among them is unknown"

@@ -1,6 +1,6 @@
 """Text files whose cells are separated by a comma, semicolon, tab, bar or blanks.
 
-The csv module defines how a file is split. polars does the same work faster on a large file
+The csv module defines how a file is split. DuckDB does the same work faster on a large file
 whose every line is one whole row.
 """
 
@@ -17,14 +17,17 @@ from typing import Any
 
 from zoglog.errors import InputError
 from zoglog.files import read_text, suffix
-from zoglog.tables.cells import RawColumn
-from zoglog.tables.layout import SAMPLE, Line, assemble, find_layout
+from zoglog.sentences import counted
+from zoglog.tables.duck import connected, staged
+from zoglog.tables.headers import Line
+from zoglog.tables.layout import SAMPLE, assemble, find_layout
 from zoglog.tables.numerals import is_numeral
 from zoglog.tables.options import Options
+from zoglog.tables.raw import RawColumn
 from zoglog.tables.table import Table
 
-LARGE = 200_000
-"""The number of characters from which polars is worth its import."""
+LARGE = 2_000_000
+"""The number of characters from which DuckDB is worth its import."""
 
 _BLANKS = " "
 _DECLARED = re.compile(r'"?sep=([^"\n])"?\n')  # the first line that Excel understands
@@ -35,11 +38,11 @@ _Body = tuple[list[RawColumn], Sequence[int]]
 
 def read_delimited(path: Path, options: Options) -> Table:
     """Read a text file as a table."""
-    text, origin = read_text(path), path.name
+    text, origin = read_text(path, options.encoding), path.name
     if text.count("\0", 0, 4096) > 4 or text.startswith("PK\3\4"):
         raise InputError(
             f"{origin} is not a text file. If it is a workbook, Parquet or gzip, "
-            "give its name the right extension."
+            "give its name the right extension. If it is UTF-16, give encoding='utf-16le'."
         )
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
@@ -50,15 +53,15 @@ def read_delimited(path: Path, options: Options) -> Table:
     rows = _rows(text, separator, origin)
     sample = list(islice(rows, SAMPLE))
     lines = [Line(number, list(map(str.strip, cells))) for number, cells in sample]
-    header, skipped = find_layout(lines, origin, options)
+    header, skipped, _ = layout = find_layout(lines, origin, options)
     data = [line for line in sample if line[0] > skipped]
     width = len(header) if header else _usual([len(cells) for _, cells in data])[0]
     body = None
-    if data and len(text) >= (LARGE // 10 if "polars" in sys.modules else LARGE):
+    if data and len(text) >= (LARGE // 4 if "duckdb" in sys.modules else LARGE):
         body = _regular_body(text, separator, data[0][0], width)
     if body is None:
         body = _body([*data, *rows], header, width, origin)
-    return assemble(header, *body, origin, separator, options)
+    return assemble(layout, *body, origin, separator, options)
 
 
 def _rows(text: str, separator: str, origin: str) -> Iterator[tuple[int, list[str]]]:
@@ -115,12 +118,14 @@ def _separator(text: str, extension: str) -> str:
         return best
     words = [_words(line) for line in lines]
     width, share = _usual([len(row) for row in words])
-    numeric = all(is_numeral(word) for row in words[len(words) // 2 :] for word in row)
+    later = [word for row in words[len(words) // 2 :] for word in row]
+    numeric = all(is_numeral(word) and word == word.strip(",") for word in later)
     if best:
         # Commas that are only ever inside numbers, under a header that has none, are decimal.
         decimal = numeric and (width > 1 or "," not in "".join(lines[:1])) and share == 1
         return "," if not decimal else _BLANKS if width > 1 else ";"
-    if width > 1 and (numeric or (share > 0.8 and extension not in (".csv", ".tsv"))):
+    is_wide = width > 1 and len(words[-1]) > 1
+    if is_wide and (numeric or (share > 0.8 and extension not in (".csv", ".tsv"))):
         return _BLANKS
     return next(
         (each for each in "\t;" if each in "".join(lines[:1])), "\t" if extension == ".tsv" else ","
@@ -149,7 +154,7 @@ def _body(
                     else "Add the separators of its empty cells, or remove the row."
                 )
                 raise InputError(
-                    f"{origin} row {number} has {len(cells)} cell{'s' * (len(cells) > 1)}, but "
+                    f"{origin} row {number} has {counted(len(cells), 'cell')}, but "
                     f"{'the header has' if header else 'most rows have'} {width}. {advice}"
                 )
     columns = [RawColumn.of(list(map(itemgetter(i), rows))) for i in range(width)]
@@ -157,55 +162,53 @@ def _body(
 
 
 def _regular_body(text: str, separator: str, first: int, width: int) -> _Body | None:
-    """Split the lines from `first` on with polars, or return None if any needs more care."""
-    if separator == _BLANKS or not separator.isascii():
+    """Split the lines from `first` on with DuckDB, or return None if any needs more care."""
+    if separator == _BLANKS or not separator.isascii() or "\0" in text:
         return None
-    import polars as pl
-
     content = text.split("\n", first - 1)[-1].rstrip("\n")
-    if content.startswith("\ufeff"):
+    if content.startswith("\ufeff") or (
+        '"' in content and not _is_quoted_plainly(content, separator)
+    ):
         return None
     try:
-        frame = pl.read_csv(
-            content.encode(), has_header=False, separator=separator, infer_schema=False
-        )
-    except pl.exceptions.PolarsError:
-        return None
-    if frame.shape != (content.count("\n") + 1, width):
-        return None
-    frame = frame.fill_null("")
-    separators = len(frame) * (width - 1)
-    if '"' in content:
-        inside = pl.all().str.count_matches(separator, literal=True).sum()
-        separators += sum(frame.select(inside).row(0))
-    if content.count(separator) != separators:  # polars fills up short rows
-        return None
-    columns = _raw_columns(frame)
-    if '"' in content and any('"' in "".join(column.cells) for column in columns):
-        return None  # the two readers differ on quotes that do not enclose a cell
-    if all("" in column.cells for column in columns):
-        blank = pl.all_horizontal(pl.all().str.strip_chars() == "").any()
-        if frame.select(blank).item():
-            return None
-    return columns, range(first, first + len(frame))
+        with connected("split") as connection, staged(content.encode()) as path:
+            connection.execute(
+                "CREATE TABLE cells AS FROM read_csv(?, columns = ?, delim = ?, header = false, "
+                "auto_detect = false, quote = '\"', escape = '\"', compression = 'none')",
+                [path, {f"c{i}": "VARCHAR" for i in range(width)}, separator],
+            )
+            [(length,)] = connection.execute("SELECT count(*) FROM cells").fetchall()
+            if length != content.count("\n") + 1:
+                return None
+            blank = " AND ".join(
+                f"NOT regexp_matches(coalesce(c{i}, ''), '[!-~]')" for i in range(width)
+            )
+            suspects = connection.execute(f"SELECT concat(*COLUMNS(*)) FROM cells WHERE {blank}")
+            if not all(row.strip() for (row,) in suspects.fetchall()):
+                return None
+            columns = [_raw_column(connection, f"c{i}", length) for i in range(width)]
+    except InputError:
+        return None  # the csv module will say what is wrong
+    return columns, range(first, first + length)
 
 
-def _raw_columns(frame: Any) -> list[RawColumn]:
+def _is_quoted_plainly(content: str, separator: str) -> bool:
+    """Tell whether each quote encloses a whole cell, as the two readers differ on any other."""
+    inside = f"[^\\n{re.escape(separator)}]"
+    return '"' not in re.sub(f'"(?<!{inside}")(?:[^"\\n]|"")*+"(?!{inside})', "", content)
+
+
+def _raw_column(connection: Any, name: str, length: int) -> RawColumn:
     import numpy as np
-    import polars as pl
 
-    distinct = frame.select(pl.all().unique(maintain_order=True).implode())
-    levels = {series.name: series[0] for series in distinct}
-    # Numbering the distinct cells pays only where they repeat.
-    levels = {name: each for name, each in levels.items() if 2 * len(each) <= len(frame)}
-    coded = frame.select(
-        pl.col(name).cast(pl.Enum(each)).to_physical().cast(pl.Int32)
-        for name, each in levels.items()
+    [(count,)] = connection.execute(f"SELECT approx_count_distinct({name}) FROM cells").fetchall()
+    if 2 * count > length:  # numbering the distinct cells pays only where they repeat
+        cells = connection.execute(f"SELECT coalesce({name}, '') AS cell FROM cells").fetchnumpy()
+        return RawColumn(cells["cell"].tolist(), np.arange(length, dtype=np.int32))
+    connection.execute(
+        f"CREATE TYPE {name}_cells AS ENUM "
+        f"(SELECT coalesce({name}, '') FROM cells GROUP BY {name} ORDER BY min(rowid))"
     )
-    every = np.arange(len(frame), dtype=np.int32)
-    return [
-        RawColumn(levels[name].to_list(), coded[name].to_numpy())
-        if name in levels
-        else RawColumn(frame[name].to_list(), every)
-        for name in frame.columns
-    ]
+    [(cells,)] = connection.execute(f"SELECT enum_range(NULL::{name}_cells)").fetchall()
+    codes = f"SELECT enum_code(coalesce({name}, '')::{name}_cells)::INTEGER AS code FROM cells"
+    return RawColumn(cells, connection.execute(codes).fetchnumpy()["code"])

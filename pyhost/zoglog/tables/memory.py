@@ -2,53 +2,60 @@
 
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
-from itertools import chain
+from datetime import date, datetime, timedelta
+from graphlib import CycleError, TopologicalSorter
+from itertools import chain, pairwise
 from operator import itemgetter
 from typing import Any
 
 from zoglog.errors import InputError
 from zoglog.tables.columns import ArrayColumn, Column, IndexedColumn, ListColumn
+from zoglog.tables.dates import aligned
 from zoglog.tables.options import Options
-from zoglog.tables.table import Table, column_names
+from zoglog.tables.stored import named_table, stored_column, with_options
+from zoglog.tables.table import Table
+from zoglog.values import is_missing
 
 _Parts = tuple[Sequence[object], list[Column], int]  # labels, columns, number of rows
+_PLAIN = {str, int, bool, type(None), date, datetime, timedelta}
 
 
-def from_memory(source: Any, options: Options, origin: str | None = None) -> Table:
+def from_memory(source: Any, options: Options) -> Table:
     """Wrap a frame, an array, a dict of columns or an iterable of rows."""
-    if isinstance(source, Table):
-        table = source
-    else:
-        labels, columns, length = _parts(source, options)
-        if not (columns or length):  # no rows tell nothing, so any names fit
-            labels = options.names or options.columns or ()
-            columns = [ListColumn([]) for _ in labels]
-        labels = options.given_names(len(columns), origin) or labels
-        table = Table(column_names(labels), columns, range(1, length + 1), origin)
-    if options.columns is not None:
-        table = table.select(options.columns)
-    if options.missing:
-        columns = [_blanked(table.column(name), options.missing) for name in table.names]
-        table = Table(table.names, columns, table.row_numbers, table.origin)
-    return table
+    table = source if isinstance(source, Table) else as_table(source, options, None)
+    return with_options(table, options)
+
+
+def as_table(source: Any, options: Options, origin: str | None) -> Table:
+    """Return all the columns of an object in memory, under their names."""
+    labels, columns, length = _parts(source, options)
+    if not (columns or length):  # no rows tell nothing, so any names fit
+        labels = options.names or options.columns or ()
+        columns = [ListColumn([]) for _ in labels]
+    return named_table(labels, columns, length, origin, options)
 
 
 def _parts(source: Any, options: Options) -> _Parts:
+    exact = options.exact
     if _is(source, "polars", "LazyFrame"):
         source = source.collect()
     if _is(source, "polars", "Series") or _is(source, "pandas", "Series"):
         source = source.to_frame()
     if _is(source, "polars", "DataFrame"):
-        return source.columns, [_column(series) for series in source], len(source)
+        return source.columns, [_column(series, exact) for series in source], len(source)
     if _is(source, "pandas", "DataFrame"):
-        if all(name is not None and name not in source.columns for name in source.index.names):
-            source = source.reset_index()
-        return list(source.columns), [_column(each) for _, each in source.items()], len(source)
+        if named := [n for n in source.index.names if n is not None and n not in source.columns]:
+            source = source.reset_index(named)
+        return (
+            list(source.columns),
+            [_column(each, exact) for _, each in source.items()],
+            len(source),
+        )
     if _is(source, "numpy", "ndarray"):
         return _from_array(source)
     if _is(source, "pyarrow", "Table"):
-        source = source.to_pydict()
+        columns = [stored_column(each.to_pylist(), options.exact) for each in source.columns]
+        return source.column_names, columns, len(source)
     if isinstance(source, Mapping):
         return _from_columns(source)
     if not isinstance(source, Iterable) or isinstance(source, bytes) or hasattr(source, "readline"):
@@ -94,8 +101,8 @@ def _from_rows(rows: list[Any], options: Options) -> _Parts:
         return (), [], 0
     kinds = set(map(type, rows))
     if all(issubclass(kind, Mapping) for kind in kinds):
-        keys = list(dict.fromkeys(chain.from_iterable(rows)))
-        return keys, [ListColumn([row.get(key) for row in rows]) for key in keys], len(rows)
+        keys = _keys(rows)
+        return keys, [_given([row.get(key) for row in rows]) for key in keys], len(rows)
     if not all(issubclass(kind, tuple | list) for kind in kinds):
         rows = [_row(row, number) for number, row in enumerate(rows, 1)]
     width = len(rows[0])
@@ -107,67 +114,90 @@ def _from_rows(rows: list[Any], options: Options) -> _Parts:
         if options.header > len(rows):
             raise InputError(f"The header cannot be row {options.header} of {len(rows)}.")
         labels, rows = rows[options.header - 1], rows[options.header :]
-    return labels, [ListColumn(list(map(itemgetter(i), rows))) for i in range(width)], len(rows)
+    return labels, [_given(list(map(itemgetter(i), rows))) for i in range(width)], len(rows)
+
+
+def _keys(rows: Sequence[Mapping[Any, Any]]) -> list[Any]:
+    """Return the keys in the order that the records show, also where the first lacks some.
+
+    >>> _keys([{"id": 1, "income": 2}, {"id": 3, "debt": 4, "income": 5}])
+    ['id', 'debt', 'income']
+    """
+    orders = list(dict.fromkeys(map(tuple, rows)))
+    keys = list(dict.fromkeys(chain.from_iterable(orders)))
+    if len(fullest := max(orders, key=len)) == len(keys):
+        return list(fullest)
+    sorter: TopologicalSorter[int] = TopologicalSorter(dict.fromkeys(range(len(keys)), ()))
+    place = {key: index for index, key in enumerate(keys)}
+    for before, after in {pair for order in orders for pair in pairwise(order)}:
+        sorter.add(place[after], place[before])
+    try:
+        sorter.prepare()
+    except CycleError:  # the records disagree
+        return list(dict.fromkeys(chain(fullest, keys)))
+    found, ready = [], set(sorter.get_ready())
+    while ready:
+        found.append(first := min(ready))
+        sorter.done(first)
+        ready = ready.union(sorter.get_ready()) - {first}
+    return [keys[index] for index in found]
 
 
 def _row(row: Any, number: int) -> Sequence[Any]:
     """Return a row as a sequence. A lone value is a row of one."""
     if isinstance(row, Mapping):
         raise InputError(f"Row {number} is a dict, but other rows are not.")
-    if _is(row, "numpy", "ndarray") or _is(row, "numpy", "generic"):
-        row = row.tolist()
+    if _is(row, "numpy", "ndarray") or _is(row, "numpy", "void"):
+        row = list(row) if row.dtype.kind in "Mm" else row.tolist()
     return row if isinstance(row, Sequence) and not isinstance(row, str | bytes) else (row,)
 
 
-def _column(values: Any) -> Column:
+def _column(values: Any, exact: bool | None = None) -> Column:
     if _is(values, "polars", "Series"):
-        if values.dtype.is_float() or values.dtype.is_decimal():
-            return ArrayColumn(values.cast(float).to_numpy())
-        if values.dtype.is_integer() and not values.has_nulls() and "128" not in str(values.dtype):
+        is_integer = values.dtype.is_integer() and "128" not in str(values.dtype)
+        if values.dtype.is_float() or (is_integer and not values.has_nulls()):
             return ArrayColumn(values.to_numpy())
-        items = values.to_list()
-        return ListColumn(_days(items) if values.dtype == sys.modules["polars"].Datetime else items)
+        return stored_column(values.to_list(), exact)
     if _is(values, "pandas", "Series"):
-        if _is(values.dtype, "numpy", "dtype") and values.dtype.kind in "iufM":
+        if _is(values.dtype, "numpy", "dtype") and values.dtype.kind in "iufMm":
             return _column(values.to_numpy())
         if values.dtype.name in ("str", "string", "category"):
             indices, entries = values.factorize(use_na_sentinel=False)
-            found = [None if _is_absent(entry) else entry for entry in entries.tolist()]
+            found = stored_column(_given(entries.tolist()).values(), exact).values()
             return IndexedColumn(found, indices.astype("int32"))
-        items = values.astype(object).to_numpy(copy=True)
-        items[values.isna().to_numpy()] = None
-        return ListColumn(items.tolist())
+        return stored_column(_given(values.tolist()).values(), exact)
     if _is(values, "numpy", "ndarray"):
         if values.ndim == 1 and values.dtype.kind in "iuf" and not hasattr(values, "mask"):
             return ArrayColumn(values)
-        if values.dtype.kind == "M":
-            return ListColumn(_days(values.astype("datetime64[us]").tolist()))
-        if values.dtype.kind == "O":
-            return ListColumn([None if _is_absent(value) else value for value in values.tolist()])
-        return ListColumn(values.tolist())
-    return ListColumn(list(values))
+        if values.dtype.kind in "Mm":
+            return ListColumn(aligned(values.astype(f"{values.dtype.kind}8[us]").tolist()))
+        values = values.tolist()
+    return _given(list(values))
 
 
-def _days(moments: list[Any]) -> list[Any]:
-    """Return dates for timestamps that are all at midnight, which is how frames hold dates."""
-    if any(m and (m.hour or m.minute or m.second or m.microsecond or m.tzinfo) for m in moments):
-        return moments
-    return [moment and moment.date() for moment in moments]
+def _given(values: list[Any]) -> Column:
+    """Keep Python's own values, and bring those of numpy and pandas into line with a frame's."""
+    kinds = set(map(type, values)) - _PLAIN
+    if any(kind.__module__.startswith(("numpy", "pandas")) for kind in kinds):
+        return ListColumn(aligned(list(map(builtin, values))))
+    return ListColumn([v if v == v else None for v in values] if float in kinds else values)
 
 
-def _is_absent(value: Any) -> bool:
-    """Tell whether a value is one of the marks that ``DataFrame.to_numpy`` leaves in a gap."""
-    if isinstance(value, float):
-        return value != value
-    return type(value).__name__ in ("NAType", "NaTType")
-
-
-def _blanked(values: list[Any], marks: Sequence[Any]) -> Column:
-    marks = list(marks)
-    for mark in [mark for mark in marks if isinstance(mark, str)]:
-        with suppress(ValueError):  # the command line gives -999 as text
-            marks.append(float(mark))
-    return ListColumn([None if value in marks else value for value in values])
+def builtin(value: Any) -> Any:
+    """Return Python's own value for one of numpy or pandas: None, a time, a duration or text."""
+    module = type(value).__module__
+    if not module.startswith(("numpy", "pandas")):
+        return None if type(value) is float and value != value else value
+    if is_missing(value) and not isinstance(value, str):
+        return None
+    if _is(value, "numpy", "generic"):
+        kind = value.dtype.kind
+        return (value.astype(f"{kind}8[us]") if kind in "Mm" else value).item()
+    if isinstance(value, datetime):
+        return value.to_pydatetime(warn=False)  # type: ignore[attr-defined]
+    if isinstance(value, timedelta):
+        return value.to_pytimedelta()  # type: ignore[attr-defined]
+    return str(value) if type(value).__name__ in ("Interval", "Period") else value
 
 
 def _is(value: Any, module: str, name: str) -> bool:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from decimal import Decimal
+from typing import Any
 
 MAX_DIGITS = 4000  # Python refuses to convert an integer of over 4,300 digits
+MAX_WHOLE = 2**53  # past it, every float is whole
 
-_EXACT = 2**53
-_CURRENCIES = "$€£¥₹"
+CURRENCIES = "$€£¥₹"
 _BLANKS = " \u00a0\u202f\u2009'\u2019"
 
 
@@ -22,8 +24,11 @@ def _pattern(mark: str, group: str) -> re.Pattern[str]:
 NUMERAL = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 """For each decimal mark, what a number looks like."""
 
-CODE = re.compile(rf"0\d+|\+\d{{7,}}|0\d*(?:[{_BLANKS}]\d+)+", re.ASCII)
-"""Digits that would lose something as a number: 007, or a telephone number."""
+CODE = re.compile(rf"0\d+|\+\d{{7,}}|0\d*(?:[{_BLANKS}]\d+)+|\d+E\d+|\d\d+e\d+|0e\d+", re.ASCII)
+"""What would lose something as a number: 007, a telephone number, or 12E3."""
+
+SIMPLE = re.compile(r"[-+]?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?", re.ASCII)
+"""A numeral as programs write it, which is one wherever it stands."""
 
 _PLAIN = {
     ".": str.maketrans({"\u2212": "-"} | dict.fromkeys("," + _BLANKS)),
@@ -31,7 +36,10 @@ _PLAIN = {
 }
 # These two match a whole column at once, one cell a line.
 _INTEGERS = re.compile(r"(?:-?(?:[1-9]\d{0,17}+|0)\n)*+", re.ASCII)
-_DECIMALS = re.compile(r"(?:-?(?:[1-9]\d{0,14}+|0)(?:\.\d++)?+(?:[eE][-+]?\d\d?)?+\n)*+", re.ASCII)
+_DECIMALS = re.compile(
+    r"(?:-?(?:[1-9]\d{0,14}+|0)(?:\.\d++(?:[eE][-+]?\d\d?)?+|[eE][-+]\d\d?)?+\n)*+", re.ASCII
+)
+_VERSION = re.compile(r"\d+\.\d*[1-9]0*", re.ASCII)
 
 
 def is_numeral(cell: str) -> bool:
@@ -53,34 +61,59 @@ def plain_type(cells: Sequence[str]) -> type[int] | type[float] | None:
     return int if _INTEGERS.fullmatch(lines) else float if _DECIMALS.fullmatch(lines) else None
 
 
-def parse_numbers(cells: Sequence[str], mark: str) -> list[int | float]:
-    """Read numerals as integers or, if any needs it, as floats. No integer is rounded."""
-    plain = [cell.translate(_PLAIN[mark]) for cell in cells]
-    numbers = [int(cell) if cell.lstrip("+-").isdigit() else float(cell) for cell in plain]
-    if float not in set(map(type, numbers)):
-        return numbers
-    if any(isinstance(number, int) and abs(number) > _EXACT for number in numbers):
-        return numbers
-    return whole(list(map(float, numbers)))
+def parse_numbers(cells: Sequence[str], mark: str, exact: bool | None = False) -> list[Any]:
+    """Read numerals. A whole one is an integer, and the others are floats or `exact` decimals."""
+    return [_number(cell.translate(_PLAIN[mark]), exact) for cell in cells]
 
 
-def whole(numbers: list[float]) -> list[int | float]:
-    """Return integers if all are whole, as 34.0 is 34 once it has been through a spreadsheet."""
-    if all(map(float.is_integer, numbers)) and max(map(abs, numbers)) <= _EXACT:
-        return list(map(int, numbers))
-    return numbers
+def _number(text: str, exact: bool | None) -> Any:
+    digits, _, fraction = text.partition(".")
+    if digits.lstrip("+-").isdigit() and not fraction.strip("0"):
+        return int(digits)
+    return restated(Decimal(text), True) if exact else whole(float(text))
 
 
-def without_currency(cells: Sequence[str]) -> list[str] | None:
-    """Return the bare amounts, if all cells have the same currency sign and most are numbers."""
-    sign = next((sign for sign in _CURRENCIES if sign in cells[0]), None)
-    if sign is None or not all(cell.count(sign) == 1 for cell in cells):
+def whole(number: float) -> int | float:
+    """Return an integer for a whole float, as 34.0 is 34 once it has been through a spreadsheet."""
+    return int(number) if number.is_integer() and abs(number) <= MAX_WHOLE else number
+
+
+def restated(value: Any, exact: bool | None) -> Any:
+    """Return a stored number as `read_table` gives it under `exact`, and any other value as it is.
+
+    >>> [restated(each, False) for each in (2.0, Decimal("0.10"), Decimal("0.123456789012345678"))]
+    [2, 0.1, Decimal('0.123456789012345678')]
+    """
+    if isinstance(value, float):
+        if not exact:
+            return whole(value) if value == value else None
+        value = Decimal(float.__repr__(value))
+    if not isinstance(value, Decimal):
+        return value
+    if not value.is_finite():
+        return None if value.is_nan() else float(value)
+    if value == value.to_integral_value():
+        return int(value)
+    return float(value) if exact is False and Decimal(repr(float(value))) == value else value
+
+
+def amounts(cells: Sequence[str]) -> dict[str, str]:
+    """Map the cells that are numerals to themselves, without their currency sign if all agree."""
+    found = {cell: cell for cell in cells if is_numeral(cell)}
+    joined = "".join(cells)
+    if len(signs := [sign for sign in CURRENCIES if sign in joined]) == 1:
+        around = re.compile(rf"^([-+\u2212]?)[{signs[0]}] ?| ?[{signs[0]}]$")
+        bare = ((cell, around.sub(r"\1", cell, 1).strip()) for cell in cells if cell not in found)
+        found.update(pair for pair in bare if is_numeral(pair[1]))
+    return found
+
+
+def merged(cells: Sequence[str], numbers: Sequence[Any]) -> tuple[str, str] | None:
+    """Return two cells, such as 1.10 and 1.1, that are one number but may well be two codes."""
+    if len(set(numbers)) == len(numbers) or min(numbers) < 0:
         return None
-    around = re.compile(rf"^([-+\u2212]?)[{sign}] ?| ?[{sign}]$")
-    amounts = [around.sub(r"\1", cell).strip() for cell in cells]
-    return amounts if 2 * sum(map(is_numeral, amounts)) > len(amounts) else None
-
-
-def is_amount(cell: str) -> bool:
-    """Tell whether a cell is a number, with or without a currency sign."""
-    return is_numeral(cell) or without_currency([cell]) is not None
+    first: dict[Any, str] = {}
+    for cell, number in zip(cells, numbers, strict=True):
+        if _VERSION.fullmatch(cell) and first.setdefault(number, cell) != cell:
+            return first[number], cell
+    return None

@@ -1,60 +1,67 @@
-"""Parquet and JSON files, whose values carry their own types."""
+"""JSON files, whose values carry their own types, apart from dates."""
 
 import json
-from contextlib import suppress
-from datetime import date
+from collections.abc import Callable
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 from zoglog.errors import InputError, LimitError
-from zoglog.files import read_bytes, read_text, suffix
-from zoglog.tables.columns import ListColumn
-from zoglog.tables.dates import ISO_DAY
-from zoglog.tables.memory import from_memory
+from zoglog.files import read_text, suffix
+from zoglog.tables.memory import as_table
 from zoglog.tables.options import Options
+from zoglog.tables.stored import with_dates, with_options
 from zoglog.tables.table import Table
 
 
 def read_records(path: Path, options: Options) -> Table:
-    """Read Parquet, a JSON list of rows or dict of columns, or one JSON row a line."""
-    if suffix(path) in (".parquet", ".pq"):
-        return from_memory(_parquet(path), options, path.name)
+    """Read a JSON list of rows or dict of columns, or one JSON row a line."""
+    text = read_text(path, options.encoding)
+    decode = json.JSONDecoder(parse_float=Decimal if options.exact else None).decode
     if suffix(path) == ".json":
-        source = _json(read_text(path), path, 1)
+        source = _json(decode, text, path, 1)
         if not isinstance(source, list | dict):
             raise InputError(f"{path.name} holds neither a list of rows nor a dict of columns.")
+        if isinstance(source, dict):
+            source = _columns(source, path.name, options)
     else:
-        lines = enumerate(read_text(path).split("\n"), 1)
-        source = [_json(line, path, number) for number, line in lines if line.strip()]
-    table = from_memory(source, options, path.name)
-    text = table.names if options.text is True else table.select(options.text or ()).names
-    columns = [table.column(n) if n in text else _dated(table.column(n)) for n in table.names]
-    return Table(table.names, map(ListColumn, columns), table.row_numbers, table.origin)
+        lines = enumerate(text.split("\n"), 1)
+        source = [_json(decode, line, path, number) for number, line in lines if line.strip()]
+    return with_options(with_dates(as_table(source, options, path.name), options), options)
 
 
-def _dated(values: list[Any]) -> list[Any]:
-    """Return dates for a column of ISO dates, which JSON can only hold as text."""
-    with suppress(TypeError, ValueError):
-        if all(value is None or ISO_DAY.fullmatch(value) for value in values):
-            return [value and date.fromisoformat(value) for value in values]
-    return values
+def _columns(source: dict[str, Any], origin: str, options: Options) -> Any:
+    """Return the table in one of the forms that pandas' ``to_json`` writes, or else `source`."""
+    if source.keys() - {"index"} == {"columns", "data"} and isinstance(source["data"], list):
+        names, rows = source["columns"], source["data"]
+        if isinstance(names, list) and all(
+            isinstance(r, list) and len(r) == len(names) for r in rows
+        ):
+            return {str(name): [row[i] for row in rows] for i, name in enumerate(names)}
+    if not (source and all(isinstance(column, dict) for column in source.values())):
+        return source
+    index = list(dict.fromkeys(key for column in source.values() for key in column))
+    columns = {name: list(map(column.get, index)) for name, column in source.items()}
+    if all(map(str.isdigit, index)):
+        return columns
+    if all(map(str.isdigit, source)) and options.header is None:
+        return list(source.values())
+    if options.header is None:
+        raise InputError(
+            f"The keys of {origin}, such as {next(iter(source))!r}, may name its columns or its "
+            "rows. Say which: header=True (--header) for columns, header=False for rows."
+        )
+    if options.header:
+        return {"index": index} | columns
+    return [{"index": key} | row for key, row in source.items()]
 
 
-def _parquet(path: Path) -> Any:
-    import polars as pl
-
+def _json(decode: Callable[[str], Any], text: str, path: Path, first_line: int) -> Any:
     try:
-        return pl.read_parquet(read_bytes(path))
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
-        raise InputError(f"Cannot read {path} as Parquet: {error}") from None
-
-
-def _json(text: str, path: Path, first_line: int) -> Any:
-    try:
-        return json.loads(text, parse_constant=lambda name: None if name == "NaN" else float(name))
+        return decode(text)
     except json.JSONDecodeError as error:
         raise InputError(
             f"{path.name} line {first_line + error.lineno - 1}: {error.msg}."
         ) from None
-    except (RecursionError, ValueError):
+    except (RecursionError, ValueError, ArithmeticError):
         raise LimitError(f"{path.name} nests too deeply, or holds too long a number.") from None

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from zoglog.errors import InputError, suggestion
-from zoglog.tables.columns import Column, ListColumn, is_number_type
+from zoglog.sentences import abridged
+from zoglog.tables.columns import Column, LazyColumn, ListColumn, is_number_type
+from zoglog.values import folded
 
 if TYPE_CHECKING:
     import numpy as np
@@ -15,7 +18,7 @@ if TYPE_CHECKING:
 
     from zoglog.tables.columns import Codes
 
-__all__ = ["Name", "Table", "column_names", "position"]
+__all__ = ["Name", "Table", "column_names", "folded", "position", "positions", "squeezed"]
 
 Name = str | int
 """A column's name, or its position counted from 0."""
@@ -28,6 +31,7 @@ class Table:
         names: The names of the columns.
         origin: The base name of the file, or None.
         row_numbers: For each row, its line or spreadsheet row; 1, 2, ... in memory.
+        is_whole: Whether the table is all that its file holds: no title, total or other sheet.
     """
 
     def __init__(
@@ -36,10 +40,12 @@ class Table:
         columns: Iterable[Column],
         row_numbers: Sequence[int],
         origin: str | None = None,
+        is_whole: bool = True,
     ) -> None:
         self.names = tuple(names)
         self.origin = origin
         self.row_numbers = row_numbers
+        self.is_whole = is_whole
         self._columns = dict(zip(self.names, columns, strict=True))
         self._codes: dict[str, Codes] = {}
 
@@ -48,7 +54,7 @@ class Table:
 
     def __repr__(self) -> str:
         origin = f" from {self.origin}" if self.origin else ""
-        return f"<Table of {len(self):,} rows{origin}: {_listed(self.names)}>"
+        return f"<Table of {len(self):,} rows{origin}: {abridged(self.names, 20)}>"
 
     @cached_property
     def missing(self) -> dict[str, int]:
@@ -77,14 +83,40 @@ class Table:
     def select(self, names: Name | Iterable[Name]) -> Table:
         """Return a table of these columns, in this order. It shares their storage."""
         chosen = [self.names[index] for index in positions(names, self.names, self.origin)]
-        return Table(chosen, map(self._columns.__getitem__, chosen), self.row_numbers, self.origin)
+        return self._of({name: self._columns[name] for name in chosen})
 
     def with_column(self, name: str, values: Sequence[Any]) -> Table:
         """Return a table that also has this column, or has it in place of one of that name."""
         if len(values) != len(self):
             raise InputError(f"Column {name!r} has {len(values)} values for {len(self)} rows.")
-        columns = self._columns | {name: ListColumn(values)}
-        return Table(columns, columns.values(), self.row_numbers, self.origin)
+        return self._of(self._columns | {name: ListColumn(values)})
+
+    def take(self, rows: Sequence[int]) -> Table:
+        """Return a table of these rows, counted from 0. They still know where they came from."""
+        columns = [column.values() for column in self._columns.values()]
+        taken = [ListColumn(list(map(values.__getitem__, rows))) for values in columns]
+        return Table(self.names, taken, [self.row_numbers[row] for row in rows], self.origin, False)
+
+    def changed(self, change: Callable[[str, Column], Column]) -> Table:
+        """Return the table that has ``change(name, column)`` in place of each column."""
+        return self._of({name: change(name, each) for name, each in self._columns.items()})
+
+    def as_written(self, used: bool = True) -> Table:
+        """Return the cells as the file spells them, for a table read with ``lazy=True``.
+
+        A column is text unless its values would be written in just the same way. With
+        ``used=False``, the columns that have been used keep their values.
+        """
+        return self.changed(
+            lambda _, column: (
+                column.as_written()
+                if isinstance(column, LazyColumn) and (used or not column.is_used)
+                else column
+            )
+        )
+
+    def _of(self, columns: dict[str, Column]) -> Table:
+        return Table(columns, columns.values(), self.row_numbers, self.origin, self.is_whole)
 
     def is_numeric(self, name: Name) -> bool:
         """Tell whether a column holds numbers, and nothing else but missing cells."""
@@ -155,7 +187,7 @@ def position(name: Name, names: Sequence[str], origin: str | None) -> int:
     alike = [index for index, each in enumerate(names) if folded(each) == folded(name)]
     if len(alike) == 1:
         return alike[0]
-    hint = suggestion(name, names) or f" Its columns are: {_listed(names)}."
+    hint = suggestion(name, names) or f" Its columns are: {abridged(names, 20)}."
     raise InputError(f"{origin or 'The table'} has no column {name!r}.{hint}")
 
 
@@ -171,10 +203,10 @@ def positions(wanted: Name | Iterable[Name], names: Sequence[str], origin: str |
     return list(found)
 
 
-def folded(name: object) -> str:
-    """Return a name without its letter case and spacing."""
-    return " ".join(str(name).replace("_", " ").casefold().split())
+def squeezed(name: str) -> str:
+    """Return what a column's name shares with the Prolog variable that it binds.
 
-
-def _listed(names: Sequence[str]) -> str:
-    return ", ".join(names[:20]) + (", ..." if len(names) > 20 else "")
+    >>> squeezed("Date of birth") == squeezed("DateOfBirth")
+    True
+    """
+    return re.sub(r"[\W_]", "", name).casefold()

@@ -4,8 +4,8 @@ import math
 import re
 from collections.abc import Sequence
 
-from zoglog.tables.cells import RawColumn
 from zoglog.tables.numerals import NUMERAL, parse_numbers
+from zoglog.tables.raw import RawColumn
 
 _LABEL = re.compile(r"(?:grand )?(?:totals?|sum|summe|gesamt|totale|totaal):?", re.IGNORECASE)
 
@@ -17,7 +17,7 @@ def ends_with_totals(columns: Sequence[RawColumn]) -> bool:
 
 
 def _ends_with_sum(column: RawColumn) -> bool:
-    counts = column.counts()
+    counts = column.counts
     for mark, pattern in NUMERAL.items():
         cells = [cell for cell in counts if len(cell) < 30 and pattern.fullmatch(cell)]
         if column.last in cells:

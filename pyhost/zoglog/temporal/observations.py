@@ -60,8 +60,16 @@ def read_steps(
 ) -> tuple["Table", "Table"]:
     """Return a whole table, and its observations. Refuses a file in which a step could be lost."""
     from zoglog.tables import read_table
+    from zoglog.tables.layout import UnclearHeaderError
 
-    whole = read_table(source, **reading)
+    reading.setdefault("expected", None if callable(columns) else columns)
+    try:
+        whole = read_table(source, **reading)
+    except UnclearHeaderError:
+        if not ((symbols := list(symbols)) or callable(columns)):
+            raise
+        named: dict[str, Any] = reading | {"header": True}  # its names are checked below
+        whole = read_table(source, **named)
     columns = columns(whole) if callable(columns) else columns
     table = whole.select(columns) if columns else whole
     if not isinstance(source, os.PathLike | str):

@@ -1,13 +1,15 @@
 :- module(zoglog_host_api_batches,
-          [ first_answers/6             % +Root, +Text, +Parameters, +Rows, +Errors, -Result
+          [ first_answers/6,            % +Root, +Text, +Parameters, +Rows, +Errors, -Result
+            some_answers/5              % +Root, +Text, +Parameters, +Rows, -Lists
           ]).
-:- use_module(library(apply), [maplist/2, maplist/4]).
+:- use_module(library(apply), [maplist/2, maplist/3, maplist/4]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2, pairs_keys_values/3]).
 :- use_module('../../ebl/entries', [shortcut/3]).
 :- use_module('../../program/predicates', [declared/2]).
 :- use_module('../queries', [answer_rows/3, text_query/6]).
 :- use_module('../wire', [host_call/4]).
+:- autoload(library(solution_sequences), [limit/2]).
 :- autoload('../../program/effects', [effect_free/1, reachable/2]).
 :- autoload('../errors', [error_json/2]).
 
@@ -52,6 +54,26 @@ failure(Error, Answer) :-
     ->  Answer = null
     ;   error_json(Error, Answer)
     ).
+
+%!  some_answers(+Root, +Text, +Parameters, +Rows:list, -Lists:list) is det.
+%
+%   Lists has for each row its first answers, as far as they come cheaply and with no side effect.
+%   A value that is not atomic is given as `[]`.
+
+some_answers(Root, Text, Parameters, Rows, Lists) :-
+    text_query(Root, Text, Parameters, Values, _-Outputs, Goal),
+    findall(Answers, ( member(Values, Rows), cheap_answers(Root:Goal, Outputs, Answers) ), Lists).
+
+cheap_answers(Goal, Outputs, Answers) :-
+    effect_free(Goal),
+    Some = findall(Atomic, ( limit(500, Goal), maplist(if_atomic, Outputs, Atomic) ), Answers),
+    catch(call_with_inference_limit(Some, 50_000, Result), error(_, _), fail),
+    Result \== inference_limit_exceeded,
+    !.
+cheap_answers(_, _, []).
+
+if_atomic(Value, Atomic) :-
+    ( ( atom(Value) ; integer(Value) ) -> Atomic = Value ; Atomic = [] ).
 
 % A table would keep some of a model's answers, and so disturb their order. A Python function
 % would be called again in each round.

@@ -1,5 +1,6 @@
 :- module(zoglog_host_api_explaining,
           [ why_rows/6,                 % +Root, +Text, +Parameters, +Rows, +Options, -Proofs
+            answers_why/6,              % +Root, +Text, +Parameters, +Rows, +Options, -Result
             verify_rows/3,              % +Root, +Rows, -True
             problems/2                  % +Root, -Problems
           ]).
@@ -9,7 +10,7 @@
 :- use_module('../../program/sources', [source_json/2]).
 :- use_module('../../proof/steps', [proof_rows/3, rows_proof/3]).
 :- use_module('../bases', [requalified/3, sandboxed/1]).
-:- use_module('../queries', [text_query/6, text_term/4]).
+:- use_module('../queries', [answer_rows/3, text_query/6, text_term/4]).
 :- use_module('../wire', [result_json/2]).
 :- autoload('../../forward/checking', [verify_proof/2]).
 :- autoload('../../program/lint', [program_problems/2]).
@@ -28,17 +29,36 @@ why_rows(Root, Text, Parameters, Rows, Options, encoded(Proofs)) :-
     text_query(Root, Text, Parameters, Values, _, Goal),
     findall(Json,
             ( member(Values, Rows),
-              catch(why_json(Root, Goal, Options, Json),
+              catch(why_json(Root, Goal, Options, _, Json),
                     Error,
                     ( error_json(Error, Json), Failed = true )),
               ( Failed == true, memberchk(errors(raise), Options) -> ! ; true )
             ),
             Proofs).
 
-why_json(Root, Goal, Options, Json) :-
+why_json(Root, Goal, Options, Kind, Json) :-
     explanation(Root:Goal, Options, Proof),
+    Proof = [step(_, Kind, _, _, _, _)|_],
     proof_rows(Root, Proof, Steps),
     result_json(Steps, Json).
+
+%!  answers_why(+Root, +Text, +Parameters:list, +Rows:list, +Options:list, -Result) is det.
+%
+%   As why_rows/6, with each row's answer. Result is [Names, Pairs]. A pair is the answer or `null`
+%   and then the proof, or else an error and `null`.
+
+answers_why(Root, Text, Parameters, Rows, Options, [Names, encoded(Pairs)]) :-
+    text_query(Root, Text, Parameters, Values, Names-Outputs, Goal),
+    findall([Answer, Json],
+            ( member(Values, Rows),
+              catch(( why_json(Root, Goal, Options, Kind, Json),
+                      ( Kind == failed -> Answer = null ; answer_rows(Names-Outputs, [], Answer) )
+                    ),
+                    Error,
+                    ( error_json(Error, Answer), Json = null )),
+              ( Json == null, memberchk(errors(raise), Options) -> ! ; true )
+            ),
+            Pairs).
 
 %!  verify_rows(+Root, +Rows:list, -True) is det.
 %
