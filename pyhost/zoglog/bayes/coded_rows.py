@@ -31,15 +31,14 @@ def read_findings(net: Graph, source: Any, **reading: Any) -> Table:
 
     Measurements are read as numbers, in whichever way the file spells them.
     """
-    reading["text"] = True
+    reading |= {"text": True, "expected": net.variables}
     table = read_table(source, **reading)
     if isinstance(source, str | os.PathLike):
         ranged = {folded(node.name) for node in net.nodes if node.states.ranges}
         words = [name for name in table.names if folded(name) not in ranged]
         if len(words) < len(table.names):
             reading["text"] = words
-            reading["expected"] = net.variables
-    return read_table(source, **reading)
+            return read_table(source, **reading)
     return table
 
 
