@@ -5,19 +5,9 @@ from pathlib import Path
 
 import click
 
-from zoglog.cli.output import show, show_explanation
 from zoglog.errors import InputError
 
-__all__ = [
-    "FILE",
-    "json_option",
-    "output_option",
-    "pairs",
-    "required_output",
-    "seed_option",
-    "show",
-    "show_explanation",
-]
+__all__ = ["FILE", "json_option", "output_option", "pairs", "required_output", "seed_option"]
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 
