@@ -75,3 +75,9 @@ def test_decisions(ask, cli, examples, tmp_path):
     assert "best option for survey is order" in json.dumps(ask("decide", roof, "--why"))
     cli("bayes", "draw", roof, "-o", tmp_path / "d.dot")
     assert "hexagon" in (tmp_path / "d.dot").read_text()
+
+
+def test_a_row_that_names_a_variable_is_the_header(ask, network, tmp_path):
+    (table := tmp_path / "t.csv").write_text("night,john_calls\nlate,NA\n")
+    (row,) = ask("predict", network, table, "burglary")
+    assert (row["night"], row["P(burglary=yes)"]) == ("late", pytest.approx(0.001))

@@ -94,3 +94,10 @@ def test_a_result_keeps_its_name_beside_a_column_of_that_name(run, tmp_path):
     row = json.loads(run("smooth", "tank.json", table, "--json").stdout)[1]
     assert (row["step"], row["level (given)"]) == (20, "high")
     assert row["level"] == pytest.approx(22, abs=1)
+
+
+def test_other_columns_pass_through_as_they_are_spelt(run, tmp_path):
+    (table := tmp_path / "t.csv").write_text(
+        "date,tank,gauge\n01/02/2024,007,20\n02/02/2024,007,\n"
+    )
+    assert run("smooth", "tank.json", table).stdout.splitlines()[1].startswith("1,01/02/2024,007,")

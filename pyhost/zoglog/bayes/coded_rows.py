@@ -31,14 +31,12 @@ def read_findings(net: Graph, source: Any, **reading: Any) -> Table:
 
     Measurements are read as numbers, in whichever way the file spells them.
     """
-    reading |= {"text": True, "expected": net.variables}
+    reading |= {"text": True, "expected": net.variables, "lazy": True}
     table = read_table(source, **reading)
-    if isinstance(source, str | os.PathLike):
-        ranged = {folded(node.name) for node in net.nodes if node.states.ranges}
-        words = [name for name in table.names if folded(name) not in ranged]
-        if len(words) < len(table.names):
-            reading["text"] = words
-            return read_table(source, **reading)
+    ranged = {folded(node.name) for node in net.nodes if node.states.ranges}
+    if ranged and isinstance(source, str | os.PathLike):
+        reading["text"] = [name for name in table.names if folded(name) not in ranged]
+        return read_table(source, **reading)
     return table
 
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from zoglog.cli.common import FILE, json_option, output_option, pairs, required_output, seed_option
-from zoglog.cli.output import finish, show, show_beside, show_explanation, show_table
+from zoglog.cli.output import check_output, finish, show, show_beside, show_explanation, show_table
 from zoglog.cli.tabular import table_options
 from zoglog.errors import InputError
 
@@ -240,6 +240,7 @@ def predict(
     from zoglog.bayes.coded_rows import read_findings
 
     rows = read_findings(net, table, **reading)
+    check_output(output, table, rows)
     labels = [f"P({target}={state})" for state in net.states(target)]
     posteriors = net.predict_proba(rows, target).T.tolist()
     show_beside(rows, dict(zip(labels, posteriors, strict=True)), as_json, output)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from zoglog.cli.common import FILE, json_option, output_option, required_output, seed_option
-from zoglog.cli.output import finish, show, show_explanation, show_table
+from zoglog.cli.output import check_output, finish, show, show_explanation, show_table
 from zoglog.cli.tabular import table_options
 from zoglog.files import suffix
 from zoglog.sentences import counted
@@ -61,7 +61,10 @@ def _observing(command: Callable[..., None]) -> Callable[..., None]:
         if (table is None) == (see is None):
             raise click.UsageError("Give the observations as a TABLE, or else with --see.")
         source = table or (see.split(",") if see else [])
-        command(Report(read_model(model), source, columns, **reading), **options)
+        report = Report(read_model(model), source, columns, **reading)
+        if table is not None and report.table is not None:
+            check_output(options.get("output"), table, report.table)
+        command(report, **options)
 
     return run
 

@@ -62,7 +62,7 @@ def read_steps(
     from zoglog.tables import read_table
     from zoglog.tables.layout import UnclearHeaderError
 
-    reading.setdefault("expected", None if callable(columns) else columns)
+    reading = {"expected": None if callable(columns) else columns, "lazy": True} | reading
     try:
         whole = read_table(source, **reading)
     except UnclearHeaderError:

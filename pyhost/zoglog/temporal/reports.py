@@ -9,6 +9,7 @@ import numpy as np
 
 from zoglog.errors import InputError
 from zoglog.explanation import Explanation
+from zoglog.tables import Table, read_table
 from zoglog.temporal.dynamic import DynamicBayesNet
 from zoglog.temporal.estimates import Estimate
 from zoglog.temporal.kalman import KalmanFilter
@@ -34,7 +35,7 @@ class Report:
     ) -> None:
         self.model = model
         self.observations: Any
-        self._given: Columns = {}
+        self.table: Table | None = None
         if isinstance(source, Path):
             usual = (
                 model.observed
@@ -42,8 +43,7 @@ class Report:
                 else getattr(getattr(model, "emission", model), "features", None)
             )
             symbols = getattr(model, "symbols", None) or ()
-            whole, self.observations = read_steps(source, columns or usual, symbols, **reading)
-            self._given = {name: whole.column(name) for name in whole.names}
+            self.table, self.observations = read_steps(source, columns or usual, symbols, **reading)
         else:
             self.observations = [self._step(text) for text in source]
 
@@ -72,7 +72,10 @@ class Report:
         return self._beside(self._named(beliefs))
 
     def _beside(self, results: Columns) -> Columns:
-        given: Columns = {"step": list(range(1, len(self.observations) + 1))} | self._given
+        given: Columns = {"step": list(range(1, len(self.observations) + 1))}
+        if self.table is not None:
+            written = self.table.as_written(used=False)
+            given |= {name: written.column(name) for name in written.names}
         return {
             f"{n} (given)" if n in results else n: cells for n, cells in given.items()
         } | results
@@ -148,13 +151,10 @@ def grouped(path: Path, columns: Sequence[str], by: str | None, **reading: Any) 
     """Read one sequence from a table file, or one for each value in the column `by`."""
     if by is None:
         return [read_steps(path, columns, **reading)[1]]
-    from zoglog.tables import read_table
-
-    table = read_table(path, **reading)
+    table = read_table(path, **reading, lazy=True)
     names = table.select(columns or [name for name in table.names if name != table.name(by)]).names
     codes, levels = table.codes(by)
     if (codes < 0).any():
         raise InputError(f"{table.source(int(codes.argmin()))} has no {by}.")
-    cells = {name: np.array(table.column(name), object) for name in names}
     groups = np.split(codes.argsort(kind="stable"), np.bincount(codes).cumsum()[:-1])
-    return [{name: cells[name][rows].tolist() for name in names} for rows in groups[: len(levels)]]
+    return [table.select(names).take(rows.tolist()) for rows in groups[: len(levels)]]
