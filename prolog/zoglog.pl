@@ -8,9 +8,14 @@
 :- reexport('zoglog/forward/commands').
 :- reexport('zoglog/logic').
 :- reexport('zoglog/models/goals').
+:- reexport('zoglog/program/columns', ['by name'/2]).
+:- reexport('zoglog/program/dates').
+:- reexport('zoglog/program/missing', [missing/1]).
+:- reexport('zoglog/program/rounding').
 :- use_module('zoglog/explain/why', [explanation/3]).
 :- use_module('zoglog/forward/checking', [verify_proof/2]).
 :- use_module('zoglog/program/changes', [refresh/1]).
+:- use_module('zoglog/program/consulted', []).
 :- use_module('zoglog/program/declarations', []).
 :- use_module('zoglog/program/library', [own_module/1]).
 :- use_module('zoglog/proof/steps', [print_proof/2, proof_holds/1]).

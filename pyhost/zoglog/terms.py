@@ -5,14 +5,17 @@ import math
 import numbers
 import re
 from collections.abc import Callable, Mapping
+from decimal import Decimal
 from typing import Any
 
 from zoglog.errors import InputError, LimitError
 
-__all__ = ["MAX_NESTING", "Term", "Var", "atom_text", "term_text"]
+__all__ = ["MAX_NESTING", "Term", "Var", "atom_text", "decimal_text", "missing_cell", "term_text"]
 
 MAX_NESTING = 5000
 """How deep a term may nest on its way into Prolog, whose reader recurses on the C stack."""
+
+_MAX_DIGITS = 2000
 
 
 class Var:
@@ -93,6 +96,25 @@ def atom_text(name: str) -> str:
     return name if _PLAIN_ATOM.fullmatch(name) else f"'{name.translate(_ESCAPES)}'"
 
 
+def decimal_text(value: Decimal) -> str:
+    """Return the text of the rational number `value`, which any base reads exactly.
+
+    >>> decimal_text(Decimal("-0.25"))
+    '-1r4'
+    """
+    if not value.is_finite():
+        return term_text(math.nan if value.is_nan() else float(value))
+    if max(value.adjusted(), -value.adjusted(), len(str(value))) > _MAX_DIGITS:
+        raise LimitError(f"{value:.3e} has over {_MAX_DIGITS:,} digits.")
+    top, bottom = value.as_integer_ratio()
+    return f"{top}r{bottom}" if bottom > 1 else str(top)
+
+
+def missing_cell(place: str) -> Term:
+    """Return the missing cell at `place`, as ``prolog/zoglog/program/missing.pl`` describes it."""
+    return Term("@", Term("missing", place))
+
+
 class _Punctuation(str):
     """Text that is written as it is, where any other `str` is an atom."""
 
@@ -127,6 +149,8 @@ def term_text(
             parts.append(atom(item))
         elif isinstance(item, Var):
             parts.append(variable(item))
+        elif isinstance(item, Decimal):
+            parts.append(f"{item:f}" if operators and item.is_finite() else decimal_text(item))
         elif operators and (pieces := _infix(item)):
             pending += reversed(pieces)
         elif isinstance(item, Term | list | tuple):
@@ -178,7 +202,7 @@ def _infix(value: Any) -> list[object]:
         return []
     sides: list[list[object]] = []
     for operand, limit in zip(value.args, limits, strict=True):
-        negative = isinstance(operand, numbers.Real) and operand < 0
+        negative = isinstance(operand, numbers.Real | Decimal) and operand < 0
         tight = operand is None or negative
         bracket = _priorities(operand)[0] > limit or (tight and priority < 700)
         sides.append([_Punctuation("("), operand, _Punctuation(")")] if bracket else [operand])
@@ -220,10 +244,6 @@ def _as_term(value: object) -> object:
         return list(value)
     if hasattr(value, "tolist"):  # numpy's scalars and arrays
         return value.tolist()
-    if hasattr(value, "as_integer_ratio"):  # Decimal
-        from fractions import Fraction
-
-        return Fraction(*value.as_integer_ratio())
     raise InputError(
         f"A {type(value).__name__} has no Prolog counterpart. "
         "Pass text, a number, a date, a list, a dict, a Term or a Var."

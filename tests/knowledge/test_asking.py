@@ -182,7 +182,7 @@ def test_ask_many_binds_columns_by_name(kb):
 
 def test_ask_many_names_the_row_of_an_error(kb):
     rows = [{"N": 1}, {"N": None}, {"N": 2}]
-    with pytest.raises(PrologError, match="row 2: A missing value"):
+    with pytest.raises(PrologError, match="row 2, column N is missing"):
         kb.ask_many("M is N + 1", rows)
     first, second, third = kb.ask_many("M is N + 1", rows, errors="return")
     assert (first, type(second), third) == ({"M": 2}, PrologError, {"M": 3})

@@ -9,6 +9,7 @@
 :- use_module(library(prolog_wrap), [wrap_predicate/4]).
 :- use_module('../program/changes', [forget_cached/0]).
 :- use_module('../program/effects', [reachable/2]).
+:- use_module('../program/missing', [missing/1]).
 :- use_module('../program/modules', [program_module/2]).
 :- use_module('../program/predicates', [program_predicate/2, user_predicate/3]).
 :- use_module('../proof/wording', [goal_text/3]).
@@ -154,7 +155,7 @@ settlement(Module:Goal, How) :-
 
 stated(Kind, Module:Key) :-
     clause(Module:Key, true),
-    ( Kind == yes_no ; \+ last_argument(Key, @(none), _, _) ).
+    ( Kind == yes_no ; \+ ( last_argument(Key, Value, _, _), missing(Value) ) ).
 
 answer(Trie, Key, Answer) :-
     trie_lookup(Trie, Key, Entry),

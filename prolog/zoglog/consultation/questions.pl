@@ -9,6 +9,7 @@
 :- use_module(library(apply), [foldl/4, maplist/2]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module('../program/declarations', [template_pieces/2]).
+:- use_module('../program/missing', [missing/1]).
 :- use_module('../program/predicates', [declared/2]).
 :- use_module('../proof/wording', [goal_sentence/3, goal_text/3, piece_text/4]).
 
@@ -137,8 +138,8 @@ question_text(Module, question(Key, Kind, Wording), Text) :-
 %   Value is the answer that Given stands for, as a program returns it or a person types it.
 
 question_value(question(_, Kind, _), Given, Value) :-
-    (   Given == @(none)
-    ->  Value = Given
+    (   missing(Given)
+    ->  Value = @(none)
     ;   atomic(Given),
         folded(Given, Word),
         (   Kind \== value,

@@ -7,6 +7,7 @@
 :- use_module('../program/effects', [calls/2, reachable/2]).
 :- use_module('../program/generated', [renamed/3]).
 :- use_module('../program/goals', [conjunction/2]).
+:- use_module('../program/linking', [linked_clause/3]).
 :- use_module('../program/predicates', [declared_learnable/1]).
 :- use_module(copies, [copy_predicate/4, copyable/1]).
 :- use_module(counters, []).
@@ -156,7 +157,7 @@ on_parts(Code, Module:Modes, Cycle, Head, Definer:Goal, New) :-
     ).
 
 define(Code, Clauses) :-
-    forall(member(Clause, Clauses), assertz(Code:Clause)),
+    forall(member(Clause, Clauses), ( linked_clause(Code, Clause, Linked), assertz(Code:Linked) )),
     Clauses = [(Head :- _)|_],
     functor(Head, Name, Arity),
     compile_predicates([Code:Name/Arity]).

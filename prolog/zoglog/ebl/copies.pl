@@ -7,7 +7,8 @@
 :- use_module('../program/builtins', [builtin_class/2]).
 :- use_module('../program/generated', [note_original/2, renamed/3]).
 :- use_module('../program/goals', [aggregate_parts/5, called_goal/3, conjuncts/2, goal_form/3]).
-:- use_module('../program/predicates', [declared_learnable/1, predicate_kind/2]).
+:- use_module('../program/linking', [linked_clause/3]).
+:- use_module('../program/predicates', [declared_learnable/1, predicate_kind/2, unlinked_clause/2]).
 :- use_module(operational, [peculiar/1]).
 
 /** <module> Private copies of the user's predicates
@@ -36,15 +37,16 @@ copyable(Predicate) :-
 copy_predicate(Module:Any, Code:Name, Redirect, Once) :-
     functor(Any, Original, Arity),
     functor(Head, Original, Arity),
-    findall(Head-Body, clause(Module:Head, Body), Clauses),
+    findall(Head-Body, unlinked_clause(Module:Head, Body), Clauses),
     forall(append(_, [Each-Body|Later], Clauses),
            ( redirected(call(Redirect, Each), Module, Body, New),
              renamed(Each, Name, Renamed),
              (   Once == true,
                  \+ determinate(Module, Body, Later)
-             ->  assertz(Code:(Renamed :- New, !))
-             ;   assertz(Code:(Renamed :- New))
-             )
+             ->  linked_clause(Module, (Renamed :- New, !), Linked)
+             ;   linked_clause(Module, (Renamed :- New), Linked)
+             ),
+             assertz(Code:Linked)
            )),
     compile_predicates([Code:Name/Arity]),
     note_original(Code:Name/Arity, Module:Original/Arity).

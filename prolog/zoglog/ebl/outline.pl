@@ -9,7 +9,8 @@
 :- use_module('../program/effects', [effect_free/1]).
 :- use_module('../program/goals', [subgoal/3]).
 :- use_module('../program/modules', [as_written/2]).
-:- use_module('../program/predicates', [user_predicate/3]).
+:- use_module('../program/notation', [positional/4]).
+:- use_module('../program/predicates', [unlinked_clause/2, user_predicate/3]).
 :- use_module(operational, [learnable_modes/2, operationality/2, peculiar/1]).
 :- autoload(library(occurs), [sub_term/2]).
 
@@ -77,7 +78,7 @@ names_type(Predicate) :-
 unfolded_clause(Outline, Module, (Head :- Body)) :-
     member(callee(Module:Name/Arity, unfolded(_), _), Outline),
     functor(Head, Name, Arity),
-    clause(Module:Head, Body).
+    unlinked_clause(Module:Head, Body).
 
 %!  outline_fingerprint(+Outline:list, -Fingerprint:atom) is det.
 %
@@ -93,8 +94,11 @@ outline_fingerprint(Outline, Fingerprint) :-
 write_callee(Callee) :-
     Callee = callee(_:Indicator, Treatment, Pure),
     write_canonical(callee(Indicator, Treatment, Pure)),
-    forall(unfolded_clause([Callee], _, Clause),
-           ( as_written(Clause, Portable), write_canonical(Portable) )).
+    forall(unfolded_clause([Callee], Module, Named),
+           ( positional(Module, Named, Clause, _),
+             as_written(Clause, Portable),
+             write_canonical(Portable)
+           )).
 
 %!  outline_commits(+Outline:list, -Commits:boolean) is det.
 %

@@ -4,6 +4,7 @@
 :- use_module(library(apply), [foldl/4, include/3, maplist/2, maplist/3]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module('../explain/why', [explanation/3]).
+:- use_module('../program/columns', [named_row/3]).
 :- use_module('../program/effects', [effect_free/1]).
 :- use_module('../program/goals',
               [aggregate_parts/5, called_goal/3, conjunction/2, conjuncts/2, goal_form/3]).
@@ -232,7 +233,8 @@ form_items(if(If, Then, Else), if(RanIf, RanThen, RanElse), _, In, Items, Rest) 
         { Items = [goal(any, Module, \+ If, Id)|Later] },
         body_items(RanElse, Else, In, Later, Rest)
     ).
-form_items(in(Module, Goal), in(_, Done), _, in(Steps, _, Wanted), Items, Rest) -->
+form_items(in(Module, Goal), in(_, Done), _-Written, in(Steps, _, Wanted), Items, Rest) -->
+    { Written \= 'by name'(_, _) },
     !,
     body_items(Done, Goal, in(Steps, Module, Wanted), Items, Rest).
 form_items(Form, Ran, Done-Goal, In, [Item|Rest], Rest) -->
@@ -315,8 +317,9 @@ goal(Form, Module:Goal, Outer, Id, context(Steps, _, _), node(Kind, Goal, none, 
           ;   Outer == any
           ;   Form = collect(_, _, _), aggregate_parts(Goal, _, _, _, none)
           )
-      ->  (   Form = user(Definer),
-              operationality(Definer:Goal, facts),
+      ->  (   ( named_row(Module, Goal, Row) -> true ; Row = Goal ),
+              goal_form(Module, Row, user(Definer)),
+              operationality(Definer:Row, facts),
               \+ ( declared_learnable(Definer:Goal), \+ known(Goal) )
           ->  mark(ground, Goal)
           ;   mark(loose, Goal)

@@ -10,6 +10,7 @@
 :- use_module(library(pairs), [pairs_values/2]).
 :- use_module('../program/builtins', [builtin_class/2, pure_builtin/1, type_classes/2]).
 :- use_module('../program/goals', [aggregate_parts/5, called_goal/3, goal_form/3, subgoal/3]).
+:- use_module('../program/predicates', [unlinked_clause/2]).
 :- use_module(symbols).
 
 /** <module> Running Prolog's search on symbols
@@ -250,7 +251,7 @@ by_clauses(Goal, Module) :-
     functor(Goal, Name, Arity),
     functor(Head, Name, Arity),
     prolog_current_choice(Cut),
-    clause(Module:Head, Body),
+    unlinked_clause(Module:Head, Body),
     unify(Goal, Head),
     solve(Body, Module, Cut).
 

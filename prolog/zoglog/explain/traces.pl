@@ -43,6 +43,12 @@ item(clause(Goal, Ref, Trace), Prover, Tabled) -->
 item(fact(Definer:Goal), _, _) -->
     { fact_source(Definer:Goal, Source) },
     [node(fact, Goal, Source, [], [])].
+item(named(Goal, Trace), Prover, Tabled) -->
+    { trace_trees(Trace, Prover, Tabled, [Tree], []) },
+    (   { Tree = node(fact, _, Source, Data, []) }
+    ->  [node(fact, Goal, Source, Data, [])]
+    ;   [Tree]
+    ).
 item(test(Module:Goal), _, _) -->
     (   { zoglog_proof_hooks:goal_tree(Module:Goal, Tree) }
     ->  [Tree]
@@ -162,6 +168,7 @@ height(Prover, Depth, Item, Height0-Premises0, State) :-
 item_below(call(_, Packed), Prover, 1, Trace) :- clause_trace(Prover, Packed, _, _, Trace, _).
 item_below(clause(_, _, Trace), _, 1, Trace).
 item_below(fact(_), _, 1, []).
+item_below(named(_, Trace), _, 0, Trace).
 item_below(test(_), _, 1, []).
 item_below(absent(_), _, 1, []).
 item_below(branch(Taken, First, Second), _, 0, Trace) :- arg(Taken, First-Second, Trace).

@@ -77,8 +77,9 @@ form(not(Inner), Goal, In, Bound, _, \+ Run) -->
     seen(set, Goal, Inner, In, Bound, [], Run).
 form(forall(If, Then), Goal, In, Bound, _, Run) -->
     form(not((If, \+ Then)), Goal, In, Bound, [], Run).
-form(in(Module, Goal), _, in(Store, _, Clause), Bound, Used, Module:Run) -->
-    closure_goal(Goal, in(Store, Module, Clause), Bound, Used, Run).
+form(in(Module, Goal), Written, in(Store, _, Clause), Bound, Used, Run) -->
+    closure_goal(Goal, in(Store, Module, Clause), Bound, Used, Inner),
+    { Written = 'by name'(_, _), Inner == Goal -> Run = Written ; Run = Module:Inner }.
 form(filter(Inner, Run, Filter), Goal, In, Bound, Used, Filter) -->
     { split_variables(Inner, Used, Needed, _),
       (   ( Goal = distinct(Witness) ; Goal = distinct(Witness, _) ),

@@ -7,6 +7,7 @@
 :- use_module(library(lists), [member/2, nth1/3, nth1/4, select/3]).
 :- use_module(library(occurs), [sub_var/2]).
 :- use_module('../program/goals', [conjunction/2]).
+:- use_module('../program/linking', [linked_goal/3]).
 :- use_module(joins).
 :- use_module(limits, []).
 :- use_module(masks, [include_mask/3]).
@@ -41,7 +42,7 @@ fire(Store, Number, Driver, Entries, Trie, Listed) :-
     ;   catch(run(Store, Number, Driver, bold, Entries, Trie-Listed), error(Formal, Context), true),
         (   var(Formal)
         ->  true
-        ;   ( Formal = zoglog(_, _) ; Formal = resource_error(_) )
+        ;   ( Formal = zoglog(_, Cause), Cause \= missing(_, _, _) ; Formal = resource_error(_) )
         ->  throw(error(Formal, Context))
         ;   trie_insert(Store, careful(Number), true),
             fire(Store, Number, Driver, Entries, Trie, Listed)
@@ -78,7 +79,8 @@ compiled(Store, Number, Driver, Care, Id) :-
     trie_lookup(Store, rule(Number), Rule),
     trie_lookup(Store, symbols, Symbols),
     once(phrase(rule(Driver, in(Store, Symbols, Care, Rule), Input, Output), Goals)),
-    conjunction(Goals, Body),
+    conjunction(Goals, Planned),
+    linked_goal(system, Planned, Body),
     flag(zoglog_plan, Id, Id + 1),
     current_prolog_flag(optimise, Usual),
     setup_call_cleanup(set_prolog_flag(optimise, true),

@@ -24,6 +24,7 @@ steps_trees(Store, Steps, Trees) :-
     foldl(step(Store), Steps, Trees, []).
 
 step(_, fact(Relation, Arguments)) --> [ref(fact(Relation, Arguments))].
+step(_, named(Goal, Row)) --> trace_trees([named(Goal, [fact(Row)])], none, tabled).
 step(_, absent(Goal)) --> [node(absent, Goal, none, [], [])].
 step(_, test(Goal)) --> trace_trees([test(Goal)], none, tabled).
 step(Store, ran(Module:Goal, Open)) -->

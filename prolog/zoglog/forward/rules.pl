@@ -6,6 +6,7 @@
 :- use_module(library(occurs), [occurrences_of_var/3, sub_var/2]).
 :- use_module(library(solution_sequences), [limit/2]).
 :- use_module('../program/builtins', [builtin_class/2, evaluates/2]).
+:- use_module('../program/columns', [named_row/3]).
 :- use_module('../program/effects', [effect_free/1]).
 :- use_module('../program/goals',
               [aggregate_parts/5, called_goal/3, conjuncts/2, goal_form/3, subgoal/3]).
@@ -64,8 +65,15 @@ form(cut, _, in(_, _, Clause), _, _) --> { refuse(Clause, cut) }.
 form(and(A, B), _, In, Bound0, Bound) -->
     { conjuncts((A, B), Goals) },
     goals(Goals, [], In, Bound0, Bound).
-form(in(Module, Goal), _, in(Store, _, Clause), Bound0, Bound) -->
-    body(Goal, in(Store, Module, Clause), Bound0, Bound).
+form(in(Module, Goal), Written, in(Store, _, Clause), Bound0, Bound) -->
+    (   { Written = 'by name'(_, _),
+          goal_form(Module, Goal, user(Definer)),
+          goal_relation(Definer:Goal, stored(Table), Arguments)
+        }
+    ->  { Bound = Goal-Bound0 },
+        [match(stored(Table), Arguments), shown(named(Written, Definer:Goal))]
+    ;   body(Goal, in(Store, Module, Clause), Bound0, Bound)
+    ).
 form(or(A, B), Goal, In, Bound0, Bound) -->
     (   { all_bound(Goal, Bound0), \+ reads(In, Goal, _) }
     ->  test(placed, Goal, [], In, Bound0, Bound)
@@ -84,9 +92,11 @@ form(if(If, Then, Else), Goal, In, Bound0, Bound) -->
     ).
 form(not(Inner), Goal, In, Bound, Bound) -->
     open(Inner, In, Bound),
-    (   { In = in(_, Module, _), goal_form(Module, Inner, user(Definer)),
-          split_variables(Inner, Bound, Needs, _),
-          copy_term(Needs-Goal-Inner, Needs-Shown-Renamed),
+    (   { In = in(_, Module, _),
+          ( named_row(Module, Inner, Row) -> true ; Row = Inner ),
+          goal_form(Module, Row, user(Definer)),
+          split_variables(Row, Bound, Needs, _),
+          copy_term(Needs-Goal-Row, Needs-Shown-Renamed),
           goal_relation(Definer:Renamed, Relation, Arguments)
         }
     ->  [lack(Relation, Arguments, Needs), shown(absent(Shown))]

@@ -67,7 +67,6 @@ error_message(error(resource_error(Resource), Context), limit, Message) :-
         Message = zoglog(overflow(Indicator, Megabytes))
     ;   Message = error(resource_error(Resource), _)
     ).
-error_message(error(type_error(evaluable, none/0), _), prolog, zoglog(missing_number)).
 error_message(error(Formal, Context), prolog, error(Formal, Shown)) :-
     (   subsumes_term(context(_:_, _), Context),
         Context = context(Module:Caller, _),
@@ -93,7 +92,5 @@ prolog:message(zoglog(overflow(Indicator, Megabytes))) -->
     [ '~q recursed until it had used all ~D MB of stack. '-[Indicator, Megabytes],
       'If it is left-recursive or its data has cycles, add `:- table ~q.`'-[Indicator]
     ].
-prolog:message(zoglog(missing_number)) -->
-    [ 'A missing value, @(none), was used in arithmetic. Test it with number/1 first.' ].
 prolog:message(zoglog(uncaught(Ball))) -->
     [ 'The goal threw ~W'-[Ball, [quoted(true), max_depth(12)]] ].

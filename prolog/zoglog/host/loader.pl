@@ -2,21 +2,25 @@
           [ load_source/5               % +Root, +Key, +Path, +Line, +Text
           ]).
 :- use_module(library(lists), [append/3, member/2]).
+:- use_module('../program/decimals', [exact_here/0]).
 :- use_module('../program/internals', [source_module/2]).
+:- use_module('../program/linking', [linked_clause/3]).
 :- use_module('../program/nesting', [must_be_shallow/1]).
+:- use_module('../program/none', [check_spelling/2]).
+:- use_module('../program/notation', [read_as/5]).
 :- use_module(bases,
               [ add_setting/2, base_module/3, remember_globals/1, remember_library/3, requalified/3,
                 sandboxed/1
               ]).
 :- use_module(store,
-              [ add_clause/5, add_rows/5, add_tabling/2, before_directive/2, begin_unit/3,
-                loaded_unit/2
-              ]).
+              [ add_clause/5, add_tabling/2, before_directive/2, begin_unit/3, loaded_unit/2 ]).
 :- use_module(wire, [host_call/4]).
 :- autoload(library(error), [must_be/2]).
 :- autoload('../program/effects', [effect_free/1]).
+:- autoload('../program/exactness', [asks_for_exact/1]).
 :- autoload(imports, [import_module_file/3, note_module_file/4]).
 :- autoload(sandbox, [check_clause/1, check_directive/2, check_goal/2]).
+:- autoload(tables, [add_table/4]).
 
 /** <module> Loading Prolog text into a knowledge base
 
@@ -69,10 +73,15 @@ load_text(Load, Paths, Line, Text) :-
     file_base_name(Path, File),
     Offset is Line - 1,
     closed(Path, Text, Closed),
+    (   sub_atom(Text, _, _, _, 'decimals('),
+        asks_for_exact(Closed)
+    ->  located(File, expand((:- decimals(exact)), none, Load, Paths, File:Line))
+    ;   true
+    ),
     setup_call_cleanup(open_string(Closed, In),
                        ( set_stream(In, file_name(Path)),
                          ( peek_string(In, 2, "#!") -> skip(In, 0'\n) ; true ),
-                         load_terms(Load, source(In, Paths, File, Offset))
+                         load_terms(Load, source(In, Closed, Paths, File, Offset))
                        ),
                        close(In)).
 
@@ -93,15 +102,21 @@ ends_early(In) :-
     !,
     What == end_of_file.
 
-load_terms(Load, source(In, Paths, File, Offset)) :-
+load_terms(Load, source(In, Text, Paths, File, Offset)) :-
     repeat,
     arg(3, Load, Module),
-    catch(read_term(In, Term, [module(Module), variable_names(Names), term_position(Position)]),
+    ( exact_here -> Options = [subterm_positions(Parts)] ; Options = [] ),
+    catch(read_term(In, Read,
+                    [module(Module), variable_names(Names), term_position(Position)|Options]),
           error(syntax_error(What), Where),
           syntax_error(Load, File, Offset, What, Where)),
     stream_position_data(line_count, Position, Count),
     Line is Count + Offset,
-    located(File:Line, load_term(Term, Names, Load, Paths, File:Line)),
+    located(File:Line,
+            ( must_be_shallow(Read),
+              read_as(Module, Read, Parts, =(Text), Term),
+              load_term(Term, Names, Load, Paths, File:Line)
+            )),
     Term == end_of_file,
     !.
 
@@ -118,7 +133,6 @@ located(Place, Goal) :-
 
 load_term(Term, Names, Load, Paths, Place) :-
     Load = load(Root, _, Module, _, _),
-    must_be_shallow(Term),
     (   var(Term)
     ->  throw(error(zoglog(input, not_a_clause(Term)), _))
     ;   Term = (:- Directive),
@@ -178,7 +192,9 @@ expanded(Term, Written, Load, Paths, Place) :-
         ->  Stays = static
         ;   Stays = (dynamic)
         ),
-        add_clause(Unit, Module:Clause, Place, Written, Stays)
+        check_spelling(Module, Clause),
+        linked_clause(Module, Clause, Linked),
+        add_clause(Unit, Module:Linked, Place, Written, Stays)
     ).
 
 		 /*******************************
@@ -336,8 +352,10 @@ directory_of(Path, Directory) :-
 load_table(load(Root, Unit, Module, _, _), [From|_], Name, File, Options) :-
     must_be(atom, Name),
     directory_of(From, Directory),
-    host_call(Root, read_table, [Directory, File, Options], [Arity, Label, Numbers, Rows]),
-    add_rows(Unit, Module:Name/Arity, Label, Numbers, Rows).
+    ( exact_here, is_list(Options) -> Reading = [exact(true)|Options] ; Reading = Options ),
+    host_call(Root, read_table, [Directory, File, Reading], Parts),
+    Table =.. [table|Parts],
+    add_table(Unit, Module:Name, declared, Table).
 
 :- multifile prolog:error_message//1.
 

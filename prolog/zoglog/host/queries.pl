@@ -11,7 +11,11 @@
           ]).
 :- use_module(library(apply), [exclude/3, maplist/3, maplist/4]).
 :- use_module(library(lists), [append/3]).
+:- use_module('../program/linked', [unlinked/2]).
+:- use_module('../program/linking', [linked_goal/3]).
 :- use_module('../program/nesting', [must_be_shallow/1]).
+:- use_module('../program/none', [check_spelling/2]).
+:- use_module('../program/notation', [read_as/5]).
 :- use_module(bases, [requalified/3, sandboxed/1]).
 :- use_module(wire, [answer_json/3, constants/2]).
 :- autoload(library(occurs), [sub_term/2]).
@@ -28,6 +32,7 @@ read. An engine keeps the goals that it has read, by number.
 :- meta_predicate answers(+, +, +, 2, -).
 
 :- thread_local prepared/5.             % Id, Values, Outputs, Goal, check(Root) or none
+:- thread_local names_columns/4.        % Id, Values, Outputs, Goal before it was linked
 
 %!  text_term(+Root, +Text, -Term, -Names:list) is det.
 %
@@ -35,8 +40,9 @@ read. An engine keeps the goals that it has read, by number.
 
 text_term(Root, Text, Term, Names) :-
     atomics_to_string([Text, "\n."], Closed),
+    Options = [module(Root), variable_names(Names), subterm_positions(Positions)],
     setup_call_cleanup(open_string(Closed, In),
-                       ( catch(read_term(In, Read, [module(Root), variable_names(Names)]),
+                       ( catch(read_term(In, Read, Options),
                                error(syntax_error(What), stream(_, _, _, Offset)),
                                throw(error(zoglog(input, goal_syntax(Text, What, Offset)), _))),
                          read_string(In, _, Rest)
@@ -44,7 +50,8 @@ text_term(Root, Text, Term, Names) :-
                        close(In)),
     (   split_string(Rest, "", " \t\r\n.", [""])
     ->  must_be_shallow(Read),
-        requalified(Root, Read, Term)
+        read_as(Root, Read, Positions, =(Text), Meant),
+        requalified(Root, Meant, Term)
     ;   throw(error(zoglog(input, several_goals(Text)), _))
     ).
 
@@ -61,6 +68,7 @@ text_query(Root, Text, Parameters, Values, Names-Variables, Goal) :-
     ->  Query = Inner
     ;   Query = Term
     ),
+    check_spelling(Root, (?- Query)),
     maplist(parameter(Text, Bindings), Parameters, Values),
     exclude(hidden(Parameters), Bindings, Shown),
     maplist(binding, Shown, Names, Variables),
@@ -118,16 +126,30 @@ variable_names(Root, Text, Names) :-
 %   Keep the goal Text as Id. Outputs are the names in its answers. Id 0 forgets all others.
 
 prepare(Root, Id, Text, Parameters, Names) :-
-    (   Id == 0
-    ->  retractall(prepared(_, _, _, _, _))
-    ;   retractall(prepared(Id, _, _, _, _))
-    ),
+    ( Id == 0 -> true ; Old = Id ),
+    retractall(prepared(Old, _, _, _, _)),
+    retractall(names_columns(Old, _, _, _)),
     text_query(Root, Text, Parameters, Values, Names-Variables, Goal),
+    keep(Root, Id, Values, Names-Variables, Goal).
+
+keep(Root, Id, Values, Outputs, Goal) :-
     (   sandboxed(Root)
     ->  Check = check(Root)
     ;   Check = none
     ),
-    assertz(prepared(Id, Values, Names-Variables, Goal, Check)).
+    linked_goal(Root, Goal, Linked),
+    assertz(prepared(Id, Values, Outputs, Linked, Check)),
+    forall(once(( sub_term(Part, Goal), subsumes_term('by name'(_, _), Part) )),
+           assertz(names_columns(Id, Values, Outputs, Goal))).
+
+:- multifile zoglog_program_hooks:changed/1.
+
+% A table's columns may have moved. A goal that no longer fits says so when it is called.
+zoglog_program_hooks:changed(Root) :-
+    forall(( names_columns(Id, Values, Outputs, Goal), retract(prepared(Id, _, _, _, Check)) ),
+           ( catch(linked_goal(Root, Goal, Linked), error(zoglog(_, _), _), Linked = Goal),
+             assertz(prepared(Id, Values, Outputs, Linked, Check))
+           )).
 
 %!  prepared_goal(+Id:integer, +Values:list, -Outputs, -Goal) is det.
 %
@@ -142,7 +164,8 @@ prepared_goal(Id, Values, Outputs, Goal) :-
     ).
 
 still_safe(Id) :-
-    forall(prepared(Id, _, _, Goal, check(Root)), check_goal(Root, Goal)).
+    forall(prepared(Id, _, _, Linked, check(Root)),
+           ( unlinked(Linked, Goal), check_goal(Root, Goal) )).
 
 %!  answer_rows(+Outputs, +Names:list, -Json) is det.
 %
@@ -169,7 +192,8 @@ answer_rows(Names-Values, Inner, Json) :-
 
 answers(Root, Id, Values-Inner, Suspend, Outcome) :-
     prepared_goal(Id, Values, Names-Outputs, Goal),
-    copy_term(Goal, Asked),
+    unlinked(Goal, Written),
+    copy_term(Written, Asked),
     Size = count(1),
     (   call_cleanup(findnsols(Size, Row, solution(Root, Goal, Names-Outputs, Inner, Row), Rows),
                      Last = true),

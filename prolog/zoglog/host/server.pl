@@ -5,6 +5,7 @@
 :- use_module(library(prolog_wrap), [wrap_predicate/4]).
 :- use_module('../ebl/entries', [shortcut/3]).
 :- use_module('../program/changes', [refresh/1]).
+:- use_module('../program/decimals', [exact_data/2]).
 :- use_module('../program/declarations', []).
 :- use_module('../program/internals', [source_module/2]).
 :- use_module('../program/library', [library_module/2]).
@@ -58,11 +59,12 @@ reply(Root, Text, Reply) :-
     json_text(Json, Reply).
 
 respond(Root, Text, Json) :-
-    text_request(Text, Request),
+    text_request(Text, Given),
     (   Root == none
     ->  true
     ;   refresh(Root)
     ),
+    exact_data(Given, Request),
     (   request(Request, Root, [], Found)
     ->  Json = Found
     ;   throw(error(zoglog(prolog, request_failed(Request)), _))
@@ -124,8 +126,9 @@ suspend(Root, Batch, Request) :-
     flush_output(user_output),
     engine_yield(Reply),
     engine_fetch(Text),
-    text_request(Text, Request),
-    refresh(Root).
+    text_request(Text, Given),
+    refresh(Root),
+    exact_data(Given, Request).
 
 % Python runs its signal handlers, and looks at the clock.
 poll(Id) :-

@@ -7,11 +7,13 @@
             add_rows/5,                 % +Unit, +Module:Name/Arity, +Label, +Numbers, +Rows
             add_tabling/2,              % +Unit, +Module:Specification
             remove_clauses/2,           % +Module:Clause, -Count
+            rewrite_rules/2,            % +Module:Head, :Rewrite
             before_directive/2,         % +Root, +Risk
             base_unit/4,                % +Root, -Key, -Unit, -Tabling
             saved_clause/2              % +Module:Head, -Saved
           ]).
 :- use_module(library(lists), [member/2]).
+:- use_module('../program/linked', [unlinked/2]).
 :- use_module('../program/modules', [program_module/2]).
 :- use_module('../program/predicates', [predicate_head/3, program_predicate/2]).
 :- use_module('../program/sources',
@@ -29,7 +31,7 @@ clauses, and any number of units may add to one predicate.
 transaction/1 would also undo the loading of libraries, so a change keeps its own journal.
 */
 
-:- meta_predicate atomically(0).
+:- meta_predicate atomically(0), rewrite_rules(+, 2).
 
 :- dynamic
     unit/3,                             % Root, Key, Unit
@@ -203,6 +205,23 @@ clause_head(Clause, Head) :-
     ;   Head = Clause
     ).
 
+%!  rewrite_rules(+Head, :Rewrite) is det.
+%
+%   Each clause of Head, a Module:Goal, for which call(Rewrite, Clause, New) holds becomes New.
+
+rewrite_rules(Module:Head, Rewrite) :-
+    (   \+ \+ ( rule(Module:Head, Clause), call(Rewrite, Clause, _) )
+    ->  functor(Head, Name, Arity),
+        save(Module:Name/Arity),
+        findall(clause(New, Origin, Written),
+                ( saved_clause(Module:Head, clause(Old, Origin, Written)),
+                  ( call(Rewrite, Old, New) -> true ; New = Old )
+                ),
+                Clauses),
+        restore(Module:Name/Arity, Clauses, [])
+    ;   true
+    ).
+
 %!  add_rows(+Unit, +Predicate, +Label, +Numbers, +Rows:list) is det.
 %
 %   Add a fact of Predicate, a Module:Name/Arity, for each list in Rows. They are cited as rows of
@@ -261,7 +280,7 @@ remove_clauses(Qualified, Count) :-
     ),
     predicate_property(Context:Head, implementation_module(Module)),
     functor(Head, Name, Arity),
-    findall(Ref, clause(Module:Head, Body, Ref), Refs),
+    findall(Ref, ( clause(Module:Head, Linked, Ref), unlinked(Linked, Read), Read = Body ), Refs),
     length(Refs, Count),
     open_predicate(Module:Name/Arity, keep),
     sig_atomic(forall(member(Ref, Refs), erase_clause(Ref))),

@@ -8,8 +8,10 @@
             use_transport/1             % :Python
           ]).
 :- use_module(library(apply), [maplist/2, maplist/3]).
+:- use_module('../program/decimals', [decimal_text/2, exact_here/0]).
 :- use_module('../program/internals', [abort_ball/1]).
 :- set_prolog_flag(optimise, true).
+:- use_module('../program/missing', [missing/1]).
 
 /** <module> The wire format between Python and Prolog
 
@@ -20,8 +22,9 @@ Python writes a Prolog term without operators, in which "text" is an atom.
 Prolog writes JSON, as a term that writeq/1 prints as such. Atoms, strings, most numbers and lists
 are themselves. `{"t": Tokens}` is any other term, in postfix so that depth is no limit: a token is
 a constant, or `["c", Name, Arity]`, `["l", Length]`, `["d", Length]` for a dict's keys and values,
-`["v", Name]`, `["r", HexNumerator, HexDenominator]` or `["f", Text]` for a float that is not
-finite. `{"d": Pairs}` is a dict, and `{"e": [Kind, Message, Term]}` an error.
+`["v", Name]`, `["r", HexNumerator, HexDenominator]`, `["n", Digits]` for an exact decimal, or
+`["f", Text]` for a float that is not finite. `{"d": Pairs}` is a dict, and
+`{"e": [Kind, Message, Term]}` an error. A missing cell is `null`.
 */
 
 %!  use_transport(:Python) is det.
@@ -176,7 +179,7 @@ constant(Value, Json) :-
     ->  Json = []
     ;   atom(Value)
     ->  atom_string(Value, Json)
-    ;   Value == @(none),
+    ;   missing(Value),
         Json = null
     ).
 
@@ -232,6 +235,8 @@ tokens(Value) -->
         },
         all_tokens(Arguments),
         [["c", Text, Arity]]
+    ;   { exact_here, \+ integer(Value), decimal_text(Value, Text) }
+    ->  [["n", Text]]
     ;   { rational(Value, Numerator, Denominator) }
     ->  { format(string(Top), '~16r', [Numerator]), format(string(Bottom), '~16r', [Denominator]) },
         [["r", Top, Bottom]]

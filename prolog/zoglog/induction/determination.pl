@@ -8,6 +8,7 @@
 :- use_module('../program/changes', [cached/4]).
 :- use_module('../program/effects', [effect_free/1]).
 :- use_module('../program/goals', [conjunction/2, listed/2]).
+:- use_module('../program/missing', [missing/1]).
 :- use_module('../program/predicates', [declared/2]).
 :- use_module('../program/sources', [clause_source/2, fact_source/2, source_text/2]).
 :- use_module('../proof/wording', [goal_text/3]).
@@ -113,7 +114,7 @@ verdict(Module, Fact, Verdict) :-
 stated(Module:Fact) :-
     clause(Module:Fact, true),
     ground(Fact),
-    \+ parts(Fact, _, _, @(none)).
+    \+ ( parts(Fact, _, _, Value), missing(Value) ).
 
 way(Module, Target, Fact, way(Conditions, Known, Example)) :-
     declared(Module, determines(Attributes, Target)),
@@ -138,7 +139,7 @@ examples(Module, Attributes, Target, Index) :-
             ( stated(Module:Example),
               call(Module:Body),
               ground(Values),
-              \+ memberchk(@(none), Values)
+              \+ ( member(Value, Values), missing(Value) )
             ),
             Pairs),
     keysort(Pairs, Sorted),

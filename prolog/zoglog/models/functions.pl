@@ -4,6 +4,7 @@
             python_generator/3          % :Key, +Arguments, -Value
           ]).
 :- use_module(library(lists), [append/3, nth1/3]).
+:- use_module('../program/decimals', [exact_data/2]).
 :- use_module('../program/predicates', [declared/2]).
 :- use_module(python, [python_call/4]).
 
@@ -52,7 +53,8 @@ python_function(Root:Key, Arguments, Result) :-
         ;   true
         )
     ),
-    Result = Value.
+    exact_data(Value, Data),
+    Result = Data.
 
 %!  python_generator(:Key, +Arguments:list, -Value) is nondet.
 %
@@ -70,7 +72,8 @@ yielded(Root, Handle, Value) :-
     (   Next == []
     ->  !,
         fail
-    ;   Next = [Value]
+    ;   exact_data(Next, [Data]),
+        Value = Data
     ).
 
 bound_inputs(Root:Key, Arguments) :-

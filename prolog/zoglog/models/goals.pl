@@ -10,7 +10,7 @@
 /** <module> The goals that reach learned models
 
 A model is named by `:- model`, or attached from Python. States match by their text, so `0` and
-`'0'` are one state. A finding whose value is `@(none)` is unobserved.
+`'0'` are one state. A finding whose value is missing is unobserved.
 */
 
 :- meta_predicate

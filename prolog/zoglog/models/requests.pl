@@ -4,8 +4,11 @@
           ]).
 :- use_module(library(lists), [last/2]).
 :- use_module('../program/changes', [cached/4]).
+:- use_module('../program/decimals', [exact_here/0]).
+:- use_module('../program/missing', [missing/1]).
 :- use_module('../program/modules', [program_root/2]).
 :- use_module('../program/predicates', [declared/2, user_predicate/3]).
+:- autoload(library(terms), [mapsubterms/3]).
 
 /** <module> What a goal asks of a model
 
@@ -35,11 +38,20 @@ model_request(Module, Goal, request(Root, Key, Name, Asked, Inputs)) :-
     ;   findall(Known, declared(Module, model(Known, _)), Models),
         throw(error(zoglog(input, no_model(Model, Models)), _))
     ),
-    (   question(Goal, Asked, Inputs),
-        ground(Asked-Inputs)
-    ->  true
+    (   question(Goal, Names, Values),
+        ground(Names-Values)
+    ->  (   exact_here
+        ->  mapsubterms(as_float, Names-Values, Asked-Inputs)
+        ;   Asked-Inputs = Names-Values
+        )
     ;   throw(error(zoglog(input, bad_model_goal(Goal)), _))
     ).
+
+% Models compute in floats.
+as_float(Fraction, Float) :-
+    rational(Fraction),
+    \+ integer(Fraction),
+    Float is float(Fraction).
 
 model_key(Module, Model, Root-Key) :-
     findall(Each, declared(Module, model(Model, Each)), Keys),
@@ -65,7 +77,7 @@ question(best_decision(_, Evidence, _, _), Names, Values) :-
     names_values(Evidence, Names, Values).
 
 given(State, Given) :-
-    ( var(State) -> Given = @(none) ; State \== @(none), Given = State ).
+    ( var(State) -> Given = @(none) ; \+ missing(State), Given = State ).
 
 names_values(Pairs, Names, Values) :-
     is_list(Pairs),

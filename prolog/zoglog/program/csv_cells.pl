@@ -7,6 +7,7 @@
 :- use_module(library(apply), [exclude/3, include/3, maplist/2, maplist/3]).
 :- use_module(library(lists), [append/3, clumped/2, last/2, member/2, nth1/3, sum_list/2]).
 :- use_module(library(pairs), [pairs_values/2]).
+:- use_module(decimals, [decimal_number/2, exact_here/0]).
 
 /** <module> What the cells of a tidy table mean
 
@@ -59,12 +60,15 @@ typed(number(Number)) -->
     digits([First|Rest]),
     { \+ ( First == 0'0, Rest \== [] ), length(Rest, Count), Count < 400 },
     ( "." -> digits(Fraction), { Fraction \== [] } ; { Fraction = [] } ),
-    { append(Sign, [First|Rest], Whole), decimal_number(Whole, Fraction, Number) }.
+    { append(Sign, [First|Rest], Whole), digits_number(Whole, Fraction, Number) }.
 
 % A whole number is an integer, however it is spelt.
-decimal_number(Whole, Fraction, Number) :-
+digits_number(Whole, Fraction, Number) :-
     (   maplist(==(0'0), Fraction)
     ->  number_codes(Number, Whole)
+    ;   exact_here
+    ->  format(string(Text), '~s.~s', [Whole, Fraction]),
+        decimal_number(Text, Number)
     ;   append(Whole, [0'.|Fraction], Codes),
         catch(number_codes(Number, Codes), error(syntax_error(_), _), fail),
         Number =\= float_integer_part(Number)
@@ -149,7 +153,7 @@ typed_member(Cell, Kinds) :-
 doubtful(Kinds, Cell) :-
     memberchk(doubtful-(Cell-_), Kinds).
 doubtful(Kinds, Cell) :-                % 1.10 beside 1.1
-    findall(Number-Each, ( member(number(Number)-(Each-_), Kinds), float(Number) ), Floats),
+    findall(Number-Each, ( member(number(Number)-(Each-_), Kinds), \+ integer(Number) ), Floats),
     msort(Floats, Sorted),
     append(_, [Same-_, Same-Cell|_], Sorted).
 doubtful(Kinds, Cell) :-                % a stray, unless words prevail or all are codes of digits

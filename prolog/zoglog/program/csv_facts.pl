@@ -9,6 +9,7 @@
 :- use_module(library(pairs), [pairs_keys_values/3, pairs_values/2]).
 :- use_module(csv_cells, [cell_kind/2, column_values/4, first_row/3, folded_name/2]).
 :- use_module(sources, [forget_rows/2, note_rows/4]).
+:- use_module(tables, [consulted_table/5]).
 :- autoload(library(zlib), [gzopen/4]).
 
 /** <module> `:- facts` in plain swipl
@@ -22,7 +23,7 @@ needs more than that, such as a spreadsheet, a title row or a decimal comma, is 
 %   Clauses are the rows of File as facts of Name. Options are columns(Names), header(Boolean),
 %   missing(Cells) and text(Names).
 
-csv_fact_clauses(Module, Name, File, Options, [(:- dynamic(Name/Arity))|Facts]) :-
+csv_fact_clauses(Module, Name, File, Options, [(:- dynamic(Name/Arity))|Clauses]) :-
     must_be(atom, Name),
     forall(member(Option, Options),
            (   memberchk(Option, [columns(_), header(_), missing(_), text(_)])
@@ -42,8 +43,10 @@ csv_fact_clauses(Module, Name, File, Options, [(:- dynamic(Name/Arity))|Facts]) 
     listed(missing, Options, Given),
     findall(Mark, ( member(Each, [''|Given]), format(atom(Mark), '~w', [Each]) ), Missing),
     maplist(column(Table, Missing, AsText), Wanted, Columns),
-    foldl(next_row, Texts, Rows, Columns, _),
+    foldl(next_row, Texts, Cells, Columns, _),
+    findall(Column, ( member(Place, Wanted), nth1(Place, Header, Column) ), Names),
     length(Wanted, Arity),
+    consulted_table(Module:Name, table(Label, Names, _, Numbers, Cells), Rows, Facts, Clauses),
     maplist(fact(Name), Rows, Facts),
     forget_rows(Module:Name/_, Path),
     note_rows(Module:Name/Arity, Path, Label, Numbers-Rows).

@@ -4,7 +4,9 @@
           ]).
 :- use_module(library(lists), [member/2]).
 :- use_module(goals, [listed/2]).
+:- use_module(internals, [reading_aside/1]).
 :- use_module(library, [library_module/2]).
+:- use_module(notation, [named_goals/3]).
 :- autoload(library(error), [must_be/2]).
 :- autoload(csv_facts, [csv_fact_clauses/5]).
 
@@ -36,6 +38,7 @@ handler(operational(_), here).
 handler(unfoldable(_), here).
 handler(facts(_, _), here).
 handler(facts(_, _, _), here).
+handler(decimals(_), 'program/exactness').
 handler(askable(_), 'consultation/running').
 handler(askable(_, _), 'consultation/running').
 handler(learnable(_), 'ebl/declarations').
@@ -49,7 +52,8 @@ expansion(Name, Directive, Module, Terms) :-
     library_module(Name, Handler),
     Handler:expand_declaration(Directive, Module, Terms).
 
-expand_declaration(template(Goal, Format, Arguments), _, ['$zoglog'(Template)]) :-
+expand_declaration(template(Written, Format, Arguments), Module, ['$zoglog'(Template)]) :-
+    named_goals(Module, Written, Goal),
     must_be(callable, Goal),
     must_be(list, Arguments),
     text_to_string(Format, Text),
@@ -118,4 +122,4 @@ system:term_expansion((:- Directive), [(:- multifile('$zoglog'/1))|Terms]) :-
     handler(Directive, Handler),
     prolog_load_context(module, Module),
     module_property(Module, class(user)),
-    expansion(Handler, Directive, Module, Terms).
+    reading_aside(expansion(Handler, Directive, Module, Terms)).

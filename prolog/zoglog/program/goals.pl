@@ -9,6 +9,7 @@
             aggregate_parts/5           % @Goal, -Yields, -Template, -Result, -Grouping
           ]).
 :- use_module(library(lists), [append/3]).
+:- use_module(columns, [named_row/3]).
 :- use_module(predicates, [user_predicate/3]).
 
 /** <module> The syntax of goals
@@ -20,7 +21,7 @@ goal_form/3 gives each goal one of these forms, so that no interpreter needs a c
   | and(A, B), or(A, B)       | |
   | if(C, T, E), soft(C, T, E) | with `->` and with `*->`; also once/1 and ignore/1 |
   | not(G)                    | also not/1 and tnot/1 |
-  | in(Module, G)             | |
+  | in(Module, G)             | also a goal that names columns, where G is positional |
   | call(Closure, Arguments)  | also a variable; see called_goal/3 |
   | phrase(Body, List, Rest)  | see called_goal/3 |
   | catch(G, Ball, Recovery)  | |
@@ -41,6 +42,8 @@ goal_form(Module, Goal, Form) :-
     ->  Form = call(Goal, [])
     ;   control_form(Goal, Found)
     ->  Form = Found
+    ;   named_row(Module, Goal, Row)
+    ->  Form = in(Module, Row)
     ;   callable(Goal),
         user_predicate(Module, Goal, Definer),
         (   Definer == Module

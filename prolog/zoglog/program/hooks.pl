@@ -12,6 +12,10 @@
 %
 %   Goal, a Module:Goal that is a primitive or a library predicate, may be run again.
 
+%!  stands_for(+Running, -Ref) is semidet.
+%
+%   The generated clause Running does the work of the user's clause Ref.
+
 %!  changed(+Root) is nondet.
 %
 %   Clauses of the program may have changed. Every clause runs, in any number of threads, and must
@@ -21,4 +25,4 @@
 %
 %   The program is about to be freed. Every clause runs, and drops what it keeps for Root.
 
-:- multifile primitive/1, pure/1, changed/1, forgetting/1.
+:- multifile primitive/1, pure/1, stands_for/2, changed/1, forgetting/1.

@@ -1,6 +1,7 @@
 :- module(zoglog_program_internals,
           [ global_variable/1,          % ?Name
             source_module/2,            % -Old, +New
+            reading_aside/1,            % :Goal
             moded_table/1,              % +Module:Goal
             abort_ball/1                % -Ball
           ]).
@@ -32,6 +33,16 @@ global_variable('$zoglog last clause').   % logic/saturation.pl: the number of t
 source_module(Old, New) :-
     '$current_source_module'(Old),
     '$set_source_module'(New).
+
+%!  reading_aside(:Goal) is semidet.
+%
+%   Run Goal once while a term is expanded. If it reads a term, as autoloading may, the loader
+%   would otherwise forget its line, and crash.
+
+:- meta_predicate reading_aside(0).
+
+reading_aside(Goal) :-
+    setup_call_cleanup('$push_input_context'(expansion), once(Goal), '$pop_input_context').
 
 %!  moded_table(+Goal) is semidet.
 %

@@ -3,12 +3,13 @@
             undefined_call/2,           % +Root, -Module:Name/Arity
             nearest_predicate/3         % +Module, +Name/Arity, -Name/Arity
           ]).
-:- use_module(library(apply), [foldl/4, foldl/6, maplist/3]).
-:- use_module(library(lists), [last/2, member/2, min_member/2, numlist/3]).
+:- use_module(library(lists), [member/2, min_member/2]).
 :- use_module(library(occurs), [sub_term/2]).
+:- use_module(columns, [naming_fault/3]).
 :- use_module(goals, [goal_form/3, subgoal/3]).
 :- use_module(predicates, [predicate_kind/2, program_clause/3, program_predicate/2]).
 :- use_module(sources, [clause_source/2, clause_written/3]).
+:- use_module(spelling, [edit_distance/3]).
 
 /** <module> Likely mistakes in a program
 */
@@ -33,6 +34,9 @@ program_problems(Root, Problems) :-
 
 problem(Module:_, Body, _, undefined(Name/Arity, Module)) :-
     undefined_in(Module, Body, _:Name/Arity).
+problem(Module:_, Body, _, undefined(Fault)) :-
+    subgoal(Module, Body, Context:Goal),
+    naming_fault(Context, Goal, Fault).
 problem(_:Head, Body, Ref, singleton(Name)) :-
     \+ ground(Head-Body),
     clause_written(Ref, Clause, Names),
@@ -105,29 +109,6 @@ nearest_predicate(Module, Name/Arity, Nearest) :-
             Candidates),
     min_member(_-_-Nearest, Candidates).
 
-edit_distance(A, B, Distance) :-
-    maplist(lower_codes, [A, B], [As, Bs]),
-    length(Bs, Length),
-    numlist(0, Length, First),
-    foldl(next_row(Bs), As, First, Last),
-    (   As \== Bs,
-        msort(As, Letters),
-        msort(Bs, Letters)
-    ->  Distance = 1                    % letters were swapped
-    ;   last(Last, Distance)
-    ).
-
-lower_codes(Atom, Codes) :-
-    downcase_atom(Atom, Lower),
-    atom_codes(Lower, Codes).
-
-next_row(Bs, A, [Corner|Above], [Left|Row]) :-
-    Left is Corner + 1,
-    foldl(next_cell(A), Bs, Above, Row, Corner-Left, _).
-
-next_cell(A, B, Above, Cell, Corner-Left, Above-Cell) :-
-    Cell is min(min(Above, Left) + 1, Corner + abs(sign(A - B))).
-
 :- multifile prolog:message//1.
 
 prolog:message(zoglog(lint(undefined(Indicator, Module)))) -->
@@ -136,6 +117,8 @@ prolog:message(zoglog(lint(undefined(Indicator, Module)))) -->
     ->  [ ' Did you mean ~q?'-[Nearest] ]
     ;   [ ' Define it, or write `:- dynamic ~q.` if it may have no facts.'-[Indicator] ]
     ).
+prolog:message(zoglog(lint(undefined(Fault)))) -->
+    prolog:error_message(zoglog(input, Fault)).
 prolog:message(zoglog(lint(singleton(Name)))) -->
     [ 'The variable ~w appears only once. If that is meant, write _~w.'-[Name, Name] ].
 prolog:message(zoglog(lint(left_recursion(Indicator)))) -->

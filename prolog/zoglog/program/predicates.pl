@@ -3,11 +3,13 @@
             user_predicate/3,           % +Module, +Goal, -Definer
             predicate_kind/2,           % +Definer:Goal, -Kind
             program_clause/3,           % +Definer:Head, -Body, -Ref
+            unlinked_clause/2,          % +Definer:Head, -Body
             declared/2,                 % +Module, ?Declaration
             declared_learnable/1,       % +Definer:Goal
             predicate_head/3            % +Module:Name/Arity, -Module:Head, -Arguments
           ]).
 :- use_module(hooks, []).
+:- use_module(linked, [unlinked/2]).
 :- use_module(modules, [program_module/2, users_module/1]).
 :- use_module(sources, [clause_written/3]).
 :- autoload(library(occurs), [sub_term/2]).
@@ -57,8 +59,8 @@ predicate_kind(Predicate, Kind) :-
 
 %!  program_clause(+Head, -Body, -Ref) is nondet.
 %
-%   As clause/3 on a Definer:Head, but constraints are as the user wrote them, and not as
-%   library(clpfd) compiled them.
+%   As clause/3 on a Definer:Head, but Body is not linked, and constraints are as the user wrote
+%   them and not as library(clpfd) compiled them.
 
 program_clause(Module:Head, Body, Ref) :-
     clause(Module:Head, Compiled, Ref),
@@ -69,8 +71,16 @@ program_clause(Module:Head, Body, Ref) :-
         subsumes_term(clpfd:_, Inlined),
         clause_written(Ref, (Head :- Written), _)
     ->  Body = Written
-    ;   Body = Compiled
+    ;   unlinked(Compiled, Body)
     ).
+
+%!  unlinked_clause(+Head, -Body) is nondet.
+%
+%   As clause/2 on a Definer:Head, but Body is not linked.
+
+unlinked_clause(Head, Body) :-
+    clause(Head, Linked),
+    unlinked(Linked, Body).
 
 %!  predicate_head(+Predicate, -Head, -Arguments:list) is det.
 %

@@ -1,7 +1,7 @@
 :- module(zoglog_proof_printer,
           [ print_rows/1                % +Rows
           ]).
-:- use_module(library(lists), [member/2]).
+:- use_module(library(lists), [append/3, member/2]).
 
 /** <module> Proofs as text, for plain swipl
 
@@ -33,8 +33,7 @@ print_step(Id, Lead, Guide, Depth, State) :-
     ->  ( Lines =:= 201 -> format("~w\u2026~n", [Lead]) ; true )
     ;   ( Kind == failed -> Mark = "\u2717 " ; Mark = "" ),
         ( Sentence == @(none) -> Label = Goal ; Label = Sentence ),
-        atomic_list_concat(Parts, '@(none)', Label),
-        atomic_list_concat(Parts, missing, Shown),
+        with_missing(Label, Shown),
         format("~w~w~w", [Lead, Mark, Shown]),
         ( Source == @(none) -> true ; format("  [~w]", [Source]) ),
         (   Premises == []
@@ -49,6 +48,23 @@ print_step(Id, Lead, Guide, Depth, State) :-
             print_premises(Premises, Guide, Deeper, State)
         )
     ).
+
+with_missing(Label, Shown) :-
+    string_codes(Label, Codes),
+    phrase(shown(Kept), Codes),
+    string_codes(Shown, Kept).
+
+shown(Codes) -->
+    (   ( "@(none)" ; "@(missing('", place, "'))" )
+    ->  { append(`missing`, Rest, Codes) },
+        shown(Rest)
+    ;   [Code]
+    ->  { Codes = [Code|Rest] },
+        shown(Rest)
+    ;   { Codes = [] }
+    ).
+
+place --> [] ; ( "\\" -> [_] ; [_] ), place.
 
 print_premises([], _, _, _).
 print_premises([Id|Ids], Guide, Depth, State) :-

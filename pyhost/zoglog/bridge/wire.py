@@ -5,12 +5,13 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from decimal import Decimal
 from functools import lru_cache
 from itertools import chain
 from json.encoder import encode_basestring as quoted
 from typing import Any, NamedTuple
 
-from zoglog.terms import Term, Var, atom_text, term_text
+from zoglog.terms import Term, Var, atom_text, decimal_text, term_text
 
 __all__ = ["Failure", "Rows", "decode", "encode", "named", "without_collection"]
 
@@ -75,6 +76,10 @@ def _common(value: Any, depth: int) -> str:
         return quoted(value)
     if (kind is int or kind is float) and -1e300 < value < 1e300:
         return repr(value)
+    if value is None:
+        return "@(none)"
+    if kind is Decimal:
+        return decimal_text(value)
     if kind is Term and depth and type(value.name) is str:
         return f"{_functor(value.name)}({','.join([_common(a, depth - 1) for a in value.args])})"
     if kind is list and depth:
@@ -120,6 +125,8 @@ def _term(tokens: list[Any]) -> Any:
 
 
 def _leaf(kind: str, text: str, denominator: str = "1") -> Any:
+    if kind == "n":
+        return Decimal(text)
     if kind != "r":
         return Var(text) if kind == "v" else float(text)
     if denominator == "1":

@@ -8,8 +8,9 @@ from zoglog.sentences import listed
 __all__ = ["goal_text", "label", "nearest_miss", "one_line", "reason", "remedies"]
 
 _MAIN_PREMISES = 4
-_MISSING = "@(none)"
-_QUOTED_OR_MISSING = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|@\(none\)""")
+_ATOM = r"'(?:[^'\\]|\\.)*'"
+_MISSING = re.compile(rf"@\((?:none|missing\({_ATOM}\))\)")
+_QUOTED_OR_MISSING = re.compile(rf"""{_ATOM}|"(?:[^"\\]|\\.)*"|{_MISSING.pattern}""")
 _COMPARISON = re.compile(r"-?\d\S* [<>=]")
 _CONTROLS = {
     code: repr(chr(code))[1:-1]
@@ -24,14 +25,14 @@ def one_line(text: str) -> str:
 
 def goal_text(goal: str) -> str:
     """Return Prolog text for display, with each missing cell as ``missing``."""
-    if _MISSING in goal:
-        goal = _QUOTED_OR_MISSING.sub(lambda m: "missing" if m[0] == _MISSING else m[0], goal)
+    if "@(" in goal:
+        goal = _QUOTED_OR_MISSING.sub(lambda m: "missing" if m[0][0] == "@" else m[0], goal)
     return one_line(goal)
 
 
 def label(step: Step) -> str:
     """Return a step's sentence, or else its goal."""
-    return one_line(step.text.replace(_MISSING, "missing")) if step.text else goal_text(step.goal)
+    return one_line(_MISSING.sub("missing", step.text)) if step.text else goal_text(step.goal)
 
 
 def remedies(root: Step) -> list[str]:

@@ -98,12 +98,13 @@ class KnowledgeBase:
         """Add a fact of `name` for each row of a table, after removing the old ones if `replace`.
 
         `table` and the other keywords are those of `zoglog.tables.read_table`. A missing cell
-        becomes ``@(none)``, and a `ZoglogWarning` counts them.
+        matches no other, ``missing/1`` holds of it, and a `ZoglogWarning` counts them.
         """
         if not isinstance(name, str):
             raise InputError(f"The name of the facts comes first, not a {type(name).__name__}.")
-        (arity, *rows), report = table_facts(name, table, read)
-        self._program.change("add_facts", name, arity, bool(replace), *rows)
+        exact = self._program.call("program/decimals", "exact_base")
+        parts, report = table_facts(name, table, {"exact": exact, **read})
+        self._program.change("add_facts", name, bool(replace), *parts)
         return report
 
     def attach(self, name: str, model: Any) -> None:

@@ -9,6 +9,7 @@ from zoglog.bridge import Session
 from zoglog.bridge.checks import check_nesting
 from zoglog.bridge.wire import Rows
 from zoglog.errors import InputError, suggestion
+from zoglog.terms import missing_cell
 from zoglog.values import label
 
 if TYPE_CHECKING:
@@ -62,7 +63,8 @@ class Bindings:
         for name in outputs:
             if name not in variables:
                 raise InputError(f"{goal} has no variable {name}.{suggestion(name, variables)}")
-        options = {"exact": False, **(reading or {}), "expected": variables, "lazy": True}
+        exact = session.call("program/decimals", "exact_base", session.root)
+        options = {"exact": exact, **(reading or {}), "expected": variables, "lazy": True}
         self.table: Table = read_table(source, **options)
         columns = {squeezed(name): name for name in self.table.names if not name.startswith("_")}
         bound = {
@@ -89,7 +91,18 @@ class Bindings:
         for variable, column in self._suspects:
             if _is_named_like(column, variable):
                 raise self._refusal(variable, column, "is named like it")
-        self.rows = list(zip(*map(self.table.column, bound.values()), strict=True))
+        self.rows = list(zip(*map(self._values, bound.values()), strict=True))
+
+    def _values(self, column: str) -> Sequence[Any]:
+        cells = self.table.column(column)
+        if all(cell is not None for cell in cells):
+            return cells
+        self._session.call("program/none", "refuse_none", self._session.root)
+        origin = self.table.origin or "the table"
+        return [
+            missing_cell(f"{origin} row {number}, column {column}") if cell is None else cell
+            for number, cell in zip(self.table.row_numbers, cells, strict=True)
+        ]
 
     def check_answers(self, answers: Sequence[Any], timeout: float | None) -> None:
         """Refuse the rows' answers if an unused column has the values of a free variable."""

@@ -34,7 +34,7 @@ def check_options(options: Iterable[str]) -> None:
 
 
 def table_facts(name: str, source: Any, options: Mapping[str, Any]) -> tuple[list[Any], LoadReport]:
-    """Return a table as Prolog takes it, ``[arity, label, row numbers, rows]``, and its report."""
+    """Return a table as Prolog takes it, as ``program/tables.pl`` says, and its report."""
     from zoglog.tables import read_table
 
     check_options(options)
@@ -42,12 +42,12 @@ def table_facts(name: str, source: Any, options: Mapping[str, Any]) -> tuple[lis
     report = LoadReport(len(table), table.names, table.missing)
     label = table.origin or name
     if gaps := [f"{count:,} in {column}" for column, count in report.missing.items() if count]:
-        message = f"{label} has missing cells, which become @(none): {', '.join(gaps)}."
+        message = f"{label} has missing cells, which missing/1 tests for: {', '.join(gaps)}."
         warnings.warn(message, ZoglogWarning, stacklevel=3)
     numbers = table.row_numbers
     consecutive = len(numbers) and numbers[-1] - numbers[0] == len(numbers) - 1
     cited = int(numbers[0]) if consecutive else list(map(int, numbers))
-    return [len(table.names) or None, label, cited, Rows(table.rows())], report
+    return [label, list(table.names), bool(gaps), cited, Rows(table.rows())], report
 
 
 def declared_table(folder: str, file: object, options: object) -> list[Any]:
@@ -65,6 +65,6 @@ def declared_table(folder: str, file: object, options: object) -> list[Any]:
             case _:
                 raise InputError(f"{option} is not an option, such as columns([name, age]).")
     facts, _ = table_facts(file, Path(folder) / file, found)
-    if facts[0] is None:
+    if not facts[1]:
         raise InputError(f"{file} is empty, so the arity of its facts is not known.")
     return facts

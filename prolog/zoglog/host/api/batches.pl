@@ -6,6 +6,7 @@
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2, pairs_keys_values/3]).
 :- use_module('../../ebl/entries', [shortcut/3]).
+:- use_module('../../program/linking', [linked_goal/3]).
 :- use_module('../../program/predicates', [declared/2]).
 :- use_module('../queries', [answer_rows/3, text_query/6]).
 :- use_module('../wire', [host_call/4]).
@@ -27,7 +28,8 @@ the rows run again from the start, with the answers so far given back in order.
 
 first_answers(Root, Text, Parameters, Rows, Errors, [Names, encoded(Answers)]) :-
     text_query(Root, Text, Parameters, Values, Names-Outputs, Goal),
-    Query = query(Values, Root:Goal, Names-Outputs),
+    linked_goal(Root, Goal, Linked),
+    Query = query(Values, Root:Linked, Names-Outputs),
     (   Rows = [_, _|_],
         batchable(Root:Goal)
     ->  maplist(pending, Rows, Answers, Pending),

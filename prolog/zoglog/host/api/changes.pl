@@ -1,19 +1,22 @@
 :- module(zoglog_host_api_changes,
           [ load/6,                     % +Root, +Key, +Path, +Line, +Text, -Nothing
-            add_facts/8,                % +Root, +Name, +Arity, +Replace, +Label, +Numbers, ...
+            add_facts/9,                % +Root, +Name, +Replace, +Label, +Names, +Gaps, ...
             retract_all/4,              % +Root, +Text, +Bindings, -Count
             attach/4,                   % +Root, +Name, +Key, -Nothing
             define/7                    % +Root, +Name, +Inputs, +Key, +Generator, +Effects, ...
           ]).
 :- use_module(library(lists), [member/2]).
 :- use_module('../../models/functions', [function_clauses/6]).
+:- use_module('../../program/columns', [named_row/3, naming_fault/3]).
+:- use_module('../../program/none', [check_spelling/2]).
 :- use_module('../../program/predicates', [program_predicate/2, user_predicate/3]).
+:- use_module('../../program/tables', [named_table/1]).
 :- use_module('../bases', [sandboxed/1]).
 :- use_module('../loader', [load_source/5]).
 :- use_module('../queries', [bind_parameters/3, text_term/4]).
 :- use_module('../store',
-              [ add_clause/5, add_rows/5, atomically/1, begin_unit/3, remove_clauses/2, supersede/3
-              ]).
+              [add_clause/5, atomically/1, begin_unit/3, remove_clauses/2, supersede/3]).
+:- use_module('../tables', [add_table/4, forget_tables/1]).
 :- autoload('../../program/lint', [undefined_call/2]).
 :- autoload('../sandbox', [check_clause/1]).
 
@@ -30,13 +33,14 @@ load(Root, Key, Path, Line, Text, @(none)) :-
                  ( Key = cell(_) -> supersede(Root, Key, cell(_)) ; true )
                )).
 
-%!  add_facts(+Root, +Name, +Arity, +Replace:boolean, +Label, +Numbers, +Rows, -Nothing) is det.
+%!  add_facts(+Root, +Name, +Replace:boolean, +Label, +Names, +Gaps, +Numbers, +Rows, -Nil) is det.
 %
-%   Add Rows as facts of Name/Arity. Arity is `@(none)` for a table with no rows and no columns,
-%   which gives no facts to Name at whatever arity the rules call it.
+%   Add a table, whose parts are as for table_declarations/5, as facts of Name. One with no columns
+%   gives no facts to Name at whatever arity the rules call it.
 
-add_facts(Root, Name, Arity, Replace, Label, Numbers, Rows, @(none)) :-
-    (   integer(Arity)
+add_facts(Root, Name, Replace, Label, Names, Gaps, Numbers, Rows, @(none)) :-
+    length(Names, Arity),
+    (   Arity > 0
     ->  functor(Head, Name, Arity),
         (   user_predicate(Root, Head, Module)
         ->  true
@@ -44,8 +48,9 @@ add_facts(Root, Name, Arity, Replace, Label, Numbers, Rows, @(none)) :-
         ),
         fact_head(Head),
         atomically(( replace(Replace, Root, Head),
+                     ( Replace == true, named_table(Names) -> forget_tables(Module:Name) ; true ),
                      begin_unit(Root, none, Unit),
-                     add_rows(Unit, Module:Name/Arity, Label, Numbers, Rows)
+                     add_table(Unit, Module:Name, added, table(Label, Names, Gaps, Numbers, Rows))
                    ))
     ;   forall(( program_predicate(Root, _:Head), functor(Head, Name, _) ),
                atomically(replace(Replace, Root, Head))),
@@ -72,8 +77,15 @@ replace(Replace, Root, Head) :-
 %   Remove the Count facts that match Text, or the rules if it is `Head :- Body`.
 
 retract_all(Root, Text, Bindings, Count) :-
-    text_term(Root, Text, Qualified, Names),
+    text_term(Root, Text, Read, Names),
+    check_spelling(Root, (?- Read)),
     bind_parameters(Text, Names, Bindings),
+    (   naming_fault(Root, Read, Fault)
+    ->  throw(error(zoglog(input, Fault), _))
+    ;   named_row(Root, Read, Row)
+    ->  Qualified = Row
+    ;   Qualified = Read
+    ),
     strip_module(Root:Qualified, Module, Clause),
     (   nonvar(Clause),
         Clause = (Head :- _)

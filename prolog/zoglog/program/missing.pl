@@ -1,0 +1,163 @@
+:- module(zoglog_program_missing,
+          [ missing/1,                  % @Value
+            present/2,                  % @Value, +Indicator
+            sortable/2,                 % @List, +Indicator
+            marked_rows/4               % +Name, +Serial, +Table, -Rows
+          ]).
+:- use_module(library(lists), [member/2]).
+:- use_module(generated, [original_predicate/2]).
+:- use_module(hooks, []).
+:- use_module(modules, [users_module/1]).
+:- use_module(sources, [clause_source/2, source_text/2]).
+
+/** <module> Missing cells
+
+A missing cell is `@(missing(Place))`, where Place is an atom such as `'people.csv row 7, column
+savings of person'`. No two cells have one place, so they never match, whatever does the matching.
+Arithmetic refuses the atom by itself, and linking.pl guards the comparisons that would not.
+
+`@(none)` is Python's None. It is missing too, but has no place, and so matches itself.
+*/
+
+%!  missing(@Value) is semidet.
+%
+%   Value is a table's missing cell, or `@(none)`.
+
+missing(Value) :-
+    nonvar(Value),
+    Value = @(What),
+    nonvar(What),
+    ( What = missing(_) -> true ; What == none ).
+
+%!  present(@Value, +Indicator) is det.
+%!  sortable(@List, +Indicator) is det.
+%
+%   The built-in Indicator may be given Value, or may order the elements or keys of List.
+%
+%   @error zoglog(prolog, missing(Place, Use, Rule)) if one is missing.
+
+present(Value, Indicator) :-
+    (   missing(Value)
+    ->  ( Value = @(missing(Place)) -> true ; Place = none ),
+        prolog_current_frame(Frame),
+        frame_rule(Frame, Rule),
+        throw(error(zoglog(prolog, missing(Place, Indicator, Rule)), _))
+    ;   true
+    ).
+
+sortable(List, Indicator) :-
+    (   is_list(List),
+        \+ \+ ( memberchk(@(_), List) ; memberchk(@(_)-_, List) )
+    ->  forall(( member(Element, List), nonvar(Element), ( Element = Key-_ ; Key = Element ) ),
+               present(Key, Indicator))
+    ;   true
+    ).
+
+%!  marked_rows(+Name, +Serial:integer, +Table, -Rows:list) is det.
+%
+%   Rows are those of Table, which is as for table_declarations/5, with a missing cell for each
+%   `@(none)`. It is the table with missing cells of the predicate Name whose number is Serial.
+
+marked_rows(Name, Serial, table(Label, Names, _, Numbers, Cells), Rows) :-
+    ( Serial =:= 1 -> Table = Name ; format(atom(Table), '~w (table ~d)', [Name, Serial]) ),
+    marked(Cells, Numbers, table(Label, Names, Table), Rows).
+
+marked([], _, _, []).
+marked([Row|Rows], Numbers, Table, [New|Marked]) :-
+    (   Numbers = [Number|Later]
+    ->  true
+    ;   Number = Numbers,
+        Later is Number + 1
+    ),
+    (   \+ memberchk(@(none), Row)
+    ->  New = Row
+    ;   arg(2, Table, Names),
+        marked_cells(Row, Names, Number, Table, New)
+    ),
+    marked(Rows, Later, Table, Marked).
+
+marked_cells([], _, _, _, []).
+marked_cells([Cell|Cells], [Column|Names], Number, Table, [New|Marked]) :-
+    (   Cell == @(none)
+    ->  Table = table(Label, _, Name),
+        atomic_list_concat([Label, ' row ', Number, ', column ', Column, ' of ', Name], Place),
+        New = @(missing(Place))
+    ;   New = Cell
+    ),
+    marked_cells(Cells, Names, Number, Table, Marked).
+
+		 /*******************************
+		 *            ERRORS            *
+		 *******************************/
+
+% Rule is rule(Name/Arity, Source) for the user's rule that is nearest above Frame, or `none`.
+frame_rule(Frame, Rule) :-
+    (   prolog_frame_attribute(Frame, clause, Running),
+        clause_rule(Running, Found)
+    ->  Rule = Found
+    ;   prolog_frame_attribute(Frame, parent, Parent)
+    ->  frame_rule(Parent, Rule)
+    ;   Rule = none
+    ).
+
+clause_rule(Running, rule(Indicator, Source)) :-
+    clause_property(Running, predicate(Module:Name/Arity)),
+    \+ sub_atom(Name, 0, _, _, $),
+    original_predicate(Module:Name/Arity, _:Indicator),
+    (   users_module(Module)
+    ->  clause_source(Running, Source)
+    ;   zoglog_program_hooks:stands_for(Running, Ref)
+    ->  clause_source(Ref, Source)
+    ;   Source = none
+    ).
+
+% The error stays the one that arithmetic raises, for rules that catch it.
+in_rule(error(type_error(evaluable, Place/0), Context), Frame,
+        error(type_error(evaluable, Place/0), zoglog_missing(Rule))) :-
+    \+ subsumes_term(zoglog_missing(_), Context),
+    atom(Place),
+    (   Place == none
+    ->  true
+    ;   sub_atom(Place, _, _, _, ' row '),
+        sub_atom(Place, _, _, _, ', column ')
+    ),
+    frame_rule(Frame, Rule).
+
+% SWI-Prolog renamed the hook between 9.0 and 9.2.
+:- dynamic user:prolog_exception_hook/4, prolog:prolog_exception_hook/5.
+:- multifile user:prolog_exception_hook/4, prolog:prolog_exception_hook/5.
+
+user:prolog_exception_hook(error(type_error(evaluable, What), Context), Error, Frame, _) :-
+    in_rule(error(type_error(evaluable, What), Context), Frame, Error).
+
+prolog:prolog_exception_hook(error(type_error(evaluable, What), Context), Error, Frame, _, _) :-
+    in_rule(error(type_error(evaluable, What), Context), Frame, Error).
+
+:- multifile
+    prolog:message//1, prolog:error_message//1, sandbox:safe_primitive/1,
+    zoglog_program_hooks:pure/1.
+
+zoglog_program_hooks:pure(Module:missing(Value)) :-
+    predicate_property(Module:missing(Value), implementation_module(zoglog_program_missing)).
+
+sandbox:safe_primitive(zoglog_program_missing:present(_, _)).
+sandbox:safe_primitive(zoglog_program_missing:sortable(_, _)).
+
+prolog:message(error(type_error(evaluable, Place/0), Context)) -->
+    { nonvar(Context), Context = zoglog_missing(Rule) },
+    prolog:error_message(zoglog(prolog, missing(Place, arithmetic, Rule))).
+
+prolog:error_message(zoglog(_, missing(Place, Use, Rule))) -->
+    value(Place), use(Use), rule(Rule),
+    [ '. Fill it in, or test it with missing/1 first.' ].
+
+value(none) --> !, [ 'A missing value, @(none), ' ].
+value(Place) --> [ 'The cell at ~w is missing, but '-[Place] ].
+
+use(arithmetic) --> [ 'was used in arithmetic' ].
+use(Name/_) --> [ 'was given to ~w'-[Name] ].
+
+rule(none) --> [].
+rule(rule(Indicator, Source)) -->
+    [ ' by the rule for ~q'-[Indicator] ],
+    ( { source_text(Source, Cited) } -> [ ' at ~w'-[Cited] ] ; [] ).

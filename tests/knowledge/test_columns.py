@@ -1,0 +1,119 @@
+import pickle
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from zoglog import KnowledgeBase, ZoglogError
+from zoglog.errors import InputError
+
+PEOPLE = "id,Birth Date,annual_earnings,team\nann,1980-02-03,100,a\nbob,1990-04-05,300,b\n"
+MOVED = "team,extra,AnnualEarnings,id,birth_date\na,x,100,ann,1980-02-03\nb,y,300,bob,1990-04-05\n"
+RULES = """
+rich(P) :- person{id: P, annual_earnings: E}, E > 200.
+poor(P) :- person{id: P}, \\+ rich(P), \\+ person{id: P, team: c}.
+ids(Ids) :- setof(P, person{id: P}, Ids).
+total(T) :- aggregate_all(sum(E), person{annual_earnings: E}, T).
+by_team(Team, N) :- aggregate(count, person{team: Team}, N).
+"""
+FACTS = ":- facts(person, 'people.csv').\n"
+LIBRARY = Path(__file__).parents[2] / "prolog" / "zoglog.pl"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "people.csv").write_text(PEOPLE)
+    (tmp_path / "moved.csv").write_text(MOVED)
+    (tmp_path / "rules.pl").write_text(FACTS + RULES)
+    return tmp_path
+
+
+def decides_right(kb):
+    assert list(kb.ask("rich(P)")) == [{"P": "bob"}]
+    assert list(kb.ask("poor(P)")) == [{"P": "ann"}]
+    assert list(kb.ask("ids(L)")) == [{"L": ["ann", "bob"]}]
+    assert kb.once("total(T)") == {"T": 400}
+    assert list(kb.ask("by_team(a, N)")) == [{"N": 1}]
+    assert kb.once("person{id: P, annual_earnings: E}", P="bob") == {"E": 300}
+
+
+@pytest.mark.parametrize("text", [FACTS + RULES, RULES + FACTS])
+def test_rules_follow_a_table_that_is_loaded_again_or_replaced(folder, text):
+    (folder / "rules.pl").write_text(text)
+    kb = KnowledgeBase(folder / "rules.pl")
+    decides_right(kb)
+    kb.add_facts("person", folder / "moved.csv", replace=True)
+    decides_right(kb)
+    decides_right(pickle.loads(pickle.dumps(kb)))
+    kb.add_facts("person", folder / "people.csv", replace=True)
+    decides_right(kb)
+
+    kb = KnowledgeBase(folder / "rules.pl")
+    (folder / "people.csv").write_text(MOVED)
+    kb.load(folder / "rules.pl")
+    decides_right(kb)
+
+
+@pytest.mark.parametrize("sandbox", [False, True])
+def test_tuples_with_names_may_come_after_the_rules(sandbox):
+    kb = KnowledgeBase(sandbox=sandbox)
+    kb.tell(RULES)
+    with pytest.raises(ZoglogError, match="no table person"):
+        kb.holds("rich(_)")
+    assert {problem.kind for problem in kb.check()} == {"undefined"}
+    rows = [("ann", 100, "a"), ("bob", 300, "b")]
+    kb.add_facts("person", rows, header=["id", "annual earnings", "team"])
+    decides_right(kb)
+    assert kb.check() == []
+    assert kb.retract("person{team: T}", T="b") == 1
+    assert not kb.holds("rich(_)")
+
+
+def test_names_cost_no_inference(folder):
+    kb = KnowledgeBase(folder / "rules.pl")
+    kb.tell("""named :- person{id: P}, person{id: P, team: _}, fail.
+               placed :- person(P, _, _, _), person(P, _, _, _), fail.
+               cost(G, N) :- statistics(inferences, A), \\+ G, statistics(inferences, B), N is B-A.
+            """)
+    kb.add_facts("person", folder / "people.csv")
+    assert kb.once("cost(named, N)") == kb.once("cost(placed, N)")
+
+
+def test_an_unknown_column_suggests_the_nearest_and_changes_nothing(folder):
+    kb = KnowledgeBase(folder / "rules.pl")
+    with pytest.raises(InputError, match=r"no column earnings. Did you mean annual_earnings"):
+        kb.holds("person{earnings: _}")
+    with pytest.raises(InputError, match=r"told:1.*Did you mean team"):
+        kb.tell("p(T) :- person{taem: T}.")
+    with pytest.raises(InputError, match="different columns"):
+        kb.add_facts("person", folder / "moved.csv")
+    decides_right(kb)
+
+
+def test_forward_chaining_reads_names(folder):
+    closure = KnowledgeBase(folder / "rules.pl").derive()
+    assert closure.rows("poor") == [("ann",)]
+    assert closure.rows("ids") == [(["ann", "bob"],)]
+    assert closure.rows("by_team") == [("a", 1), ("b", 1)]
+
+
+def test_a_dict_that_is_not_called_stays_data():
+    kb = KnowledgeBase()
+    kb.tell("p(X) :- D = point{x: 1}, X = D.x.")
+    assert kb.once("p(X)") == {"X": 1}
+
+
+def test_clause_gives_a_body_as_it_was_written(folder):
+    kb = KnowledgeBase()
+    kb.tell("p(X, Y) :- X \\== Y, X @< Y, X > 0.")
+    assert kb.holds("clause(p(1, 2), B), B == (1 \\== 2, 1 @< 2, 1 > 0)")
+    assert kb.retract("p(X, Y) :- X \\== Y, X @< Y, X > 0") == 1
+
+
+@pytest.mark.parametrize("text", [FACTS + RULES, RULES + FACTS])
+def test_plain_swipl_reads_names(folder, text):
+    (folder / "rules.pl").write_text(f":- use_module('{LIBRARY.as_posix()}').\n{text}")
+    goal = "rich(R), poor(P), ids(L), total(T), print([R, P, L, T])"
+    command = ["swipl", "-q", "-g", goal, "-t", "halt", str(folder / "rules.pl")]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert (done.stdout, done.stderr) == ("[bob,ann,[ann,bob],400]", "")
