@@ -142,6 +142,14 @@ def test_json_columns_come_in_the_order_that_the_records_show(tmp_path, records,
     assert read_table(tmp_path / "t.json").names == read_table(rows).names == tuple(names)
 
 
+def test_json_dates_in_another_spelling(tmp_path):
+    (path := tmp_path / "t.json").write_text('{"d": ["25/03/2021", null], "e": ["1/2/2021", null]}')
+    assert read_table(path, columns="d").column("d") == [date(2021, 3, 25), None]
+    with pytest.raises(InputError, match=r"row 1, column 'e'.*dates="):
+        read_table(path)
+    assert read_table(path, dates="dmy").row(0) == (date(2021, 3, 25), date(2021, 2, 1))
+
+
 def test_json_that_may_be_keyed_by_row_or_by_column_is_asked_about(tmp_path):
     (path := tmp_path / "t.json").write_text('{"ann": {"age": 31}, "bob": {"age": 4}}')
     with pytest.raises(InputError, match="header=True"):

@@ -90,6 +90,7 @@ plain_text(Bytes, Text) :-
 separator(Text, Extension, Separator) :-
     setup_call_cleanup(open_string(Text, In), read_string(In, "\n", "", _, First), close(In)),
     \+ sub_string(First, _, _, _, "sep="),
+    \+ split_string(First, "", ",;\t|\s", [""]),
     (   include(occurs_in(First), `,;\t|`, [Only])
     ->  Separator = Only
     ;   ( memberchk(Extension, [csv, tsv]) -> Others = `,;\t|` ; Others = `,;\t|\s` ),

@@ -91,9 +91,9 @@ def from_iso(value: Any) -> Any:
 
 def aligned(values: Sequence[Any]) -> Sequence[Any]:
     """Give a column's dates one type, so that they can be compared: times, unless all are days."""
-    moments = [value for value in values if isinstance(value, datetime)]
-    if not moments:
+    if not any(issubclass(kind, datetime) for kind in set(map(type, values))):
         return values
+    moments = [value for value in values if isinstance(value, datetime)]
     if all(moment.timetz() == time() for moment in moments):
         return [value.date() if isinstance(value, datetime) else value for value in values]
     return [datetime.combine(value, time()) if type(value) is date else value for value in values]

@@ -26,7 +26,7 @@ from zoglog.tables.options import Options
 from zoglog.tables.raw import RawColumn
 from zoglog.tables.table import Table
 
-LARGE = 2_000_000
+LARGE = 3_000_000
 """The number of characters from which DuckDB is worth its import."""
 
 _BLANKS = " "
@@ -125,6 +125,7 @@ def _separator(text: str, extension: str) -> str:
         decimal = numeric and (width > 1 or "," not in "".join(lines[:1])) and share == 1
         return "," if not decimal else _BLANKS if width > 1 else ";"
     is_wide = width > 1 and len(words[-1]) > 1
+    numeric = numeric and is_wide and (len(words[0]) > 1 or extension not in (".csv", ".tsv"))
     if is_wide and (numeric or (share > 0.8 and extension not in (".csv", ".tsv"))):
         return _BLANKS
     return next(

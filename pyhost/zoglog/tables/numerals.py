@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from itertools import compress
 from typing import Any
 
 MAX_DIGITS = 4000  # Python refuses to convert an integer of over 4,300 digits
@@ -110,10 +111,20 @@ def amounts(cells: Sequence[str]) -> dict[str, str]:
 
 def merged(cells: Sequence[str], numbers: Sequence[Any]) -> tuple[str, str] | None:
     """Return two cells, such as 1.10 and 1.1, that are one number but may well be two codes."""
-    if len(set(numbers)) == len(numbers) or min(numbers) < 0:
+    # Of two spellings of one number, one ends in a zero or has more digits than a float.
+    padded = {
+        number
+        for cell, number in zip(cells, numbers, strict=True)
+        if (cell[-1] == "0" and "." in cell) or len(cell) > 16
+    }
+    if not padded or min(numbers) < 0:
         return None
     first: dict[Any, str] = {}
-    for cell, number in zip(cells, numbers, strict=True):
-        if _VERSION.fullmatch(cell) and first.setdefault(number, cell) != cell:
-            return first[number], cell
+    for cell, number in compress(
+        zip(cells, numbers, strict=True), map(padded.__contains__, numbers)
+    ):
+        if first.setdefault(number, cell) != cell and _VERSION.fullmatch(cell):
+            if _VERSION.fullmatch(first[number]):
+                return first[number], cell
+            first[number] = cell
     return None

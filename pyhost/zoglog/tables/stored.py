@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
 from functools import partial
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 from zoglog.errors import InputError
 from zoglog.tables.cells import ColumnReader, Spelling
 from zoglog.tables.columns import Column, LazyColumn, ListColumn, is_number_type
-from zoglog.tables.dates import NO_ZONE, aligned, from_iso, without_zone
+from zoglog.tables.dates import NO_ZONE, aligned, from_iso, spelt, without_zone
 from zoglog.tables.numerals import restated
 from zoglog.tables.options import Options
 from zoglog.tables.raw import RawColumn, numbered
@@ -41,11 +41,21 @@ def named_table(
 
 
 def with_dates(table: Table, options: Options) -> Table:
-    """Read ISO text as dates and times, for a source that can only hold them so."""
+    """Read dates and times, for a source that can only hold them as text.
+
+    ISO text is one wherever it stands, and another spelling where it fills its column.
+    """
     declared = options.declared(table.names, table.origin)
+    if options.columns is not None:
+        wanted = table.select(options.columns).names
+        declared |= {name: "unread" for name in table.names if name not in wanted}
 
     def read(name: str, column: Column) -> Column:
-        values = column.values() if name in declared else list(map(from_iso, column.values()))
+        values = column.values()
+        if name not in declared:
+            values = list(map(from_iso, values))
+            if str in set(map(type, values)) and all(map(_may_be_date, values)):
+                return _as_in_a_file(values, name, table.source, options, None)
         return stored_column(values, options.exact)
 
     return table.changed(read)
@@ -65,7 +75,7 @@ def with_options(table: Table, options: Options) -> Table:
         if declared.get(name) == "text":
             return ListColumn([None if each is None else label(each) for each in column.values()])
         if name in declared and not column.is_numeric():
-            column = _as_numbers(column.values(), name, table.source, options)
+            column = _as_in_a_file(column.values(), name, table.source, options, "numeric")
         has_times = type(column) is ListColumn and datetime in set(map(type, column.values()))
         if has_times and (row := without_zone(column.values())) is not None:
             raise InputError(f"{table.source(row)}, column {name!r}: {column.cell(row)} {NO_ZONE}.")
@@ -91,8 +101,18 @@ def _blanked(values: Sequence[Any], marks: Sequence[Any]) -> Column:
     return ListColumn([None if value in marks else value for value in values])
 
 
-def _as_numbers(
-    values: Sequence[Any], name: str, source: Callable[[int], str], options: Options
+def _may_be_date(value: Any) -> bool:
+    if isinstance(value, str):
+        return bool((parts := spelt(value)) and len(parts["y"] or "") == 4)
+    return value is None or isinstance(value, date)
+
+
+def _as_in_a_file(
+    values: Sequence[Any],
+    name: str,
+    source: Callable[[int], str],
+    options: Options,
+    declared: str | None,
 ) -> Column:
     """Read the text in a column as a file's is read."""
     cells, indices = numbered(
@@ -103,4 +123,4 @@ def _as_numbers(
     )
     stored = {place: cell for place, cell in enumerate(cells) if not isinstance(cell, str)}
     raw = RawColumn(map(str, cells), indices, stored)
-    return ColumnReader(raw, name, Spelling([raw], None, options), source, "numeric").read()
+    return ColumnReader(raw, name, Spelling([raw], None, options), source, declared).read()
