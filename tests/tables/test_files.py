@@ -97,6 +97,7 @@ def test_rows_know_their_lines(read):
         ("Ban list\n\nname\nann\nbob\n", ("name",), 2),
         ("a, b\n1, 2\n3, 4\n", ("a", "b"), 2),
         ("sky\n" + "sun\nrain\n" * 10, ("sky",), 20),
+        ("src,dst\nn1,n2\nn2,n3\n", ("src", "dst"), 2),
         ("red,big\nred,small\nblue,big\n", ("c1", "c2"), 3),
         ("p1,ann\np2,bob\np3,cy\n", ("c1", "c2"), 3),
         ("ann,1\nbob,2\n", ("c1", "c2"), 2),
@@ -289,6 +290,13 @@ def test_a_lazy_table_checks_only_what_is_used_and_gives_the_rest_as_written(rea
 
 def test_a_row_called_total_that_is_no_sum_stays(read):
     assert len(read("firm,v\nShell,1\nBP,2\nTotal,7\n")) == 3
+
+
+def test_every_bundled_table_opens_with_no_option(examples):
+    paths = list(examples.glob("*/*.csv"))
+    assert len(paths) > 10
+    for path in paths:
+        assert ",".join(read_table(path).names) == path.read_text().partition("\n")[0]
 
 
 SHARED = {

@@ -184,9 +184,11 @@ first_row(First, Below, Role) :-
     maplist(cell_type, First, Types),
     maplist(column_type, Below, ColumnTypes),
     (   maplist(==(word), Types)
-    ->  \+ ( nth1(Place, First, Cell), nth1(Place, Below, Cells), memberchk(Cell, Cells) ),
-        (   member(Type, ColumnTypes), memberchk(Type, [value, truth])
-        ;   is_named(First, Below)
+    ->  (   nth1(Place, ColumnTypes, Type),
+            memberchk(Type, [value, truth]),
+            \+ recurs(First, Below, Place)
+        ;   \+ recurs(First, Below, _),
+            is_named(First, Below)
         ),
         Role = header
     ;   Types == ColumnTypes,
@@ -197,6 +199,11 @@ first_row(First, Below, Role) :-
         Role = data
     ),
     !.
+
+recurs(First, Below, Place) :-
+    nth1(Place, First, Cell),
+    nth1(Place, Below, Cells),
+    memberchk(Cell, Cells).
 
 cell_type(Cell, Type) :-
     cell_kind(Cell, Kind),
@@ -239,6 +246,9 @@ is_named(First, Below) :-
         nth1(Place, Below, Cells),
         \+ ( nth1(Top, Cells, Next), Top =< 2, ( key_name(Next) ; usual_name(Next) ) )
     ->  true
+    ;   Below = [_, _|_],
+        maplist(are_codes, Below)
+    ->  true
     ;   include(usual_name, First, Usual),
         include(has_pattern, Below, Apart),
         append(Usual, Apart, [_, _|More]),
@@ -246,14 +256,17 @@ is_named(First, Below) :-
     ).
 
 has_pattern(Cells) :-
-    (   Cells = [_, _|_],
-        maplist(has_digit, Cells)
+    (   are_codes(Cells)
     ->  true
     ;   Cells = [_, _, _, _, _, _|_],
         msort(Cells, Sorted),
         clumped(Sorted, Counted),
         \+ memberchk(_-1, Counted)
     ).
+
+are_codes(Cells) :-
+    Cells = [_, _|_],
+    maplist(has_digit, Cells).
 
 has_digit(Cell) :-
     split_string(Cell, "0123456789", "", [_, _|_]).
@@ -270,7 +283,7 @@ usual_name(Cell) :-
     memberchk(Name, [ key, value, word, label, class, type, kind, category, source, target, from,
                       to, parent, child, subject, predicate, relation, object, node, package,
                       dependency, term, tag, state, status, event, symbol, code, user, role, group,
-                      city, country
+                      city, country, day, date
                     ]).
 
 %!  folded_name(+Name, -Words:list(string)) is det.

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from operator import or_
 from typing import NamedTuple
 
 from zoglog.tables.cells import GAPS
@@ -24,7 +25,7 @@ _KEY_NAME = re.compile(r"(?:\w+ )*(?:id|name)")
 USUAL_NAME = re.compile(
     "key|value|word|label|class|type|kind|category|source|target|from|to|parent|child|subject|"
     "predicate|relation|object|node|package|dependency|term|tag|state|status|event|symbol|code|"
-    "user|role|group|city|country"
+    "user|role|group|city|country|day|date"
 )
 
 
@@ -112,9 +113,12 @@ def _is_named(columns: Sequence[tuple[str, list[str]]]) -> bool:
     One sign is too few, as the list ``admin, u1, u2`` and the list ``user, root`` each have one.
     """
     usual = sum(bool(USUAL_NAME.fullmatch(folded(cell))) for cell, _ in columns)
-    apart = sum(_stands_apart(cell, cells) for cell, cells in columns)
-    is_log = all(len(cells) >= 20 and _is_unlike_few(cell, cells) for cell, cells in columns)
-    return is_log or _has_key_name(columns) or usual + apart >= (2 if usual else 3)
+    over_codes = [_is_over_codes(*column) for column in columns]
+    over_few = [_is_over_few(*column) for column in columns]
+    apart = sum(map(or_, over_codes, over_few))
+    is_graph = len(columns) > 1 and all(over_codes)
+    is_log = all(over_few) and all(len(cells) >= 20 for _, cells in columns)
+    return is_graph or is_log or _has_key_name(columns) or usual + apart >= (2 if usual else 3)
 
 
 def _has_key_name(columns: Sequence[tuple[str, list[str]]]) -> bool:
@@ -129,13 +133,13 @@ def _has_key_name(columns: Sequence[tuple[str, list[str]]]) -> bool:
     )
 
 
-def _stands_apart(cell: str, below: list[str]) -> bool:
-    """Tell whether a word is above codes, or above a few values of which it is not one."""
-    is_above_codes = len(below) > 1 and all("9" in _form(each) for each in below)
-    return (is_above_codes and "9" not in _form(cell)) or _is_unlike_few(cell, below)
+def _is_over_codes(cell: str, below: list[str]) -> bool:
+    """Tell whether a cell has no digit, and all those below it have one."""
+    return len(below) > 1 and "9" not in _form(cell) and all("9" in _form(each) for each in below)
 
 
-def _is_unlike_few(cell: str, below: list[str]) -> bool:
+def _is_over_few(cell: str, below: list[str]) -> bool:
+    """Tell whether the cells below repeat a few values, of which this cell is not one."""
     counts = Counter(below)
     return len(below) >= 6 and cell not in counts and min(counts.values()) > 1
 
