@@ -1,8 +1,10 @@
 :- module(zoglog,
           [ why/1,                      % :Goal
             why/2,                      % :Goal, -Proof
-            verify/1                    % :Proof
+            verify/1,                   % :Proof
+            verify/2                    % :Proof, +Options
           ]).
+:- use_module(library(lists), [member/2]).
 :- reexport('zoglog/consultation/interview').
 :- reexport('zoglog/ebl/commands').
 :- reexport('zoglog/forward/commands').
@@ -13,7 +15,7 @@
 :- reexport('zoglog/program/missing', [missing/1]).
 :- reexport('zoglog/program/rounding').
 :- use_module('zoglog/explain/why', [explanation/3]).
-:- use_module('zoglog/forward/checking', [verify_proof/2]).
+:- use_module('zoglog/forward/checking', [verify_proof/4]).
 :- use_module('zoglog/program/changes', [refresh/1]).
 :- use_module('zoglog/program/consulted', []).
 :- use_module('zoglog/program/declarations', []).
@@ -30,7 +32,7 @@ Load the library before the files that use its directives. A predicate of your o
 the same name here, which stays within reach as `zoglog:why(user:Goal)`.
 */
 
-:- meta_predicate why(0), why(0, -), verify(:).
+:- meta_predicate why(0), why(0, -), verify(:), verify(:, +).
 
 %!  why(:Goal) is semidet.
 %
@@ -52,13 +54,20 @@ why(Goal, Proof) :-
     explanation(Module:Plain, [], Proof).
 
 %!  verify(:Proof) is det.
+%!  verify(:Proof, +Options:list) is det.
 %
-%   Proof follows from the program as it is now. If not, an error names the bad step.
+%   Proof follows from the program as it is now. If not, an error names the bad step. A message
+%   tells of each clause that has moved. The option trust_effects(true) accepts the steps that rest
+%   on a side effect.
 
-verify(Qualified) :-
+verify(Proof) :-
+    verify(Proof, []).
+
+verify(Qualified, Options) :-
     strip_module(Qualified, Module, Proof),
     refresh(Module),
-    verify_proof(Module, Proof).
+    verify_proof(Module, Proof, Options, Changes),
+    forall(member(Change, Changes), print_message(informational, error(Change, _))).
 
 :- multifile zoglog_models_python:connect/0, user:message_hook/3.
 

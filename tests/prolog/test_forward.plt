@@ -1,7 +1,7 @@
 :- module(test_forward, []).
 :- use_module(library(plunit)).
 :- use_module('../../prolog/zoglog/forward/commands').
-:- use_module('../../prolog/zoglog/forward/checking', [verify_proof/2]).
+:- use_module('../../prolog/zoglog/forward/checking', [verify_proof/4]).
 
 % A program of its own for each test, so that no closure is left from another.
 program(Clauses, Module) :-
@@ -56,7 +56,7 @@ test(proofs_verify_after_an_update) :-
     assertz(Module:edge(e, d)),
     derive(Module:[]),
     why_derived(Module:source(e), Proof),
-    verify_proof(Module, Proof).
+    verify_proof(Module, Proof, [], _).
 
 test(firings_are_in_order_of_height, Heights == [2, 3, 4]) :-
     graph(Module),

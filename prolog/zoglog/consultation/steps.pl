@@ -6,7 +6,8 @@
 :- use_module(library(lists), [member/2, reverse/2]).
 :- use_module('../program/goals', [goal_form/3]).
 :- use_module('../program/sources', [fact_source/2]).
-:- use_module('../proof/wording', [goal_sentence/3, goal_text/3]).
+:- use_module('../proof/sentences', [goal_label/4]).
+:- use_module('../proof/wording', [goal_text/3]).
 :- use_module(asking, [consulted/1, settlement/2, stop_asking/0, with_answers/4]).
 :- use_module(questions).
 
@@ -20,7 +21,6 @@ since negations, aggregates and failures rest on answers that no step shows.
 :- multifile
     zoglog_proof_hooks:goal_tree/2,
     zoglog_proof_hooks:goal_failure/3,
-    zoglog_proof_hooks:step_holds/3,
     zoglog_proof_hooks:verifying/4.
 
 zoglog_proof_hooks:goal_tree(Module:Goal, Tree) :-
@@ -32,20 +32,16 @@ zoglog_proof_hooks:goal_tree(Module:Goal, Tree) :-
     ;   fact_source(Module:Goal, Source),
         Tree = node(fact, Goal, Source, [], [])
     ).
+zoglog_proof_hooks:goal_tree(Module:Goal, node(asked, Goal, none, Data, [])) :-
+    denied(Module:Goal, Data).
 
 asked_data(Module, Goal, Answer, [text=Text, answer=Answer]) :-
     (   Goal = (\+ Negated),
         Answer == @(none)
-    ->  label(Module, Negated, Label),
+    ->  goal_label(Module, Negated, '~w', Label),
         format(string(Text), 'it is not known whether ~w, so that is taken as false', [Label])
-    ;   label(Module, Goal, Label),
+    ;   goal_label(Module, Goal, '~w', Label),
         string_concat(Label, " (answered)", Text)
-    ).
-
-label(Module, Goal, Label) :-
-    (   goal_sentence(Module, Goal, Label)
-    ->  true
-    ;   goal_text(Module, Goal, Label)
     ).
 
 zoglog_proof_hooks:goal_failure(Module:Goal, _, node(failed, Goal, none, Data, [])) :-
@@ -100,15 +96,6 @@ checked(Root, Rows, Check) :-
           error(zoglog(input, Message), _),
           throw(error(zoglog(verification, Message), _))),
     with_answers(Root, Known, _, ( stop_asking, Check )).
-
-zoglog_proof_hooks:step_holds(Module:Goal, step(_, asked, Claim, none, Data, []), _) :-
-    (   consulted(Module:Goal)
-    ->  call(Module:Goal),
-        \+ Goal \= Claim,
-        zoglog_proof_hooks:goal_tree(Module:Goal, node(_, _, _, Expected, _))
-    ;   denied(Module:Goal, Expected)
-    ),
-    forall(member(text=Text, Expected), memberchk(text=Text, Data)).
 
 %!  known_answers(+Root, +Rows:list, -Known:list) is det.
 %

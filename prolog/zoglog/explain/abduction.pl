@@ -1,8 +1,9 @@
 :- module(zoglog_explain_abduction,
-          [ missing_facts/2             % +Module:Goal, -Facts
+          [ missing_facts/2,            % +Module:Goal, -Facts
+            holds_with/2                % +Facts, +Module:Goal
           ]).
 :- use_module(library(apply), [maplist/2, maplist/3]).
-:- use_module(library(lists), [member/2, reverse/2]).
+:- use_module(library(lists), [is_set/1, member/2, reverse/2]).
 :- use_module('../program/effects', [effect_free/1, reachable/2]).
 :- use_module('../program/goals', [called_goal/3, goal_form/3]).
 :- use_module('../program/predicates', [predicate_kind/2, program_clause/3]).
@@ -26,7 +27,8 @@ missing_facts(Module:Goal, Facts) :-
     between(1, 3, Count),
     length(Slots, Count),
     Found = found([]),
-    call_with_inference_limit(proposals(Module:Goal, Slots, Found), 200_000, Result),
+    copy_term(Goal, Copy),
+    call_with_inference_limit(proposals(Module:Copy, Slots, Found), 200_000, Result),
     arg(1, Found, Latest),
     reverse(Latest, Proposals),
     (   member(Proposal, Proposals),
@@ -50,6 +52,7 @@ proposals(Module:Goal, Slots, Found) :-
     (   member(Depth, [1, 3, 25]),      % the most direct first
         abduced(Goal, Module, Depth-[], []-Slots, Assumed-[]),
         ground(Assumed),
+        is_set(Assumed),
         reverse(Assumed, Proposal),
         arg(1, Found, Earlier),
         \+ memberchk(Proposal, Earlier),
@@ -105,6 +108,10 @@ assumed(rules, Definer:Goal, Depth-Above, State0, State) :-
 
 holds(Goal) :-
     catch(Goal, Ball, ( Ball == inference_limit_exceeded, throw(Ball) )).
+
+%!  holds_with(+Facts:list, +Goal) is semidet.
+%
+%   Goal, a Module:Body, would hold if each Module:Fact of Facts were added.
 
 holds_with(Facts, Goal) :-
     maplist(make_dynamic, Facts),

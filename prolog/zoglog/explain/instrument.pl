@@ -6,12 +6,17 @@
             clause_trace/6,             % +Prover, +Packed, -Head, -Ref, -Trace, -Guards
             running_clause/4            % +Running, +Given, -Ref, -Arguments
           ]).
+:- use_module(library(apply), [foldl/4]).
 :- use_module(library(lists), [append/3, reverse/2]).
+:- use_module('../program/builtins', [comparison/4]).
 :- use_module('../program/changes', [cached/4]).
 :- use_module('../program/effects', [effect_free/1]).
 :- use_module('../program/generated', [note_original/2, original_predicate/2, scratch_module/2]).
 :- use_module('../program/goals', [aggregate_parts/5, called_goal/3, cut_guard/2, goal_form/3]).
+:- use_module('../program/internals', [cut_barrier/1]).
 :- use_module('../program/predicates', [declared_learnable/1, predicate_kind/2, program_clause/3]).
+:- use_module('../proof/lines', [shown_as_it_ran/1]).
+:- autoload('../proof/quiet', [quietly/2]).
 
 /** <module> Running a goal and recording how it was proved
 
@@ -28,7 +33,7 @@ A trace is a list of:
   | absent(Module:Goal)              | Goal is the negation that held |
   | tabled(Definer:Goal, Call, Answer) | Call and Answer are Goal before and after it ran |
   | branch(Taken, Trace1, Trace2)    | Taken is 1 or 2 |
-  | late(Goal, Trace)                | Goal was known only at run time |
+  | late(Goal, Trace)                | Goal was known only at run time, or Trace has a copy of it |
   | collected(Module:Goal, Inner, Bag) | Bag is bag(Count, Limit, Cells, _), of Inner's solutions |
   | mapped(Module:Goal, Traces)      | |
 
@@ -144,16 +149,17 @@ form(if(If, Then, Else), _, In, (RunIf -> RunThen ; RunElse)) -->
     conditional(If, Then, Else, In, RunIf, RunThen, RunElse).
 form(soft(If, Then, Else), _, In, (RunIf *-> RunThen ; RunElse)) -->
     conditional(If, Then, Else, In, RunIf, RunThen, RunElse).
-form(not(Inner), Goal, In, Run) -->
+form(not(Inner), Goal, In, (Run, Keep)) -->
     { In = in(prover(_, Mode), Module, _),
       (   Mode == quiet,
           \+ effect_free(Module:Inner)
       ->  opaque(Inner, In, RunInner, _, []),
           Run = (\+ RunInner)
       ;   Run = Module:Goal
-      )
+      ),
+      kept(Goal, Kept, Keep)
     },
-    [absent(Module:Goal)].
+    [absent(Module:Kept)].
 form(call(Closure, Extra), Goal, In, Run) --> called(call(Closure, Extra), Goal, In, Run).
 form(phrase(Body, List, Rest), Goal, In, Run) --> called(phrase(Body, List, Rest), Goal, In, Run).
 form(catch(Try, Ball, Recover), Goal, In,
@@ -167,7 +173,8 @@ form(filter(Inner, Code:Run, Filter), _, In, Module:Filter) -->
     { In = in(prover(Code, _), Module, _) },
     opaque(Inner, In, Run).
 form(collect(Inner, New, Collect), Goal, In,
-     (zoglog_explain_instrument:new_bag(Limit, Bag), Module:Collect)) -->
+     (zoglog_explain_instrument:new_bag(Limit, Bag), Module:Collect,
+      copy_term_nat(Goal-Inner, Kept-Group))) -->
     { In = in(prover(Code, _), Module, _),
       opaque(Inner, In, Run, Trace, []),
       Noted = Code:(Run, zoglog_explain_instrument:note(Bag, Inner-Trace)),
@@ -179,22 +186,26 @@ form(collect(Inner, New, Collect), Goal, In,
           Limit = inf           % the solutions that count are not known until they are grouped
       )
     },
-    [collected(Module:Goal, Inner, Bag)].
+    [late(Goal, [collected(Module:Kept, Group, Bag)])].
 form(forall(If, Then), Goal, In,
      ( zoglog_explain_instrument:new_bag(1000, Bag),
-       \+ (RunIf, \+ (RunThen, zoglog_explain_instrument:note(Bag, (If, Then)-Trace)))
+       \+ (RunIf, \+ (RunThen, zoglog_explain_instrument:note(Bag, (If, Then)-Trace))),
+       Keep
      )) -->
     { In = in(_, Module, _),
       opaque(If, In, RunIf, Trace, Rest),
-      opaque(Then, In, RunThen, Rest, [])
+      opaque(Then, In, RunThen, Rest, []),
+      kept(Goal, Kept, Keep)
     },
-    [collected(Module:Goal, (If, Then), Bag)].
+    [collected(Module:Kept, (If, Then), Bag)].
 form(map(_, _, _, _), Goal, in(Prover, Module, _),
      zoglog_explain_instrument:mapped(Prover, Module:Goal, Trace)) -->
     [late(Goal, Trace)].
-form(builtin, Goal, in(Prover, Module, _), Run) -->
-    { native(Prover, Module:Goal, Run) },
-    [test(Module:Goal)].
+form(builtin, Goal, in(Prover, Module, _), (Run, Keep)) -->
+    { native(Prover, Module:Goal, Run),
+      kept(Goal, Kept, Keep)
+    },
+    ( { Keep == true } -> [test(Module:Goal)] ; [late(Goal, [test(Module:Kept)])] ).
 form(user(Definer), Goal, in(Prover, _, _), Run) -->
     { predicate_kind(Definer:Goal, Kind),
       user_call(Kind, Prover, Definer:Goal, Call, Item),
@@ -205,13 +216,27 @@ form(user(Definer), Goal, in(Prover, _, _), Run) -->
     },
     [Item].
 
-conditional(If, Then, Else, In, RunIf, (Taken = 1, RunThen), (Taken = 2, RunElse)) -->
+conditional(If, Then, Else, In, RunIf, (Taken = 1, RunThen), (Taken = 2, Keep, RunElse)) -->
     { In = in(_, Module, _),
       opaque(If, In, RunIf, Held, Rest),
       body(Then, In, RunThen, Rest, []),
-      body(Else, In, RunElse, Otherwise, [])
+      body(Else, In, RunElse, Otherwise, []),
+      kept(\+ If, Kept, Keep)
     },
-    [branch(Taken, Held, [absent(Module:(\+ If))|Otherwise])].
+    [branch(Taken, Held, [absent(Module:Kept)|Otherwise])].
+
+% Once Goal has held, Keep makes Kept the goal that the proof shows.
+kept(Goal, Kept, Keep) :-
+    (   shown_as_it_ran(Goal),
+        \+ ground(Goal),
+        \+ ( Goal = (\+ Test), comparison(Test, _, _, _) )
+    ->  term_variables(Goal, Variables),
+        foldl(also_atomic, Variables, true, Atomic),
+        Keep = ( Atomic -> Kept = Goal ; zoglog_proof_lines:as_it_is_now(Goal, Kept) )
+    ;   Kept-Keep = Goal-true
+    ).
+
+also_atomic(Variable, Tests, (atomic(Variable), Tests)).
 
 called(Form, Goal, in(Prover, Module, _),
        zoglog_explain_instrument:late(Prover, Module, Form, Goal, Trace)) -->
@@ -225,7 +250,7 @@ added_variables(Before, After, Added) :-
 native(prover(_, Mode), Goal, Run) :-
     (   Mode == quiet,
         \+ effect_free(Goal)
-    ->  Run = zoglog_explain_instrument:quietly(Goal)
+    ->  Run = zoglog_explain_instrument:without_effects(Goal)
     ;   Run = Goal
     ).
 
@@ -330,11 +355,11 @@ recorded([Item|Items]) -->
 		 *           RUNNING            *
 		 *******************************/
 
-:- public interpreted/4, late/5, quietly/1, new_bag/2, note/2, mapped/3.
+:- public interpreted/4, late/5, without_effects/1, new_bag/2, note/2, mapped/3.
 :- public element/5, element/6, element/7, element/8, element/9, element/10.
 
 interpreted(Prover, Definer:Goal, Ref, Trace) :-
-    prolog_current_choice(Choice),
+    cut_barrier(Choice),
     program_clause(Definer:Goal, Body, Ref),
     (   Body == true
     ->  Trace = []
@@ -350,11 +375,10 @@ late(Prover, Module, Form, Goal, Trace) :-
         call(Module:Goal)               % raises the error that the user would get
     ).
 
-quietly(Goal) :-
-    (   effect_free(Goal)
-    ->  call(Goal)
-    ;   true
-    ).
+without_effects(Goal) :-
+    quietly(skipped, Goal).
+
+skipped(_).
 
 new_bag(Limit, bag(0, Limit, Cells, Cells)) :-
     Cells = cell(first, end).

@@ -2,12 +2,13 @@
           [ trace_trees//3,             % +Trace, +Prover, +Tabled
             trace_height/4              % +Trace, +Prover, -Height, -Premises
           ]).
-:- use_module(library(apply), [foldl/4, include/3, maplist/3]).
-:- use_module(library(lists), [append/2, append/3]).
+:- use_module(library(apply), [foldl/4, include/3]).
+:- use_module(library(lists), [append/2]).
 :- use_module(library(pairs), [pairs_values/2]).
 :- use_module('../program/effects', [effect_free/1]).
 :- use_module('../program/sources', [clause_source/2, fact_source/2]).
 :- use_module('../proof/hooks', []).
+:- use_module('../proof/lines', [guard_shown/3]).
 :- use_module('../proof/wording', [small/1]).
 :- use_module(instrument, [clause_trace/6]).
 
@@ -52,8 +53,6 @@ item(named(Goal, Trace), Prover, Tabled) -->
 item(test(Module:Goal), _, _) -->
     (   { zoglog_proof_hooks:goal_tree(Module:Goal, Tree) }
     ->  [Tree]
-    ;   { subsumes_term(var(_), Goal) }
-    ->  [node(test, var(_), none, [], [])]
     ;   [node(test, Goal, none, [], [])]
     ).
 item(absent(_:Goal), _, _) -->
@@ -101,29 +100,14 @@ by_clause(Definer:Goal, Ref, Trace, Guards, Prover, Tabled) -->
     },
     [node(Kind, Goal, Source, [], Children)].
 
-% A clause that follows `Head :- Guard, !, ...` rests on Guard having failed. Which arguments were
-% outputs is not recorded, so those that do not match are passed over and Guard is tried again.
+% A clause that follows `Head :- Guard, !, ...` rests on Guard having failed. That is tried again,
+% as the answer's arguments may not be those of the call.
 guard_tree(Definer:Goal, Head-Guard, Trees, Rest) :-
-    (   Head =.. [_|Patterns],
-        Goal =.. [_|Arguments],
-        maplist(input_argument(Guard), Patterns, Arguments),
+    (   guard_shown(Head, Guard, Goal),
         effect_free(Definer:Guard),
         catch(\+ Definer:Guard, _, fail)
     ->  Trees = [node(absent, \+ Guard, none, [guard= @(true)], [])|Rest]
     ;   Trees = Rest
-    ).
-
-input_argument(Guard, Pattern, Argument) :-
-    (   ( var(Pattern) ; \+ ground(Pattern), subsumes_term(Pattern, Argument) )
-    ->  Pattern = Argument
-    ;   term_variables(Pattern, Unbound),
-        (   Unbound == []
-        ->  true
-        ;   term_variables(Guard, Needed),
-            append(Unbound, Needed, Both),
-            term_variables(Both, Distinct),
-            Distinct == Both
-        )
     ).
 
 bag_trace(bag(Found, Limit, cell(_, Cells), _), Inner, Count, Trace) :-

@@ -4,6 +4,8 @@
 :- use_module(library(lists), [member/2]).
 :- use_module('../program/effects', [effect_free/1]).
 :- use_module('../program/goals', [goal_form/3]).
+:- use_module('../program/internals', [variant/2]).
+:- use_module('../proof/fingerprint', [with_fingerprint/3]).
 :- use_module('../proof/steps', [tree_proof/3]).
 :- use_module('../proof/wording', [goal_text/3]).
 :- use_module(instrument, [proved/3, prover/3, quiet_prover/2]).
@@ -52,7 +54,7 @@ explanation(Module:Goal, Options, Proof) :-
     b_setval('$zoglog calls', none),
     Root0 = step(Id, Kind, Shown, Source, Data0, Premises),
     root_data(Kind, Module:Query, Shown, Options, Data0, Data),
-    Proof = [step(Id, Kind, Shown, Source, Data, Premises)|Steps].
+    with_fingerprint(Module:Query, [step(Id, Kind, Shown, Source, Data, Premises)|Steps], Proof).
 
 ran(Calls, Options) :-
     b_setval('$zoglog calls', replay(Calls)),
@@ -84,7 +86,7 @@ root_data(Kind, Module:Query, Shown, Options, Data0, Data) :-
             Data = [missing=Texts|Data0]
         ;   Data = Data0
         )
-    ;   Query =@= Shown
+    ;   variant(Query, Shown)
     ->  Data = Data0
     ;   goal_text(Module, Query, Text),
         Data = [query=Text|Data0]

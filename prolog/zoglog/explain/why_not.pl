@@ -6,11 +6,13 @@
 :- use_module(library(pairs), [pairs_values/2]).
 :- use_module(library(solution_sequences), [limit/2]).
 :- use_module('../program/builtins', [comparison/4]).
-:- use_module('../program/goals', [called_goal/3, conjuncts/2, goal_form/3]).
+:- use_module('../program/goals',
+              [called_goal/3, conjuncts/2, disjuncts/3, goal_form/3, sequence/3]).
+:- use_module('../program/internals', [variant/2]).
 :- use_module('../program/predicates', [predicate_kind/2, program_clause/3]).
 :- use_module('../program/sources', [clause_source/2, fact_source/2]).
 :- use_module('../proof/hooks', []).
-:- use_module('../proof/wording', [goal_sentence/3, goal_text/3]).
+:- use_module('../proof/lines', [as_it_is_now/2]).
 :- use_module(instrument, [proved/3]).
 :- use_module(traces, [trace_trees//3]).
 
@@ -73,7 +75,7 @@ form_failure(not(Inner), Module:Goal, Search, _, node(failed, Goal, none, [], Tr
     trace_trees(Trace, Prover, tabled, Trees, []).
 form_failure(or(_, _), Module:Goal, Search, Above, node(failed, Goal, none, [], Trees)) :-
     !,
-    findall(Branch, disjunct(Module, Goal, Branch), Branches),
+    disjuncts(Module, Goal, Branches),
     maplist(branch_tree(Module, Search, Above), Branches, Trees).
 form_failure(forall(If, Then), Module:Goal, Search, Above, node(failed, Goal, none, [], Trees)) :-
     !,
@@ -96,7 +98,7 @@ form_failure(Form, Module:Goal, Search, Above, node(failed, Goal, none, [], Tree
     (   inner_goal(Form, Inner)
     ->  true
     ;   functor(Form, Name, _),
-        memberchk(Name, [and, if, soft, in, call, phrase]),
+        ( memberchk(Name, [and, if]) -> true ; sequence(Form, Module, _) ),
         Inner = Goal
     ),
     body_miss(Search, Goal, Module:Inner, Miss, _),
@@ -111,13 +113,7 @@ repeats(tabled, Ancestor, Goal) :-
     functor(Ancestor, Name, Arity),
     functor(Goal, Name, Arity).
 repeats(rules, Ancestor, Goal) :-
-    Ancestor =@= Goal.
-
-disjunct(Module, Goal, Branch) :-
-    (   goal_form(Module, Goal, or(A, B))
-    ->  ( disjunct(Module, A, Branch) ; disjunct(Module, B, Branch) )
-    ;   Branch = Goal
-    ).
+    variant(Ancestor, Goal).
 
 branch_tree(Module, Search, Above, Branch, Tree) :-
     failed(Search, Above, [], Module:Branch, Tree).
@@ -136,17 +132,8 @@ near_facts(Definer:Goal, Trees) :-
             Found),
     (   Found = [Fact]
     ->  fact_source(Definer:Fact, Source),
-        label(Definer, Fact, '~w', Label),
-        string_concat("instead: ", Label, Text),
-        Trees = [node(fact, Fact, Source, [text=Text], [])]
+        Trees = [node(fact, Fact, Source, [instead= @(true)], [])]
     ;   Trees = []
-    ).
-
-% A sentence is put into Quoting.
-label(Module, Goal, Quoting, Label) :-
-    (   goal_sentence(Module, Goal, Sentence)
-    ->  format(string(Label), Quoting, [Sentence])
-    ;   goal_text(Module, Goal, Label)
     ).
 
 		 /*******************************
@@ -176,8 +163,12 @@ body_miss(Search, Head, Body, miss(Instance, Held, Failed, Remaining, Ways), Cut
     Fewer is Left - 1,
     nb_setarg(3, Search, Fewer),
     Best = best(-1, _, none, 0, false),
-    \+ bounded(Search, attempt(Prover, Head, Body, Best)),
-    Best = best(_, _, at(Instance, Held, Failed, Remaining), Ways, Cut).
+    (   bounded(Search, ( attempt(Prover, Head, Body, Best) -> Holds = true ; Holds = false ))
+    ->  Holds == false,
+        arg(4, Best, Ways)
+    ;   Ways = 1                        % the count was cut short, and so is not shown
+    ),
+    Best = best(_, _, at(Instance, Held, Failed, Remaining), _, Cut).
 
 bounded(search(_, Deadline, _), Goal) :-
     statistics(inferences, Now),
@@ -202,29 +193,21 @@ advance([Module:Goal|Goals], Held, Count, Attempt) :-
     ->  prolog_cut_to(Choice),
         nb_setarg(5, Best, true),
         advance(Goals, Held, Count, Attempt)
-    ;   unwrapped(Form, Module, Inner)
-    ->  append(Inner, Goals, All),
+    ;   sequence(Form, Module, Inner)
+    *-> append(Inner, Goals, All),
         advance(All, Held, Count, Attempt)
     ;   Form = if(If, Then, Else)
     ->  (   proved(Prover, Module:If, Trace)
         ->  advance([Module:Then|Goals], [Trace|Held], Next, Attempt)
         ;   Else == fail
         ->  missed(Module:If, Goals, Held, Count, Attempt)
-        ;   advance([Module:Else|Goals], [[absent(Module:(\+ If))]|Held], Next, Attempt)
+        ;   as_it_is_now(\+ If, Negation),
+            advance([Module:Else|Goals], [[absent(Module:Negation)]|Held], Next, Attempt)
         )
     ;   proved(Prover, Module:Goal, Trace)
     *-> advance(Goals, [Trace|Held], Next, Attempt)
     ;   missed(Module:Goal, Goals, Held, Count, Attempt)
     ).
-
-unwrapped(true, _, []).
-unwrapped(and(A, B), Module, [Module:A, Module:B]).
-unwrapped(in(Module, Goal), _, [Module:Goal]).
-unwrapped(soft(If, Then, Else), Module, [Module:(If, Then ; \+ If, Else)]).
-unwrapped(call(Closure, Extra), Module, [Goal]) :-
-    called_goal(Module, call(Closure, Extra), Goal).
-unwrapped(phrase(Body, List, Rest), Module, [Goal]) :-
-    called_goal(Module, phrase(Body, List, Rest), Goal).
 
 missed(Failed, Remaining, Held, Count, attempt(_, Head, _, Best)) :-
     Best = best(Furthest, Nearest, At, Before, _),
@@ -292,8 +275,7 @@ unmet_goal(Prover, Module, Goal, Count0, Count) :-
 
 candidate_tree(Search, Above, Source-Miss, node(failed, Head, Source, [clause= @(true)], Trees)) :-
     (   Miss = cut_off(Head)
-    ->  Text = "not tried, as the cut in an earlier clause rules it out",
-        Trees = [node(failed, !, none, [text=Text, worded= @(true), clause= @(true)], [])]
+    ->  Trees = [node(failed, !, none, [clause= @(true)], [])]
     ;   arg(1, Miss, Head),
         miss_trees(Miss, Search, Above, Trees)
     ).
@@ -304,18 +286,9 @@ miss_trees(miss(_, Reversed, Module:Goal, _, Ways), Search, Above, Trees) :-
     append(Traces, Trace),
     trace_trees(Trace, Prover, tabled, Held, []),
     failed(Search, Above, Held, Module:Goal, Tree),
-    with_others(Ways, Module, Tree, Last),
+    with_others(Ways, Tree, Last),
     append(Held, [Last], Trees).
 
-with_others(Ways, Module, node(Kind, Goal, Source, Data0, Children),
+with_others(Ways, node(Kind, Goal, Source, Data0, Children),
             node(Kind, Goal, Source, Data, Children)) :-
-    (   Ways == 1
-    ->  Data = Data0
-    ;   \+ memberchk(text=_, Data0),
-        Goal \= (\+ _),
-        \+ memberchk(node(failed, _, _, _, _), Children)
-    ->  label(Module, Goal, '"~w"', Label),
-        format(string(Text), "~w does not hold, and all ~D candidates fail here", [Label, Ways]),
-        Data = [text=Text, worded= @(true), candidates=Ways|Data0]
-    ;   Data = [candidates=Ways|Data0]
-    ).
+    ( Ways == 1 -> Data = Data0 ; Data = [candidates=Ways|Data0] ).

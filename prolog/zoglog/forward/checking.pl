@@ -1,12 +1,12 @@
 :- module(zoglog_forward_checking,
           [ may_loop/1,                 % +Module:Goal
-            verify_proof/2              % +Module, +Proof
+            verify_proof/4              % +Module, +Proof, +Options, -Changes
           ]).
 :- use_module(library(lists), [member/2]).
 :- use_module('../program/effects', [calls/2, effect_free/1, reachable/2]).
 :- use_module('../program/goals', [aggregate_parts/5, goal_form/3]).
-:- autoload('../explain/instrument', [proved/3, prover/3]).
-:- autoload('../proof/checker', [check_proof/3]).
+:- autoload('../explain/abduction', [holds_with/2]).
+:- autoload('../proof/checker', [check_proof/4]).
 :- autoload(closures, [closure_store/2, kept_closure/5]).
 :- autoload(inner_goals, [closure_goal//5]).
 
@@ -17,23 +17,19 @@ never return, though the rules have a closure. And a sum of floats depends on th
 a proof was derived, such goals run forward again.
 */
 
-%!  verify_proof(+Module, +Proof:list) is det.
+%!  verify_proof(+Module, +Proof:list, +Options:list, -Changes:list) is det.
 %
-%   As check_proof/3, with goals run as they were when Proof was made.
+%   As check_proof/4, with goals run as they were when Proof was made.
 
-verify_proof(Module, Proof) :-
+verify_proof(Module, Proof, Options, Changes) :-
     Proof = [step(_, _, _, _, Data, _)|_],
-    check_proof(Module, Proof, solution(Module, Data)).
+    (   memberchk(derived=_, Data)
+    ->  All = [forward(zoglog_forward_checking:forward_solutions(Module))|Options]
+    ;   All = Options
+    ),
+    check_proof(Module, Proof, [supposing(zoglog_forward_checking:holds_with)|All], Changes).
 
-solution(Root, Data, Goal) :-
-    (   memberchk(derived=_, Data),
-        forward_solutions(Root, Goal, Solutions)
-    ->  member(Goal, Solutions)
-    ;   effect_free(Goal)
-    ->  call(Goal)
-    ;   prover(Root, quiet, Prover),
-        proved(Prover, Goal, _)
-    ).
+:- public forward_solutions/3.
 
 %!  may_loop(+Goal) is semidet.
 %

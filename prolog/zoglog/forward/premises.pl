@@ -26,7 +26,9 @@ steps_trees(Store, Steps, Trees) :-
 step(_, fact(Relation, Arguments)) --> [ref(fact(Relation, Arguments))].
 step(_, named(Goal, Row)) --> trace_trees([named(Goal, [fact(Row)])], none, tabled).
 step(_, absent(Goal)) --> [node(absent, Goal, none, [], [])].
-step(_, test(Goal)) --> trace_trees([test(Goal)], none, tabled).
+step(_, test(Module:Goal)) -->
+    { subsumes_term(var(_), Goal) -> Shown = var(_) ; Shown = Goal },
+    trace_trees([test(Module:Shown)], none, tabled).
 step(Store, ran(Module:Goal, Open)) -->
     { goal_form(Module, Goal, Form) },
     (   { Form = builtin ; Form = user(_) }

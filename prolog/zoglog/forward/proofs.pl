@@ -6,6 +6,7 @@
 :- use_module(library(lists), [member/2, min_list/2, nth1/3]).
 :- use_module('../explain/why', [explanation/3]).
 :- use_module('../program/sources', [clause_source/2, fact_source/2]).
+:- use_module('../proof/fingerprint', [with_fingerprint/3]).
 :- use_module('../proof/steps', [tree_proof/3]).
 :- use_module('../proof/wording', [goal_text/3]).
 :- use_module(checking, [may_loop/1]).
@@ -41,7 +42,7 @@ closure_explanation(Store, Module:Goal, Proof) :-
         ->  searching(Store, Search,
                       tree_proof(expanded(Search), ref(fact(Relation, Arguments)), [Root|Steps])),
             with_query(Module:Query, Root, Asked),
-            Proof = [Asked|Steps]
+            with_fingerprint(Module:Query, [Asked|Steps], Proof)
         ;   why_not(Module:Goal, Proof)
         )
     ;   explanation(Module:Goal, [], Proof)
@@ -70,11 +71,7 @@ why_not(Module:Goal, Proof) :-
     ;   call_with_inference_limit(explanation(Module:Goal, [], Proof), 1_000_000, Result),
         Result \== inference_limit_exceeded
     ->  true
-    ;   goal_text(Module, Goal, Text),
-        format(string(Sentence),
-               'no rule derives ~w (table its recursive predicates to see which conditions fail)',
-               [Text]),
-        Proof = [step(0, failed, Goal, none, [derived= @(true), text=Sentence], [])]
+    ;   with_fingerprint(Module:Goal, [step(0, failed, Goal, none, [derived= @(true)], [])], Proof)
     ).
 
 searching(Store, search(Store, Known), Goal) :-

@@ -184,7 +184,6 @@ cited(Source, Text) :-
     zoglog_program_hooks:pure/1,
     zoglog_proof_hooks:goal_tree/2,
     zoglog_proof_hooks:goal_failure/3,
-    zoglog_proof_hooks:step_holds/3,
     sandbox:safe_meta/2,
     prolog:error_message//1.
 
@@ -262,19 +261,6 @@ failure_text(no_example, Module, Fact, Conditions, Text) :-
     goal_text(Module, Body, Shared),
     functor(Fact, Name, _),
     format(string(Text), 'no example of ~w is stated with ~w', [Name, Shared]).
-
-zoglog_proof_hooks:step_holds(Module:Goal, step(_, inference, _, none, Data, Ids), Steps) :-
-    ours(Module:Goal),
-    once(Module:Goal),
-    zoglog_proof_hooks:goal_tree(Module:Goal, node(_, _, _, [text=Text], Trees)),
-    memberchk(text=Text, Data),
-    maplist(cites(Steps), Ids, Trees).
-
-cites(Steps, Id, node(Kind, Goal, Source, Data, [])) :-
-    Position is Id + 1,
-    arg(Position, Steps, step(_, Kind, Claim, Source, Claimed, [])),
-    Claim == Goal,
-    forall(member(text=Text, Data), memberchk(text=Text, Claimed)).
 
 % It calls only the predicates of Module's determinations.
 sandbox:safe_meta(zoglog_induction_determination:determined(Module:_, _, _), Called) :-

@@ -1,7 +1,6 @@
 :- module(zoglog_models_steps, []).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [member/2, selectchk/3]).
-:- use_module(library(occurs), [sub_term/2]).
 :- use_module('../program/builtins', [comparison/4]).
 :- use_module(python, [python_call/4]).
 :- use_module(requests, [model_goal/1, model_request/3]).
@@ -15,8 +14,7 @@ again, and compares the two.
 
 :- multifile
     zoglog_proof_hooks:goal_tree/2,
-    zoglog_proof_hooks:goal_failure/3,
-    zoglog_proof_hooks:step_holds/3.
+    zoglog_proof_hooks:goal_failure/3.
 
 zoglog_proof_hooks:goal_tree(Goal, Tree) :-
     model_goal(Goal),
@@ -98,43 +96,3 @@ figures(A, B, TextA, TextB) :-
     ;   Digits = 17
     ),
     !.
-
-		 /*******************************
-		 *           CHECKING           *
-		 *******************************/
-
-zoglog_proof_hooks:step_holds(Module:Goal, step(Id, model, Claim, _, _, _), Steps) :-
-    model_goal(Module:Goal),
-    copy_term(Goal, Again),
-    call(Module:Again),
-    alike(Again, Claim),
-    !,
-    model_tree(Module:Again, node(_, _, Source, Data, Children)),
-    step_tree(Steps, Id, node(_, _, Cited, Claimed, Premises)),
-    ( selectchk(query=_, Claimed, Numbers) -> true ; Numbers = Claimed ),
-    alike(Source-Data-Children, Cited-Numbers-Premises),
-    (   ground(Claim),
-        \+ ( sub_term(Part, Claim), Part == '...' )
-    ->  Goal = Claim
-    ;   Goal = Again
-    ).
-
-% Equal, but for rounding, for parts left out, and for what a trip through JSON changes.
-alike(Fresh, Claimed) :-
-    (   ( var(Fresh) ; var(Claimed) ; Claimed == '...' ; Fresh == Claimed )
-    ->  true
-    ;   number(Fresh)
-    ->  number(Claimed),
-        abs(Fresh - Claimed) =< 1.0e-9 * max(1, abs(Fresh))
-    ;   atomic(Fresh)
-    ->  atomic(Claimed),
-        atom_string(Fresh, Text),
-        atom_string(Claimed, Text)
-    ;   ( Fresh = json(Inner) ; Fresh = @(Inner) ),
-        \+ ( compound(Claimed), compound_name_arity(Claimed, _, 1) )
-    ->  alike(Inner, Claimed)
-    ;   compound(Claimed),
-        compound_name_arguments(Fresh, Name, Arguments),
-        compound_name_arguments(Claimed, Name, Others),
-        maplist(alike, Arguments, Others)
-    ).

@@ -4,6 +4,9 @@
             subgoal/3,                  % +Module, @Body, -Module:Goal
             conjuncts/2,                % @Body, -Goals
             conjunction/2,              % +Goals, -Body
+            disjuncts/3,                % +Module, @Goal, -Branches
+            sequence/3,                 % +Form, +Module, -Goals
+            has_cut/1,                  % @Body
             cut_guard/2,                % @Body, -Guard
             listed/2,                   % @Given, -Items
             aggregate_parts/5           % @Goal, -Yields, -Template, -Result, -Grouping
@@ -274,6 +277,52 @@ conjunction([Goal|Goals], Body) :-
     ->  Body = Goal
     ;   Body = (Goal, Rest),
         conjunction(Goals, Rest)
+    ).
+
+%!  disjuncts(+Module, @Goal, -Branches:list) is det.
+%
+%   Branches are the alternatives of Goal. An if-then-else is one.
+
+disjuncts(Module, Goal, Branches) :-
+    (   goal_form(Module, Goal, or(A, B))
+    ->  disjuncts(Module, A, First),
+        disjuncts(Module, B, Rest),
+        append(First, Rest, Branches)
+    ;   Branches = [Goal]
+    ).
+
+%!  sequence(+Form, +Module, -Goals:list) is nondet.
+%
+%   A goal of Form, called in Module, only calls each Module:Goal of Goals in turn, and their cuts
+%   are its own. A disjunction is taken apart only if it has a cut.
+
+sequence(true, _, []).
+sequence(and(A, B), Module, [Module:A, Module:B]).
+sequence(in(Module, Goal), _, [Module:Goal]).
+sequence(soft(If, Then, Else), Module, [Module:(Condition, Then ; \+ If, Else)]) :-
+    ( has_cut(If) -> Condition = call(If) ; Condition = If ).
+sequence(or(A, B), Module, [Module:Branch]) :-
+    has_cut((A ; B)),
+    ( Branch = A ; Branch = B ).
+sequence(call(Closure, Extra), Module, [Goal]) :-
+    called_goal(Module, call(Closure, Extra), Goal),
+    \+ has_cut(Goal).
+sequence(phrase(Body, List, Rest), Module, [Goal]) :-
+    called_goal(Module, phrase(Body, List, Rest), Goal),
+    \+ has_cut(Goal).
+
+%!  has_cut(@Body) is semidet.
+%
+%   Body has a cut that would cut its clause.
+
+has_cut(Body) :-
+    nonvar(Body),
+    (   Body == !
+    ->  true
+    ;   ( Body = (A, B) ; Body = (A ; B) ; Body = '|'(A, B) )
+    ->  ( has_cut(A) -> true ; has_cut(B) )
+    ;   ( Body = (_ -> Inner) ; Body = (_ *-> Inner) ; Body = _:Inner )
+    ->  has_cut(Inner)
     ).
 
 %!  cut_guard(@Body, -Guard) is semidet.

@@ -3,6 +3,8 @@
             source_module/2,            % -Old, +New
             reading_aside/1,            % :Goal
             moded_table/1,              % +Module:Goal
+            variant/2,                  % @A, @B
+            cut_barrier/1,              % -Choice
             abort_ball/1                % -Ball
           ]).
 
@@ -55,6 +57,25 @@ moded_table(Module:Goal) :-
     Module:'$table_mode'(Head, Variant, _),
     Variant \== Head,
     !.
+
+%!  variant(@A, @B) is semidet.
+%
+%   As =@=/2 without attributes. On 9.0.4 that crashes on a term that holds one long list twice.
+
+variant(A, B) :-
+    copy_term_nat(A, PlainA),
+    copy_term_nat(B, PlainB),
+    subsumes_term(PlainA, PlainB),
+    subsumes_term(PlainB, PlainA).
+
+%!  cut_barrier(-Choice) is det.
+%
+%   Choice is a new choice point for prolog_cut_to/1. The current one may be that of a caller's
+%   `*->`, which is gone after the first solution.
+
+cut_barrier(Choice) :-
+    ( true ; fail ),
+    prolog_current_choice(Choice).
 
 %!  abort_ball(-Ball) is det.
 %

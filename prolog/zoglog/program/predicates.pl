@@ -46,6 +46,7 @@ predicate_kind(Predicate, Kind) :-
     (   (   zoglog_program_hooks:primitive(Predicate)
         ;   predicate_property(Predicate, foreign)
         ;   predicate_property(Predicate, ssu)
+        ;   chr_constraint(Predicate)
         )
     ->  Kind = primitive
     ;   predicate_property(Predicate, number_of_rules(Rules)),
@@ -57,6 +58,12 @@ predicate_kind(Predicate, Kind) :-
     ;   Kind = facts
     ).
 
+% The clauses of a CHR constraint are the compiler's.
+chr_constraint(Module:Goal) :-
+    current_predicate(Module:'$enumerate_constraints'/2),
+    functor(Goal, Name, _, _),
+    \+ \+ clause(Module:'$enumerate_constraints'(Name, _), _).
+
 %!  program_clause(+Head, -Body, -Ref) is nondet.
 %
 %   As clause/3 on a Definer:Head, but Body is not linked, and constraints are as the user wrote
@@ -64,6 +71,7 @@ predicate_kind(Predicate, Kind) :-
 
 program_clause(Module:Head, Body, Ref) :-
     clause(Module:Head, Compiled, Ref),
+    ( current_prolog_flag(occurs_check, true) -> acyclic_term(Head) ; true ),   % clause/3 does not
     (   Compiled \== true,
         current_module(clpfd),
         clause(_, General, Ref),

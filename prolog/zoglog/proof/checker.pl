@@ -1,307 +1,238 @@
 :- module(zoglog_proof_checker,
-          [ check_proof/3               % +Module, +Proof, :Run
+          [ check_proof/4               % +Module, +Proof, +Options, -Changes
           ]).
-:- use_module(library(apply), [maplist/2]).
-:- use_module(library(lists), [member/2]).
+:- use_module(library(apply), [exclude/3, maplist/3]).
+:- use_module(library(lists), [append/3, last/2, member/2]).
 :- use_module(library(solution_sequences), [limit/2]).
-:- use_module(library(terms), [mapsubterms/3]).
-:- use_module('../program/effects', [effect_free/1]).
-:- use_module('../program/goals', [called_goal/3, cut_guard/2, goal_form/3]).
-:- use_module('../program/predicates', [predicate_kind/2, program_clause/3]).
-:- use_module('../program/sources', [clause_source/2, source_text/2]).
+:- use_module('../program/effects', [reachable/2]).
+:- use_module('../program/goals', [goal_form/3]).
+:- use_module('../program/internals', [variant/2]).
+:- use_module('../program/predicates', [predicate_kind/2]).
+:- use_module('../program/sources', [source_text/2]).
+:- use_module(claims).
+:- use_module(failures, [refuted/3]).
+:- use_module(fingerprint, [fingerprint/3]).
+:- use_module(grafts, [alike/2]).
 :- use_module(hooks, []).
-:- use_module(wording, [goal_sentence/3, goal_text/3, small/1]).
+:- use_module(quiet, [forget_quiet_tables/0]).
+:- use_module(replay, [replay//5]).
+:- use_module(running, [or_trusted/4, runs/2, trusted/3]).
+:- use_module(sentences, [is_wording/1, step_words/4]).
+:- use_module(side_effects, [query_effects/3]).
+:- use_module(steps, [text_goal/3]).
+:- use_module(wording, [step_goal_text/4]).
+:- autoload(version_1, [version_1_words/3]).
 
 /** <module> The proof checker
 
-A proof is replayed from its query, in the order in which Prolog ran it, so that each test sees the
-bindings that it saw then. The checker does not search: each step names its clause. What a step
-claims is only compared with what the replay finds, and a proof never makes a side effect happen.
+It uses nothing of the prover's, and makes no side effect happen. In turn it
 
-Negations, aggregates and the guards of earlier clauses have no proof to check, so those are called.
+  1. replays the steps from the query (replay.pl), or those of a failure (failures.pl);
+  2. asks the program itself for the conclusion, and tries the facts that a failure suggests;
+  3. compares the words of each step with those that sentences.pl gives;
+  4. tells citations that have moved from ones that were edited (fingerprint.pl).
+
+Every goal that it calls comes from the query or from a clause, and never from a step.
 */
 
-:- meta_predicate check_proof(+, +, 1).
-
-%!  check_proof(+Module, +Proof:list, :Run) is det.
+%!  check_proof(+Module, +Proof:list, +Options:list, -Changes:list) is det.
 %
-%   Proof follows from the program of Module as it is now. Of a failure it is checked that the goal
-%   fails, as does each condition said to, and that the facts cited are there. call(Run, Goal)
-%   gives the solutions of a Module:Goal without its side effects.
+%   All that Proof shows is true of the program of Module as it is now. Changes has a message for
+%   each thing that is no longer as it was when Proof was made. Options are:
+%
+%     - trust_effects(true): accept the steps that rest on a side effect;
+%     - forward(:Solve): call(Solve, Module:Goal, Solutions) stands in for Goal, unless it fails;
+%     - supposing(:Try): call(Try, Facts, Module:Goal) holds if Goal would with Facts added.
 %
 %   @error zoglog(verification, bad_step(Id, Goal, Source, Reason))
 
-check_proof(Module, Proof, Run) :-
-    Check = zoglog_proof_checker:check_steps(Module, Proof, Run),
-    (   zoglog_proof_hooks:verifying(Module, Proof, Check, Call)
-    ->  call(Call)
-    ;   call(Check)
-    ).
+check_proof(Module, Proof, Options, Changes) :-
+    Check = zoglog_proof_checker:check_steps(Module, Proof, Options, Changes),
+    ( zoglog_proof_hooks:verifying(Module, Proof, Check, Call) -> true ; Call = Check ),
+    call_cleanup(once(Call), forget_quiet_tables).
 
-check_steps(Module, Proof, Run) :-
-    copy_term_nat(Proof, [Root|Rest]),
-    Steps =.. [steps, Root|Rest],
-    functor(Steps, _, Count),
-    functor(Marks, marks, Count),
-    Check = check(Module, Steps, Marks, [], Run),
-    (   Root = step(_, failed, _, _, Data, _)
-    ->  require(\+ memberchk(query=_, Data), differs, Root, Check),
-        forall(member(Step, [Root|Rest]), failure_step(Step, Check))
-    ;   replay(Root, Check),
-        forall(member(Step, [Root|Rest]), worded_right(Step, Check))
-    ).
+:- public check_steps/4.
 
-replay(Root, Check) :-
-    Check = check(Module, _, _, _, _),
-    Root = step(_, Kind, Claim, Source, Data, Premises),
-    (   memberchk(query=Text, Data)
-    ->  require(catch(term_string(Query, Text, [module(Module)]), _, fail),
-                unreadable, Root, Check)
-    ;   copy_term(Claim, Query)
-    ),
-    (   Kind-Source == rule-none,
-        \+ goal_form(Module, Query, user(_))
-    ->  Ids = Premises
-    ;   Ids = [0]
-    ),
-    require(body(Query, Module, Check, Ids, []), premises, Root, Check),
-    arg(4, Check, Replayed),
-    maplist(as_claimed(Check), Replayed),
-    copy_term_nat(Query, Answer),
-    require(Answer =@= Claim, differs, Root, Check).
-
-as_claimed(Check, Goal-Claim-Step) :-
-    require(\+ Goal \= Claim, differs, Step, Check).
-
-require(Condition, Reason, Step, Check) :-
-    (   call(Condition)
+check_steps(Module, Proof, Options, Changes) :-
+    Proof = [step(_, _, _, _, Data, _)|_],
+    query(Module, Proof, Query),
+    findall(Goal, member(step(_, test, Goal, _, _, _), Proof), Tests),
+    query_effects(Module:Query, Tests, Effects),
+    saved_fingerprint(Data, Saved),
+    ( memberchk(rules=_, Saved) -> Version = [] ; Version = [version_1] ),
+    append([effects(Effects)|Version], Options, Settings),
+    Attempt = followed(Module:Query, Proof, Check),
+    (   Effects == none
+    ->  call(Attempt, Settings)
+    ;   catch(call(Attempt, Settings), error(zoglog(verification, _), _), fail)
     ->  true
-    ;   reject(Reason, Step, Check)
-    ).
+    ;   call(Attempt, [trusting|Settings]),
+        must_be_trusted(Check)
+    ),
+    worded_right(Module, Proof, Check),
+    changes(Module:Query, Proof, Saved, Check, Changes).
 
-reject(Reason, step(Id, _, Goal, Source, _, _), check(Module, _, _, _, _)) :-
-    goal_text(Module, Goal, Text),
-    throw(error(zoglog(verification, bad_step(Id, Text, Source, Reason)), _)).
-
-% body(+Goal, +Module, +Check)// consumes the ids of the steps that prove Goal.
-body(Goal, Module, Check) -->
-    { goal_form(Module, Goal, Form) },
-    form(Form, Goal, Module, Check).
-
-form(true, _, _, _) --> [].
-form(cut, _, _, _) --> [].
-form(and(A, B), _, M, Check) --> body(A, M, Check), body(B, M, Check).
-form(or(A, B), _, M, Check) --> ( body(A, M, Check) ; body(B, M, Check) ).
-form(if(If, Then, Else), _, M, Check) -->
-    ( body((If, Then), M, Check) ; body((\+ If, Else), M, Check) ).
-form(soft(If, Then, Else), Goal, M, Check) --> form(if(If, Then, Else), Goal, M, Check).
-form(in(M, Goal), _, _, Check) --> body(Goal, M, Check).
-form(filter(Goal, _, _), _, M, Check) --> body(Goal, M, Check).
-form(call(Closure, Extra), _, M, Check) -->
-    { called_goal(M, call(Closure, Extra), Context:Goal) },
-    body(Goal, Context, Check).
-form(phrase(Body, List, Rest), _, M, Check) -->
-    { called_goal(M, phrase(Body, List, Rest), Context:Goal) },
-    body(Goal, Context, Check).
-form(catch(Try, Ball, Recover), Goal, M, Check) -->
-    ( body(Try, M, Check) ; step(caught(Try, Ball), M:Goal, Check), body(Recover, M, Check) ).
-form(not(Inner), Goal, M, Check) --> step(not(Inner), M:Goal, Check).
-form(collect(Inner, _, _), Goal, M, Check) --> step(collect(Inner), M:Goal, Check).
-form(forall(If, Then), Goal, M, Check) --> step(collect((If, Then)), M:Goal, Check).
-form(map(Closure, Count, _, _), Goal, M, Check) --> step(map(Closure, Count), M:Goal, Check).
-form(builtin, Goal, M, Check) --> step(builtin, M:Goal, Check).
-form(user(Definer), Goal, _, Check) --> step(user, Definer:Goal, Check).
-
-step(Form, Module:Goal, Check, [Id|Ids], Ids) :-
-    Check = check(_, Steps, Marks, Replayed, _),
-    step_claim(Id, Steps, Step, Claim),
-    \+ Goal \= Claim,
-    Position is Id + 1,
-    arg(Position, Marks, Mark),
-    (   Mark == open
-    ->  reject(circular, Step, Check)
-    ;   Mark == done(Module),
-        ground(Claim)
-    ->  Goal = Claim
-    ;   setarg(Position, Marks, open),
-        setarg(4, Check, [Goal-Claim-Step|Replayed]),
-        arg(2, Step, Kind),
-        (   memberchk(Kind, [asked, model, inference])
-        ->  require(zoglog_proof_hooks:step_holds(Module:Goal, Step, Steps), untrue, Step, Check)
-        ;   checked(Form, Kind, Module:Goal, Claim, Step, Check)
-        ->  true
-        ;   reject(untrue, Step, Check)
-        ),
-        setarg(Position, Marks, done(Module))
-    ).
-
-step_claim(Id, Steps, Step, Claim) :-
-    Position is Id + 1,
-    arg(Position, Steps, Step),
-    arg(3, Step, Shown),
-    (   small(Shown)
-    ->  copy_term(Shown, Copy),
-        mapsubterms(left_out, Copy, Claim)
-    ;   Step = step(0, _, _, _, _, _)
-    ->  Claim = Shown
-    ;   sub_term_within(9, Shown, '...')
-    ->  mapsubterms(left_out, Shown, Claim)
-    ;   Claim = Shown
-    ).
-
-left_out(Term, _) :-
-    Term == '...'.
-
-sub_term_within(Depth, Term, Sought) :-
-    (   Term == Sought
+query(Module, Proof, Query) :-
+    Proof = [step(_, Kind, Claim, _, Data, _)|_],
+    (   \+ memberchk(query=_, Data)
+    ->  copy_term_nat(Claim, Query)
+    ;   Kind \== failed,
+        memberchk(query=Text, Data),
+        text_goal(Module, Text, Query)
     ->  true
-    ;   compound(Term),
-        succ(Deeper, Depth),
-        arg(_, Term, Argument),
-        sub_term_within(Deeper, Argument, Sought)
+    ;   new_check(Module, Proof, [], Check),
+        reject(Check, 0, unreadable)
     ).
 
-checked(not(Inner), absent, Module:_, _, step(_, _, _, _, _, []), Check) :-
-    \+ runs(Module:Inner, Check).
-checked(caught(Try, Ball), test, Module:_, _, step(_, _, _, _, _, []), _) :-
-    (   effect_free(Module:Try)
-    ->  catch(( Module:Try, fail ), Ball, true)
+saved_fingerprint(Data, Saved) :-
+    (   memberchk(fingerprint=Given, Data),
+        ( Given = json(Saved) ; Given = Saved ),
+        is_list(Saved)
+    ->  true
+    ;   Saved = []
+    ).
+
+must_be_trusted(Check) :-
+    (   setting(Check, trust_effects(true))
+    ->  true
+    ;   notes(Check, Notes),
+        findall(Id, member(trusted(Id), Notes), Ids),
+        findall(Id, ( member(Id, Ids), plain_step(Check, Id, test, [], []) ), Tests),
+        (   ( last(Tests, First) ; last(Ids, First) )
+        ->  reject(Check, First, side_effect)
+        ;   reject(Check, 0, side_effect)
+        )
+    ).
+
+		 /*******************************
+		 *        THE CONCLUSION        *
+		 *******************************/
+
+followed(Module:Query, Proof, Check, Settings) :-
+    new_check(Module, Proof, Settings, Check),
+    Proof = [step(_, Kind, _, _, Data, _)|_],
+    copy_term(Query, Answer),
+    (   catch(( Kind == failed -> refuted(Check, 0, Module:Answer) ; proved(Module:Answer, Check) ),
+              error(Formal, Context),
+              raised(error(Formal, Context), Check))
+    ->  true
+    ;   give_up(Check)
+    ),
+    (   Kind \== failed,
+        \+ confirmed(Module:Query, Answer, Check)
+    ->  reject(Check, 0, untrue)
+    ;   member(missing=Texts, Data),
+        \+ ( Kind == failed, would_hold(Texts, Module:Query, Check) )
+    ->  reject(Check, 0, suggestion)
     ;   true
     ).
-checked(builtin, test, Goal, Claim, step(_, _, _, _, _, []), Check) :-
-    predicate_property(Goal, visible),
-    gives(Goal, Claim, Check).
-checked(collect(Inner), aggregate, Module:Goal, Claim, step(_, _, _, _, _, Ids), Check) :-
-    copy_term(Inner, General),
-    gives(Module:Goal, Claim, Check),
-    solutions(Ids, Module:General, Check).
-checked(map(_, _), test, Goal, Claim, Step, Check) :-
-    checked(builtin, test, Goal, Claim, Step, Check).
-checked(map(Closure, Count), aggregate, Module:Goal, Claim, step(_, _, _, _, _, Ids), Check) :-
-    gives(Module:Goal, Claim, Check),
-    maplist(element(Module, Closure, Count, Check), Ids).
-checked(user, test, Goal, Claim, Step, Check) :-
-    predicate_kind(Goal, primitive),
-    checked(builtin, test, Goal, Claim, Step, Check).
-checked(user, aggregate, Goal, Claim, step(_, _, _, _, _, []), _) :-
-    predicate_kind(Goal, tabled),
-    effect_free(Goal),
-    matches(Goal, Goal, Claim).
-checked(user, fact, Goal, Claim, Step, Check) :-
-    arg(6, Step, []),
-    checked(user, rule, Goal, Claim, Step, Check).
-checked(user, rule, Definer:Goal, Claim, Step, Check) :-
-    Step = step(_, _, _, Source, _, Ids),
-    findall(Ref, ( Goal = Claim, clause(Definer:Goal, _, Ref), clause_source(Ref, Source) ), Refs),
-    require(Refs \== [], no_clause, Step, Check),
-    (   member(Ref, Refs),
-        require(\+ cut_off(Definer:Goal, Ref), cut_off, Step, Check),
-        guards(Ids, Definer:Goal, Check, Premises),
-        program_clause(Definer:Goal, Body, Ref),
-        body(Body, Definer, Check, Premises, [])
+
+% A goal that is not a step itself has a root with no source.
+proved(Module:Goal, Check) :-
+    (   plain_step(Check, 0, rule, [], Premises),
+        \+ goal_form(Module, Goal, user(_))
+    ->  opened(Check, 0, _)
+    ;   Premises = [0]
+    ),
+    in_full(Check, replay(Check, 0, Module:Goal, open, none, Premises, [])),
+    ( shows(Check, 0, Goal) -> true ; blame(Check, 0, differs) ).
+
+raised(Error, Check) :-
+    (   Error = error(Formal, _),
+        callable(Formal),
+        functor(Formal, Name, _),
+        memberchk(Name, [ domain_error, evaluation_error, existence_error, instantiation_error,
+                          type_error, uninstantiation_error
+                        ])
+    ->  reject(Check, 0, raises(Formal))
+    ;   throw(Error)
+    ).
+
+% A closure's rules may never return when they are run backward, and their replay is enough.
+confirmed(Module:Query, Answer, Check) :-
+    (   setting(Check, forward(_)),
+        setting(Check, effects(none))
     ->  true
-    ;   reject(premises, Step, Check)
+    ;   trusted(Check, 0, Module:Query)
+    ->  true
+    ;   copy_term_nat(Answer, Claimed),
+        \+ \+ or_trusted(Check, 0,
+                         ( limit(10_000_000, call_delays(runs(Check, Module:Query), Undefined)),
+                           Undefined == true,
+                           ( variant(Query, Claimed) ; acyclic_term(Query), alike(Query, Claimed) )
+                         ),
+                         true)
     ).
 
-% What a goal with side effects gave is taken on trust.
-gives(Module:Goal, Claim, Check) :-
-    (   goal_form(Module, Goal, Form),
-        memberchk(Form, [builtin, user(_)]),
-        \+ effect_free(Module:Goal)
-    ->  Goal = Claim
-    ;   matches(runs(Module:Goal, Check), Module:Goal, Claim)
-    ).
-
-matches(Run, _:Goal, Claim) :-
-    limit(10_000_000, Run),
-    \+ Goal \= Claim,
+would_hold(Texts, Module:Query, Check) :-
+    setting(Check, effects(none)),
+    setting(Check, supposing(Try)),
+    is_list(Texts),
+    reachable(Module:Query, Predicates),
+    maplist(suggested(Module, Predicates), Texts, Facts),
+    call(Try, Facts, Module:Query),
     !.
 
-runs(Goal, Check) :-
-    arg(5, Check, Run),
-    catch(call(Run, Goal), error(Formal, Context), unusable(Formal, Context)).
+suggested(Module, Predicates, Text, Definer:Fact) :-
+    text_goal(Module, Text, Fact),
+    callable(Fact),
+    ground(Fact),
+    functor(Fact, Name, Arity),
+    member(Definer:Name/Arity, Predicates),
+    predicate_kind(Definer:Fact, facts).
 
-unusable(Formal, Context) :-
-    (   memberchk(Formal, [instantiation_error, uninstantiation_error(_), type_error(_, _)])
-    ->  throw(error(zoglog(verification, unusable), _))
-    ;   throw(error(Formal, Context))
-    ).
+		 /*******************************
+		 *       WORDS AND PLACES       *
+		 *******************************/
 
-solutions([], _, _).
-solutions([Id|Ids], Module:General, Check) :-
-    copy_term(General, Goal),
-    body(Goal, Module, Check, [Id|Ids], Rest),
-    Rest \== [Id|Ids],
-    solutions(Rest, Module:General, Check).
+% A step with no words shows its goal, which has been checked.
+worded_right(Module, Proof, Check) :-
+    maplist(without_words, Proof, Bare),
+    Steps =.. [steps|Bare],
+    notes(Check, Notes),
+    trie_new(Done),
+    forall(member(worded(Id), Notes), trie_update(Done, Id, true)),
+    forall(( member(Step, Bare), arg(1, Step, Id), \+ trie_lookup(Done, Id, _) ),
+           (   claim(Check, Id, claim(_, _, _, _, _, Said, _)),
+               (   Said == []
+               ;   step_words(Module, Steps, Step, Words),
+                   alike(json(Words), Said)
+               ;   setting(Check, version_1),
+                   version_1_words(Module, Step, Words),
+                   alike(json(Words), Said)
+               )
+           ->  true
+           ;   reject(Check, Id, wording)
+           )).
 
-% An element whose goal is abridged cannot be replayed; the list as a whole has been.
-element(Module, Closure, Count, Check, Id) :-
-    arg(2, Check, Steps),
-    step_claim(Id, Steps, step(_, _, Shown, _, _, _), Claim),
-    (   Shown =@= Claim
-    ->  length(Extra, Count),
-        copy_term(Closure, Fresh),
-        called_goal(Module, call(Fresh, Extra), Context:Claim),
-        once(body(Claim, Context, Check, [Id], []))
+without_words(step(Id, Kind, Goal, Source, Data, Premises),
+              step(Id, Kind, Goal, Source, Rest, Premises)) :-
+    exclude(is_wording, Data, Rest).
+
+changes(Module:Query, Proof, Saved, Check, Changes) :-
+    notes(Check, Notes),
+    findall(Id-Source, member(moved(Id, Source), Notes), Found),
+    sort(1, @<, Found, Moved),
+    fingerprint(Module:Query, Proof, Fresh),
+    (   Moved = [Id-Source|_],
+        \+ memberchk(version=1, Saved),
+        \+ ( memberchk(places=Places, Fresh), memberchk(places=Places, Saved) )
+    ->  reject(Check, Id, elsewhere(Source))
     ;   true
-    ).
-
-cut_off(Definer:Goal, Ref) :-
-    \+ predicate_kind(Definer:Goal, facts),
-    program_clause(Definer:Goal, Body, Earlier),
-    (   Earlier == Ref
-    ->  !,
-        fail
-    ;   cut_guard(Body, Guard),
-        effect_free(Definer:Guard),
-        call(Definer:Guard)
-    ).
-
-% The leading premises that say that the guard of another clause fails.
-guards(Ids, Definer:Goal, Check, Premises) :-
-    (   Ids = [Id|Rest],
-        arg(2, Check, Steps),
-        step_claim(Id, Steps, Step, Claim),
-        Step = step(_, absent, Shown, _, Data, []),
-        memberchk(guard=_, Data)
-    ->  functor(Goal, Name, Arity),
-        functor(Head, Name, Arity),
-        require(( program_clause(Definer:Head, Body, _),
-                  cut_guard(Body, Guard),
-                  Claim = (\+ Guard),
-                  ( Shown =@= Claim -> \+ runs(Definer:Guard, Check) ; true )
-                ),
-                untrue, Step, Check),
-        guards(Rest, Definer:Goal, Check, Premises)
-    ;   Premises = Ids
-    ).
-
-worded_right(Step, Check) :-
-    (   Step = step(_, Kind, Goal, _, Data, _),
-        memberchk(Kind, [rule, fact, test, absent]),
-        memberchk(text=Text, Data),
-        arg(1, Check, Module),
-        goal_sentence(Module, Goal, Expected),
-        \+ sub_term_within(9, Goal, '...')
-    ->  require(Text == Expected, wording, Step, Check)
-    ;   true
-    ).
-
-failure_step(Step, Check) :-
-    Check = check(Module, Steps, _, _, _),
-    Step = step(Id, Kind, Shown, _, Data, _),
-    step_claim(Id, Steps, _, Claim),
-    (   ( Shown \=@= Claim ; \+ predicate_property(Module:Claim, visible) ),
-        Id > 0
-    ->  true
-    ;   Kind == failed,
-        ( Id == 0 ; \+ memberchk(clause=_, Data), effect_free(Module:Claim) )
-    ->  require(\+ runs(Module:Claim, Check), holds, Step, Check)
-    ;   Kind == fact,
-        goal_form(Module, Claim, user(Definer))
-    ->  require(clause(Definer:Claim, true), no_clause, Step, Check)
-    ;   true
-    ).
+    ),
+    findall(zoglog(verification, changed(Part)),
+            ( member(Part, [rules, rows]),
+              memberchk(Part=Digest, Saved),
+              \+ memberchk(Part=Digest, Fresh)
+            ),
+            Changes,
+            Moves),
+    findall(zoglog(verification, moved(Text, Cited, Source)),
+            ( member(Id-Source, Moved),
+              claim(Check, Id, claim(_, Shown, _, Cited, _, _, _)),
+              step_goal_text(Module, Id, Shown, Text)
+            ),
+            Moves).
 
 :- multifile prolog:error_message//1.
 
@@ -311,17 +242,33 @@ prolog:error_message(zoglog(_, bad_step(Id, Goal, Source, Reason))) -->
     ->  [ ' [~w]'-[Cited] ]
     ;   []
     ),
-    [ ', does not follow: ' ],
-    reason(Reason).
-prolog:error_message(zoglog(_, unusable)) -->
-    [ 'The proof does not follow: a goal in it has arguments that it cannot take' ].
+    (   { Reason == side_effect }
+    ->  [ ', rests on a side effect, so verify cannot check it. ',
+          'With trust_effects it accepts such steps, and checks the rest.'
+        ]
+    ;   [ ', does not follow: ' ],
+        reason(Reason)
+    ).
+prolog:error_message(zoglog(_, changed(rules))) -->
+    [ 'The rules have changed since the proof was made.' ].
+prolog:error_message(zoglog(_, changed(rows))) -->
+    [ 'The facts that the proof cites are not those of its fingerprint.' ].
+prolog:error_message(zoglog(_, moved(Goal, Cited, Source))) -->
+    [ '~w has moved from '-[Goal] ], place(Cited), [ ' to ' ], place(Source), [ '.' ].
 
-reason(no_clause) --> [ 'the knowledge base has no such clause there' ].
+place(Source) -->
+    ( { source_text(Source, Text) } -> [ '~w'-[Text] ] ; [ 'a clause added at run time' ] ).
+
+reason(no_clause) --> [ 'the knowledge base has no such clause' ].
+reason(elsewhere(Source)) --> [ 'its source is ' ], place(Source).
 reason(premises) --> [ 'its premises are not those of its clause' ].
 reason(untrue) --> [ 'it is not true' ].
 reason(holds) --> [ 'it is said to fail, but it holds' ].
 reason(differs) --> [ 'the steps around it prove something else' ].
 reason(circular) --> [ 'it rests on itself' ].
 reason(cut_off) --> [ 'the cut in an earlier clause rules its clause out' ].
+reason(not_first) --> [ 'a cut, once/1 or a condition in it commits to another solution' ].
 reason(wording) --> [ 'its sentence says something else' ].
+reason(suggestion) --> [ 'the facts that it suggests are not what would make it hold' ].
 reason(unreadable) --> [ 'its query is not a Prolog goal' ].
+reason(raises(Formal)) --> [ 'a goal in it raises ~p'-[Formal] ].

@@ -2,7 +2,8 @@
 
 /** <module> How a layer above adds a kind of proof step
 
-models/steps.pl is an example. Trees are as in steps.pl.
+models/steps.pl is an example. Trees are as in steps.pl. The checker calls the first two hooks
+again, and compares.
 */
 
 %!  goal_tree(+Goal, -Tree) is semidet.
@@ -13,13 +14,8 @@ models/steps.pl is an example. Trees are as in steps.pl.
 %
 %   Tree explains the failure of Goal, a Module:Goal, after the conditions whose trees are Held.
 
-%!  step_holds(+Goal, +Step, +Steps) is semidet.
-%
-%   Step, of kind `asked`, `model` or `inference`, establishes Goal, a Module:Goal, and binds it as
-%   the goal itself would. Step Id is argument Id+1 of Steps.
-
 %!  verifying(+Module, +Proof, +Check, -Call) is semidet.
 %
 %   Call runs the goal Check in the setting that Proof was made in.
 
-:- multifile goal_tree/2, goal_failure/3, step_holds/3, verifying/4.
+:- multifile goal_tree/2, goal_failure/3, verifying/4.

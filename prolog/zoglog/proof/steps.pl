@@ -3,14 +3,16 @@
             tree_proof/3,               % :Expand, +Tree, -Proof
             proof_rows/3,               % +Module, +Proof, -Rows
             rows_proof/3,               % +Module, +Rows, -Proof
+            text_goal/3,                % +Module, +Text, -Goal
             print_proof/2,              % +Module, +Proof
             proof_holds/1               % +Proof
           ]).
-:- use_module(library(apply), [foldl/5, maplist/3]).
+:- use_module(library(apply), [exclude/3, foldl/5, maplist/3]).
+:- use_module(library(lists), [append/3, member/2, selectchk/3]).
 :- use_module('../program/nesting', [must_be_shallow/1]).
 :- use_module('../program/sources', [source_json/2]).
-:- use_module(wording, [small/1, step_goal_text/4, step_sentence/4]).
-:- autoload(library(lists), [selectchk/3]).
+:- use_module(sentences, [is_wording/1, step_words/4]).
+:- use_module(wording, [small/1, step_goal_text/4]).
 :- autoload(printer, [print_rows/1]).
 
 /** <module> The one shape of every explanation
@@ -23,8 +25,8 @@ and so that no depth is too great to copy or to write.
     `failed`.
   - Source is as in program/sources.pl.
   - Data is a list of Key=Value, with values that JSON can hold. `text` is the step's sentence,
-    where it is not that of a template. The root's `query` is the text of the goal as it was
-    asked, where the proof bound its variables.
+    where a hook gives it and not sentences.pl. The root has a `fingerprint`, and its `query` is the
+    text of the goal as it was asked, where the proof bound its variables.
   - Premises is a list of Ids.
 
 Proofs are easiest to build as trees of `node(Kind, Goal, Source, Data, Children)`.
@@ -96,19 +98,19 @@ difference(Last, Id0, Id) :-
 %   in the operators and templates of Module. A missing source or sentence is `@(none)`.
 
 proof_rows(Module, Proof, Rows) :-
-    maplist(step_row(Module), Proof, Rows).
+    Steps =.. [steps|Proof],
+    maplist(step_row(Module, Steps), Proof, Rows).
 
-step_row(Module, step(Id, Kind, Goal, Source, Data, Premises),
-         [Kind, GoalText, SourceText, Sentence, json(Numbers), Premises]) :-
+step_row(Module, Steps, Step, [Kind, GoalText, SourceText, Sentence, json(Numbers), Premises]) :-
+    Step = step(Id, Kind, Goal, Source, Data, Premises),
     step_goal_text(Module, Id, Goal, GoalText),
     source_json(Source, SourceText),
-    (   step_sentence(Module, Goal, Data, Sentence)
-    ->  true
-    ;   Sentence = @(none)
-    ),
-    (   memberchk(text=_, Data)
-    ->  selectchk(text=_, Data, Numbers)
-    ;   Numbers = Data
+    step_words(Module, Steps, Step, Words),
+    (   selectchk(text=Sentence, Words, Flags)
+    ->  exclude(is_wording, Data, Others),
+        append(Flags, Others, Numbers)
+    ;   Sentence = @(none),
+        Numbers = Data
     ).
 
 %!  rows_proof(+Module, +Rows:list, -Proof:list) is det.
@@ -123,9 +125,10 @@ rows_proof(Module, Rows, Proof) :-
 row_step(Module, [Kind, GoalText, SourceText, Sentence, Numbers, Premises],
          step(Id, Kind, Goal, Source, Data, Premises), Id, Next) :-
     Next is Id + 1,
-    catch(term_string(Goal, GoalText, [module(Module), double_quotes(string)]),
-          error(syntax_error(_), _),
-          throw(error(zoglog(verification, unreadable_step(GoalText)), _))),
+    (   text_goal(Module, GoalText, Goal)
+    ->  true
+    ;   throw(error(zoglog(verification, unreadable_step(GoalText)), _))
+    ),
     must_be_shallow(Goal),
     text_source(SourceText, Source),
     (   Sentence == @(none)
@@ -134,13 +137,35 @@ row_step(Module, [Kind, GoalText, SourceText, Sentence, Numbers, Premises],
         Data = [text=String|Numbers]
     ).
 
+%!  text_goal(+Module, +Text, -Goal) is semidet.
+%
+%   Text is Goal and says nothing else: no comment, no second term, no variable with a telling name.
+
+text_goal(Module, Text, Goal) :-
+    atomic(Text),
+    string_concat(Text, "\n.", Clause),
+    setup_call_cleanup(
+        open_string(Clause, In),
+        catch(( read_term(In, Goal, [ module(Module), double_quotes(string), variable_names(Names),
+                                      comments(Comments), quasi_quotations(Quotations)
+                                    ]),
+                at_end_of_stream(In)
+              ),
+              error(syntax_error(_), _),
+              fail),
+        close(In)),
+    Comments-Quotations == []-[],
+    forall(member(Name=_, Names),
+           ( sub_atom(Name, 1, _, 0, Rest), ( Rest == '' ; atom_number(Rest, _) ) )).
+
 text_source(Text, Source) :-
     (   Text == @(none)
     ->  Source = none
     ;   ( Separator = :, Source = Name:Number ; Separator = ' row ', Source = row(Name, Number) ),
         sub_atom(Text, Before, _, After, Separator),
         sub_atom(Text, _, After, 0, Digits),
-        atom_number(Digits, Number)
+        atom_number(Digits, Number),
+        integer(Number)
     ->  sub_atom(Text, 0, Before, _, Name)
     ;   Source = Text:0
     ).

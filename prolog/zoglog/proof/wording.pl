@@ -1,9 +1,10 @@
 :- module(zoglog_proof_wording,
           [ goal_text/3,                % +Module, @Goal, -Text
             step_goal_text/4,           % +Module, +Id, @Goal, -Text
+            shown_goal/3,               % +Id, @Goal, -Shown
+            left_out/1,                 % @Part
             abridged/2,                 % @Term, -Short
             small/1,                    % @Term
-            step_sentence/4,            % +Module, @Goal, +Data, -Text
             goal_sentence/3,            % +Module, @Goal, -Text
             piece_text/4                % +Module, +Piece, ?State0, ?State
           ]).
@@ -11,7 +12,6 @@
 :- use_module('../program/builtins', [comparison/4, pure_builtin/1]).
 :- use_module('../program/changes', [cached/4]).
 :- use_module('../program/declarations', [template_pieces/2]).
-:- use_module('../program/goals', [conjuncts/2]).
 :- use_module('../program/modules', [as_written/2]).
 :- use_module('../program/nesting', [shallow/1]).
 :- use_module('../program/predicates', [declared/2]).
@@ -33,27 +33,34 @@ small(Term) :-
     Cut == Term.
 
 %!  step_goal_text(+Module, +Id, @Goal, -Text:string) is det.
+%!  shown_goal(+Id, @Goal, -Shown) is det.
 %
-%   Text is Goal as step Id of a proof shows it. The root, whose Id is 0, is not abridged unless
-%   it is too deep to write.
+%   Step Id of a proof shows Goal as the term Shown, and as Text. The root, whose Id is 0, is not
+%   abridged unless it is too deep to write.
 
 step_goal_text(Module, Id, Goal, Text) :-
-    (   Id == 0
-    ->  goal_text(Module, Goal, Text)
-    ;   abridged(Goal, Short),
-        written(Module, Short, Text)
-    ).
+    shown_goal(Id, Goal, Shown),
+    written(Module, Shown, Text).
+
+shown_goal(Id, Goal, Shown) :-
+    ( Id == 0, shallow(Goal) -> Shown = Goal ; abridged(Goal, Shown) ).
+
+%!  left_out(@Part) is semidet.
+%
+%   Part of a goal's text may stand for a term that is not shown: it is `...`, or the type of a
+%   handle that cannot be read back, such as `'<stream>'`.
+
+left_out(Part) :-
+    atom(Part),
+    ( Part == '...' -> true ; sub_atom(Part, 0, _, _, <), sub_atom(Part, _, _, 0, >) ),
+    Part \== (<=>).
 
 %!  goal_text(+Module, @Goal, -Text:string) is det.
 %
 %   Text is Goal, written with the operators of Module. `'$VAR'(Name)` is written as Name.
 
 goal_text(Module, Goal, Text) :-
-    (   shallow(Goal)
-    ->  written(Module, Goal, Text)
-    ;   abridged(Goal, Short),
-        written(Module, Short, Text)
-    ).
+    step_goal_text(Module, 0, Goal, Text).
 
 %!  abridged(@Term, -Short) is det.
 %
@@ -87,20 +94,30 @@ pruned(Depth, Term, Short) :-
 written(Module, Goal, Text) :-
     named(Goal, Named),
     written_named(Module, Named, Raw),
-    (   sub_string(Raw, _, _, _, :)
-    ->  as_written(Named, Shown),
+    (   ( sub_string(Raw, _, _, _, :) ; sub_string(Raw, _, _, _, ">(") )
+    ->  as_written(Named, Renamed),
+        mapsubterms(handle_type, Renamed, Shown),
         written_named(Module, Shown, Text)
     ;   Text = Raw
     ).
 
+handle_type(Handle, Name) :-
+    blob(Handle, Type),
+    \+ atom(Handle),
+    Type \== reserved_symbol,
+    format(atom(Name), '<~w>', [Type]).
+
 written_named(Module, Named, Text) :-
     (   Named = (_, _)
-    ->  conjuncts(Named, Goals),
+    ->  comma_parts(Named, Goals),
         maplist(spaced(Module, 999), Goals, Texts),
         atomic_list_concat(Texts, ', ', Joined),
         atom_string(Joined, Text)
     ;   spaced(Module, 1200, Named, Text)
     ).
+
+comma_parts(Term, Parts) :-
+    ( Term = (First, Rest) -> Parts = [First|Later], comma_parts(Rest, Later) ; Parts = [Term] ).
 
 named(Term, Named) :-
     (   ground(Term)
@@ -140,16 +157,6 @@ plain(Module, Priority, Term, Text) :-
              ]
            ]).
 
-%!  step_sentence(+Module, @Goal, +Data:list, -Text:string) is semidet.
-%
-%   Text is the sentence of a step: its `text` in Data, or else that of its Goal.
-
-step_sentence(Module, Goal, Data, Text) :-
-    (   memberchk(text=Given, Data)
-    ->  Text = Given
-    ;   goal_sentence(Module, Goal, Text)
-    ).
-
 %!  goal_sentence(+Module, @Goal, -Text:string) is semidet.
 %
 %   Text is Goal in the words of its `:- template`, or a comparison with the values of its sides.
@@ -167,7 +174,8 @@ goal_sentence(Module, Goal, Text) :-
         filled(Templates, Module, Goal, Text)
     ).
 
-% The values of a comparison's sides, and then the expressions that they came from.
+% The values of a comparison's sides, and then the expressions that they came from. They are rounded
+% only if the line is then as true as it was.
 comparison_sentence(Module, Goal, Text) :-
     comparison(Goal, Left, Name, Right),
     \+ ( integer(Left), integer(Right) ),
@@ -176,8 +184,8 @@ comparison_sentence(Module, Goal, Text) :-
     catch(( LeftValue is Left, RightValue is Right ), error(_, _), fail),
     Exact =.. [Name, LeftValue, RightValue],
     mapsubterms(rounded, Exact-Goal, Short),
-    (   Short = (Rounded-_),
-        ( arg(1, Rounded, Same), arg(2, Rounded, Same) -> LeftValue =:= RightValue ; true )
+    (   Short = (Rounded-Written),
+        maplist(side_order, [Exact, Rounded, Written], [Order, Order, Order])
     ->  Short = Values-Expressions
     ;   Values-Expressions = Exact-Goal
     ),
@@ -188,6 +196,12 @@ comparison_sentence(Module, Goal, Text) :-
     ;   written(Module, Expressions, From),
         format(string(Text), '~w (~w)', [Shown, From])
     ).
+
+side_order(Comparison, Order) :-
+    comparison(Comparison, Left, _, Right),
+    catch(( Left < Right -> Order = (<) ; Left > Right -> Order = (>) ; Order = (=) ),
+          error(_, _),
+          fail).
 
 rounded(Float, Rounded) :-
     float(Float),
@@ -226,7 +240,7 @@ value_text(Module, Directive, Value, Text) :-
     ->  Text = something
     ;   Value == @(none)
     ->  Text = missing
-    ;   compound(Value)
+    ;   ( compound(Value) ; \+ atom(Value), blob(Value, _) )
     ->  written(Module, Value, Text)
     ;   Directive == "~w"
     ->  Text = Value

@@ -1,6 +1,7 @@
 """``zoglog ask``, ``why``, ``verify``, ``check`` and ``repl``."""
 
 import sys
+import warnings
 from itertools import islice
 from operator import length_hint
 from pathlib import Path
@@ -11,7 +12,7 @@ import click
 from zoglog.cli.common import json_option, output_option
 from zoglog.cli.output import finish, json_value, show, show_explanation, show_table
 from zoglog.cli.rules import each_option, outputs_option, with_rules
-from zoglog.errors import VerificationError
+from zoglog.errors import VerificationError, ZoglogWarning
 from zoglog.explanation import Explanation
 
 if TYPE_CHECKING:
@@ -105,15 +106,21 @@ def why(
 @click.command()
 @with_rules
 @click.argument("proof")
+@click.option("--trust-effects", is_flag=True, help="Accept the steps that rest on a side effect.")
 @json_option
-def verify(kb: "KnowledgeBase", reading: dict[str, Any], proof: str, as_json: bool) -> None:
+def verify(
+    kb: "KnowledgeBase", reading: dict[str, Any], proof: str, trust_effects: bool, as_json: bool
+) -> None:
     """Check that PROOF, saved by `why -o proof.json`, still follows."""
     try:
-        kb.verify(Explanation.read(proof))
+        with warnings.catch_warnings(record=True, action="always", category=ZoglogWarning) as said:
+            kb.verify(Explanation.read(proof), trust_effects=trust_effects)
     except VerificationError as error:
         show(as_json, {"verified": False, "reason": str(error)}, str(error))
         finish(False)
-    show(as_json, {"verified": True}, "The proof is right.")
+    changes = [line for warning in said for line in str(warning.message).splitlines()]
+    result = {"verified": True, "changes": changes} if changes else {"verified": True}
+    show(as_json, result, "\n".join(["The proof is right.", *changes]))
 
 
 @click.command()

@@ -4,13 +4,16 @@ import json
 from typing import Any, TypeVar
 
 from zoglog.errors import InputError
-from zoglog.explanation.step import KINDS, Step, bottom_up
+from zoglog.explanation.step import KINDS, Record, Step, bottom_up
 from zoglog.explanation.wording import reason
 from zoglog.versioned import Fields, Format, from_numpy
 
-__all__ = ["FORMAT", "from_fields", "same_content", "to_fields"]
+__all__ = ["FORMAT", "from_fields", "same_content", "summary", "to_fields"]
 
-FORMAT = Format("zoglog-explanation", "an explanation")
+# Version 1 has no fingerprint. The checker is told so, as it then knows nothing of what has moved.
+FORMAT = Format(
+    "zoglog-explanation", "an explanation", [lambda old: old | {"fingerprint": {"version": 1}}]
+)
 
 _Step = TypeVar("_Step", bound=Step)
 
@@ -42,7 +45,13 @@ def to_fields(root: Step) -> Fields:
         if children:
             entry["children"] = children
         steps.append(entry)
-    return {"goal": root.goal, "holds": bool(root.holds), "reason": reason(root), "steps": steps}
+    fingerprint = {"fingerprint": dict(root.fingerprint)} if root.fingerprint else {}
+    return summary(root) | fingerprint | {"steps": steps}
+
+
+def summary(root: Step) -> Fields:
+    """Return the fields that tell a script what the steps show."""
+    return {"goal": root.goal, "holds": bool(root.holds), "reason": reason(root)}
 
 
 def from_fields(cls: type[_Step], fields: Fields) -> _Step:
@@ -59,6 +68,10 @@ def from_fields(cls: type[_Step], fields: Fields) -> _Step:
             number = next(n for n, each in enumerate(steps) if each is step)
             raise InputError(f"Step {number} ({step.goal}) rests on itself.")
         finished.add(id(step))
+    if not isinstance(fingerprint := fields.get("fingerprint"), dict | None):
+        raise InputError('The "fingerprint" must be an object.')
+    said: Fields = {name: fields[name] for name in ("goal", "holds", "reason") if name in fields}
+    steps[0].record = Record(fingerprint, said)
     return steps[0]
 
 

@@ -1,11 +1,23 @@
 """The data of an explanation: steps that rest on steps. The renderers read only this."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
-__all__ = ["KINDS", "Step", "bottom_up"]
+__all__ = ["KINDS", "Record", "Step", "bottom_up"]
 
 KINDS = ("rule", "fact", "test", "absent", "aggregate", "asked", "model", "inference", "failed")
+
+
+class Record(NamedTuple):
+    """What is known of a whole explanation besides its steps. Equality ignores it.
+
+    Attributes:
+        fingerprint: Digests of what a knowledge base made it from.
+        summary: The ``goal``, ``holds`` and ``reason`` that its file gave, for `verify` to check.
+    """
+
+    fingerprint: dict[str, Any] | None = None
+    summary: Mapping[str, Any] | None = None
 
 
 class Step:
@@ -24,9 +36,10 @@ class Step:
         holds: Whether the goal is true. By default, every kind but ``failed`` is.
     """
 
-    __slots__ = ("children", "data", "goal", "holds", "kind", "source", "text")
+    __slots__ = ("children", "data", "goal", "holds", "kind", "record", "source", "text")
 
     children: tuple[Self, ...]
+    record: Record  # only a root has one
 
     def __init__(
         self,
@@ -45,6 +58,11 @@ class Step:
         self.data = dict(data) if data else {}
         self.text = text
         self.holds = kind != "failed" if holds is None else holds
+
+    @property
+    def fingerprint(self) -> dict[str, Any] | None:
+        """Digests of the ``rules``, ``rows`` and ``places`` of a proof that a base made."""
+        return getattr(self, "record", Record()).fingerprint
 
     def walk(self) -> Iterator[Self]:
         """Yield every step, parents first and left to right, and a shared subproof once."""
@@ -83,6 +101,8 @@ class Step:
             step.children = tuple(map(at, children)) if children else ()
             step.data = dict(data) if data else {}
             step.holds = step.kind != "failed"
+        if fingerprint := steps[0].data.pop("fingerprint", None):
+            steps[0].record = Record(fingerprint)
         return steps[0]
 
 

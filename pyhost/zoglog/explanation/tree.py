@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from zoglog.errors import InputError
-from zoglog.explanation.step import Step
+from zoglog.explanation.step import Record, Step
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -35,7 +35,8 @@ class Explanation(Step):
         return hash((self.goal, self.kind, self.source, len(self.children)))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, (self.steps(), [step.holds for step in self.walk()])
+        holds = [step.holds for step in self.walk()]
+        return _unpickle, (self.steps(), holds, getattr(self, "record", None))
 
     def __repr__(self) -> str:
         return f"<Explanation {self.kind}: {self.goal}>"
@@ -130,8 +131,12 @@ def _render(path: "PathLike", trees: list[tuple[str, Explanation]], also: str = 
             )
 
 
-def _unpickle(rows: list[list[Any]], holds: list[bool]) -> Explanation:
+def _unpickle(
+    rows: list[list[Any]], holds: list[bool], record: Record | None = None
+) -> Explanation:
     root = Explanation.from_steps(rows)
+    if record is not None:
+        root.record = record
     for step, truth in zip(root.walk(), holds, strict=True):
         step.holds = truth
     return root

@@ -1,10 +1,11 @@
 """The knowledge base. Its methods are thin, and the modules beside this one do their work."""
 
+import warnings
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, Self, TypeVar, overload
 
-from zoglog.errors import InputError
+from zoglog.errors import InputError, ZoglogWarning
 from zoglog.explanation import Explanation
 from zoglog.files import PathLike
 from zoglog.knowledge.answers import Answer, Answers, answer_of
@@ -276,13 +277,20 @@ class KnowledgeBase:
         bound = Bindings(self._program.session, goal_text(goal), rows, outputs)
         return run_rows(self._program, bound, n_jobs, errors, bool(suggest), timeout)[1]
 
-    def verify(self, why: Explanation, *, timeout: float | None = None) -> bool:
-        """Return True if the explanation follows from the knowledge base as it is now.
+    def verify(
+        self, why: Explanation, *, trust_effects: bool = False, timeout: float | None = None
+    ) -> bool:
+        """Return True if all that the explanation shows is true of the knowledge base now.
+
+        A `ZoglogWarning` tells of clauses and rows that have moved, and of rules that have changed.
+        No side effect happens. `trust_effects` accepts the steps that rest on one.
 
         Raises:
-            VerificationError: It does not. The message names the bad step.
+            VerificationError: A step is wrong, or cannot be checked. The message names it.
         """
-        return verify(self._program, why, timeout)
+        if changes := verify(self._program, why, trust_effects, timeout):
+            warnings.warn("\n".join(changes), ZoglogWarning, stacklevel=2)
+        return True
 
     def check(self) -> list[Problem]:
         """Return the undefined predicates, singleton variables and left recursions."""

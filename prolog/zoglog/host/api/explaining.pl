@@ -1,18 +1,18 @@
 :- module(zoglog_host_api_explaining,
           [ why_rows/6,                 % +Root, +Text, +Parameters, +Rows, +Options, -Proofs
             answers_why/6,              % +Root, +Text, +Parameters, +Rows, +Options, -Result
-            verify_rows/3,              % +Root, +Rows, -True
+            verify_rows/4,              % +Root, +Rows, +Options, -Changes
             problems/2                  % +Root, -Problems
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [member/2, selectchk/3]).
 :- use_module('../../explain/why', [explanation/3]).
 :- use_module('../../program/sources', [source_json/2]).
-:- use_module('../../proof/steps', [proof_rows/3, rows_proof/3]).
+:- use_module('../../proof/steps', [proof_rows/3, rows_proof/3, text_goal/3]).
 :- use_module('../bases', [requalified/3, sandboxed/1]).
-:- use_module('../queries', [answer_rows/3, text_query/6, text_term/4]).
+:- use_module('../queries', [answer_rows/3, text_query/6]).
 :- use_module('../wire', [result_json/2]).
-:- autoload('../../forward/checking', [verify_proof/2]).
+:- autoload('../../forward/checking', [verify_proof/4]).
 :- autoload('../../program/lint', [program_problems/2]).
 :- autoload('../errors', [error_json/2]).
 :- autoload('../sandbox', [check_goal/2]).
@@ -60,25 +60,32 @@ answers_why(Root, Text, Parameters, Rows, Options, [Names, encoded(Pairs)]) :-
             ),
             Pairs).
 
-%!  verify_rows(+Root, +Rows:list, -True) is det.
+%!  verify_rows(+Root, +Rows:list, +Options:list, -Changes:list) is det.
 %
-%   As verify_proof/2, on the text of a proof.
+%   As verify_proof/4, on the text of a proof. Changes are sentences.
 
-verify_rows(Root, Rows, @(true)) :-
+verify_rows(Root, Rows, Options, Changes) :-
     rows_proof(Root, Rows, Read),
     maplist(step_in(Root), Read, Proof),
     (   sandboxed(Root)
     ->  forall(asked(Root, Proof, Goal), check_goal(Root, Goal))
     ;   true
     ),
-    verify_proof(Root, Proof).
+    verify_proof(Root, Proof, Options, Messages),
+    maplist(sentence, Messages, Changes).
+
+sentence(Message, Text) :-
+    phrase(prolog:error_message(Message), Lines),
+    with_output_to(string(Printed), print_message_lines(current_output, '', Lines)),
+    split_string(Printed, "", "\n", [Text]).
 
 step_in(Root, step(Id, Kind, Written, Source, Data0, Premises),
         step(Id, Kind, Goal, Source, Data, Premises)) :-
     requalified(Root, Written, Goal),
     (   Id == 0,
-        selectchk(query=Text, Data0, Rest)
-    ->  text_term(Root, Text, Query, _),
+        selectchk(query=Text, Data0, Rest),
+        text_goal(Root, Text, Asked)
+    ->  requalified(Root, Asked, Query),
         format(string(Again), '~k', [Query]),
         Data = [query=Again|Rest]
     ;   Data = Data0
@@ -86,7 +93,7 @@ step_in(Root, step(Id, Kind, Written, Source, Data0, Premises),
 
 asked(Root, [step(_, _, Claim, _, Data, _)|_], Goal) :-
     (   memberchk(query=Text, Data)
-    ->  text_term(Root, Text, Goal, _)
+    ->  text_goal(Root, Text, Goal)
     ;   Goal = Claim
     ).
 

@@ -1,0 +1,82 @@
+:- module(zoglog_proof_fingerprint,
+          [ with_fingerprint/3,         % +Module:Query, +Proof0, -Proof
+            fingerprint/3               % +Module:Query, +Proof, -Entries
+          ]).
+:- use_module(library(lists), [append/3, member/2]).
+:- use_module(library(sha), [hash_atom/2, sha_hash/3]).
+:- use_module('../program/changes', [cached/4]).
+:- use_module('../program/effects', [reachable/2]).
+:- use_module('../program/goals', [subgoal/3]).
+:- use_module('../program/modules', [as_written/2]).
+:- use_module('../program/predicates', [user_predicate/3]).
+:- use_module(wording, [step_goal_text/4]).
+
+/** <module> What a proof was made from
+
+A fingerprint has three digests. `rules` is of the rules that the query can reach, and `rows` of the
+facts that the proof cites; neither depends on comments, layout or places. `places` is of the
+proof's citations, so that a clause that has moved since can be told from a citation that was
+edited.
+*/
+
+%!  with_fingerprint(+Query, +Proof0:list, -Proof:list) is det.
+%!  fingerprint(+Query, +Proof:list, -Entries:list) is det.
+%
+%   Proof, of Query, a Module:Body, has its fingerprint in the data of its root.
+
+with_fingerprint(Query, [Root|Steps], [step(Id, Kind, Goal, Source, Data, Premises)|Steps]) :-
+    Root = step(Id, Kind, Goal, Source, Rest, Premises),
+    fingerprint(Query, [Root|Steps], Entries),
+    Data = [fingerprint=json(Entries)|Rest].
+
+fingerprint(Module:Query, Proof, [rules=Rules, rows=Rows, places=Places]) :-
+    findall(Context:Head,
+            ( subgoal(Module, Query, Caller:Goal),
+              callable(Goal),
+              user_predicate(Caller, Goal, Context),
+              functor(Goal, Name, Arity, _),
+              functor(Head, Name, Arity)
+            ),
+            Heads),
+    cached(Module, rules_digest(Heads), Rules, rules_digest(Heads, Rules)),
+    citations(Proof, Module, Facts, Citations),
+    set_digest(Facts, Rows),
+    set_digest(Citations, Places).
+
+citations([], _, [], []).
+citations([step(Id, Kind, Goal, Source, _, _)|Steps], Module, Facts, Citations) :-
+    (   Kind == fact
+    ->  step_goal_text(Module, Id, Goal, Text),
+        Facts = [Text|Others],
+        Citations = [Source-Text|Rest]
+    ;   Facts = Others,
+        (   Source \== none,
+            callable(Goal)
+        ->  functor(Goal, Name, _, _),
+            Citations = [Source-Name|Rest]
+        ;   Citations = Rest
+        )
+    ),
+    citations(Steps, Module, Others, Rest).
+
+rules_digest(Heads, Digest) :-
+    findall(Each, ( member(Head, Heads), reachable(Head, All), member(Each, All) ), Found),
+    sort(Found, Predicates),
+    findall(Clauses,
+            ( member(Module:Name/Arity, Predicates),
+              functor(Head, Name, Arity),
+              \+ predicate_property(Module:Head, number_of_rules(0)),
+              findall(Head-Body, catch(clause(Module:Head, Body), error(_, _), fail), Stored),
+              as_written(Stored, Clauses),
+              numbervars(Clauses, 0, _)
+            ),
+            Definitions),
+    set_digest(Definitions, Digest).
+
+set_digest(Items, Digest) :-
+    sort(Items, Set),
+    format(string(Text), '~k', [Set]),
+    sha_hash(Text, Bytes, [algorithm(sha256)]),
+    length(Leading, 12),
+    append(Leading, _, Bytes),
+    hash_atom(Leading, Digest).

@@ -1,0 +1,74 @@
+:- module(zoglog_proof_sentences,
+          [ step_words/4,               % +Module, +Steps, +Step, -Words
+            is_wording/1,               % @Entry
+            goal_label/4                % +Module, @Goal, +Quoting, -Label
+          ]).
+:- use_module(library(apply), [include/3]).
+:- use_module(library(lists), [member/2]).
+:- use_module(wording, [goal_sentence/3, goal_text/3, shown_goal/3]).
+
+/** <module> What a step says, in words
+
+This is the one owner of sentences, apart from the steps that a hook gives whole. The words of a
+step follow from what the checker checks: the kinds, goals and other data of the proof's steps. So
+the checker only compares the words of a saved proof with those given here, and a new sentence
+needs no change there. A sentence that needs a new fact needs that fact in the step's data, and a
+check of it.
+*/
+
+%!  is_wording(@Entry) is semidet.
+%
+%   Entry of a step's data is one that step_words/4 gives: `text`, the sentence, or `worded`, which
+%   says that the sentence tells of the failure itself.
+
+is_wording(Key=_) :-
+    memberchk(Key, [text, worded]).
+
+%!  step_words(+Module, +Steps, +Step, -Words:list) is det.
+%
+%   Words are the entries that word Step, or those that a hook gave it. Step Id of the proof is
+%   argument Id+1 of Steps.
+
+step_words(Module, Steps, step(Id, Kind, Goal, _, Data, Premises), Words) :-
+    (   memberchk(text=_, Data)
+    ->  include(is_wording, Data, Words)
+    ;   shown_goal(Id, Goal, Shown),
+        words(Kind, Shown, Data, Premises, Module-Steps, Found)
+    ->  Words = Found
+    ;   Words = []
+    ).
+
+words(failed, Goal, _, _, _, [text=Text, worded= @(true)]) :-
+    Goal == !,
+    Text = "not tried, as the cut in an earlier clause rules it out".
+words(failed, Goal, Data, Premises, Module-Steps, [text=Text, worded= @(true)]) :-
+    memberchk(candidates=Count, Data),
+    Goal \= (\+ _),
+    \+ ( member(Id, Premises),
+         succ(Id, Position),
+         arg(Position, Steps, step(_, failed, _, _, _, _))
+       ),
+    goal_label(Module, Goal, '"~w"', Label),
+    format(string(Text), "~w does not hold, and all ~D candidates fail here", [Label, Count]).
+words(failed, Goal, Data, [], Module-_, [text=Text]) :-
+    memberchk(derived=_, Data),
+    goal_text(Module, Goal, Fact),
+    format(string(Text),
+           'no rule derives ~w (table its recursive predicates to see which conditions fail)',
+           [Fact]).
+words(fact, Goal, Data, _, Module-_, [text=Text]) :-
+    memberchk(instead=_, Data),
+    goal_label(Module, Goal, '~w', Label),
+    string_concat("instead: ", Label, Text).
+words(_, Goal, _, _, Module-_, [text=Text]) :-
+    goal_sentence(Module, Goal, Text).
+
+%!  goal_label(+Module, @Goal, +Quoting, -Label:string) is det.
+%
+%   Label is the sentence of Goal, put into the format Quoting, or else its text.
+
+goal_label(Module, Goal, Quoting, Label) :-
+    (   goal_sentence(Module, Goal, Sentence)
+    ->  format(string(Label), Quoting, [Sentence])
+    ;   goal_text(Module, Goal, Label)
+    ).
