@@ -21,9 +21,9 @@ TESTS = [
 ]  # fmt: skip
 CONTROL = [
     "({}, {})", "({} ; {})", "({} -> {} ; {})", "({} *-> {} ; {})", "({} -> {})", "\\+ ({})",
-    "once(({}))", "ignore(({}))", "call(({}))", "forall(({}), ({}))", "(findall(X, ({}), R), Z = R)",
-    "catch(({}), _, true)", "(aggregate_all(count, ({}), R), Z = R)",
-    "(bagof(X, Y^({}), R), Z = R)", "limit(2, ({}))",
+    "once(({}))", "ignore(({}))", "call(({}))", "forall(({}), ({}))",
+    "(findall(X, ({}), R), Z = R)", "catch(({}), _, true)",
+    "(aggregate_all(count, ({}), R), Z = R)", "(bagof(X, Y^({}), R), Z = R)", "limit(2, ({}))",
 ]  # fmt: skip
 MODULE = """:- module(helpers, [some/2]).
 :- meta_predicate some(1, +).

@@ -115,7 +115,8 @@ holds(Goal) :-
 
 holds_with(Facts, Goal) :-
     maplist(make_dynamic, Facts),
-    setup_call_cleanup(engine_create(true, snapshot(tried(Facts, Goal)), Engine),
+    findall(Flag, answer_flag(Flag), Flags),
+    setup_call_cleanup(engine_create(true, snapshot(tried(Flags, Facts, Goal)), Engine),
                        engine_next(Engine, true),
                        engine_destroy(Engine)).
 
@@ -123,7 +124,15 @@ make_dynamic(Module:Fact) :-
     functor(Fact, Name, Arity),
     dynamic(Module:Name/Arity).
 
-tried(Facts, Goal) :-
+% A new engine has the main thread's flags, and not those of the engine that made it.
+answer_flag(Flag-Value) :-
+    member(Flag, [ float_overflow, float_rounding, float_undefined, float_zero_div, iso,
+                   occurs_check, prefer_rationals
+                 ]),
+    current_prolog_flag(Flag, Value).
+
+tried(Flags, Facts, Goal) :-
+    forall(member(Flag-Value, Flags), set_prolog_flag(Flag, Value)),
     maplist(assertz, Facts),
     call_with_inference_limit(holds(Goal), 5_000_000, Result),
     Result \== inference_limit_exceeded.

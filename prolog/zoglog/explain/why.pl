@@ -2,6 +2,7 @@
           [ explanation/3               % +Module:Goal, +Options, -Proof
           ]).
 :- use_module(library(lists), [member/2]).
+:- use_module(library(occurs), [sub_term/2]).
 :- use_module('../program/effects', [effect_free/1]).
 :- use_module('../program/goals', [goal_form/3]).
 :- use_module('../program/internals', [variant/2]).
@@ -86,6 +87,12 @@ root_data(Kind, Module:Query, Shown, Options, Data0, Data) :-
             Data = [missing=Texts|Data0]
         ;   Data = Data0
         )
+    ;   acyclic_term(Query),
+        sub_term(Part, Query),
+        compound(Part),
+        compound_name_arity(Part, '$VAR', 1)
+    ->  format(string(Text), '~k', [Query]),        % or it would read back as a variable
+        Data = [query=Text|Data0]
     ;   variant(Query, Shown)
     ->  Data = Data0
     ;   goal_text(Module, Query, Text),

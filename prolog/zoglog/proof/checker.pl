@@ -18,7 +18,7 @@
 :- use_module(replay, [replay//5]).
 :- use_module(running, [or_trusted/4, runs/2, trusted/3]).
 :- use_module(sentences, [is_wording/1, step_words/4]).
-:- use_module(side_effects, [query_effects/3]).
+:- use_module(side_effects, [overwrites/1, query_effects/3]).
 :- use_module(steps, [text_goal/3]).
 :- use_module(wording, [step_goal_text/4]).
 :- autoload(version_1, [version_1_words/3]).
@@ -66,6 +66,10 @@ check_steps(Module, Proof, Options, Changes) :-
     ->  call(Attempt, Settings)
     ;   catch(call(Attempt, Settings), error(zoglog(verification, _), _), fail)
     ->  true
+    ;   member(step(Id, test, Goal, _, _, _), Proof),
+        overwrites(Goal)
+    ->  new_check(Module, Proof, [], Check),
+        reject(Check, Id, overwrites)
     ;   call(Attempt, [trusting|Settings]),
         must_be_trusted(Check)
     ),
@@ -245,6 +249,10 @@ prolog:error_message(zoglog(_, bad_step(Id, Goal, Source, Reason))) -->
     (   { Reason == side_effect }
     ->  [ ', rests on a side effect, so verify cannot check it. ',
           'With trust_effects it accepts such steps, and checks the rest.'
+        ]
+    ;   { Reason == overwrites }
+    ->  [ ', has the side effect of changing a term that other steps show, ',
+          'so verify cannot check the proof.'
         ]
     ;   [ ', does not follow: ' ],
         reason(Reason)

@@ -8,7 +8,7 @@
 :- use_module('../program/effects', [reachable/2]).
 :- use_module('../program/goals', [subgoal/3]).
 :- use_module('../program/modules', [as_written/2]).
-:- use_module('../program/predicates', [user_predicate/3]).
+:- use_module('../program/predicates', [program_clause/3, user_predicate/3]).
 :- use_module(wording, [step_goal_text/4]).
 
 /** <module> What a proof was made from
@@ -65,8 +65,9 @@ rules_digest(Heads, Digest) :-
     findall(Clauses,
             ( member(Module:Name/Arity, Predicates),
               functor(Head, Name, Arity),
-              \+ predicate_property(Module:Head, number_of_rules(0)),
-              findall(Head-Body, catch(clause(Module:Head, Body), error(_, _), fail), Stored),
+              predicate_property(Module:Head, number_of_rules(Rules)),
+              Rules > 0,
+              findall(Head-Body, program_clause(Module:Head, Body, _), Stored),
               as_written(Stored, Clauses),
               numbervars(Clauses, 0, _)
             ),

@@ -1,5 +1,6 @@
 :- module(zoglog_proof_side_effects,
           [ output_goal/1,              % +Module:Goal
+            overwrites/1,               % @Goal
             query_effects/3,            % +Module:Query, +Goals, -Effects
             harmless/2,                 % +Effects, +Module:Goal
             rests_on_effect/2           % +Effects, +Module:Goal
@@ -32,6 +33,15 @@ output_goal(_:Goal) :-
                                 write_canonical/1, write_term/2, writeln/1, writeq/1
                               ])
     ).
+
+%!  overwrites(@Goal) is semidet.
+%
+%   Goal changes a term in place, so that the steps before it no longer show what they saw.
+
+overwrites(Goal) :-
+    compound(Goal),
+    compound_name_arity(Goal, Name, 3),
+    memberchk(Name, [b_set_dict, nb_linkarg, nb_set_dict, nb_setarg, setarg]).
 
 %!  query_effects(+Query, +Goals:list, -Effects) is det.
 %
