@@ -127,7 +127,7 @@ make_dynamic(Module:Fact) :-
 % A new engine has the main thread's flags, and not those of the engine that made it.
 answer_flag(Flag-Value) :-
     member(Flag, [ float_overflow, float_rounding, float_undefined, float_zero_div, iso,
-                   occurs_check, prefer_rationals
+                   occurs_check, prefer_rationals, zoglog_exact_decimals
                  ]),
     current_prolog_flag(Flag, Value).
 
