@@ -2,9 +2,7 @@
 %
 %     zoglog why claims.pl "pay_at_once(c102)" -o letter.html
 
-:- facts(claim, 'claims.csv', [columns([claim, policy, days_to_report, amount])]).
-:- facts(damage, 'claims.csv', [columns([claim, room, area, flooring])]).
-:- facts(survey, 'claims.csv', [columns([claim, mould, meter_spike, frost])]).
+:- facts(claim, 'claims.csv').
 :- facts(policy, 'policies.csv').
 :- facts(event, 'events.csv').
 
@@ -19,8 +17,8 @@ pay_at_once(Claim) :-
     properly_handled(Claim).
 
 covered(Claim) :-
-    claim(Claim, Policy, Days, Amount),
-    policy(Policy, active, Limit),
+    claim{claim: Claim, policy: Policy, days_to_report: Days, amount: Amount},
+    policy{policy: Policy, status: active, limit: Limit},
     in_time(Days),
     within_limit(Amount, Limit).
 
@@ -30,13 +28,12 @@ within_limit(Amount, Limit) :- Amount =< Limit.
 
 % The policy covers a burst pipe, but not a leak that went on for months.
 sudden_damage(Claim) :-
-    survey(Claim, Mould, Spike, Frost),
+    claim{claim: Claim, mould: Mould, meter_spike: Spike, frost: Frost},
     probability(cause, leak=sudden, [mould=Mould, meter_spike=Spike, frost=Frost], Sudden),
     Sudden >= 0.7.
 
 fair_amount(Claim) :-
-    claim(Claim, _, _, Amount),
-    damage(Claim, Room, Area, Flooring),
+    claim{claim: Claim, room: Room, area: Area, flooring: Flooring, amount: Amount},
     predicts(repairs, [room=Room, area=Area, flooring=Flooring], Usual),
     near_usual(Amount, Usual).
 
@@ -54,10 +51,12 @@ properly_handled(Claim) :-
 :- template(in_time(Days), "A report after ~w days is in time", [Days]).
 :- template(within_limit(A, Limit), "€~D is within the limit of €~D", [A, Limit]).
 :- template(near_usual(A, Usual), "€~D is at most a quarter above the usual €~D", [A, Usual]).
-:- template(claim(C, Policy, _, A), "Claim ~w asks for €~D under policy ~w", [C, A, Policy]).
-:- template(policy(P, Status, _), "Policy ~w is ~w", [P, Status]).
-:- template(damage(_, Room, Area, Floor), "~w m² of ~w in the ~w was damaged", [Area, Floor, Room]).
-:- template(survey(_, Mould, Spike, Frost),
+:- template(claim{claim: C, policy: Policy, amount: A},
+            "Claim ~w asks for €~D under policy ~w", [C, A, Policy]).
+:- template(policy{policy: P, status: Status}, "Policy ~w is ~w", [P, Status]).
+:- template(claim{room: Room, area: Area, flooring: Floor, amount: A},
+            "€~D is claimed for ~w m² of ~w in the ~w", [A, Area, Floor, Room]).
+:- template(claim{mould: Mould, meter_spike: Spike, frost: Frost},
             "The plumber noted mould: ~w, a spike on the water meter: ~w, frost: ~w",
             [Mould, Spike, Frost]).
 :- template(event(_, Step), "The file records: ~w", [Step]).

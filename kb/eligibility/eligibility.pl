@@ -7,11 +7,7 @@
 % There are no cuts, so it runs backward and forward. A cell that is missing or unusable is never
 % read as zero or as "no": it makes the application incomplete, unless the case does not need it.
 
-:- facts(application, 'applicants.csv',
-         [ columns([id, age, status, months_resident, adults, children, disabled, work, hours,
-                    income, savings, tenure, rent, region, sanction]),
-           text([disabled, sanction])
-         ]).
+:- facts(application, 'applicants.csv', [text([disabled, sanction])]).
 
 % The decision
 
@@ -25,27 +21,9 @@ award(A, Amount) :- eligible(A), allowance(A, Amount).
 
 urgent(A) :- eligible(A), once(urgent_ground(A)).
 
-% The columns
+% Complete applications
 
-applicant(A) :- application(A, _, _, _, _, _, _, _, _, _, _, _, _, _, _).
-
-cell(A, age, V) :- application(A, V, _, _, _, _, _, _, _, _, _, _, _, _, _).
-cell(A, status, V) :- application(A, _, V, _, _, _, _, _, _, _, _, _, _, _, _).
-cell(A, months_resident, V) :- application(A, _, _, V, _, _, _, _, _, _, _, _, _, _, _).
-cell(A, adults, V) :- application(A, _, _, _, V, _, _, _, _, _, _, _, _, _, _).
-cell(A, children, V) :- application(A, _, _, _, _, V, _, _, _, _, _, _, _, _, _).
-cell(A, disabled, V) :- application(A, _, _, _, _, _, V, _, _, _, _, _, _, _, _).
-cell(A, work, V) :- application(A, _, _, _, _, _, _, V, _, _, _, _, _, _, _).
-cell(A, hours, V) :- application(A, _, _, _, _, _, _, _, V, _, _, _, _, _, _).
-cell(A, income, V) :- application(A, _, _, _, _, _, _, _, _, V, _, _, _, _, _).
-cell(A, savings, V) :- application(A, _, _, _, _, _, _, _, _, _, V, _, _, _, _).
-cell(A, tenure, V) :- application(A, _, _, _, _, _, _, _, _, _, _, V, _, _, _).
-cell(A, rent, V) :- application(A, _, _, _, _, _, _, _, _, _, _, _, V, _, _).
-cell(A, region, V) :- application(A, _, _, _, _, _, _, _, _, _, _, _, _, V, _).
-cell(A, sanction, V) :- application(A, _, _, _, _, _, _, _, _, _, _, _, _, _, V).
-
-% Rules read numbers through amount/3, so that no arithmetic meets a missing cell.
-amount(A, Column, Value) :- cell(A, Column, Value), number(Value), Value >= 0.
+applicant(A) :- application{id: A}.
 
 choices(status, [citizen, permanent, refugee, work_visa, visitor]).
 choices(disabled, [yes, no]).
@@ -54,44 +32,53 @@ choices(tenure, [private, social, family, owner]).
 choices(region, [city, town, rural]).
 choices(sanction, [none, warning, fraud]).
 
-% Complete applications
-
 complete(A) :- applicant(A), \+ entered_twice(A), \+ lacks(A, _).
 
-entered_twice(A) :-
-    applicant(A),
-    aggregate_all(count, application(A, _, _, _, _, _, _, _, _, _, _, _, _, _, _), Rows),
-    Rows > 1.
+entered_twice(A) :- applicant(A), aggregate_all(count, application{id: A}, Rows), Rows > 1.
 
-lacks(A, Column) :- needs_number(A, Column), \+ amount(A, Column, _).
-lacks(A, Column) :- choices(Column, Choices), cell(A, Column, Value), \+ memberchk(Value, Choices).
+lacks(A, Column) :- needs_number(A, Column, Value), \+ ( number(Value), Value >= 0 ).
+lacks(A, Column) :-
+    needs_choice(A, Column, Value),
+    choices(Column, Choices),
+    \+ memberchk(Value, Choices).
 
-needs_number(A, Column) :-
-    applicant(A),
-    member(Column, [age, months_resident, adults, children, income, savings]).
-needs_number(A, hours) :- works(A).
-needs_number(A, rent) :- applicant(A), \+ cell(A, tenure, owner).
+needs_number(A, Column, Value) :-
+    application{id: A, age: Age, months_resident: Months, adults: Adults, children: Children,
+                income: Income, savings: Savings},
+    member(Column-Value, [ age-Age, months_resident-Months, adults-Adults, children-Children,
+                           income-Income, savings-Savings
+                         ]).
+needs_number(A, hours, Hours) :- works(A), application{id: A, hours: Hours}.
+needs_number(A, rent, Rent) :- application{id: A, rent: Rent}, \+ application{id: A, tenure: owner}.
+
+needs_choice(A, Column, Value) :-
+    application{id: A, status: Status, disabled: Disabled, work: Work, tenure: Tenure,
+                region: Region, sanction: Sanction},
+    member(Column-Value, [ status-Status, disabled-Disabled, work-Work, tenure-Tenure,
+                           region-Region, sanction-Sanction
+                         ]).
 
 % Who may apply
 
 may_apply(A) :- applicant(A), \+ excluded(A, _), adult(A), resident(A).
 
-excluded(A, fraud) :- cell(A, sanction, fraud).
-excluded(A, visitor) :- cell(A, status, visitor).
-excluded(A, owner) :- cell(A, tenure, owner).
-excluded(A, family) :- cell(A, tenure, family).
-excluded(A, student) :- cell(A, work, student), amount(A, children, 0), cell(A, disabled, no).
+excluded(A, fraud) :- application{id: A, sanction: fraud}.
+excluded(A, visitor) :- application{id: A, status: visitor}.
+excluded(A, owner) :- application{id: A, tenure: owner}.
+excluded(A, family) :- application{id: A, tenure: family}.
+excluded(A, student) :- application{id: A, work: student, children: 0, disabled: no}.
 
-adult(A) :- amount(A, age, Age), Age >= 18.
-pensioner(A) :- amount(A, age, Age), Age >= 66.
-parent(A) :- amount(A, children, Children), Children >= 1.
-lone_parent(A) :- parent(A), amount(A, adults, 1).
-works(A) :- cell(A, work, Work), memberchk(Work, [employed, self_employed]).
+adult(A) :- application{id: A, age: Age}, number(Age), Age >= 18.
+pensioner(A) :- application{id: A, age: Age}, number(Age), Age >= 66.
+parent(A) :- application{id: A, children: Children}, number(Children), Children >= 1.
+lone_parent(A) :- parent(A), application{id: A, adults: 1}.
+disabled(A) :- application{id: A, disabled: yes}.
+works(A) :- application{id: A, work: Work}, memberchk(Work, [employed, self_employed]).
 
 resident(A) :-
-    cell(A, status, Status),
+    application{id: A, status: Status, months_resident: Months},
     months_needed(Status, Needed),
-    amount(A, months_resident, Months),
+    number(Months),
     Months >= Needed.
 
 months_needed(citizen, 6).
@@ -106,19 +93,23 @@ meets_work_rule(A) :- applicant(A), \+ excused(A), works_enough(A).
 
 works_enough(A) :- weekly_hours(A, Hours), Hours >= 16.
 
-weekly_hours(A, Hours) :- works(A), amount(A, hours, Hours).
+weekly_hours(A, Hours) :- works(A), application{id: A, hours: Hours}, number(Hours).
 weekly_hours(A, 0) :- applicant(A), \+ works(A).
 
 excused(A) :- pensioner(A).
 excused(A) :- lone_parent(A).
-excused(A) :- cell(A, disabled, yes).
-excused(A) :- cell(A, work, Work), memberchk(Work, [seeking, carer, student]).
+excused(A) :- disabled(A).
+excused(A) :- application{id: A, work: Work}, memberchk(Work, [seeking, carer, student]).
 
 % Means
 
 low_means(A) :- low_savings(A), low_income(A).
 
-low_savings(A) :- amount(A, savings, Savings), savings_limit(A, Limit), Savings =< Limit.
+low_savings(A) :-
+    application{id: A, savings: Savings},
+    number(Savings),
+    savings_limit(A, Limit),
+    Savings =< Limit.
 
 savings_limit(A, 20000) :- pensioner(A).
 savings_limit(A, 10000) :- applicant(A), \+ pensioner(A).
@@ -126,19 +117,24 @@ savings_limit(A, 10000) :- applicant(A), \+ pensioner(A).
 low_income(A) :- counted_income(A, Income), income_limit(A, Limit), Income =< Limit.
 
 counted_income(A, Counted) :-
-    amount(A, income, Income),
+    application{id: A, income: Income},
+    number(Income),
     disregard(A, Disregard),
     Counted is max(0, Income - Disregard).
 
-disregard(A, 300) :- cell(A, disabled, yes).
-disregard(A, 200) :- cell(A, disabled, no), lone_parent(A).
-disregard(A, 100) :- cell(A, disabled, no), \+ lone_parent(A), works(A).
-disregard(A, 0) :- cell(A, disabled, no), \+ lone_parent(A), \+ works(A).
+disregard(A, 300) :- disabled(A).
+disregard(A, 200) :- application{id: A, disabled: no}, lone_parent(A).
+disregard(A, 100) :- application{id: A, disabled: no}, \+ lone_parent(A), works(A).
+disregard(A, 0) :- application{id: A, disabled: no}, \+ lone_parent(A), \+ works(A).
 
 income_limit(A, Limit) :-
-    amount(A, adults, Adults),
-    amount(A, children, Children),
+    household(A, Adults, Children),
     Limit is 900 + 500 * Adults + 350 * Children.
+
+household(A, Adults, Children) :-
+    application{id: A, adults: Adults, children: Children},
+    number(Adults),
+    number(Children).
 
 % The amount
 
@@ -150,30 +146,34 @@ allowance(A, Amount) :-
     counted_income(A, Income),
     Amount is max(0, round(Rent - Income * 3 / 10)).
 
-counted_rent(A, Rent) :- cell(A, tenure, social), amount(A, rent, Rent).
+counted_rent(A, Rent) :- application{id: A, tenure: social, rent: Rent}, number(Rent).
 counted_rent(A, Counted) :-
-    cell(A, tenure, private),
-    amount(A, rent, Rent),
+    application{id: A, tenure: private, rent: Rent},
+    number(Rent),
     rent_cap(A, Cap),
     Counted is min(Rent, Cap).
 
 rent_cap(A, Cap) :-
-    cell(A, region, Region),
+    application{id: A, region: Region},
     base_rent(Region, Base),
     bedrooms(A, Bedrooms),
     Cap is Base + 200 * (Bedrooms - 1).
 
 bedrooms(A, Bedrooms) :-
-    amount(A, adults, Adults),
-    amount(A, children, Children),
+    household(A, Adults, Children),
     Bedrooms is min(4, ceiling(Adults / 2) + ceiling(Children / 2)).
 
 base_rent(city, 750).
 base_rent(town, 550).
 base_rent(rural, 450).
 
-urgent_ground(A) :- cell(A, disabled, yes).
-urgent_ground(A) :- parent(A), amount(A, savings, Savings), amount(A, rent, Rent), Savings < Rent.
+urgent_ground(A) :- disabled(A).
+urgent_ground(A) :-
+    parent(A),
+    application{id: A, savings: Savings, rent: Rent},
+    number(Savings),
+    number(Rent),
+    Savings < Rent.
 
 % Wording
 
@@ -182,15 +182,18 @@ urgent_ground(A) :- parent(A), amount(A, savings, Savings), amount(A, rent, Rent
 :- template(award(A, Amount), "~w is awarded ~w a month", [A, Amount]).
 :- template(urgent(A), "the case of ~w is urgent", [A]).
 :- template(applicant(A), "~w has applied", [A]).
-:- template(application(A, _, _, _, _, _, _, _, _, _, _, _, _, _, _), "the row of ~w", [A]).
-:- template(cell(A, Column, Value), "~w has ~w ~w", [A, Column, Value]).
-:- template(amount(A, Column, Value), "~w has ~w ~w", [A, Column, Value]).
 :- template(complete(A), "the application of ~w is complete", [A]).
 :- template(may_apply(A), "~w may apply", [A]).
 :- template(low_means(A), "~w passes the means test", [A]).
 :- template(entered_twice(A), "~w is in the table more than once", [A]).
 :- template(lacks(A, Column), "~w gave no usable value for ~w", [A, Column]).
-:- template(needs_number(A, Column), "~w must give a number for ~w", [A, Column]).
+:- template(needs_number(A, Column, Value), "~w must give a number for ~w, and gave ~w",
+            [A, Column, Value]).
+:- template(needs_choice(A, Column, Value), "~w must choose a ~w, and chose ~w",
+            [A, Column, Value]).
+:- template(household(A, Adults, Children), "adults and children in the home of ~w: ~w and ~w",
+            [A, Adults, Children]).
+:- template(disabled(A), "~w has a disability", [A]).
 :- template(excluded(A, fraud), "~w is under a sanction for fraud", [A]).
 :- template(excluded(A, visitor), "~w is a visitor, and not a resident", [A]).
 :- template(excluded(A, owner), "~w owns the home, and pays no rent", [A]).

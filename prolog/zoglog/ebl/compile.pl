@@ -76,7 +76,8 @@ ground_check(Terms, Check) :-
     maplist(term_check, Terms, Checks),
     conjunction(Checks, Check).
 
-term_check(Term, ( atomic(Term) -> true ; ground(Term) )).
+% The rules take `X \== a` for a plain test, so a missing value is left for the theory to refuse.
+term_check(Term, ( atomic(Term) -> true ; ground(Term), Term \= @(_) )).
 
 tree_goal(Inputs, Outputs, Result, Goal) :-
     append([['$tree'|Inputs], Outputs, [Result]], Parts),

@@ -10,7 +10,7 @@
 :- use_module('../program/goals', [subgoal/3]).
 :- use_module('../program/modules', [as_written/2]).
 :- use_module('../program/notation', [positional/4]).
-:- use_module('../program/predicates', [unlinked_clause/2, user_predicate/3]).
+:- use_module('../program/predicates', [declared/2, unlinked_clause/2, user_predicate/3]).
 :- use_module(operational, [learnable_modes/2, operationality/2, peculiar/1]).
 :- autoload(library(occurs), [sub_term/2]).
 
@@ -66,6 +66,9 @@ treatment(Module:Name/Arity, Treatment, Pure) :-
         ;   Treatment = opaque
         ),
         ( effect_free(Definer:Head) -> Pure = true ; Pure = false )
+    ;   memberchk(Name/Arity, [(\=)/2, (\==)/2]),
+        declared(Module, missing_cells(_, _, _))
+    ->  Treatment-Pure = opaque-true    % a rule must make the test, which refuses a missing cell
     ;   Treatment-Pure = builtin-true
     ).
 
