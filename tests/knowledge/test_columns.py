@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from zoglog import KnowledgeBase, ZoglogError
+from zoglog import Explanation, KnowledgeBase, ZoglogError
 from zoglog.errors import InputError
 
 PEOPLE = "id,Birth Date,annual_earnings,team\nann,1980-02-03,100,a\nbob,1990-04-05,300,b\n"
@@ -117,3 +117,53 @@ def test_plain_swipl_reads_names(folder, text):
     command = ["swipl", "-q", "-g", goal, "-t", "halt", str(folder / "rules.pl")]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     assert (done.stdout, done.stderr) == ("[bob,ann,[ann,bob],400]", "")
+
+
+GOALS = ["rich(bob)", "rich(ann)", "poor(P)", "poor(bob)", "ids(L)", "total(T)", "by_team(T, N)"]
+GOALS += ["person{id: ann, team: b}", "person{id: P}", "person{id: P, team: b}, \\+ poor(P)"]
+GOALS += ["first(P)", "first(P), P == bob", "all_paid", "in_b(ann)"]
+
+
+@pytest.mark.parametrize("sandbox", [False, True])
+@pytest.mark.parametrize("goal", GOALS)
+def test_a_proof_shows_only_the_named_columns_and_verifies(folder, goal, sandbox):
+    kb = KnowledgeBase(sandbox=sandbox)
+    kb.add_facts("person", folder / "people.csv")
+    kb.tell(f"""{RULES}
+        first(P) :- person{{id: P, team: _}}, !.
+        all_paid :- forall(person{{id: P}}, person{{id: P, annual_earnings: 100}}).
+        in_b(P) :- person{{id: P, team: b}}.
+        :- template(person(P, Born, _, _), "~w was born on ~w", [P, Born]).
+        :- template(person{{team: T, id: P}}, "~w is in team ~w", [P, T]).""")
+    why = kb.why(goal)
+    why.save(folder / "why.html")
+    for text in str(why), str(why.to_dict()), (folder / "why.html").read_text():
+        assert not any(hidden in text for hidden in ("date(", "1980,", "born on", "by name"))
+    assert kb.verify(Explanation.from_dict(why.to_dict()))
+
+
+def test_a_proof_cites_the_row_and_outlives_a_reordering(folder):
+    kb = KnowledgeBase(folder / "rules.pl")
+    why = kb.why("rich(bob)")
+    assert "person{id: bob, annual_earnings: 300}  [people.csv row 3]" in str(why)
+    assert "instead: person{id: ann, team: a}" in str(kb.why("person{id: ann, team: b}"))
+    for goal in "rich(bob)", "poor(ann)", "total(400)":
+        forward = kb.derive().why(goal)
+        assert "date(" not in str(forward)
+        assert kb.verify(forward)
+    (folder / "people.csv").write_text(MOVED)
+    kb.load(folder / "rules.pl")
+    assert kb.verify(why)
+    kb.retract("person{id: bob}")
+    with pytest.raises(ZoglogError):
+        kb.verify(why)
+
+
+def test_general_and_learned_rules_follow_the_names(folder):
+    kb = KnowledgeBase(folder / "rules.pl")
+    rule = kb.generalize("rich(bob)")
+    assert "person{id: A, annual_earnings: B}" in str(rule)
+    kb.learned.add(rule)
+    decides_right(kb)
+    kb.add_facts("person", folder / "moved.csv", replace=True)
+    assert [kb.holds("rich(P)", P=name) for name in ("ann", "bob")] == [False, True]

@@ -1,6 +1,6 @@
 import pytest
 
-from zoglog import KnowledgeBase, ZoglogError
+from zoglog import Explanation, KnowledgeBase, ZoglogError
 from zoglog.errors import InputError
 
 pytestmark = pytest.mark.filterwarnings("ignore::zoglog.errors.ZoglogWarning")
@@ -77,3 +77,32 @@ def test_a_rule_that_spells_none_fails_loudly_whichever_comes_first(kb):
     with pytest.raises(InputError, match="told:1 spells"):
         other.add_facts("person", [("bob", None, 1)])
     assert list(other.ask("reachable(P)")) == [{"P": "ann"}]
+
+
+@pytest.mark.parametrize("use", USES)
+def test_explaining_raises_the_same_error(kb, use):
+    kb.tell(f"top(P) :- old(P).\nold(P) :- person{{id: P, age: A}}, {use}.", name="r.pl")
+    with pytest.raises(ZoglogError, match=r"people.csv row 3, column age.* old/1 at r.pl:2"):
+        kb.why("top(bob)")
+
+
+def test_a_proof_shows_a_missing_cell_and_verifies(kb):
+    kb.tell("unreachable(P) :- person{id: P, email: E}, missing(E).\n" + SAME)
+    why = kb.why("unreachable(ann)")
+    assert "person{id: ann, email: missing}" in str(why)
+    for each in why, kb.why("same(ann, bob)"), kb.why("person(bob, E, 1)"):
+        assert kb.verify(Explanation.from_dict(each.to_dict()))
+
+
+def test_a_learned_rule_refuses_what_the_theory_refuses(kb):
+    kb.tell("adult(P) :- person{id: P, age: A}, A \\== 17.\nok(S) :- S \\= banned.")
+    kb.learned.add(kb.generalize("adult(ann)"))
+    kb.learned.add(kb.generalize("ok(fine)"))
+    for goal, values in ("adult(bob)", {}), ("ok(S)", {"S": None}):
+        with pytest.raises(ZoglogError, match="missing"):
+            kb.holds(goal, **values)
+
+
+def test_blank_cells_of_a_batch_are_missing_cells():
+    rows = [{"A": None, "B": None}, {"A": "x", "B": "x"}]
+    assert KnowledgeBase().ask_many("A = B", rows) == [None, {}]

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from zoglog import KnowledgeBase, Term, ZoglogError
+from zoglog import Explanation, KnowledgeBase, Term, ZoglogError
 from zoglog.errors import InputError
 
 RULES = """
@@ -118,3 +118,21 @@ def test_a_users_own_predicate_wins():
     kb = KnowledgeBase()
     kb.tell("p(X) :- add_days(1, 2, X), missing(X).  add_days(_, _, mine).  missing(mine).")
     assert kb.once("p(X)") == {"X": "mine"}
+
+
+def test_proofs_show_decimals_and_verify(rules):
+    kb = KnowledgeBase(rules)
+    kb.tell("""odd(Y) :- account(a, A), X is -A, Y is 1 - X / 3 + sqrt(0.25), Y > -0.00000001.
+               :- template(account{balance: B}, "£~w, or £~1f, or £~D", [B, B, B]).""")
+    assert "£6706.72, or £6706.7, or £6,707" in str(kb.why("within"))
+    assert "0.1 < 0.10000000000000000001" in str(kb.why("close"))
+    for goal in "within", "close", "odd(Y)", "savings(0.5)", "account(b, B), B > 6000.01":
+        assert kb.verify(Explanation.from_dict(kb.why(goal).to_dict()))
+    assert str(Term("f", Decimal("-0.50"))) == "f(-0.50)"
+
+
+def test_the_command_line_prints_decimals(rules, cli):
+    assert cli("ask", rules, "account(a, B)").output == "B = 6706.72\n"
+    assert "6706.72" in cli("ask", rules, "account(a, B)", "--json").output
+    each = cli("ask", rules, "X is Balance + 0.01", "--each", rules.with_name("accounts.csv"))
+    assert each.output.splitlines()[1].endswith(",6706.73")

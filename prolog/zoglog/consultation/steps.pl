@@ -5,6 +5,7 @@
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [member/2, reverse/2]).
 :- use_module('../program/goals', [goal_form/3]).
+:- use_module('../program/notation', [read_goal/3]).
 :- use_module('../program/sources', [fact_source/2]).
 :- use_module('../proof/sentences', [goal_label/4]).
 :- use_module('../proof/wording', [goal_text/3]).
@@ -109,7 +110,7 @@ known_answers(Root, Rows, Known) :-
 
 known_answer(Root, [Text, Given|Where], Earlier, [Key-Answer|Earlier]) :-
     (   atomic(Text),
-        catch(term_string(Goal, Text, [module(Root)]), error(syntax_error(_), _), fail),
+        catch(read_goal(Root, Text, Goal), error(syntax_error(_), _), fail),
         callable(Goal),
         goal_question(Root, Goal, Question),
         Question = question(Key, Kind, _)

@@ -14,6 +14,7 @@
 :- use_module('../program/generated', [note_original/2, original_predicate/2, scratch_module/2]).
 :- use_module('../program/goals', [aggregate_parts/5, called_goal/3, cut_guard/2, goal_form/3]).
 :- use_module('../program/internals', [cut_barrier/1]).
+:- use_module('../program/linking', [linked_clause/3, linked_goal/3]).
 :- use_module('../program/predicates', [declared_learnable/1, predicate_kind/2, program_clause/3]).
 :- use_module('../proof/lines', [shown_as_it_ran/1]).
 :- autoload('../proof/quiet', [quietly/2]).
@@ -29,6 +30,7 @@ A trace is a list of:
   | call(Definer:Goal, Packed)       | a compiled clause; see clause_trace/6 |
   | clause(Definer:Goal, Ref, Trace) | a clause that was interpreted |
   | fact(Definer:Goal)               | |
+  | named(Goal, Trace)               | Goal names columns, and Trace is that of its row |
   | test(Module:Goal)                | a built-in or a primitive |
   | absent(Module:Goal)              | Goal is the negation that held |
   | tabled(Definer:Goal, Call, Answer) | Call and Answer are Goal before and after it ran |
@@ -77,7 +79,8 @@ proved(Prover, Module:Goal, Trace) :-
         ;   ( Form = call(_, _) ; Form = phrase(_, _, _) )
         ->  late(Prover, Module, Form, Goal, Trace)
         ;   sig_atomic(body(Goal, in(Prover, Module, !), Run, Trace, [])),
-            call(Code:Run)
+            linked_goal(Code, Run, Linked),
+            call(Code:Linked)
         )
     ).
 
@@ -126,6 +129,15 @@ running_clause(Running, Given, Ref, Arguments) :-
         append(Arguments, [_], Given)
     ).
 
+:- multifile zoglog_program_hooks:stands_for/2.
+
+zoglog_program_hooks:stands_for(Running, Ref) :-
+    clause_property(Running, predicate(Code:_/Arity)),
+    current_predicate(Code:template/5),
+    clause(Code:Compiled, _, Running),
+    arg(Arity, Compiled, Packed),
+    clause_trace(prover(Code, _), Packed, _, Ref, _, _).
+
 		 /*******************************
 		 *          COMPILING           *
 		 *******************************/
@@ -141,7 +153,12 @@ opaque(Goal, in(Prover, Module, _), Run) -->
 form(true, _, _, true) --> [].
 form(cut, _, in(_, _, Cut), Cut) --> [].
 form(and(A, B), _, In, (RunA, RunB)) --> body(A, In, RunA), body(B, In, RunB).
-form(in(Module, Goal), _, in(Prover, _, Cut), Run) --> body(Goal, in(Prover, Module, Cut), Run).
+form(in(Module, Goal), Written, in(Prover, _, Cut), Run) -->
+    (   { Written = 'by name'(_, _) }
+    ->  { body(Goal, in(Prover, Module, Cut), Run, Trace, []) },
+        [named(Written, Trace)]
+    ;   body(Goal, in(Prover, Module, Cut), Run)
+    ).
 form(or(A, B), _, In, (Taken = 1, RunA ; Taken = 2, RunB)) -->
     { body(A, In, RunA, TraceA, []), body(B, In, RunB, TraceB, []) },
     [branch(Taken, TraceA, TraceB)].
@@ -327,7 +344,8 @@ compile_clauses([clause(Head, Body, Ref)|Clauses], In, Name, Guards) :-
     Packed =.. [Tag|Variables],
     extended(Name, Head, Packed, Extended),
     assertz(Code:template(Packed, Head, Ref, Trace, Guards)),
-    assertz(Code:(Extended :- Run)),
+    linked_clause(Code, (Extended :- Run), Linked),
+    assertz(Code:Linked),
     (   cut_guard(Body, Guard),
         Guard \== true
     ->  length(Guards, Count),
@@ -365,7 +383,8 @@ interpreted(Prover, Definer:Goal, Ref, Trace) :-
     ->  Trace = []
     ;   sig_atomic(body(Body, in(Prover, Definer, prolog_cut_to(Choice)), Run, Trace, [])),
         Prover = prover(Code, _),
-        call(Code:Run)
+        linked_goal(Code, Run, Linked),
+        call(Code:Linked)
     ).
 
 late(Prover, Module, Form, Goal, Trace) :-

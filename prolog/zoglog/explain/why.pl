@@ -74,7 +74,10 @@ tidy :-
 root_tree(Module:Goal, Trees, Tree) :-
     goal_form(Module, Goal, Form),
     functor(Form, Name, _),
-    (   memberchk(Name, [user, builtin, not, collect, forall, map])
+    (   (   memberchk(Name, [user, builtin, not, collect, forall, map])
+        ;   Trees = [node(fact, Named, _, _, _)],
+            Named == Goal
+        )
     ->  Trees = [Tree]
     ;   Tree = node(rule, Goal, none, [], Trees)
     ).

@@ -6,6 +6,7 @@
 :- use_module(library(pairs), [pairs_values/2]).
 :- use_module(library(solution_sequences), [limit/2]).
 :- use_module('../program/builtins', [comparison/4]).
+:- use_module('../program/columns', [shown_row/4]).
 :- use_module('../program/goals',
               [called_goal/3, conjuncts/2, disjuncts/3, goal_form/3, sequence/3]).
 :- use_module('../program/internals', [variant/2]).
@@ -67,6 +68,16 @@ form_failure(user(Definer), _:Goal, Search, Above, Tree) :-
         ;   Tree = node(failed, Goal, none, [], Trees)
         )
     ).
+form_failure(in(Module, Row), _:Goal, _, _, node(failed, Goal, none, [], Near)) :-
+    Goal = 'by name'(_, _),
+    !,
+    goal_form(Module, Row, user(Definer)),
+    near_facts(Definer:Row, Rows),
+    findall(node(fact, Shown, Source, Data, []),
+            ( member(node(fact, Fact, Source, Data, []), Rows),
+              shown_row(Module, Goal, Fact, Shown)
+            ),
+            Near).
 form_failure(not(Inner), Module:Goal, Search, _, node(failed, Goal, none, [], Trees)) :-
     !,
     Search = search(Prover, _, _),
@@ -193,7 +204,8 @@ advance([Module:Goal|Goals], Held, Count, Attempt) :-
     ->  prolog_cut_to(Choice),
         nb_setarg(5, Best, true),
         advance(Goals, Held, Count, Attempt)
-    ;   sequence(Form, Module, Inner)
+    ;   Goal \= 'by name'(_, _),
+        sequence(Form, Module, Inner)
     *-> append(Inner, Goals, All),
         advance(All, Held, Count, Attempt)
     ;   Form = if(If, Then, Else)

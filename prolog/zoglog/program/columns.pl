@@ -2,6 +2,7 @@
           [ 'by name'/2,                % +Keys, ?Values
             dict_goal/2,                % +Dict, -Goal
             named_row/3,                % +Module, @Goal, -Row
+            shown_row/4,                % +Module, @Goal, +Row, -Shown
             named_places/4,             % +Module, +Keys, -Arity, -Places
             named_cells/3,              % +Module, +Goal, -Pairs
             naming_fault/3,             % +Module, @Goal, -Fault
@@ -94,6 +95,19 @@ named_row(Module, Goal, Row) :-
 
 cell(Row, Place, Cell) :-
     arg(Place, Row, Cell).
+
+%!  shown_row(+Module, @Goal, +Row, -Shown) is det.
+%
+%   Shown is Row with only the columns that Goal names, or all of it if Goal is positional.
+
+shown_row(Module, Goal, Row, Shown) :-
+    (   Goal = 'by name'(Keys, Values)
+    ->  compound_name_arity(Values, Name, Count),
+        compound_name_arity(Cells, Name, Count),
+        Shown = 'by name'(Keys, Cells),
+        named_row(Module, Shown, Row)
+    ;   Shown = Row
+    ).
 
 %!  named_places(+Module, @Keys, -Arity:integer, -Places:list) is semidet.
 %

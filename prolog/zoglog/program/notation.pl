@@ -2,7 +2,7 @@
           [ read_as/5,                  % +Module, @Term0, ?Positions, :Source, -Term
             read_goal/3,                % +Module, +Text, -Goal
             named_goals/3,              % +Module, @Term0, -Term
-            write_options/4,            % +Module, @Term, -Shown, -Options
+            notation_text/4,            % +Module, @Term, +Options, -Text
             number_text/2,              % @Number, -Text
             positional/4                % +Module, @Term, -Positional, -Others
           ]).
@@ -96,29 +96,40 @@ positional(Module, Term, Positional, Others) :-
     term_variables(Named-Positional, All),
     append(Named, Others, All).
 
-%!  write_options(+Module, @Term, -Shown, -Options:list) is det.
+%!  notation_text(+Module, @Term, +Options:list, -Text:string) is det.
 %
-%   write_term/2 writes Term as the user would, given Shown and Options among its own.
+%   Text is Term as the user would write it. Options are those of write_term/2.
 
-write_options(Module, Term, Shown, [portray_goal(zoglog_program_notation:portrayed(Module))]) :-
-    (   exact_here
-    ->  mapsubterms(literal, Term, Shown)
-    ;   Shown = Term
+notation_text(Module, Term, Options, Text) :-
+    (   \+ exact_here,
+        Term \= 'by name'(_, _),
+        format(string(Plain), '~W', [Term, Options]),
+        \+ sub_string(Plain, _, _, _, "'by name'(")
+    ->  Text = Plain
+    ;   ( exact_here -> mapsubterms(literal, Term, Shown) ; Shown = Term ),
+        Portray = portray_goal(zoglog_program_notation:portrayed(Module)),
+        format(string(Text), '~W', [Shown, [Portray|Options]])
     ).
 
 % A sign is written as an operator, which keeps it apart from the token before it.
 literal(Number, Literal) :-
-    number(Number),
-    \+ integer(Number),
+    fraction(Number),
     Size is abs(Number),
     digits(Size, Text),
     ( Number < 0 -> Literal = -'$digits'(Text) ; Literal = '$digits'(Text) ).
 literal(-Number, -'$digits'(Text)) :-
-    number(Number),
-    \+ integer(Number),
+    fraction(Number),
     Number > 0,
     digits(Number, Digits),
     atomics_to_string(['(', Digits, ')'], Text).
+
+fraction(Number) :-
+    (   float(Number)
+    ->  float_class(Number, Class),
+        \+ memberchk(Class, [nan, infinite])
+    ;   rational(Number),
+        \+ integer(Number)
+    ).
 
 digits(Number, Text) :-
     (   float(Number)

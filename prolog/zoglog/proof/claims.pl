@@ -27,6 +27,7 @@
 :- use_module(library(lists), [member/2]).
 :- use_module(library(terms), [mapsubterms/3]).
 :- use_module('../program/internals', [variant/2]).
+:- use_module('../program/notation', [read_goal/3]).
 :- use_module(sentences, [is_wording/1]).
 :- use_module(wording, [abridged/2, goal_text/3, left_out/1, shown_goal/3]).
 
@@ -175,7 +176,7 @@ plainly_shows(Check, Id, Goal) :-
 
 read_back(Module, Goal, Read) :-
     goal_text(Module, Goal, Text),
-    catch(term_string(Read, Text, [module(Module), double_quotes(string)]),
+    catch(read_goal(Module, Text, Read),
           error(syntax_error(_), _),
           Read = Text).
 

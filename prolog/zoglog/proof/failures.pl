@@ -3,6 +3,7 @@
           ]).
 :- use_module(library(apply), [maplist/2, maplist/3]).
 :- use_module(library(lists), [append/3, last/2, member/2, nth1/4]).
+:- use_module('../program/columns', [shown_row/4]).
 :- use_module('../program/goals', [called_goal/3, disjuncts/3, goal_form/3, sequence/3]).
 :- use_module('../program/internals', [cut_barrier/1]).
 :- use_module('../program/predicates', [program_clause/3]).
@@ -71,6 +72,13 @@ causes(Form, Module:Goal, Id, Check) :-
 form_causes(user(Definer), _:Goal, Premises, _, Check) :-
     !,
     maplist(user_cause(Check, Definer:Goal), Premises).
+form_causes(in(Module, Row), _:Goal, [Id], _, Check) :-
+    Goal = 'by name'(_, _),
+    claim(Check, Id, claim(fact, _, _, _, _, _, _)),
+    !,
+    goal_form(Module, Row, user(Definer)),
+    entered(Check, Id),
+    near_fact(Check, Id, Definer:Row, Goal).
 form_causes(not(Inner), Module:_, Premises, Id, Check) :-
     !,
     in_full(Check, replay(Check, Id, Module:Inner, open, none, Premises, [])).
@@ -104,7 +112,7 @@ user_cause(Check, Definer:Goal, Id) :-
     entered(Check, Id),
     claim(Check, Id, claim(Kind, _, _, _, Data, _, _)),
     (   (   Kind == fact
-        ->  near_fact(Check, Id, Definer:Copy)
+        ->  near_fact(Check, Id, Definer:Copy, Copy)
         ;   \+ memberchk(candidates=_, Data),
             opened(Check, Id, Calls),
             candidate(Check, Id, Definer:Copy),
@@ -115,7 +123,7 @@ user_cause(Check, Definer:Goal, Id) :-
     ;   blame(Check, Id, untrue)
     ).
 
-near_fact(Check, Id, Definer:Goal) :-
+near_fact(Check, Id, Definer:Goal, Written) :-
     claim(Check, Id, claim(fact, _, _, _, Data, _, [])),
     forall(member(Entry, Data), Entry == (instead= @(true))),
     Goal =.. [Name, Key|Others],
@@ -123,8 +131,9 @@ near_fact(Check, Id, Definer:Goal) :-
     nth1(Position, Changed, _, Rest),
     Near =.. [Name, Key|Changed],
     clause(Definer:Near, true),
-    may_be(Check, Id, Near),
-    shows(Check, Id, Near),
+    shown_row(Definer, Written, Near, Shown),
+    may_be(Check, Id, Shown),
+    shows(Check, Id, Shown),
     fact_cited(Check, Id, Definer:Near).
 
 candidate(Check, Id, Definer:Goal) :-
@@ -180,7 +189,8 @@ ends([Module:Goal|Goals], Depth, Choice, Run, End) :-
     (   Form == cut
     ->  prolog_cut_to(Choice),
         ends(Goals, Depth, Choice, Run, End)
-    ;   sequence(Form, Module, Inner)
+    ;   Goal \= 'by name'(_, _),
+        sequence(Form, Module, Inner)
     *-> append(Inner, Goals, All),
         ends(All, Depth, Choice, Run, End)
     ;   Form = if(If, Then, Else)

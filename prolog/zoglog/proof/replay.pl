@@ -10,6 +10,7 @@
 :- use_module(library(pairs), [pairs_values/2]).
 :- use_module(library(record), [(record)/1, op(_, _, record)]).
 :- use_module(library(solution_sequences), [distinct/2, limit/2]).
+:- use_module('../program/columns', [named_row/3]).
 :- use_module('../program/goals',
               [aggregate_parts/5, called_goal/3, cut_guard/2, goal_form/3, has_cut/1]).
 :- use_module('../program/internals', [cut_barrier/1, moded_table/1, variant/2]).
@@ -99,7 +100,13 @@ form(true, _, _) --> [].
 form(cut, _, At) --> { at_cut(At, Cut), call(Cut) }.
 form(and(A, B), _, At) --> body(A, At), body(B, At).
 form(or(A, B), _, At) --> ( body(A, At) ; body(B, At) ).
-form(in(Module, Goal), _, At) --> { set_module_of_at(Module, At, There) }, body(Goal, There).
+form(in(Module, Goal), Written, At) -->
+    (   { Written = 'by name'(_, _) },
+        next_is(fact, Written, At)
+    ->  step(named(Goal), Written, At)
+    ;   { set_module_of_at(Module, At, There) },
+        body(Goal, There)
+    ).
 form(if(If, Then, Else), _, At) -->
     (   { at_mode(At, watched) }
     ->  ( scope(If, At) -> body(Then, At) ; known(absent, \+ If, At), body(Else, At) )
@@ -381,13 +388,15 @@ as_it_ran(Goal, Id, Check) :-
 %
 %   Note it if Fact, a Definer:Head, is not stated where step Id says.
 
-fact_cited(Check, Id, Fact) :-
+fact_cited(Check, Id, Module:Shown) :-
     claim(Check, Id, claim(_, _, _, Cited, _, _, _)),
+    ( named_row(Module, Shown, Row) -> Fact = Module:Row ; Fact = Module:Shown ),
     (   copy_term_nat(Fact, Plain),
         clause(Plain, true, Ref),
         clause_source(Ref, Cited)
     ->  true
-    ;   fact_source(Fact, Source),
+    ;   ( var(Row) -> true ; clause(Fact, true) -> true ),
+        fact_source(Fact, Source),
         cited(Check, Id, Source)
     ).
 
@@ -503,6 +512,15 @@ user(rules, Goal, Id, At, Fits) :-
     ).
 user((tabled), Goal, Id, At, Fits) :-
     derived((tabled), Goal, Id, At, Fits).
+
+% The step shows only the columns that Goal names, of a fact that matches Row.
+named(Row, Goal, Id, At, Fits) :-
+    At = at(Check, Module, Mode, _, _, _, _),
+    (   Mode == watched
+    ->  leaf(fact, Goal, Id, At, Fits)
+    ;   Stated = ( bind_as_claimed(Check, Id, Goal), clause(Module:Row, true) ),
+        leaf(fact, Stated, Goal, Id, At, Fits)
+    ).
 
 stated(Check, Id, Definer:Goal) :-
     findall(Ref, ( bind_as_claimed(Check, Id, Goal), clause(Definer:Goal, true, Ref) ), Refs),

@@ -10,6 +10,7 @@
 :- use_module(library(apply), [exclude/3, foldl/5, maplist/3]).
 :- use_module(library(lists), [append/3, member/2, selectchk/3]).
 :- use_module('../program/nesting', [must_be_shallow/1]).
+:- use_module('../program/notation', [read_as/5]).
 :- use_module('../program/sources', [source_json/2]).
 :- use_module(sentences, [is_wording/1, step_words/4]).
 :- use_module(wording, [small/1, step_goal_text/4]).
@@ -146,8 +147,9 @@ text_goal(Module, Text, Goal) :-
     string_concat(Text, "\n.", Clause),
     setup_call_cleanup(
         open_string(Clause, In),
-        catch(( read_term(In, Goal, [ module(Module), double_quotes(string), variable_names(Names),
-                                      comments(Comments), quasi_quotations(Quotations)
+        catch(( read_term(In, Read, [ module(Module), double_quotes(string), variable_names(Names),
+                                      comments(Comments), quasi_quotations(Quotations),
+                                      subterm_positions(Positions)
                                     ]),
                 at_end_of_stream(In)
               ),
@@ -155,6 +157,7 @@ text_goal(Module, Text, Goal) :-
               fail),
         close(In)),
     Comments-Quotations == []-[],
+    read_as(Module, Read, Positions, =(Text), Goal),
     forall(member(Name=_, Names),
            ( sub_atom(Name, 1, _, 0, Rest), ( Rest == '' ; atom_number(Rest, _) ) )).
 

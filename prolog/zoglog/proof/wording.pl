@@ -9,12 +9,19 @@
             piece_text/4                % +Module, +Piece, ?State0, ?State
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
+:- use_module(library(lists), [member/2]).
 :- use_module('../program/builtins', [comparison/4, pure_builtin/1]).
 :- use_module('../program/changes', [cached/4]).
+:- use_module('../program/columns', [named_row/3]).
+:- use_module('../program/decimals', [decimal_text/2, exact_data/2, exact_here/0]).
 :- use_module('../program/declarations', [template_pieces/2]).
+:- use_module('../program/linked', [inner_goals/4]).
+:- use_module('../program/missing', [missing/1]).
 :- use_module('../program/modules', [as_written/2]).
 :- use_module('../program/nesting', [shallow/1]).
+:- use_module('../program/notation', [notation_text/4, number_text/2, positional/4]).
 :- use_module('../program/predicates', [declared/2]).
+:- autoload(library(occurs), [sub_var/2]).
 :- autoload(library(terms), [mapsubterms/3]).
 
 /** <module> Goals as text, and as sentences
@@ -150,12 +157,11 @@ operand(Module, Term, Text) :-
     ).
 
 plain(Module, Priority, Term, Text) :-
-    format(string(Text), '~W',
-           [ Term,
-             [ quoted(true), numbervars(true), spacing(next_argument), module(Module),
-               priority(Priority)
-             ]
-           ]).
+    notation_text(Module, Term,
+                  [ quoted(true), numbervars(true), spacing(next_argument), module(Module),
+                    priority(Priority)
+                  ],
+                  Text).
 
 %!  goal_sentence(+Module, @Goal, -Text:string) is semidet.
 %
@@ -169,9 +175,16 @@ goal_sentence(Module, Goal, Text) :-
     ;   comparison_sentence(Module, Goal, Compared)
     ->  Text = Compared
     ;   callable(Goal),
-        functor(Goal, Name, Arity, _),
+        ( named_row(Module, Goal, Row) -> true ; Row = Goal ),
+        functor(Row, Name, Arity, _),
         cached(Module, templates(Name/Arity), Templates, templates(Module, Name/Arity, Templates)),
-        filled(Templates, Module, Goal, Text)
+        Templates \== [],
+        abridged(Goal, Short),
+        (   ( Row \== Goal ; inner_goals(Goal, _, _, _) )
+        ->  positional(Module, Short, Positional, Others)
+        ;   Positional-Others = Short-[]
+        ),
+        filled(Templates, Module, Positional, Others, Text)
     ).
 
 % The values of a comparison's sides, and then the expressions that they came from. They are rounded
@@ -190,10 +203,11 @@ comparison_sentence(Module, Goal, Text) :-
     ;   Values-Expressions = Exact-Goal
     ),
     Values \== Goal,
-    written(Module, Values, Shown),
+    exact_data(Values-Expressions, Sides-Sums),
+    written(Module, Sides, Shown),
     (   Values == Expressions
     ->  Text = Shown
-    ;   written(Module, Expressions, From),
+    ;   written(Module, Sums, From),
         format(string(Text), '~w (~w)', [Shown, From])
     ).
 
@@ -204,7 +218,7 @@ side_order(Comparison, Order) :-
           fail).
 
 rounded(Float, Rounded) :-
-    float(Float),
+    ( float(Float) -> true ; exact_here, rational(Float), \+ decimal_text(Float, _) ),
     abs(Float) < 1.0e15,
     ( abs(Float) < 1000 -> Format = '~5e' ; Format = '~2f' ),
     format(string(Digits), Format, [Float]),
@@ -213,18 +227,22 @@ rounded(Float, Rounded) :-
 templates(Module, Name/Arity, Templates) :-
     functor(Goal, Name, Arity),
     findall(template(Goal, Pieces, Arguments),
-            ( declared(Module, template(Goal, Format, Arguments)),
+            ( declared(Module, template(Written, Format, Arguments)),
+              \+ ( Written \= Goal, Written \= 'by name'(_, _) ),
+              positional(Module, Written, Positional, _),
+              Positional = Goal,
               template_pieces(Format, Pieces)
             ),
             Templates).
 
-filled([template(Pattern, Pieces, Arguments)|Templates], Module, Goal, Text) :-
-    abridged(Goal, Short),
-    (   subsumes_term(Pattern, Short)
-    ->  Pattern = Short,
-        foldl(piece_text(Module), Pieces, Arguments-Texts, []-[]),
+% Others stand for the columns that the goal did not name, which no sentence may need.
+filled([template(Pattern, Pieces, Arguments)|Templates], Module, Goal, Others, Text) :-
+    (   subsumes_term(Pattern, Goal),
+        Pattern = Goal,
+        \+ ( member(Other, Others), sub_var(Other, Arguments) )
+    ->  foldl(piece_text(Module), Pieces, Arguments-Texts, []-[]),
         atomics_to_string(Texts, Text)
-    ;   filled(Templates, Module, Goal, Text)
+    ;   filled(Templates, Module, Goal, Others, Text)
     ).
 
 %!  piece_text(+Module, +Piece, ?State0, ?State) is det.
@@ -238,14 +256,17 @@ piece_text(Module, slot(Directive), [Value|Values]-[Text|Texts], Values-Texts) :
 value_text(Module, Directive, Value, Text) :-
     (   var(Value)
     ->  Text = something
-    ;   Value == @(none)
+    ;   missing(Value)
     ->  Text = missing
     ;   ( compound(Value) ; \+ atom(Value), blob(Value, _) )
     ->  written(Module, Value, Text)
+    ;   memberchk(Directive, ["~w", "~q", "~a", "~d"]),
+        number_text(Value, Digits)
+    ->  Text = Digits
     ;   Directive == "~w"
     ->  Text = Value
     ;   Directive == "~D",
-        float(Value),
+        number(Value),
         abs(Value) < 1.0e15
     ->  Whole is round(Value),
         format(string(Text), Directive, [Whole])
