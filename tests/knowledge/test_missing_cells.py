@@ -1,6 +1,9 @@
+from pathlib import Path
+
 import pytest
 
 from zoglog import Explanation, KnowledgeBase, ZoglogError
+from zoglog.bayes import BayesNet
 from zoglog.errors import InputError
 
 pytestmark = pytest.mark.filterwarnings("ignore::zoglog.errors.ZoglogWarning")
@@ -40,6 +43,7 @@ def test_missing_tests_for_one(kb):
 
 
 USES = ["A >= 65", "_ is A + 1", "A @>= 65", "f(A) @< f(1)", "compare(_, A, 1)", "A \\= 1"]
+USES += ["succ(A, _)", "aggregate_all(max(X), member(X, [1, A]), _)"]
 USES += ["A \\== 1", "\\+ A < 18", "msort([A, 1], _)", "age_on(A, date(2020, 1, 1), _)"]
 
 
@@ -106,3 +110,21 @@ def test_a_learned_rule_refuses_what_the_theory_refuses(kb):
 def test_blank_cells_of_a_batch_are_missing_cells():
     rows = [{"A": None, "B": None}, {"A": "x", "B": "x"}]
     assert KnowledgeBase().ask_many("A = B", rows) == [None, {}]
+
+
+def test_models_determinations_and_consultations_do_not_know_a_missing_cell():
+    kb = KnowledgeBase()
+    kb.attach("net", BayesNet.read(Path(__file__).parents[2] / "kb/claims/cause.bif"))
+    kb.add_facts("mould", [("c1", None)])
+    seen = kb.once("mould(c1, _M), probability(net, leak=sudden, [mould=_M], P)")
+    assert seen == kb.once("probability(net, leak=sudden, [mould= @(none)], P)")
+
+    kb.add_facts("nationality", [("al", None), ("bo", None), ("cy", "br"), ("di", "br")])
+    kb.add_facts("language", [("al", "fr"), ("cy", "pt"), ("di", None)])
+    kb.tell(":- determines(nationality/2, language/2).")
+    assert not kb.holds("language(bo, _)")
+    assert kb.holds("language(di, pt)")
+
+    kb.add_facts("age", [("al", None)])
+    kb.tell(":- askable(age/2).\nadult(P) :- age(P, A), \\+ missing(A), A >= 18.")
+    assert kb.interview("adult(al)", lambda question: 30)

@@ -133,6 +133,6 @@ def test_proofs_show_decimals_and_verify(rules):
 
 def test_the_command_line_prints_decimals(rules, cli):
     assert cli("ask", rules, "account(a, B)").output == "B = 6706.72\n"
-    assert "6706.72" in cli("ask", rules, "account(a, B)", "--json").output
+    assert '"B": 6706.72' in cli("ask", rules, "account(a, B)", "--json").output
     each = cli("ask", rules, "X is Balance + 0.01", "--each", rules.with_name("accounts.csv"))
     assert each.output.splitlines()[1].endswith(",6706.73")

@@ -4,7 +4,7 @@
 :- use_module(linking, [linked_clause/4, linked_goal/3]).
 :- use_module(modules, [module_alias/3, users_module/1]).
 :- use_module(none, [check_spelling/2]).
-:- use_module(notation, [read_as/5]).
+:- use_module(notation, [notation_text/4, read_as/5]).
 :- autoload(exactness, [asks_for_exact/1]).
 :- autoload(library(readutil), [read_file_to_string/3]).
 
@@ -21,7 +21,7 @@ own file, with which it is always loaded.
 consulting(Module, Path) :-
     prolog_load_context(file, Path),
     prolog_load_context(module, Module),
-    users_module(Module),
+    ( users_module(Module) -> true ; module_property(Module, class(test)) ),
     \+ module_alias(_, _, Module).
 
 file_text(Path, Text) :-
@@ -96,6 +96,11 @@ user:portray(Number) :-
     \+ integer(Number),
     exact_here,
     decimal_text(Number, Text),
+    write(Text).
+
+user:portray('by name'(Keys, Values)) :-
+    source_module(Module, Module),
+    notation_text(Module, 'by name'(Keys, Values), [], Text),
     write(Text).
 
 system:term_expansion(Term, Positions, Expanded, _) :-

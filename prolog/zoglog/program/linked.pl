@@ -111,6 +111,8 @@ calculation(sum_list).
 calculation(max_list).
 calculation(min_list).
 calculation(between).
+calculation(succ).
+calculation(plus).
 calculation(round_to).
 calculation(age_on).
 calculation(days_between).

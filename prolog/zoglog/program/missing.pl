@@ -112,26 +112,30 @@ clause_rule(Running, rule(Indicator, Source)) :-
     ).
 
 % The error stays the one that arithmetic raises, for rules that catch it.
-in_rule(error(type_error(evaluable, Place/0), Context), Frame,
-        error(type_error(evaluable, Place/0), zoglog_missing(Rule))) :-
-    \+ subsumes_term(zoglog_missing(_), Context),
+in_rule(error(Formal, Context), Frame, error(Formal, zoglog_missing(Place, Rule))) :-
+    \+ subsumes_term(zoglog_missing(_, _), Context),
+    ground(Formal),
+    refused(Formal, Place),
+    frame_rule(Frame, Rule).
+
+refused(type_error(evaluable, Place/0), Place) :-
     atom(Place),
     (   Place == none
     ->  true
     ;   sub_atom(Place, _, _, _, ' row '),
         sub_atom(Place, _, _, _, ', column ')
-    ),
-    frame_rule(Frame, Rule).
+    ).
+refused(type_error(integer, @(missing(Place))), Place).
 
 % SWI-Prolog renamed the hook between 9.0 and 9.2.
 :- dynamic user:prolog_exception_hook/4, prolog:prolog_exception_hook/5.
 :- multifile user:prolog_exception_hook/4, prolog:prolog_exception_hook/5.
 
-user:prolog_exception_hook(error(type_error(evaluable, What), Context), Error, Frame, _) :-
-    in_rule(error(type_error(evaluable, What), Context), Frame, Error).
+user:prolog_exception_hook(error(type_error(Type, Value), Context), Error, Frame, _) :-
+    in_rule(error(type_error(Type, Value), Context), Frame, Error).
 
-prolog:prolog_exception_hook(error(type_error(evaluable, What), Context), Error, Frame, _, _) :-
-    in_rule(error(type_error(evaluable, What), Context), Frame, Error).
+prolog:prolog_exception_hook(error(type_error(Type, Value), Context), Error, Frame, _, _) :-
+    in_rule(error(type_error(Type, Value), Context), Frame, Error).
 
 :- multifile
     prolog:message//1, prolog:error_message//1, sandbox:safe_primitive/1,
@@ -143,8 +147,8 @@ zoglog_program_hooks:pure(Module:missing(Value)) :-
 sandbox:safe_primitive(zoglog_program_missing:present(_, _)).
 sandbox:safe_primitive(zoglog_program_missing:sortable(_, _)).
 
-prolog:message(error(type_error(evaluable, Place/0), Context)) -->
-    { nonvar(Context), Context = zoglog_missing(Rule) },
+prolog:message(error(_, Context)) -->
+    { nonvar(Context), Context = zoglog_missing(Place, Rule) },
     prolog:error_message(zoglog(prolog, missing(Place, arithmetic, Rule))).
 
 prolog:error_message(zoglog(_, missing(Place, Use, Rule))) -->

@@ -71,7 +71,7 @@ bodies(Goal, Module, Pairs, Shell) :-
     compound_name_arguments(Goal, Name, Arguments),
     length(Arguments, Arity),
     atom(Name),
-    current_predicate(Module:Name/Arity),
+    once(( default_module(Module, Definer), current_predicate(Definer:Name/Arity) )),
     predicate_property(Module:Goal, meta_predicate(Head)),
     Head =.. [_|Modes],
     goal_arguments(Modes, Arguments, New, Pairs),

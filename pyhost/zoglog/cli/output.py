@@ -8,6 +8,7 @@ import json
 import math
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -103,6 +104,8 @@ def json_value(value: object) -> object:
     finite = isinstance(value, float) and math.isfinite(value)
     if value is None or finite or isinstance(value, str | int):
         return value
+    if isinstance(value, Decimal) and Decimal(repr(float(value))) == value:
+        return float(value)  # which is written with the same digits
     if isinstance(value, list):
         return [json_value(item) for item in value]
     if isinstance(value, dict):
