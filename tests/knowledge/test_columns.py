@@ -167,3 +167,10 @@ def test_general_and_learned_rules_follow_the_names(folder):
     decides_right(kb)
     kb.add_facts("person", folder / "moved.csv", replace=True)
     assert [kb.holds("rich(P)", P=name) for name in ("ann", "bob")] == [False, True]
+
+
+def test_the_sandbox_lets_no_other_goal_pass_as_a_row():
+    kb = KnowledgeBase(sandbox=True)
+    for goal in "assertz(p)", "(true, true)", "nl":
+        with pytest.raises(ZoglogError, match="sandbox"):
+            kb.holds(f"@({goal}, 'zoglog columns -(t(a),[1])')")

@@ -128,3 +128,19 @@ def test_models_determinations_and_consultations_do_not_know_a_missing_cell():
     kb.add_facts("age", [("al", None)])
     kb.tell(":- askable(age/2).\nadult(P) :- age(P, A), \\+ missing(A), A >= 18.")
     assert kb.interview("adult(al)", lambda question: 30)
+
+
+def test_a_version_1_proof_with_a_missing_cell_opens_and_verifies():
+    steps = [
+        {"kind": "rule", "goal": "known(ann)", "holds": True, "source": "told:1", "children": [1]},
+        {"kind": "fact", "goal": "person(ann, @(none))", "holds": True, "source": "person row 1"},
+    ]
+    why = Explanation.from_dict({"format": "zoglog-explanation", "version": 1, "steps": steps})
+    assert "person(ann, missing)" in str(why)
+    kb = KnowledgeBase()
+    kb.add_facts("person", [("ann", None)])
+    kb.tell("known(P) :- person(P, _).")
+    assert kb.verify(why)
+    kb.add_facts("person", [("ann", 1)], replace=True)
+    with pytest.raises(ZoglogError):
+        kb.verify(why)

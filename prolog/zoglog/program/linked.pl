@@ -175,10 +175,14 @@ added(Goal) :-
     ;   subsumes_term(zoglog_program_missing:sortable(_, _), Goal)
     ).
 
-:- multifile sandbox:safe_primitive/1, sandbox:safe_meta/2.
+:- multifile sandbox:safe_primitive/1, sandbox:safe_meta/3.
 
 sandbox:safe_primitive(zoglog_program_linked:unlinked(_, _)).
 
-sandbox:safe_meta(system: @(Row, Context), [Row]) :-
+% Only a transparent predicate could tell that it is called in Context.
+sandbox:safe_meta(system: @(Row, Context), Module, [Row]) :-
     atom(Context),
-    row_context(_, _, Context).
+    row_context(_, _, Context),
+    callable(Row),
+    Row \= _:_,
+    \+ predicate_property(Module:Row, transparent).

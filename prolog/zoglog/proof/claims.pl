@@ -27,6 +27,7 @@
 :- use_module(library(lists), [member/2]).
 :- use_module(library(terms), [mapsubterms/3]).
 :- use_module('../program/internals', [variant/2]).
+:- use_module('../program/missing', [missing/1]).
 :- use_module('../program/notation', [read_goal/3]).
 :- use_module(sentences, [is_wording/1]).
 :- use_module(wording, [abridged/2, goal_text/3, left_out/1, shown_goal/3]).
@@ -62,19 +63,23 @@ keep(Field, Check, Value) :- field(Field, Position), nb_setarg(Position, Check, 
 
 new_check(Module, Proof, Settings,
           check(Module, Claims, Marks, Settings, [], [], 0, blame(-1, 0, premises), Fuel)) :-
-    foldl(step_claim, Proof, List, Widths, 0, Count),
+    foldl(step_claim(Settings), Proof, List, Widths, 0, Count),
     Claims =.. [claims|List],
     functor(Marks, marks, Count),
     foldl(plus, Widths, 0, Edges),
     Fuel is 200 * (20_000 + 20 * Edges).
 
-step_claim(step(_, Kind, Goal, Source, All, Premises),
+step_claim(Settings, step(_, Kind, Goal, Source, All, Premises),
            claim(Kind, Shown, Pattern, Source, Data, Words, Premises), Width, Id, Next) :-
     Next is Id + 1,
     length(Premises, Width),
     shown_goal(Id, Goal, Short),
     copy_term_nat(Short, Shown),
-    mapsubterms(unknown_part, Shown, Pattern),
+    mapsubterms(unknown_part, Shown, Known),
+    (   memberchk(version_1, Settings)
+    ->  mapsubterms(any_missing, Known, Pattern)
+    ;   Pattern = Known
+    ),
     maplist(flag_entry, All, Entries),
     partition(is_wording, Entries, Words, Rest),
     ( Id == 0 -> exclude(about_the_whole, Rest, Data) ; Data = Rest ).
@@ -92,6 +97,13 @@ unknown_part(Part, Pattern) :-
         \+ atom(Part),
         Type \== reserved_symbol
     ).
+
+% Version 1 shows every missing cell as @(none).
+any_missing(Part, @(_)) :-
+    Part == @(none).
+
+as_none(Part, @(none)) :-
+    missing(Part).
 
 flag_entry(Key=Value, Key=Flag) :-
     ( Value == true -> Flag = @(true) ; Flag = Value ).
@@ -159,7 +171,8 @@ shows(Check, Id, Goal) :-
         known_in_part(Check, Goal, Pattern)
     ->  true
     ;   claim(Check, Id, claim(_, Shown, _, _, _, _, _)),
-        shown_goal(Id, Goal, Short),
+        ( setting(Check, version_1) -> mapsubterms(as_none, Goal, Then) ; Then = Goal ),
+        shown_goal(Id, Then, Short),
         arg(1, Check, Module),
         read_back(Module, Short, Read),
         read_back(Module, Shown, Claimed),
