@@ -63,12 +63,12 @@ control_form(true, true).
 control_form(!, cut).
 control_form((A, B), and(A, B)).
 control_form((A ; B), Form) :-
-    (   subsumes_term((_ -> _), A)
-    ->  A = (If -> Then),
-        Form = if(If, Then, B)
-    ;   subsumes_term((_ *-> _), A)
-    ->  A = (If *-> Then),
-        Form = soft(If, Then, B)
+    (   nonvar(A),
+        A = (If -> Then)
+    ->  Form = if(If, Then, B)
+    ;   nonvar(A),
+        A = (If *-> Then)
+    ->  Form = soft(If, Then, B)
     ;   Form = or(A, B)
     ).
 control_form('|'(A, B), Form) :-

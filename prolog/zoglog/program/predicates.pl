@@ -72,14 +72,17 @@ chr_constraint(Module:Goal) :-
 program_clause(Module:Head, Body, Ref) :-
     clause(Module:Head, Compiled, Ref),
     ( current_prolog_flag(occurs_check, true) -> acyclic_term(Head) ; true ),   % clause/3 does not
-    (   Compiled \== true,
-        current_module(clpfd),
-        clause(_, General, Ref),
-        sub_term(Inlined, General),
-        subsumes_term(clpfd:_, Inlined),
-        clause_written(Ref, (Head :- Written), _)
-    ->  Body = Written
-    ;   unlinked(Compiled, Body)
+    (   Compiled == true
+    ->  Body = true
+    ;   clause(Module:Own, General, Ref),       % without Head's arguments, which may be large
+        (   current_module(clpfd),
+            sub_term(Inlined, General),
+            subsumes_term(clpfd:_, Inlined),
+            clause_written(Ref, (Head :- Written), _)
+        ->  Body = Written
+        ;   unlinked(General, Unlinked),
+            Own-Unlinked = Head-Body
+        )
     ).
 
 %!  unlinked_clause(+Head, -Body) is nondet.

@@ -1,7 +1,7 @@
 :- module(zoglog_proof_checker,
           [ check_proof/4               % +Module, +Proof, +Options, -Changes
           ]).
-:- use_module(library(apply), [exclude/3, maplist/3]).
+:- use_module(library(apply), [convlist/3, exclude/3, maplist/3]).
 :- use_module(library(lists), [append/3, last/2, member/2]).
 :- use_module(library(solution_sequences), [limit/2]).
 :- use_module('../program/effects', [reachable/2]).
@@ -56,7 +56,7 @@ check_proof(Module, Proof, Options, Changes) :-
 check_steps(Module, Proof, Options, Changes) :-
     Proof = [step(_, _, _, _, Data, _)|_],
     query(Module, Proof, Query),
-    findall(Goal, member(step(_, test, Goal, _, _, _), Proof), Tests),
+    convlist(test_goal, Proof, Tests),
     query_effects(Module:Query, Tests, Effects),
     saved_fingerprint(Data, Saved),
     ( memberchk(rules=_, Saved) -> Version = [] ; Version = [version_1] ),
@@ -75,6 +75,8 @@ check_steps(Module, Proof, Options, Changes) :-
     ),
     worded_right(Module, Proof, Check),
     changes(Module:Query, Proof, Saved, Check, Changes).
+
+test_goal(step(_, test, Goal, _, _, _), Goal).
 
 query(Module, Proof, Query) :-
     Proof = [step(_, Kind, Claim, _, Data, _)|_],

@@ -2,8 +2,8 @@
           [ with_fingerprint/3,         % +Module:Query, +Proof0, -Proof
             fingerprint/3               % +Module:Query, +Proof, -Entries
           ]).
-:- use_module(library(lists), [append/3, member/2]).
-:- use_module(library(sha), [hash_atom/2, sha_hash/3]).
+:- use_module(library(lists), [member/2]).
+:- use_module(library(sha), [sha_hash/3]).
 :- use_module('../program/changes', [cached/4]).
 :- use_module('../program/effects', [reachable/2]).
 :- use_module('../program/goals', [subgoal/3]).
@@ -78,6 +78,7 @@ set_digest(Items, Digest) :-
     sort(Items, Set),
     format(string(Text), '~k', [Set]),
     sha_hash(Text, Bytes, [algorithm(sha256)]),
-    length(Leading, 12),
-    append(Leading, _, Bytes),
-    hash_atom(Leading, Digest).
+    Bytes = [A, B, C, D, E, F, G, H, I, J, K, L|_],
+    High is A << 40 + B << 32 + C << 24 + D << 16 + E << 8 + F,
+    Low is G << 40 + H << 32 + I << 24 + J << 16 + K << 8 + L,
+    format(atom(Digest), '~`0t~16r~12|~`0t~16r~24|', [High, Low]).     % hash_atom/2 is slow

@@ -3,13 +3,12 @@
             clauses_claimed/4,          % +Check, +Id, +Definer:Goal, -Refs
             fact_cited/3                % +Check, +Id, +Definer:Fact
           ]).
-:- use_module(library(aggregate), [aggregate_all/3]).
 :- use_module(library(apply), [include/3, maplist/3]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(occurs), [occurrences_of_var/3]).
 :- use_module(library(pairs), [pairs_values/2]).
 :- use_module(library(record), [(record)/1, op(_, _, record)]).
-:- use_module(library(solution_sequences), [distinct/2, limit/2]).
+:- use_module(library(solution_sequences), [limit/2]).
 :- use_module('../program/columns', [named_row/3]).
 :- use_module('../program/goals',
               [aggregate_parts/5, called_goal/3, cut_guard/2, goal_form/3, has_cut/1]).
@@ -22,6 +21,7 @@
 :- use_module(lines, [guard_shown/3, shown_as_it_ran/1]).
 :- use_module(quiet, [catch_users/3, spread_closure/2]).
 :- use_module(running).
+:- use_module(solutions, [counts_right/6]).
 :- use_module(wording, [small/1]).
 
 /** <module> Replaying the steps of a proof
@@ -410,16 +410,15 @@ collecting(Inner, Then, Grouping, Goal, Id, At, Fits) :-
     ( Grouping == none -> Group = _ ; Group = Variables ),
     leaf(collected(General, Group), Goal, Id, At, Fits).
 
-% The premises prove solutions of the goal, each as often as it has them, and leave out none of the
-% first 1,000. A closure holds a solution once however many proofs it has.
+% The premises prove solutions of the aggregate's goal, one after another.
 all_shown(Premises, General, Group, Id, at(Check, Module, _, _, _, _, _)) :-
     shown_solutions(Premises, General, Module, Id, Check, Shown),
     General = each(Variables, Inner, _),
     (   trusted(Check, Id, Module:Inner)
     ->  true
     ;   Solution = ( runs(Check, Module:Inner), \+ Variables \= Group ),
-        or_trusted(Check, Id, counts_right(Shown, Variables-Solution, General, Module, Id, Check),
-                   true)
+        Stepless = solution_steps(General, Module, Id, Check, _, [], []),
+        or_trusted(Check, Id, counts_right(Check, Id, Shown, Variables, Solution, Stepless), true)
     ).
 
 shown_solutions([], _, _, _, _, []).
@@ -433,41 +432,6 @@ solution_steps(General, Module, Parent, Check, Solution) -->
     replay(Check, Parent, Module:Inner, open, none),
     { copy_term_nat(Variables, Solution) },
     replay(Check, Parent, Module:Then, open, none).
-
-counts_right(Shown, Variables-Solution, General, Module, Id, Check) :-
-    trie_new(Unmatched),
-    forall(member(Each, Shown), added(Unmatched, Each, 1)),
-    Counter = count(0),
-    forall(Solution,
-           ( arg(1, Counter, Before),
-             After is Before + 1,
-             nb_setarg(1, Counter, After),
-             copy_term_nat(Variables, Each),
-             ( trie_lookup(Unmatched, Each, _) -> added(Unmatched, Each, -1) ; true )
-           )),
-    Counter = count(Count),
-    claim(Check, Id, claim(_, _, _, _, Data, _, _)),
-    length(Shown, Proved),
-    (   setting(Check, forward(_))
-    ->  findall(Variables, distinct(Variables, Solution), Distinct),
-        length(Distinct, Least),
-        aggregate_all(count, ( member(Each, Distinct), trie_lookup(Unmatched, Each, _) ), Matched),
-        trie_property(Unmatched, value_count(Matched)),
-        ( Proved >= 1000 -> true ; Matched =:= Least ),
-        forall(member(solutions=Claimed, Data),
-               ( memberchk(Claimed, [Least, Count]) ; Claimed == Proved, Proved < 1000 ))
-    ;   forall(member(solutions=Claimed, Data), Claimed == Count),
-        \+ ( trie_gen(Unmatched, _, Left), Left > 0 ),
-        (   Proved >= min(Count, 1000)
-        ->  true
-        ;   solution_steps(General, Module, Id, Check, _, [], [])
-        )
-    ).
-
-added(Trie, Key, Change) :-
-    ( trie_lookup(Trie, Key, Before) -> true ; Before = 0 ),
-    After is Before + Change,
-    trie_update(Trie, Key, After).
 
 mapping(Closure, New, Mapped, Goal, Id, At0, Fits) :-
     At0 = at(Check, Module, _, _, _, _, _),
