@@ -121,10 +121,10 @@ def test_answers_reach_no_table(kb):
     assert not kb.interview("path(a, c)", lambda question: False)
 
 
-def test_a_shared_table_over_answers_is_refused(kb):
+def test_a_table_declared_shared_does_not_keep_answers(kb):
     kb.tell(":- askable(a/0). :- table p/0 as shared. p :- a.")
-    with pytest.raises(InputError, match="p/0 depends on a question"):
-        kb.interview("p", lambda question: True)
+    assert kb.interview("p", lambda question: True)
+    assert not kb.interview("p", lambda question: False)
 
 
 def test_threads_and_callbacks_see_none_of_another_consultation(clinic):

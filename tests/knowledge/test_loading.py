@@ -68,7 +68,7 @@ def test_loading_again_replaces_only_that_files_clauses(kb, write):
     kb.tell("p(4)")
     kb.add_facts("p", [(5,)])
     kb.load(write("a.pl", "p(9). p(9)."))
-    assert values(kb, "p(X)") == [3, 4, 5, 9, 9]
+    assert values(kb, "p(X)") == [9, 9, 3, 4, 5]
     with pytest.raises(PrologError, match="Unknown predicate gone/1"):
         kb.holds("gone(_)")
 

@@ -8,6 +8,7 @@
 :- use_module('../program/generated', [renamed/3]).
 :- use_module('../program/goals', [conjunction/2]).
 :- use_module('../program/linking', [linked_clause/3]).
+:- use_module('../program/opening', [declared_dynamic/1]).
 :- use_module('../program/predicates', [declared_learnable/1]).
 :- use_module(copies, [copy_predicate/4, copyable/1]).
 :- use_module(counters, []).
@@ -100,7 +101,7 @@ tree_result(Code, Inputs, Outputs, Result) :-
 
 fixed(Predicate) :-
     copyable(Predicate),
-    \+ predicate_property(Predicate, dynamic).
+    \+ declared_dynamic(Predicate).
 
 % Cycle has the predicate, and those of its module through which it calls itself.
 copy_cycle(Code, Module:Head, Cycle) :-

@@ -9,7 +9,9 @@
 :- use_module(library(lists), [member/2]).
 :- use_module(library(prolog_wrap), [wrap_predicate/4]).
 :- use_module('../program/generated', [new_code_module/2, renamed/3]).
+:- use_module('../program/internals', [in_transaction/0]).
 :- use_module('../program/modules', [program_root/2]).
+:- use_module('../program/transactions', [on_rollback/1]).
 
 /** <module> How calls reach learned code
 
@@ -46,6 +48,10 @@ wrap_learnable(Module:Head) :-
     ->  true
     ;   entry(Module:Head, Entry),
         set_entry(Module:Head, fail),
+        (   in_transaction
+        ->  on_rollback(wrap_predicate(Module:Head, zoglog, Plain, Plain))
+        ;   true
+        ),
         wrap_predicate(Module:Head, zoglog, Clauses, Entry),
         retractall(wrapped(Head, Module, _)),
         assertz(wrapped(Head, Module, Clauses)),

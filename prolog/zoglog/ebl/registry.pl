@@ -13,6 +13,7 @@
 :- use_module('../program/effects', [reachable/2]).
 :- use_module('../program/generated', [new_code_module/2]).
 :- use_module('../program/modules', [program_module/2, program_root/2]).
+:- use_module('../program/opening', [declared_dynamic/1]).
 :- use_module('../program/predicates',
               [declared/2, predicate_head/3, program_predicate/2, user_predicate/3]).
 :- use_module(compile, [compile_entry/6]).
@@ -213,7 +214,7 @@ stamp(facts-Predicate, Stamp) :-
 stamp(_-Predicate, Stamp-Dynamic) :-
     predicate_stamp(Predicate, clauses, Stamp),
     predicate_head(Predicate, Head, _),
-    findall(true, ( current_predicate(Predicate), predicate_property(Head, dynamic) ), Dynamic).
+    findall(true, ( current_predicate(Predicate), declared_dynamic(Head) ), Dynamic).
 
 build(Root, Predicate, Watched) :-
     Predicate = Module:Name/Arity,

@@ -6,7 +6,11 @@
 :- use_module(library(lists), [is_set/1, member/2, reverse/2]).
 :- use_module('../program/effects', [effect_free/1, reachable/2]).
 :- use_module('../program/goals', [called_goal/3, goal_form/3]).
+:- use_module('../program/internals', [in_transaction/0]).
+:- use_module('../program/modules', [program_root/2]).
+:- use_module('../program/outside', [outside/1]).
 :- use_module('../program/predicates', [predicate_kind/2, program_clause/3]).
+:- use_module('../program/transactions', [suppose/3]).
 
 /** <module> The fewest facts that would make a goal hold
 
@@ -111,28 +115,15 @@ holds(Goal) :-
 
 %!  holds_with(+Facts:list, +Goal) is semidet.
 %
-%   Goal, a Module:Body, would hold if each Module:Fact of Facts were added.
+%   Goal, a Module:Body, would hold if each Module:Fact of Facts were added. An engine of its own
+%   spares this one's tables, but would not see this one's transaction.
 
-holds_with(Facts, Goal) :-
-    maplist(make_dynamic, Facts),
-    findall(Flag, answer_flag(Flag), Flags),
-    setup_call_cleanup(engine_create(true, snapshot(tried(Flags, Facts, Goal)), Engine),
-                       engine_next(Engine, true),
-                       engine_destroy(Engine)).
+holds_with(Facts, Module:Goal) :-
+    program_root(Module, Root),
+    findall(add(Fact), member(Fact, Facts), Changes),
+    Try = suppose(Root, Changes, tried(Module:Goal)),
+    \+ \+ ( in_transaction -> call(Try) ; outside(Try) ).
 
-make_dynamic(Module:Fact) :-
-    functor(Fact, Name, Arity),
-    dynamic(Module:Name/Arity).
-
-% A new engine has the main thread's flags, and not those of the engine that made it.
-answer_flag(Flag-Value) :-
-    member(Flag, [ float_overflow, float_rounding, float_undefined, float_zero_div, iso,
-                   occurs_check, prefer_rationals, zoglog_exact_decimals
-                 ]),
-    current_prolog_flag(Flag, Value).
-
-tried(Flags, Facts, Goal) :-
-    forall(member(Flag-Value, Flags), set_prolog_flag(Flag, Value)),
-    maplist(assertz, Facts),
+tried(Goal) :-
     call_with_inference_limit(holds(Goal), 5_000_000, Result),
     Result \== inference_limit_exceeded.

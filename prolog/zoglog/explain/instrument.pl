@@ -15,6 +15,7 @@
 :- use_module('../program/goals', [aggregate_parts/5, called_goal/3, cut_guard/2, goal_form/3]).
 :- use_module('../program/internals', [cut_barrier/1]).
 :- use_module('../program/linking', [linked_clause/3, linked_goal/3]).
+:- use_module('../program/opening', [declared_dynamic/1]).
 :- use_module('../program/predicates', [declared_learnable/1, predicate_kind/2, program_clause/3]).
 :- use_module('../proof/lines', [shown_as_it_ran/1]).
 :- autoload('../proof/quiet', [quietly/2]).
@@ -288,7 +289,7 @@ user_call(facts, Prover, Goal, Run, Item) :-
 
 may_change(prover(_, Mode), Goal) :-
     Mode \== pure,
-    predicate_property(Goal, dynamic).
+    declared_dynamic(Goal).
 
 % A large table with a few rules is not worth copying.
 by_clauses(Prover, Definer:Goal, Run, Item) :-

@@ -11,6 +11,7 @@
             goal_in_closure/4           % +Store, +Module:Goal, -Relation, -Arguments
           ]).
 :- use_module(library(lists), [member/2]).
+:- use_module('../program/opening', [declared_multifile/1]).
 :- use_module('../program/predicates', [predicate_kind/2, program_predicate/2, user_predicate/3]).
 :- use_module(fixpoint, [derive_strata/2]).
 :- use_module(inner_goals, [goal_relation/3]).
@@ -49,7 +50,7 @@ wanted_relations(Root, Wanted, Relations) :-
 wanted_relation(Root, [], Relation) :-
     !,
     program_predicate(Root, Module:Head),
-    \+ predicate_property(Module:Head, multifile),
+    \+ declared_multifile(Module:Head),
     \+ predicate_kind(Module:Head, primitive),
     \+ systems(Module:Head),
     goal_relation(Module:Head, Relation, _).

@@ -2,18 +2,24 @@
           [ load_source/5               % +Root, +Key, +Path, +Line, +Text
           ]).
 :- use_module(library(lists), [append/3, member/2]).
+:- use_module('../program/changes', [note_change/0, refresh/1]).
 :- use_module('../program/decimals', [exact_here/0]).
 :- use_module('../program/internals', [source_module/2]).
 :- use_module('../program/linking', [linked_clause/3]).
+:- use_module('../program/modules', [program_module/2]).
 :- use_module('../program/nesting', [must_be_shallow/1]).
 :- use_module('../program/none', [check_spelling/2]).
 :- use_module('../program/notation', [read_as/5]).
+:- use_module('../program/opening', [dynamic_for_good/1, is_open/1]).
+:- use_module('../program/outside', [borrow_library_clauses/0]).
+:- use_module('../program/predicates', [program_predicate/2]).
+:- use_module('../program/transactions', [changing/2, on_rollback/1]).
 :- use_module(bases,
               [ add_setting/2, base_module/3, remember_globals/1, remember_library/3, requalified/3,
                 sandboxed/1
               ]).
-:- use_module(store,
-              [ add_clause/5, add_tabling/2, before_directive/2, begin_unit/3, loaded_unit/2 ]).
+:- use_module(store, [add_clause/5, begin_unit/3, end_unit/1, loaded_unit/2]).
+:- use_module(tabling, [add_tabling/2, specified/3]).
 :- use_module(wire, [host_call/4]).
 :- autoload(library(error), [must_be/2]).
 :- autoload('../program/effects', [effect_free/1]).
@@ -26,7 +32,7 @@
 
 Terms are read, expanded and run as consult/1 does it. The differences are that the first error
 stops the load, that clauses go through store.pl, and that local files are loaded into the base and
-not into the process. Python reads the files.
+not into the process. Python reads the files. A load is part of a transaction.
 */
 
 %!  load_source(+Root, +Key, +Path, +Line:integer, +Text) is det.
@@ -38,7 +44,7 @@ load_source(Root, Key, Path, Line, Text) :-
     load_unit(Root, Root, Key, Path, Line, Text, Module),
     (   Module == Root
     ->  true
-    ;   import_module_file(Root:Path, Root, all)
+    ;   undoing_operators(Root, import_module_file(Root:Path, Root, all))
     ).
 
 load_unit(Root, Into, Key, Path, Line, Text, Module) :-
@@ -60,11 +66,12 @@ keeping_quotes(Path, Goal) :-
     ).
 
 finish(Load) :-
-    Load = load(Root, _, Module, Conditions, Goals),
+    Load = load(Root, Unit, Module, Conditions, Goals),
     (   Conditions = [_-Place|_]
     ->  located(Place, throw(error(zoglog(input, no_endif), _)))
     ;   true
     ),
+    end_unit(Unit),
     forall(member(Place-Goal, Goals), located(Place, run(Root, Module, Goal))).
 
 % Paths is the file being read, then those that include it.
@@ -246,16 +253,61 @@ skipping(Load) :-
 
 directive(Directive, Load, Paths, Place) :-
     Load = load(Root, _, Module, _, _),
-    before_directive(Root, declarations),
     (   nonvar(Directive),
         special(Directive, Load, Paths, Place)
     ->  true
     ;   requalified(Root, Directive, Goal),
         declares(Goal)
-    ->  call(Module:Goal),
+    ->  declare(Goal, Root, Module),
         remember_library(Root, Module, Goal)
     ;   run(Root, Module, Directive)
     ).
+
+declare(Goal, Root, Module) :-
+    (   Goal =.. [Kind, Specification],
+        memberchk(Kind, [dynamic, discontiguous, multifile])
+    ->  forall(( specified(Module:Specification, Definer:Indicator, _),
+                 program_module(Root, Definer)
+               ),
+               ( changing(Definer:Indicator, static),
+                 ( Kind == (dynamic) -> dynamic_for_good(Definer:Indicator) ; true )
+               )),
+        call(Module:Goal)
+    ;   undoing_operators(Root, Module:Goal)
+    ).
+
+undoing_operators(Root, Goal) :-
+    operators(Root, Before),
+    call_cleanup(once(Goal),
+                 (   operators(Root, After),
+                     (   After == Before
+                     ->  true
+                     ;   on_rollback(restore_operators(Root, Before, After))
+                     )
+                 )).
+
+operators(Root, Operators) :-
+    findall(op(Priority, Type, Name), current_op(Priority, Type, Root:Name), Operators).
+
+restore_operators(Root, Before, After) :-
+    forall(( member(op(Priority, Type, Name), After),
+             \+ memberchk(op(Priority, Type, Name), Before)
+           ),
+           op(0, Type, Root:Name)),
+    forall(( member(op(Priority, Type, Name), Before),
+             \+ memberchk(op(Priority, Type, Name), After)
+           ),
+           op(Priority, Type, Root:Name)).
+
+% A goal that asserts may have made predicates, which a rollback leaves empty but defined.
+abolish_new(Root, Before) :-
+    forall(( program_predicate(Root, Module:Head),
+             \+ memberchk(Module:Head, Before),
+             \+ clause(Module:Head, _),
+             functor(Head, Name, Arity),
+             \+ is_open(Module:Name/Arity)
+           ),
+           abolish(Module:Name/Arity)).
 
 declares(Goal) :-
     callable(Goal),
@@ -276,11 +328,15 @@ succeeds(Root, Module, Written) :-
     ->  check_goal(Module, Goal)
     ;   true
     ),
+    borrow_library_clauses,
+    refresh(Root),
     (   effect_free(Module:Goal)
-    ->  true
-    ;   before_directive(Root, any)
-    ),
-    call(Module:Goal).
+    ->  call(Module:Goal)
+    ;   findall(Predicate, program_predicate(Root, Predicate), Before),
+        on_rollback(abolish_new(Root, Before)),
+        undoing_operators(Root, Module:Goal),
+        note_change
+    ).
 
 special((A, B), Load, Paths, Place) :-
     directive(A, Load, Paths, Place),
@@ -296,6 +352,8 @@ special(table(Specification), load(_, Unit, Module, _, _), _, _) :-
     add_tabling(Unit, Module:Specification).
 special(encoding(_), _, _, _).                  % the text is decoded already
 special(set_prolog_flag(Flag, Value), load(_, _, Module, _, _), _, _) :-
+    forall(( atom(Flag), current_prolog_flag(Module:Flag, Before) ),
+           on_rollback(catch(set_prolog_flag(Module:Flag, Before), error(_, _), true))),
     add_setting(Module, set_prolog_flag(Flag, Value)).
 special(initialization(Goal), Load, Paths, Place) :-
     special(initialization(Goal, after_load), Load, Paths, Place).
@@ -327,7 +385,7 @@ special(Directive, Load, Paths, Place) :-
         ;   host_call(Root, read_source, [Path], Text),
             load_unit(Root, Module, Path, Path, 1, Text, _)
         ),
-        import_module_file(Root:Path, Module, Imports)
+        undoing_operators(Root, import_module_file(Root:Path, Module, Imports))
     ).
 
 loads([File|Files], [File|Files], all).

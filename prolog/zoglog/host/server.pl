@@ -2,14 +2,18 @@
           [ exchange/3,                 % +Engine, +Request, -Reply
             start/1                     % :Python
           ]).
+:- use_module(library(lists), [member/2]).
 :- use_module(library(prolog_wrap), [wrap_predicate/4]).
 :- use_module('../ebl/entries', [shortcut/3]).
 :- use_module('../program/changes', [refresh/1]).
 :- use_module('../program/decimals', [exact_data/2]).
 :- use_module('../program/declarations', []).
-:- use_module('../program/internals', [source_module/2]).
+:- use_module('../program/internals', [in_transaction/0, source_module/2, start_engine/0]).
 :- use_module('../program/library', [library_module/2]).
+:- use_module('../program/outside', [borrow_library_clauses/0]).
+:- use_module('../program/transactions', [atomically/2, tentatively/2]).
 :- use_module(queries, [answer_rows/3, answers/5, prepare/5, prepared_goal/4]).
+:- use_module(tabling, [make_room/0, report_tables/1]).
 :- use_module(wire).
 :- autoload(library(aggregate), [aggregate_all/3]).
 :- autoload(errors, [error_json/2]).
@@ -19,6 +23,9 @@
 Each knowledge base has a pool of engines, and a request runs in one that is free. An engine keeps
 its tables and global variables from one request to the next, whichever thread makes it, and stays
 suspended inside a goal while Python iterates over its answers.
+
+No engine can yield inside a transaction. So the one that serves a `with` block of Python's waits in
+a call to Python instead, from which the block's requests come, each on top of the last.
 */
 
 :- dynamic engine/2.
@@ -27,7 +34,8 @@ suspended inside a goal while Python iterates over its answers.
 %!  exchange(+Engine:integer, +Request:string, -Reply:string) is semidet.
 %
 %   Reply is that of the engine numbered Engine, or of the calling thread if that is 0. It fails or
-%   raises an exception only if the request was stopped, which ends the engine.
+%   raises an exception only if the request was stopped, which ends the engine. A negative number
+%   is that of a request to the block that this engine is waiting in, which outlives it.
 
 exchange(0, Text, Reply) :-
     !,
@@ -36,13 +44,17 @@ exchange(Id, Text, Reply) :-
     engine(Id, Engine),
     !,
     engine_post(Engine, Text, Reply).
+exchange(Number, Text, Reply) :-
+    Number < 0,
+    b_setval('$zoglog request', Number),
+    source_module(Root, Root),
+    borrow_library_clauses,
+    make_room,
+    reply(Root, Text, Reply).
 
 serve(Root) :-
-    (   current_prolog_flag(version, Version),
-        Version >= 90200
-    ->  set_prolog_flag(max_integer_size, infinite)     % 9.2.9 starts an engine with 0
-    ;   true
-    ),
+    start_engine,
+    nb_setval('$zoglog tables', 0),
     (   Root == none
     ->  true
     ;   source_module(_, Root),
@@ -51,6 +63,7 @@ serve(Root) :-
     repeat,
     engine_fetch(Text),
     reply(Root, Text, Reply),
+    ( Root == none -> true ; report_tables(Root) ),
     engine_yield(Reply),
     fail.
 
@@ -93,9 +106,18 @@ request(ask(Id, Values), Root, Names, Json) :-
     answers(Root, Id, Values-Names, suspend(Root), Outcome),
     (   Outcome = done(Json)
     ->  true
+    ;   Outcome = left(leave)
+    ->  Json = null
     ;   Outcome = left(Request),
+        refresh(Root),
         request(Request, Root, [], Json)
     ).
+request(change(Request), Root, _, Json) :-
+    atomically(Root, request(Request, Root, [], Json)).
+request(transaction, Root, _, null) :-
+    ignore(atomically(Root, suspend(Root, null, commit))).
+request(suppose, Root, _, null) :-
+    tentatively(Root, suspend(Root, null, _)).
 request(note_stack, _, _, Size) :-
     statistics(c_stack, Size).
 request(prepare(Id, Text, Parameters), Root, _, Json) :-
@@ -120,15 +142,19 @@ request(before_fork, _, _, null) :-
 request(flush, _, _, null) :-
     forall(stream_property(Stream, output), catch(flush_output(Stream), error(_, _), true)).
 
-% Hand Python a batch of answers. Any request but `more` abandons the rest.
+% Reply to Python in the middle of a request, and take its next.
 suspend(Root, Batch, Request) :-
     json_text(Batch, Reply),
     flush_output(user_output),
-    engine_yield(Reply),
-    engine_fetch(Text),
-    text_request(Text, Given),
-    refresh(Root),
-    exact_data(Given, Request).
+    (   in_transaction
+    ->  host_call(Root, suspend, [Reply], Text)
+    ;   report_tables(Root),
+        engine_yield(Reply),
+        engine_fetch(Text)
+    ),
+    text_request(Text, Next),
+    exact_data(Next, Read),
+    Request = Read.
 
 % Python runs its signal handlers, and looks at the clock.
 poll(Id) :-
@@ -142,6 +168,11 @@ start(Python) :-
     use_transport(Python),
     wrap_predicate(system:halt(_), zoglog, _, throw(error(zoglog(prolog, halt), _))),
     wrap_predicate(system:sleep(Time), zoglog, Sleep, zoglog_host_server:doze(Time, Sleep)),
+    forall(member(Create, [engine_create(_, _, _), engine_create(_, _, _, _)]),
+           ( predicate_property(Create, implementation_module(Module)),
+             wrap_predicate(Module:Create, zoglog, Created,
+                            ( Created, zoglog_host_wire:host_call(none, new_engine, [], _) ))
+           )),
     set_stream(user_output, encoding(utf8)),
     set_stream(user_error, encoding(utf8)).
 
@@ -155,7 +186,10 @@ doze(Time, Sleep) :-
     ;   call(Sleep)
     ).
 
-:- multifile prolog:error_message//1.
+:- multifile zoglog_program_hooks:alone/2, prolog:error_message//1.
+
+zoglog_program_hooks:alone(Root, Changed) :-
+    host_call(Root, alone, [Changed], _).
 
 prolog:error_message(zoglog(_, halt)) -->
     [ 'The program called halt, which would end Python too. Remove that call.' ].

@@ -1,99 +1,198 @@
 :- module(zoglog_host_store,
-          [ atomically/1,               % :Change
-            begin_unit/3,               % +Root, +Key, -Unit
+          [ begin_unit/3,               % +Root, +Key, -Unit
+            end_unit/1,                 % +Unit
             loaded_unit/2,              % +Root, +Key
             supersede/3,                % +Root, +Key, +Others
             add_clause/5,               % +Unit, +Module:Clause, +Source, +Written, +Stays
             add_rows/5,                 % +Unit, +Module:Name/Arity, +Label, +Numbers, +Rows
-            add_tabling/2,              % +Unit, +Module:Specification
+            count_on/4,                 % +Module:Name/Arity, +Count, +Numbers0, -Numbers
+            rows_counted/2,             % ?Module:Name/Arity, ?Count
             remove_clauses/2,           % +Module:Clause, -Count
             rewrite_rules/2,            % +Module:Head, :Rewrite
-            before_directive/2,         % +Root, +Risk
-            base_unit/4,                % +Root, -Key, -Unit, -Tabling
+            base_unit/3,                % ?Root, ?Key, ?Unit
             saved_clause/2              % +Module:Head, -Saved
           ]).
-:- use_module(library(lists), [member/2]).
+:- use_module(library(lists), [append/3, member/2, reverse/2]).
+:- use_module('../program/internals', [assert_at/3]).
 :- use_module('../program/linked', [unlinked/2]).
 :- use_module('../program/modules', [program_module/2]).
-:- use_module('../program/predicates', [predicate_head/3, program_predicate/2]).
+:- use_module('../program/opening', [drop_stand_in/1, dynamic_for_good/1, open_for_rows/1]).
+:- use_module('../program/outside', [outside/1]).
+:- use_module('../program/predicates', [predicate_head/3]).
 :- use_module('../program/sources',
-              [ clause_origin/3, clause_origin/4, forget_origin/1, forget_rows/2, has_rows/2,
-                note_origin/4, note_rows/4, noted_rows/4
+              [ clause_origin/3, clause_origin/4, clause_unit/3, forget_origin/1, note_origin/4,
+                rows_file/3
               ]).
-:- use_module(dynamic_predicates,
-              [close_predicates/0, disown/1, dynamic_for_good/1, open_predicate/2]).
+:- use_module('../program/transactions', [changing/2]).
+:- use_module(tabling, [drop_tabling/1, untable_dropped/0]).
+:- autoload(library(aggregate), [aggregate_all/3]).
 
-/** <module> Changing a knowledge base, all or nothing
+/** <module> The clauses of a knowledge base, and the units that they came in
 
-Clauses come in units: a file, a piece of told text, a table. Loading a unit again replaces its
-clauses, and any number of units may add to one predicate.
+A unit is a file, a named text, a model or a function. Loading it again replaces its clauses where
+they stood, and any number of units may add to one predicate. Units have even numbers, in the order
+of their first loading. What is added without a name is never replaced, so all that came after one
+unit and before the next shares the odd number between them.
 
-transaction/1 would also undo the loading of libraries, so a change keeps its own journal.
+All of this runs inside a transaction, which undoes these records together with the clauses.
 */
 
-:- meta_predicate atomically(0), rewrite_rules(+, 2).
-
+:- meta_predicate rewrite_rules(+, 2).
 :- dynamic
-    unit/3,                             % Root, Key, Unit
-    tabling/3.                          % Unit, Module:Specification, the predicates it tables
+    base_unit/3,                        % Root, Key, Unit; the latest first
+    gave/5,                             % Name, Arity, Module, Unit, `clauses` or `rows`
+    rows_counted/2.                     % Module:Name/Arity, Count
 :- thread_local
-    journal/1,                          % Goal that undoes a step, latest first
-    saved/1,                            % Module:Name/Arity, or `state`
-    begun/1.                            % Unit
+    replacing/1,                        % Unit
+    layout/3.                           % Unit, Module:Name/Arity, as for neighbours/4
 
-%!  atomically(:Change) is det.
-%
-%   Run Change once. If it raises an exception, clauses and operators are as before.
-
-atomically(Change) :-
-    setup_call_catcher_cleanup(true, once(Change), How, finish(How)).
-
-finish(How) :-
-    (   How == exit
-    ->  true
-    ;   findall(Undo, retract(journal(Undo)), Undos),
-        forall(member(restore(Predicate, Clauses, Tables), Undos),
-               restore(Predicate, Clauses, Tables)),
-        forall(retract(begun(Unit)), remove_unit(Unit)),
-        forall(( member(Undo, Undos), Undo \= restore(_, _, _) ), Undo)
-    ),
-    close_predicates,
-    retractall(journal(_)),
-    retractall(saved(_)),
-    retractall(begun(_)).
-
-%!  begin_unit(+Root, +Key, -Unit:integer) is det.
-%
-%   Unit is new, and replaces the one that Root has under Key, unless Key is `none`.
-
-begin_unit(Root, Key, Unit) :-
-    flag(zoglog_unit, Unit, Unit + 1),
-    sig_atomic(( forall(( Key \== none, retract(unit(Root, Key, Old)) ), replace(Root, Key, Old)),
-                 assertz(unit(Root, Key, Unit)),
-                 asserta(begun(Unit))
-               )).
-
-replace(Root, Key, Old) :-
-    asserta(journal(assertz(unit(Root, Key, Old)))),
-    forall(unit_predicate(Old, Predicate), save(Predicate)),
-    forall(tabling(Old, Specification, _), asserta(journal(add_tabling(Old, Specification)))),
-    remove_unit(Old).
-
+%!  base_unit(?Root, ?Key, ?Unit:integer) is nondet.
 %!  loaded_unit(+Root, +Key) is semidet.
 %
-%   Root has a unit under Key.
+%   Root has Unit under Key.
 
 loaded_unit(Root, Key) :-
-    unit(Root, Key, _),
+    base_unit(Root, Key, _),
     !.
 
-%!  base_unit(+Root, -Key, -Unit:integer, -Tabling:list) is nondet.
+%!  begin_unit(+Root, +Key, -Unit:integer) is det.
+%!  end_unit(+Unit) is det.
 %
-%   Root has Unit under Key. Tabling has the Module:Specification of each of its `:- table`.
+%   Between these, Unit takes the clauses that replace what Root has under Key, unless that is
+%   `none`.
 
-base_unit(Root, Key, Unit, Tabling) :-
-    unit(Root, Key, Unit),
-    findall(Specification, tabling(Unit, Specification, _), Tabling).
+begin_unit(Root, Key, Unit) :-
+    (   Key == none
+    ->  ( base_unit(Root, _, Latest) -> true ; begin_unit(Root, start, Latest) ),
+        Unit is Latest + 1
+    ;   base_unit(Root, Key, Unit)
+    ->  assertz(replacing(Unit)),
+        drop_tabling(Unit),
+        forall(unit_predicate(Unit, Predicate), vacate(Unit, Predicate)),
+        retractall(gave(_, _, _, Unit, _)),
+        forget_origins(Unit)
+    ;   flag(zoglog_unit, Unit, Unit + 2),
+        asserta(base_unit(Root, Key, Unit))
+    ).
+
+end_unit(Unit) :-
+    (   retract(replacing(Unit))
+    ->  forall(unit_predicate(Unit, Predicate), take_place(Unit, Predicate)),
+        retractall(layout(Unit, _, _)),
+        untable_dropped
+    ;   true
+    ).
+
+unit_predicate(Unit, Predicate) :-
+    findall(Module:Name/Arity, gave(Name, Arity, Module, Unit, _), Found),
+    sort(Found, Predicates),
+    member(Predicate, Predicates).
+
+forget_origins(Unit) :-
+    forall(clause_origin(Ref, Unit, _), forget_origin(Ref)).
+
+predicate_clause(Predicate, Ref) :-
+    predicate_head(Predicate, Head, _),
+    clause(Head, _, Ref).
+
+		 /*******************************
+		 *       KEEPING ITS PLACE      *
+		 *******************************/
+
+% Erase the clauses of Unit, and note how many of them stood before each of the others.
+vacate(Unit, Predicate) :-
+    changing(Predicate, static),
+    Own = own(0),
+    findall(Before-Ref,
+            ( predicate_clause(Predicate, Ref),
+              arg(1, Own, Before),
+              (   clause_unit(Ref, Unit, _)
+              ->  erase(Ref),
+                  After is Before + 1,
+                  nb_setarg(1, Own, After),
+                  fail
+              ;   true
+              )
+            ),
+            Others),
+    (   Own = own(Count),
+        Count > 0
+    ->  assertz(layout(Unit, Predicate, Count-Others))
+    ;   true
+    ).
+
+% The new clauses are last. Those that stood after all the old ones must follow them again, and any
+% that stood among them, as those of a file that this one loads, go after as many as before.
+take_place(Unit, Predicate) :-
+    (   layout(Unit, Predicate, _-[])
+    ->  true
+    ;   findall(Ref, predicate_clause(Predicate, Ref), Present),
+        neighbours(Unit, Predicate, Present, Count-Others),
+        trie_new(Before),
+        forall(member(Place-Ref, Others), trie_insert(Before, Ref, Place)),
+        places(Present, Before, Count, 1, Keyed),
+        keysort(Keyed, Sorted),
+        findall(Ref, member(_-Ref, Sorted), Wanted),
+        rearrange(Present, Wanted)
+    ).
+
+% Others has Before-Ref for each clause that stood after Before of the unit's Count. Where it had
+% none, the order of the units decides.
+neighbours(Unit, Predicate, Present, Layout) :-
+    (   layout(Unit, Predicate, Layout)
+    ->  true
+    ;   Later = later(0),
+        findall(Before-Ref,
+                ( member(Ref, Present),
+                  ( clause_unit(Ref, Its, _) -> Its \== Unit ; Its = Unit ),
+                  ( Its > Unit -> nb_setarg(1, Later, 1) ; true ),
+                  arg(1, Later, Before)
+                ),
+                Others),
+        Layout = 1-Others
+    ).
+
+places([], _, _, _, []).
+places([Ref|Refs], Before, Count, Own, [Key-Ref|Keyed]) :-
+    (   trie_lookup(Before, Ref, Place)
+    ->  ( Place == Count -> Key = last ; Key is 2 * Place + 1 ),
+        Next = Own
+    ;   Key is 2 * Own,
+        Next is Own + 1
+    ),
+    places(Refs, Before, Count, Next, Keyed).
+
+% A clause can only be added first or last, and a row only last. The fewer of them are moved.
+rearrange(Present, Wanted) :-
+    out_of_order(Wanted, Present, Late),
+    reverse(Wanted, Backward),
+    reverse(Present, PresentBackward),
+    out_of_order(Backward, PresentBackward, Early),
+    length(Late, LateCount),
+    (   length(Early, EarlyCount),
+        EarlyCount < LateCount,
+        \+ ( member(Ref, Early), clause_unit(Ref, _, row(_, _)) )
+    ->  forall(member(Ref, Early), move(Ref, =, asserta))
+    ;   forall(member(Ref, Late), move(Ref, =, assertz))
+    ).
+
+% Rest is what is left of Wanted after its longest start that Present has in the same order.
+out_of_order([], _, []).
+out_of_order([Ref|Wanted], Present, Rest) :-
+    (   append(_, [Ref|Later], Present)
+    ->  out_of_order(Wanted, Later, Rest)
+    ;   Rest = [Ref|Wanted]
+    ).
+
+move(Ref, Rewrite, Assert) :-
+    clause_property(Ref, predicate(Predicate)),
+    predicate_head(Predicate, Module:Head, _),
+    rule(Module:Head, Old, Ref),
+    ( call(Rewrite, Old, Clause) -> true ; Clause = Old ),
+    origin(Ref, Origin, Written),
+    ( Origin = _-row(_, _) -> open_for_rows(Predicate) ; true ),
+    erase_clause(Ref),
+    store(Origin, Assert, Module:Clause, Written).
 
 %!  supersede(+Root, +Key, +Others) is det.
 %
@@ -101,16 +200,16 @@ base_unit(Root, Key, Unit, Tabling) :-
 %   the declarations that it repeats.
 
 supersede(Root, Key, Others) :-
-    unit(Root, Key, Unit),
+    base_unit(Root, Key, Unit),
     forall(( unit_predicate(Unit, Module:Name/Arity),
              functor(Head, Name, Arity),
              clause(Module:Head, _, Ref),
              clause_origin(Ref, Older, _),
              Older \== Unit,
-             \+ \+ unit(Root, Others, Older),
+             \+ \+ base_unit(Root, Others, Older),
              ( Head = '$zoglog'(Declaration) -> redeclared(Unit, Module, Declaration) ; true )
            ),
-           ( open_predicate(Module:Name/Arity, static), erase_clause(Ref) )).
+           erase_clause(Ref)).
 
 redeclared(Unit, Module, Declaration) :-
     Declaration =.. [Kind, Subject|_],
@@ -119,50 +218,9 @@ redeclared(Unit, Module, Declaration) :-
     clause_origin(Ref, Unit, _),
     !.
 
-unit_predicate(Unit, Predicate) :-
-    findall(Each,
-            (   clause_origin(Ref, Unit, _),
-                \+ clause_property(Ref, erased),
-                clause_property(Ref, predicate(Each))
-            ;   has_rows(Each, Unit)
-            ),
-            Found),
-    sort(Found, Predicates),
-    member(Predicate, Predicates).
-
-remove_unit(Unit) :-
-    forall(unit_predicate(Unit, Predicate), open_predicate(Predicate, keep)),
-    forall(retract(tabling(Unit, _, Tabled)), forall(member(Each, Tabled), untable(Each))),
-    forall(clause_origin(Ref, Unit, _), erase_clause(Ref)),
-    forall(noted_rows(Predicate, Unit, _, _-Rows), remove_rows(Predicate, Rows)),
-    forget_rows(_, Unit),
-    retractall(unit(_, _, Unit)).
-
 erase_clause(Ref) :-
     forget_origin(Ref),
-    (   clause_property(Ref, erased)
-    ->  true
-    ;   erase(Ref)
-    ).
-
-remove_rows(Predicate, Rows) :-
-    trie_new(Left),
-    forall(member(Row, Rows), count(Left, Row, 1)),
-    predicate_head(Predicate, Module:Head, Cells),
-    forall(( clause(Module:Head, true, Ref),
-             \+ clause_origin(Ref, _, _),
-             count(Left, Cells, -1)
-           ),
-           erase(Ref)).
-
-count(Trie, Key, Change) :-
-    (   trie_lookup(Trie, Key, Before)
-    ->  true
-    ;   Before = 0
-    ),
-    After is Before + Change,
-    After >= 0,
-    trie_update(Trie, Key, After).
+    erase(Ref).
 
 		 /*******************************
 		 *            ADDING            *
@@ -181,19 +239,37 @@ add_clause(Unit, Qualified, Source, Written, Stays) :-
     ->  functor(Head, Name, Arity, _)
     ;   throw(error(zoglog(input, not_a_clause(Clause)), _))
     ),
-    open_predicate(Module:Name/Arity, Stays),
-    sig_atomic(store(Context:Clause, Unit, Source, Written)).
+    giving(Unit, Module:Name/Arity, Source, Stays),
+    (   ( Clause = (_ => _) ; Clause = ?=>(_, _) )
+    ->  outside(drop_stand_in(Module:Name/Arity))       % the two kinds of rule do not mix
+    ;   true
+    ),
+    store(Unit-Source, assertz, Context:Clause, Written).
 
-store(Clause, Unit, Source, Written) :-
-    assert_clause(Clause, Ref),
-    note_origin(Ref, Unit, Source, Written).
+giving(Unit, Module:Name/Arity, Source, Stays) :-
+    changing(Module:Name/Arity, Stays),
+    ( Source = row(_, _) -> Kind = rows, open_for_rows(Module:Name/Arity) ; Kind = clauses ),
+    (   gave(Name, Arity, Module, Unit, Kind)
+    ->  true
+    ;   assertz(gave(Name, Arity, Module, Unit, Kind))
+    ).
+
+store(none, Assert, Clause, _) :-
+    assert_clause(Assert, Clause, _).
+store(Unit-Source, Assert, Clause, Written) :-
+    (   Source = row(Label, Number)
+    ->  rows_file(Unit, Label, File),
+        assert_at(Clause, File, Number)
+    ;   assert_clause(Assert, Clause, Ref),
+        note_origin(Ref, Unit, Source, Written)
+    ).
 
 % assertz/1 knows a guard only in the form that the compiler gives it.
-assert_clause(Module:Clause, Ref) :-
+assert_clause(Assert, Module:Clause, Ref) :-
     (   subsumes_term(((_, _) => _), Clause)
     ->  Clause = ((Head, Guard) => Body),
-        assertz(Module:(?=>(Head, (Guard, !, Body))), Ref)
-    ;   assertz(Module:Clause, Ref)
+        call(Assert, Module:(?=>(Head, (Guard, !, Body))), Ref)
+    ;   call(Assert, Module:Clause, Ref)
     ).
 
 clause_head(Clause, Head) :-
@@ -212,13 +288,9 @@ clause_head(Clause, Head) :-
 rewrite_rules(Module:Head, Rewrite) :-
     (   \+ \+ ( rule(Module:Head, Clause), call(Rewrite, Clause, _) )
     ->  functor(Head, Name, Arity),
-        save(Module:Name/Arity),
-        findall(clause(New, Origin, Written),
-                ( saved_clause(Module:Head, clause(Old, Origin, Written)),
-                  ( call(Rewrite, Old, New) -> true ; New = Old )
-                ),
-                Clauses),
-        restore(Module:Name/Arity, Clauses, [])
+        changing(Module:Name/Arity, static),
+        findall(Ref, predicate_clause(Module:Name/Arity, Ref), Refs),
+        forall(member(Ref, Refs), move(Ref, Rewrite, assertz))
     ;   true
     ).
 
@@ -228,45 +300,41 @@ rewrite_rules(Module:Head, Rewrite) :-
 %   Label, by the list Numbers or counting from the integer Numbers.
 
 add_rows(Unit, Module:Name/Arity, Label, Numbers, Rows) :-
-    open_predicate(Module:Name/Arity, dynamic),
+    giving(Unit, Module:Name/Arity, row(Label, _), dynamic),
     (   Rows == []
     ->  dynamic_for_good(Module:Name/Arity)
-    ;   sig_atomic(( note_rows(Module:Name/Arity, Unit, Label, Numbers-Rows),
-                     assert_rows(Rows, Module, Name)
-                   ))
+    ;   rows_file(Unit, Label, File),
+        assert_rows(Rows, Numbers, Module, Name, File)
     ).
 
-assert_rows([], _, _).
-assert_rows([Row|Rows], Module, Name) :-
+assert_rows([], _, _, _, _).
+assert_rows([Row|Rows], Numbers, Module, Name, File) :-
+    (   Numbers = [Number|Later]
+    ->  true
+    ;   Number = Numbers,
+        succ(Number, Later)
+    ),
     compound_name_arguments(Fact, Name, Row),
-    assertz(Module:Fact),
-    assert_rows(Rows, Module, Name).
+    assert_at(Module:Fact, File, Number),
+    assert_rows(Rows, Later, Module, Name, File).
 
-%!  add_tabling(+Unit, +Specification) is det.
+%!  count_on(+Predicate, +Count:integer, +Numbers0, -Numbers) is det.
+%!  rows_counted(?Predicate, ?Last:integer) is nondet.
 %
-%   Carry out `:- table Specification`, a Module:Specification, until Unit is replaced.
+%   Rows that come from no file are numbered on from the Last that Predicate was given. Numbers0
+%   and Numbers are as for add_rows/5, for Count rows.
 
-add_tabling(Unit, Module:Specification) :-
-    findall(Module:Indicator, specified(Specification, Indicator), Predicates),
-    forall(member(Predicate, Predicates), disown(Predicate)),
-    table(Module:Specification),
-    assertz(tabling(Unit, Module:Specification, Predicates)).
-
-specified(Specification, Indicator) :-
-    nonvar(Specification),
-    (   ( Specification = (A, B) ; Specification = [A|B] )
-    ->  ( specified(A, Indicator) ; specified(B, Indicator) )
-    ;   ( Specification = (Inner as _) ; Specification = _:Inner )
-    ->  specified(Inner, Indicator)
-    ;   Specification = Name//Count
-    ->  Arity is Count + 2,
-        Indicator = Name/Arity
-    ;   Specification = _/_
-    ->  Indicator = Specification
-    ;   compound(Specification),
-        compound_name_arity(Specification, Name, Arity),
-        Indicator = Name/Arity
-    ).
+count_on(Predicate, Count, Numbers0, Numbers) :-
+    ( retract(rows_counted(Predicate, Before)) -> true ; Before = 0 ),
+    (   Count == 0
+    ->  Numbers-Last = Numbers0-Before
+    ;   integer(Numbers0)
+    ->  Numbers is Before + Numbers0,
+        Last is Numbers + Count - 1
+    ;   findall(Number, ( member(Each, Numbers0), Number is Before + Each ), Numbers),
+        reverse(Numbers, [Last|_])
+    ),
+    assertz(rows_counted(Predicate, Last)).
 
 %!  remove_clauses(+Clause, -Count:integer) is det.
 %
@@ -280,99 +348,51 @@ remove_clauses(Qualified, Count) :-
     ),
     predicate_property(Context:Head, implementation_module(Module)),
     functor(Head, Name, Arity),
-    findall(Ref, ( clause(Module:Head, Linked, Ref), unlinked(Linked, Read), Read = Body ), Refs),
-    length(Refs, Count),
-    open_predicate(Module:Name/Arity, keep),
-    sig_atomic(forall(member(Ref, Refs), erase_clause(Ref))),
+    changing(Module:Name/Arity, static),
+    (   gave(Name, Arity, Module, _, clauses)
+    ->  aggregate_all(count,
+                      ( clause(Module:Head, Linked, Ref),
+                        unlinked(Linked, Read),
+                        Read = Body,
+                        erase_clause(Ref)
+                      ),
+                      Count)
+    ;   aggregate_all(count, retract(Module:(Head :- Body)), Count)
+    ),
     functor(Any, Name, Arity),
     (   clause(Module:Any, _)
     ->  true
     ;   dynamic_for_good(Module:Name/Arity),
-        forget_rows(Module:Name/Arity, _)
-    ).
-
-		 /*******************************
-		 *           UNDOING            *
-		 *******************************/
-
-%!  before_directive(+Root, +Risk) is det.
-%
-%   Get ready to run a directive, which may declare predicates and operators and, if Risk is
-%   `any`, may also change dynamic predicates.
-
-before_directive(Root, Risk) :-
-    close_predicates,
-    (   saved(state)
-    ->  true
-    ;   findall(Predicate, program_predicate(Root, Predicate), Predicates),
-        findall(op(Priority, Type, Name), current_op(Priority, Type, Root:Name), Operators),
-        assertz(saved(state)),
-        assertz(journal(restore_state(Root, Predicates, Operators)))
-    ),
-    forall(( Risk == any,
-             program_predicate(Root, Module:Head),
-             predicate_property(Module:Head, dynamic),
-             functor(Head, Name, Arity)
-           ),
-           save(Module:Name/Arity)).
-
-save(Module:Name/Arity) :-
-    (   saved(Module:Name/Arity)
-    ->  true
-    ;   functor(Head, Name, Arity),
-        findall(Saved, saved_clause(Module:Head, Saved), Clauses),
-        findall(table(Unit, Label, Rows), noted_rows(Module:Name/Arity, Unit, Label, Rows), Tables),
-        assertz(saved(Module:Name/Arity)),
-        asserta(journal(restore(Module:Name/Arity, Clauses, Tables)))
+        retractall(gave(Name, Arity, Module, _, _)),
+        retractall(rows_counted(Module:Name/Arity, _))
     ).
 
 %!  saved_clause(+Head, -Saved) is nondet.
 %
 %   Saved is clause(Clause, Origin, Written) for each clause of Head, a Module:Goal. Origin is
-%   Unit-Source, or `none` for a row and for what a goal asserted.
+%   Unit-Source, or `none` for what a goal asserted.
 
 saved_clause(Head, clause(Clause, Origin, Written)) :-
     rule(Head, Clause, Ref),
+    origin(Ref, Origin, Written).
+
+origin(Ref, Origin, Written) :-
     (   clause_origin(Ref, Unit, Source, Written)
     ->  Origin = Unit-Source
-    ;   Origin-Written = none-none
+    ;   Written = none,
+        ( clause_unit(Ref, Unit, Source) -> Origin = Unit-Source ; Origin = none )
     ).
-
-restore(Module:Name/Arity, Clauses, Tables) :-
-    open_predicate(Module:Name/Arity, static),
-    functor(Head, Name, Arity),
-    forall(rule(Module:Head, _, Ref), erase_clause(Ref)),
-    forall(member(clause(Clause, Origin, Written), Clauses),
-           (   Origin = Unit-Source
-           ->  store(Module:Clause, Unit, Source, Written)
-           ;   assert_clause(Module:Clause, _)
-           )),
-    forall(( member(table(Unit, Label, Rows), Tables), \+ has_rows(Module:Name/Arity, Unit) ),
-           note_rows(Module:Name/Arity, Unit, Label, Rows)).
-
-restore_state(Root, Predicates, Operators) :-
-    close_predicates,
-    forall(( program_predicate(Root, Module:Head),
-             \+ memberchk(Module:Head, Predicates),
-             \+ ( clause(Module:Head, _, Ref), clause_origin(Ref, _, _) ),
-             functor(Head, Name, Arity)
-           ),
-           abolish(Module:Name/Arity)),
-    forall(( current_op(Priority, Type, Root:Name),
-             \+ memberchk(op(Priority, Type, Name), Operators)
-           ),
-           op(0, Type, Root:Name)),
-    forall(( member(op(Priority, Type, Name), Operators),
-             \+ current_op(Priority, Type, Root:Name)
-           ),
-           op(Priority, Type, Root:Name)).
 
 :- multifile zoglog_program_hooks:forgetting/1, prolog:error_message//1.
 
 zoglog_program_hooks:forgetting(Root) :-
-    forall(program_module(Root, Module), forget_rows(Module:_, _)),
-    forall(unit(Root, _, Unit), remove_unit(Unit)),
-    close_predicates.
+    forall(program_module(Root, Module), retractall(rows_counted(Module:_, _))),
+    forall(( retract(base_unit(Root, _, Named)), ( Unit = Named ; succ(Named, Unit) ) ),
+           ( forall(( clause_origin(Ref, Unit, _), \+ clause_property(Ref, erased) ),
+                    ( clause_property(Ref, predicate(Predicate)), dynamic(Predicate), erase(Ref) )),
+             forget_origins(Unit),
+             retractall(gave(_, _, _, Unit, _))
+           )).
 
 prolog:error_message(zoglog(_, not_a_clause(Term))) -->
     [ '~p is not a fact or a rule'-[Term] ].

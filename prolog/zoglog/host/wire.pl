@@ -86,13 +86,23 @@ host_reply(raised(Id, Text), _) :-
 % Abandon the request that is running, in a way that catch/3 cannot undo. The signal stops each
 % recovery goal as it starts, before it can set up another catch/3.
 stop_request :-
-    thread_self(Self),
-    (   is_engine(Self)
-    ->  thread_signal(Self, stop_request)
+    request_number(Number),
+    stop_request(Number).
+
+stop_request(Number) :-
+    (   ( Number == 0 ; request_number(Number) )    % and not the block that it was part of
+    ->  thread_self(Self),
+        (   is_engine(Self)
+        ->  thread_signal(Self, stop_request(Number))
+        ;   true
+        ),
+        abort_ball(Ball),
+        throw(Ball)
     ;   true
-    ),
-    abort_ball(Ball),
-    throw(Ball).
+    ).
+
+request_number(Number) :-
+    ( nb_current('$zoglog request', Found), integer(Found) -> Number = Found ; Number = 0 ).
 
 %!  answer_json(+Values:list, +Names:list, -Json) is det.
 %

@@ -1,25 +1,29 @@
 :- module(zoglog_models_functions,
-          [ function_clauses/6,         % +Name, +Inputs, +Key, +Generator, +Effects, -Clauses
+          [ function_clauses/6,         % +Name, +Inputs, +Key, +Generator, +Purity, -Clauses
             python_function/3,          % :Key, +Arguments, -Result
             python_generator/3          % :Key, +Arguments, -Value
           ]).
 :- use_module(library(lists), [append/3, nth1/3]).
+:- use_module('../program/changes', [outdate_tables/0]).
 :- use_module('../program/decimals', [exact_data/2]).
+:- use_module('../program/internals', [filling_table/0]).
 :- use_module('../program/predicates', [declared/2]).
 :- use_module(python, [python_call/4]).
 
 /** <module> Python functions as predicates
 
-`'$zoglog'(function(Name/Arity, Key, Effects))` marks each such predicate as a primitive.
+`'$zoglog'(function(Name/Arity, Key, Purity))` marks each such predicate as a primitive. Purity is
+`pure` if the same arguments always give the same result, `effects` if the function must not be run
+again, and otherwise `live`. Only what a pure function says is kept in a table after the request.
 */
 
 :- meta_predicate python_function(:, +, -), python_generator(:, +, -).
 
-%!  function_clauses(+Name, +Inputs, +Key, +Generator:boolean, +Effects:boolean, -Clauses) is det.
+%!  function_clauses(+Name, +Inputs, +Key, +Generator:boolean, +Purity, -Clauses) is det.
 %
 %   Clauses define Name/Inputs and Name/Inputs+1 by the function that Python keeps under Key.
 
-function_clauses(Name, Inputs, Key, Generator, Effects, Clauses) :-
+function_clauses(Name, Inputs, Key, Generator, Purity, Clauses) :-
     length(Arguments, Inputs),
     append(Arguments, [Result], All),
     Short =.. [Name|Arguments],
@@ -33,8 +37,8 @@ function_clauses(Name, Inputs, Key, Generator, Effects, Clauses) :-
     ),
     Clauses = [ (Long :- Call),
                 (Short :- Test),
-                '$zoglog'(function(Name/Arity, Key, Effects)),
-                '$zoglog'(function(Name/Inputs, Key, Effects))
+                '$zoglog'(function(Name/Arity, Key, Purity)),
+                '$zoglog'(function(Name/Inputs, Key, Purity))
               ].
 
 %!  python_function(:Key, +Arguments:list, -Result) is semidet.
@@ -43,6 +47,7 @@ function_clauses(Name, Inputs, Key, Generator, Effects, Clauses) :-
 
 python_function(Root:Key, Arguments, Result) :-
     bound_inputs(Root:Key, Arguments),
+    keep_tables_if_pure(Root:Key),
     (   nb_current('$zoglog calls', replay(Calls)),
         trie_lookup(Calls, Key-Arguments, Value)
     ->  true
@@ -62,6 +67,7 @@ python_function(Root:Key, Arguments, Result) :-
 
 python_generator(Root:Key, Arguments, Value) :-
     bound_inputs(Root:Key, Arguments),
+    keep_tables_if_pure(Root:Key),
     setup_call_cleanup(python_call(Root, generator, [Key, Arguments], Handle),
                        yielded(Root, Handle, Value),
                        python_call(Root, stop, [Handle], _)).
@@ -74,6 +80,13 @@ yielded(Root, Handle, Value) :-
         fail
     ;   exact_data(Next, [Data]),
         Value = Data
+    ).
+
+keep_tables_if_pure(Root:Key) :-
+    (   filling_table,
+        \+ declared(Root, function(_, Key, pure))
+    ->  outdate_tables
+    ;   true
     ).
 
 bound_inputs(Root:Key, Arguments) :-
@@ -94,7 +107,8 @@ zoglog_program_hooks:primitive(Module:Head) :-
 
 zoglog_program_hooks:pure(Module:Head) :-
     functor(Head, Name, Arity),
-    declared(Module, function(Name/Arity, _, false)).
+    declared(Module, function(Name/Arity, _, Purity)),
+    Purity \== effects.
 
 sandbox:safe_meta(zoglog_models_functions:Goal, []) :-
     ( Goal = python_function(Key, _, _) ; Goal = python_generator(Key, _, _) ),

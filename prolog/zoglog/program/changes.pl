@@ -1,5 +1,8 @@
 :- module(zoglog_program_changes,
           [ refresh/1,                  % +Root
+            outdate_tables/0,
+            set_in_transaction/1,       % +Boolean
+            note_change/0,
             cached/4,                   % +Root, +Key, -Value, :Goal
             forget_cached/0,
             touch/2,                    % +Root, -Nothing
@@ -10,6 +13,7 @@
           ]).
 :- use_module(library(lists), [member/2]).
 :- use_module(hooks, []).
+:- use_module(internals, [filling_table/0, in_transaction/0]).
 :- use_module(modules, [module_alias/3, program_module/2]).
 :- use_module(predicates, [predicate_head/3, predicate_kind/2, user_predicate/3]).
 
@@ -30,11 +34,13 @@ touch/2.
 :- dynamic
     listener/3,                         % Module:Name/Arity, Listener, Goal
     tapped/1.                           % Module:Name/Arity
-:- thread_local refreshed/2.            % Root, Version
 
 % Version changes whenever any thread adds a clause to the program or removes one.
 program_version(Root, Version) :-
-    (   module_alias(Root, user, Root),
+    (   in_transaction
+    ->  nb_getval('$zoglog changes', Count),
+        Version = inside(Count)
+    ;   module_alias(Root, user, Root),
         \+ ( module_alias(Root, Name, _), Name \== user )
     ->  module_property(Root, last_modified_generation(Version))
     ;   findall(Generation,
@@ -45,19 +51,71 @@ program_version(Root, Version) :-
         sort(0, @>=, Generations, [Version|_])
     ).
 
+%!  set_in_transaction(+Inside:boolean) is det.
+%!  note_change is det.
+%
+%   This engine enters or leaves its outermost transaction. In one, a module's generation stands
+%   still, so changes are counted as they are noted.
+
+set_in_transaction(Inside) :-
+    nb_setval('$zoglog inside', Inside),
+    nb_delete('$zoglog refreshed'),      % a directive may have set this engine's flags
+    note_change.
+
+note_change :-
+    ( nb_current('$zoglog changes', Count) -> Next is Count + 1 ; Next = 0 ),
+    nb_setval('$zoglog changes', Next).
+
+% A goal's own assertz/1 is noted by nobody.
+note_unnoted(Root) :-
+    findall(Generation,
+            ( program_module(Root, Module),
+              current_predicate(Module:Name/Arity),
+              functor(Head, Name, Arity),
+              predicate_property(Module:Head, dynamic),
+              predicate_property(Module:Head, last_modified_generation(Generation))
+            ),
+            Generations),
+    (   nb_current('$zoglog generations', Generations)
+    ->  true
+    ;   nb_setval('$zoglog generations', Generations),
+        note_change
+    ).
+
 %!  refresh(+Root) is det.
 %
 %   If Root has changed since this thread last looked, run the hook changed/1 and abolish the
 %   thread's tables.
 
 refresh(Root) :-
+    ( in_transaction -> note_unnoted(Root) ; true ),
     program_version(Root, Version),
-    (   refreshed(Root, Version)
-    ->  true
+    (   nb_current('$zoglog refreshed', refreshed(Root, Version, Tables))
+    ->  ( Tables == current -> true ; renew_tables(Root, Version) )
     ;   forall(zoglog_program_hooks:changed(Root), true),
-        forall(program_module(Root, Module), abolish_module_tables(Module)),
-        retractall(refreshed(Root, _)),
-        assertz(refreshed(Root, Version))
+        renew_tables(Root, Version)
+    ).
+
+% abolish_module_tables/1 would leave a trie that costs as much to walk as when it was full.
+renew_tables(Root, Version) :-
+    (   filling_table
+    ->  true
+    ;   abolish_private_tables,
+        (   module_alias(_, _, Root)
+        ->  true
+        ;   forall(program_module(Root, Module), abolish_module_tables(Module))     % shared ones
+        ),
+        nb_setval('$zoglog refreshed', refreshed(Root, Version, current))
+    ).
+
+%!  outdate_tables is det.
+%
+%   This thread's tables rest on something that may change unseen, so refresh/1 must abolish them.
+
+outdate_tables :-
+    (   nb_current('$zoglog refreshed', Refreshed)
+    ->  nb_setarg(3, Refreshed, outdated)
+    ;   true
     ).
 
 %!  cached(+Root, +Key, -Value, :Goal) is semidet.
@@ -118,6 +176,8 @@ trait(_, Head, Property) :-
     member(Property, [number_of_rules(_), wrapped(_)]),
     predicate_property(Head, Property).
 trait(clauses, Head, loads(Count)) :-
+    Head = Module:_,
+    \+ module_alias(_, _, Module),
     source_file(Head, File),
     source_file_property(File, load_count(Count)).
 

@@ -8,7 +8,8 @@
 :- use_module(library(option), [option/2, option/3]).
 :- use_module(library(pairs), [pairs_keys_values/3, pairs_values/2]).
 :- use_module(csv_cells, [cell_kind/2, column_values/4, first_row/3, folded_name/2]).
-:- use_module(sources, [forget_rows/2, note_rows/4]).
+:- use_module(internals, [source_located/4]).
+:- use_module(sources, [rows_file/3]).
 :- use_module(tables, [consulted_table/5]).
 :- autoload(library(zlib), [gzopen/4]).
 
@@ -47,12 +48,12 @@ csv_fact_clauses(Module, Name, File, Options, [(:- dynamic(Name/Arity))|Clauses]
     findall(Column, ( member(Place, Wanted), nth1(Place, Header, Column) ), Names),
     length(Wanted, Arity),
     consulted_table(Module:Name, table(Label, Names, _, Numbers, Cells), Rows, Facts, Clauses),
-    maplist(fact(Name), Rows, Facts),
-    forget_rows(Module:Name/_, Path),
-    note_rows(Module:Name/Arity, Path, Label, Numbers-Rows).
+    rows_file(0, Label, Cited),
+    maplist(fact(Name, Cited), Numbers, Rows, Facts).
 
-fact(Name, Row, Fact) :-
-    Fact =.. [Name|Row].
+fact(Name, Cited, Number, Row, Located) :-
+    Fact =.. [Name|Row],
+    source_located(Cited, Number, Fact, Located).
 
 next_row(_, Row, Columns, Rests) :-
     maplist(head_tail, Columns, Row, Rests).

@@ -6,6 +6,7 @@
             original_predicate/2,       % +Module:Name/Arity, -Definer:Name/Arity
             renamed/3                   % +Goal, +Name, -Renamed
           ]).
+:- use_module(internals, [in_transaction/0]).
 :- use_module(modules, [users_module/1]).
 
 /** <module> Code that zoglog generates
@@ -35,7 +36,7 @@ new_code_module(Root, Code) :-
 scratch_module(Purpose, Code) :-
     thread_self(Thread),
     thread_property(Thread, id(Id)),
-    named([Purpose, Id], Code),
+    ( in_transaction -> named([Purpose, Id, inside], Code) ; named([Purpose, Id], Code) ),
     empty_module(Code).
 
 named(Parts, Code) :-
@@ -52,7 +53,11 @@ empty_module(Code) :-
              functor(Head, Name, Arity),
              predicate_property(Code:Head, implementation_module(Code))
            ),
-           abolish(Code:Name/Arity)).
+           (   in_transaction,          % which would go on seeing abolished clauses
+               predicate_property(Code:Head, dynamic)
+           ->  retractall(Code:Head)
+           ;   abolish(Code:Name/Arity)
+           )).
 
 %!  note_original(+Generated, +Original) is det.
 %!  original_predicate(+Running, -Original) is semidet.

@@ -5,6 +5,13 @@
             moded_table/1,              % +Module:Goal
             variant/2,                  % @A, @B
             cut_barrier/1,              % -Choice
+            in_transaction/0,
+            filling_table/0,
+            assert_at/3,                % +Module:Clause, +File, +Line
+            not_multifile/1,            % +Module:Name/Arity
+            source_located/4,           % +File, +Line, +Clause, -Term
+            wrapping/2,                 % -Goal, -Module:Head
+            start_engine/0,
             abort_ball/1                % -Ball
           ]).
 
@@ -19,6 +26,14 @@ No other file calls a private `'$...'` built-in, or uses a global variable that 
 
 global_variable('$zoglog modules').       % program/modules.pl: the user's modules, in plain swipl
 global_variable('$zoglog cache').         % program/changes.pl: what cached/4 remembers
+global_variable('$zoglog refreshed').     % program/changes.pl: the version that its tables are of
+global_variable('$zoglog inside').        % program/changes.pl: whether it is in a transaction
+global_variable('$zoglog changes').       % program/changes.pl: how many were made in transactions
+global_variable('$zoglog generations').   % program/changes.pl: those of predicates, in one
+global_variable('$zoglog undo').          % program/transactions.pl: what a rollback must call
+global_variable('$zoglog libraries').     % program/outside.pl: how many a transaction began with
+global_variable('$zoglog tables').        % host/tabling.pl: their size, as last reported
+global_variable('$zoglog request').       % host/server.pl: the number of one inside a block
 global_variable('$zoglog calls').         % explain/why.pl: what Python answered while a goal ran
 global_variable('$zoglog batch').         % host/api/batches.pl: a row's answers from models
 global_variable('$zoglog run').           % ebl/symbols.pl: the state of a symbolic run
@@ -76,6 +91,59 @@ variant(A, B) :-
 cut_barrier(Choice) :-
     ( true ; fail ),
     prolog_current_choice(Choice).
+
+%!  in_transaction is semidet.
+%
+%   This engine is in one of the transactions of transactions.pl.
+
+in_transaction :-
+    nb_current('$zoglog inside', true).
+
+%!  filling_table is semidet.
+%
+%   This call is part of the evaluation of a tabled goal.
+
+filling_table :-
+    '$tbl_scc'(_).
+
+%!  assert_at(+Clause, +File:atom, +Line:integer) is det.
+%
+%   As assertz/1 of a Module:Clause, but clause_property/2 gives File and Line for it, which takes no
+%   memory. A new predicate is static. Any other must be multifile, or it would lose its clauses.
+
+assert_at(Clause, File, Line) :-
+    '$record_clause'(Clause, File, File:Line).
+
+%!  not_multifile(+Predicate) is det.
+%
+%   Undo multifile/1.
+
+not_multifile(Module:Name/Arity) :-
+    functor(Head, Name, Arity),
+    '$set_predicate_attribute'(Module:Head, multifile, false).
+
+%!  source_located(+File:atom, +Line:integer, +Clause, -Term) is det.
+%
+%   A term expansion that gives Term has Clause loaded as if it stood at Line of File.
+
+source_located(File, Line, Clause, '$source_location'(File, Line):Clause).
+
+%!  wrapping(-Goal, -Head) is det.
+%
+%   wrap_predicate/4 and table/1 both call Goal to give the predicate of Head a wrapper.
+
+wrapping(system:'$c_wrap_predicate'(Head, _, _, _, _), Head).
+
+%!  start_engine is det.
+%
+%   A new engine calls this first, since 9.2.9 starts it with a max_integer_size of 0.
+
+start_engine :-
+    (   current_prolog_flag(version, Version),
+        Version >= 90200
+    ->  set_prolog_flag(max_integer_size, infinite)
+    ;   true
+    ).
 
 %!  abort_ball(-Ball) is det.
 %

@@ -8,10 +8,8 @@
             clause_origin/3,            % ?Ref, ?Unit, ?Source
             clause_origin/4,            % +Ref, -Unit, -Source, -Written
             forget_origin/1,            % +Ref
-            note_rows/4,                % +Module:Name/Arity, +Unit, +Label, +Rows
-            noted_rows/4,               % ?Module:Name/Arity, ?Unit, ?Label, -Rows
-            has_rows/2,                 % ?Module:Name/Arity, ?Unit
-            forget_rows/2               % ?Module:Name/Arity, ?Unit
+            clause_unit/3,              % +Ref, -Unit, -Source
+            rows_file/3                 % ?Unit, ?Label, ?File
           ]).
 
 /** <module> Where a clause came from
@@ -20,15 +18,13 @@ A source is `File:Line`, `row(Table, Row)` or `none`. Files and tables go by the
 a proof reads the same on every machine.
 
 SWI-Prolog knows the sources of the clauses that it consults. The host's loader and `:- facts`
-record theirs here. A table's rows are kept as one record, and indexed when first cited, so that
-loading pays nothing for each row.
+record theirs here. A table's row is a clause whose file stands for the table and whose line is the
+row's number. So it needs no record, and its source goes when it does.
 */
 
 :- dynamic
     clause_origin/3,                    % ClauseRef, Unit, File:Line
-    written/3,                          % ClauseRef, Clause, VariableNames
-    table_rows/6,                       % Name, Arity, Module, Unit, Label, Record of Numbers-Rows
-    table_index/2.                      % Record, Trie
+    written/3.                          % ClauseRef, Clause, VariableNames
 
 %!  note_origin(+Ref, +Unit, +Source, +Written) is det.
 %!  clause_origin(?Ref, ?Unit, ?Source) is nondet.
@@ -50,39 +46,39 @@ forget_origin(Ref) :-
     retractall(clause_origin(Ref, _, _)),
     retractall(written(Ref, _, _)).
 
-%!  note_rows(+Predicate, +Unit, +Label, +Rows) is det.
-%!  noted_rows(?Predicate, ?Unit, ?Label, -Rows) is nondet.
-%!  has_rows(?Predicate, ?Unit) is nondet.
-%!  forget_rows(?Predicate, ?Unit) is det.
+%!  rows_file(+Unit:integer, +Label, -File:atom) is det.
+%!  rows_file(-Unit:integer, -Label, +File:atom) is semidet.
 %
-%   Unit gave Predicate, a Module:Name/Arity, facts from the table Label. Rows is Numbers-Lists: the
-%   rows are cited by the list Numbers, or counting from the integer Numbers.
+%   File stands for the table Label, as Unit loaded it.
 
-note_rows(Module:Name/Arity, Unit, Label, Rows) :-
-    recordz(zoglog_rows, Rows, Record),
-    assertz(table_rows(Name, Arity, Module, Unit, Label, Record)).
+rows_file(Unit, Label, File) :-
+    (   var(File)
+    ->  atomic_list_concat([rows, Unit, Label], '\t', File)
+    ;   atomic_list_concat([rows, Digits|Parts], '\t', File),
+        atom_number(Digits, Unit),
+        atomic_list_concat(Parts, '\t', Label)
+    ).
 
-noted_rows(Module:Name/Arity, Unit, Label, Rows) :-
-    table_rows(Name, Arity, Module, Unit, Label, Record),
-    instance(Record, Rows).
+%!  clause_unit(+Ref, -Unit, -Source) is semidet.
+%
+%   The clause or row Ref came from Source, in Unit. Fails for one that a goal asserted.
 
-has_rows(Module:Name/Arity, Unit) :-
-    table_rows(Name, Arity, Module, Unit, _, _).
-
-forget_rows(Module:Name/Arity, Unit) :-
-    forall(retract(table_rows(Name, Arity, Module, Unit, _, Record)),
-           ( forall(retract(table_index(Record, Trie)), trie_destroy(Trie)), erase(Record) )).
+clause_unit(Ref, Unit, Source) :-
+    (   clause_origin(Ref, Found, Place)
+    ->  Source = Place
+    ;   clause_property(Ref, file(File)),
+        rows_file(Found, Label, File),
+        clause_property(Ref, line_count(Number)),
+        Source = row(Label, Number)
+    ),
+    Unit = Found.
 
 %!  clause_source(+Ref, -Source) is det.
 %
 %   Source is where the clause Ref was written.
 
 clause_source(Ref, Source) :-
-    (   clause_origin(Ref, _, Found)
-    ->  Source = Found
-    ;   clause_property(Ref, fact),
-        clause(Module:Fact, true, Ref),
-        row_source(Module, Fact, Found)
+    (   clause_unit(Ref, _, Found)
     ->  Source = Found
     ;   clause_property(Ref, file(Path)),
         clause_property(Ref, line_count(Line))
@@ -103,41 +99,6 @@ fact_source(Fact, Source) :-
     ->  clause_source(Ref, Source)
     ;   Source = none
     ).
-
-row_source(Module, Fact, row(Label, Number)) :-
-    Fact =.. [Name|Cells],
-    length(Cells, Arity),
-    table_rows(Name, Arity, Module, _, Label, Record),
-    (   table_index(Record, Trie)
-    ->  true
-    ;   with_mutex(zoglog_program_sources, index_rows(Record, Trie))
-    ),
-    Key =.. [row|Cells],
-    trie_lookup(Trie, Key, Number).
-
-index_rows(Record, Trie) :-
-    table_index(Record, Trie),
-    !.
-index_rows(Record, Trie) :-
-    instance(Record, Numbers-Rows),
-    trie_new(Trie),
-    index_rows(Rows, Numbers, Trie),
-    assertz(table_index(Record, Trie)).
-
-% Numbers is a list, or the first of consecutive numbers.
-index_rows([], _, _).
-index_rows([Cells|Rows], Numbers, Trie) :-
-    (   Numbers = [Number|Later]
-    ->  true
-    ;   Number = Numbers,
-        Later is Number + 1
-    ),
-    Key =.. [row|Cells],
-    (   trie_lookup(Trie, Key, _)
-    ->  true
-    ;   trie_insert(Trie, Key, Number)
-    ),
-    index_rows(Rows, Later, Trie).
 
 %!  clause_written(+Ref, -Clause, -Names:list) is semidet.
 %

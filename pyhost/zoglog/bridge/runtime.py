@@ -88,6 +88,13 @@ class Runtime:
 
             run_on_low_stack(lambda: self.exchange(number, "note_stack"))
 
+    def engine_made(self) -> None:
+        """Undo what making an engine, which Prolog has just done, did to this thread."""
+        if sys.platform == "linux":
+            from zoglog.bridge.low_stack import forget_signal_stack
+
+            forget_signal_stack()
+
     def current(self) -> Watched | None:
         """Return the engine that this thread is inside."""
         here = threading.get_ident()

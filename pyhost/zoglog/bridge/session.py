@@ -1,19 +1,25 @@
 """A knowledge base's engines, and the requests that run in them."""
 
 import itertools
+import math
 import re
 import signal
 import threading
 import time
 import weakref
 from collections.abc import Callable, Generator, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from functools import partial
 from threading import get_ident
 from typing import Any
 
+from zoglog.bridge.blocks import Stack, lending
 from zoglog.bridge.checks import check_nesting, check_parameters
+from zoglog.bridge.cursors import Cursor
+from zoglog.bridge.engines import Engine, Pool
 from zoglog.bridge.runtime import Runtime, runtime
+from zoglog.bridge.scopes import Block, Scope, scope_of, scoped
+from zoglog.bridge.turns import OvertakenError, Turns
 from zoglog.bridge.wire import Failure, decode, encode, named
 from zoglog.errors import (
     InputError,
@@ -29,33 +35,47 @@ __all__ = ["Session"]
 _KINDS = {"input": InputError, "limit": LimitError, "verification": VerificationError}
 _MODULE = re.compile(r"\bkb_\d+(?::|_(?=\w+:))")
 _MOST_GOALS = 1000
-_MOST_IDLE = 8
+_MOST_WAITING = 30
+_SECONDS_FOR_A_FUNCTION = 5.0
+_SECONDS_FOR_A_PERSON = 0.5
 _numbers = itertools.count(1)
 _sessions: "weakref.WeakValueDictionary[str, Session]" = weakref.WeakValueDictionary()
-
-
-class _Engine:
-    __slots__ = ("deadline", "goals", "number", "signalled", "stopped", "thread")
-
-    def __init__(self) -> None:
-        self.number = next(_numbers)
-        self.goals: dict[tuple[str, ...], tuple[int, list[str]]] = {}
-        self.thread = 0
-        self.deadline: float | None = None
-        self.signalled = False
-        self.stopped: BaseException | None = None
 
 
 def _answer(request: str) -> str:
     """Answer a call from Prolog. An exception from here stops the request, and ends its engine."""
     root, name, *arguments = decode(request)
+    if name == "new_engine":
+        runtime(_answer).engine_made()
+        return "returned([])"
+    if (stack := lending.stack) is not None:
+        return _relay(stack, request, name, arguments)
     if name == "poll":
         return _poll(*arguments)
     session = _sessions[root]
+    if name in ("alone", "tables"):
+        session.heed(name, arguments)
+        return "returned([])"
+    with session.turns.away(_SECONDS_FOR_A_FUNCTION):
+        try:
+            return f"returned({encode([session.functions[name](*arguments)], {})})"
+        except OvertakenError:
+            raise
+        except Exception as error:
+            return f"raised({encode([session.keep(error), repr(error)], {})})"
+
+
+def _relay(stack: Stack, request: str, name: str, arguments: list[Any]) -> str:
+    """Answer a call from a block's engine, in the thread that lends it a stack."""
+    if name == "suspend":
+        return f"returned({encode([stack.wait(arguments[0], False)], {})})"
+    if name != "poll":
+        return "returned([])" if name == "tables" else stack.wait(request, True)
     try:
-        return f"returned({encode([session.functions[name](*arguments)], {})})"
-    except Exception as error:
-        return f"raised({encode([session.keep(error), repr(error)], {})})"
+        return _poll(*arguments)
+    except TimeLimitError as error:
+        stack.engine.stopped = stack.engine.stopped or error
+        raise
 
 
 def _poll(number: int) -> str:
@@ -67,9 +87,8 @@ def _poll(number: int) -> str:
     return "returned([])"
 
 
-def _free(system: Runtime, root: str, engines: dict[int, _Engine]) -> None:
-    for number in list(engines):
-        system.exchange(0, f"close({number})")
+def _free(system: Runtime, root: str, pool: Pool) -> None:
+    pool.close()
     if root != "none":
         system.exchange(0, f"call('host/bases',free_base,[{root}])")
 
@@ -82,7 +101,8 @@ class Session:
         timeout: The seconds that a request may take, unless it says otherwise.
         functions: What Prolog may call through ``host_call/4``, by name.
         before: Called before each request.
-        lock: Held while the base is changed, and in a sandbox during every request.
+        turns: Keeps its readers and writers apart.
+        stacks: Those of its open blocks, by their engines.
     """
 
     def __init__(self, base: bool = True, sandbox: bool = False, timeout: float | None = None):
@@ -90,43 +110,57 @@ class Session:
         self.timeout = _checked_timeout(timeout)
         self.functions: dict[str, Callable[..., object]] = {}
         self.before: Callable[[], None] | None = None
-        self.lock = threading.RLock()
+        self.turns = Turns()
+        self.stacks: dict[Engine, Stack] = {}
         self.sandbox = sandbox
-        self._engines: dict[int, _Engine] = {}
-        self._idle: list[_Engine] = []
+        self._gate = self.turns.gate
         self._raised: dict[int, Exception] = {}
         self.root = "none"
         if base:
             request = f"call('host/bases',new_base,[{encode([bool(sandbox)], {})}])"
             self.root = decode(system.exchange(0, request) or "")
             _sessions[self.root] = self
-        self._free = partial(_free, system, self.root, self._engines)
+        self._pool = Pool(system, self.root)
+        self._free = partial(_free, system, self.root, self._pool)
         self._finalizer = weakref.finalize(self, system.later, self._free)
         self._finalizer.atexit = False
 
     def close(self) -> None:
         """Free the base now, and not when it is collected."""
-        if any(number in self._system.running for number in list(self._engines)):
-            raise InputError("The knowledge base cannot be closed while it is running a goal.")
+        if self.stacks or any(each in self._system.running for each in list(self._pool.engines)):
+            raise InputError(
+                "The knowledge base cannot be closed while it is running a goal or a `with` block."
+            )
         if self._finalizer.detach():
-            self._idle.clear()
             self._free()
-            self._engines.clear()
 
     def call(self, file: str, name: str, *arguments: object, timeout: float | None = None) -> Any:
         """Call ``name(Arguments..., Result)`` of ``prolog/zoglog/<file>.pl``; return Result."""
-        request = f"call({encode([file, name], {})},[{encode(arguments, {})}])"
-        engine = self._acquire()
+        request = _call_text(file, name, arguments)
+        engine = self._acquire(timeout)
         try:
             return self._send(engine, request, timeout)
         finally:
             self._release(engine)
 
+    def change(self, file: str, name: str, *arguments: object, timeout: float | None = None) -> Any:
+        """As `call`, but what it changes is seen whole or not at all."""
+        request = f"change({_call_text(file, name, arguments)})"
+        with self.writing(timeout):
+            engine = self._acquire(timeout)
+            try:
+                self._gate.readers.pop(engine, None)  # it has a generation of its own
+                if (block := self.block()) is not None:
+                    _outlast(block)
+                return self._send(engine, request, timeout)
+            finally:
+                self._release(engine)
+
     def first(
         self, verb: str, goal: str, values: Mapping[str, object], timeout: float | None
     ) -> tuple[list[str], Any]:
         """Run ``holds``, ``once`` or ``count``. Return the names in the answers, and the reply."""
-        engine = self._acquire()
+        engine = self._acquire(timeout)
         try:
             names, request = self._request(engine, verb, goal, values)
             return names, self._send(engine, request, timeout)
@@ -145,27 +179,116 @@ class Session:
         The time limit counts only the time spent in Prolog. ``eager[0]`` says whether all the
         answers will be wanted. An abandoned engine drops its goal when it is next used.
         """
-        left = self.limit(timeout)
-        engine: _Engine | None = self._acquire()
-        assert engine is not None
+        left, engine = self.limit(timeout), self._acquire(timeout)
         try:
             names, request = self._request(engine, "ask", goal, values)
-            yield names
-            while True:
-                start = time.monotonic()
-                more, rows = self._send(engine, request, left)
-                if left is not None:
-                    left = max(1e-9, left - (time.monotonic() - start))
-                if not more:
-                    self._release(engine)
-                    engine = None
-                yield rows
-                if engine is None:
-                    return
-                request = "more(true)" if eager[0] else "more(false)"
-        finally:
-            if engine is not None:
+        except BaseException:
+            self._release(engine)
+            raise
+        block = self.block() if engine in self.stacks else None
+        cursors = self.turns.cursors if block is None else block.cursors
+
+        def outlook(started: bool, changed: Any) -> Any:
+            given = (self.root, goal, list(values), started, changed)
+            with self.within(Scope(block)) if block else nullcontext():
+                return self.call("host/iterators", "outlook", *given, timeout=math.inf)
+
+        def end() -> None:
+            cursors.discard(cursor)
+            if block is None:
+                self._pool.release(engine)
+
+        step: Callable[[str, float | None], Any] = partial(self._send, engine)
+        if block is not None:
+            step = self._steps(block, goal, values, lambda: cursor.outlast("all"))
+        cursor: Cursor = Cursor(step, outlook, end, request, left)
+        cursors.add(cursor)
+        try:
+            if block is None:
+                del self._gate.readers[engine]
+            else:
                 self._release(engine)
+            yield names
+            while cursor.live or cursor.has_rows():
+                if block is not None:
+                    with block.stack.turn:
+                        rows = cursor.fetch(eager[0])
+                else:
+                    try:
+                        self._enter(cursor, timeout)
+                        rows = cursor.fetch(eager[0])
+                    finally:
+                        self._gate.readers.pop(cursor, None)
+                yield rows
+        finally:
+            cursor.close()
+
+    def block(self) -> Block | None:
+        """Return the block that this thread or task is inside."""
+        block = scope_of(self.turns).block
+        while block is not None and block.state != "open":
+            block = block.parent
+        return block
+
+    def scope(self) -> Scope:
+        """Return this thread's or task's view of the base."""
+        return scope_of(self.turns)
+
+    def within(self, scope: Scope) -> AbstractContextManager[None]:
+        """Have another view for a while."""
+        return scoped(self.turns, scope)
+
+    def reading(self, timeout: float | None) -> AbstractContextManager[None]:
+        """Have all the requests inside see the base as it stands at one instant."""
+        return nullcontext() if self.block() else self.turns.reading(self._deadline(timeout))
+
+    def writing(self, timeout: float | None = None) -> AbstractContextManager[object]:
+        """Keep other threads from changing the base, as this thread or task sees it."""
+        if (block := self.block()) is not None:
+            return block.stack.turn
+        return self.turns.writing(None, self._deadline(timeout))
+
+    @contextmanager
+    def begin(self, kind: str, timeout: float | None) -> Iterator[Block]:
+        """Send the requests inside to a ``transaction``, or to a ``suppose`` that is undone."""
+        parent = self.block()
+        with ExitStack() as held:
+            stack = parent.stack if parent else held.enter_context(self._stack(kind, timeout))
+            block, engine, floor = Block(stack, parent), stack.engine, stack.floor
+            with stack.turn:
+                if parent is not None:
+                    if parent.held.get("inner"):
+                        raise InputError("Another thread or task has a block open inside this one.")
+                    _outlast(parent)
+                with nullcontext() if parent else self.turns.reading(self._deadline(timeout)):
+                    stack.structure = stack.structure if parent else self.turns.structure
+                    self._send(engine, kind, math.inf)
+                stack.floor = len(stack.waiting)
+            if parent is not None:
+                parent.held["inner"] = True
+                held.callback(parent.held.pop, "inner")
+            ending = "rollback"
+            try:
+                with self.within(Scope(block)):
+                    yield block
+                ending = "commit" if kind == "transaction" else ending
+            finally:
+                with stack.turn:
+                    try:
+                        _outlast(block)
+                    finally:
+                        block.state, stack.floor, engine.goals = "undone", floor, {}
+                        limit = timeout if ending == "commit" and not parent else math.inf
+                        self._send(engine, ending, limit, resume=True)
+                        block.state = "kept" if ending == "commit" else "undone"
+
+    def heed(self, name: str, arguments: list[Any]) -> None:
+        """Take note of what the running engine says of its transaction, or of its tables."""
+        engine = self._pool.engines.get(getattr(self._system.current(), "number", 0))
+        if engine is not None and name == "alone":
+            self.turns.be_alone(engine, self.stacks.get(engine), *arguments)
+        elif engine is not None:
+            self._pool.note_tables(engine, *arguments)
 
     def limit(self, timeout: float | None) -> float | None:
         """Return the seconds that a call with this ``timeout=`` may take."""
@@ -175,14 +298,13 @@ class Session:
     def waiting(self) -> Iterator[None]:
         """Stop the clock of this thread's request, while a function waits for a person."""
         engine = self._system.current()
-        if engine is None or engine.deadline is None:
-            yield
-            return
-        left, engine.deadline = engine.deadline - time.monotonic(), None
+        assert engine is not None
+        deadline, engine.deadline, start = engine.deadline, None, time.monotonic()
         try:
-            yield
+            with self.turns.away(_SECONDS_FOR_A_PERSON):
+                yield
         finally:
-            engine.deadline = time.monotonic() + left
+            engine.deadline = deadline and deadline + time.monotonic() - start
 
     def toplevel(self) -> None:
         """Run SWI-Prolog's top level in this thread."""
@@ -196,7 +318,7 @@ class Session:
 
     def forget_goals(self) -> None:
         """Have goals read again, since operators may have changed."""
-        for engine in list(self._engines.values()):
+        for engine in list(self._pool.engines.values()):
             engine.goals = {}
 
     def keep(self, error: Exception) -> int:
@@ -216,7 +338,7 @@ class Session:
         return error
 
     def _request(
-        self, engine: _Engine, verb: str, goal: str, values: Mapping[str, object]
+        self, engine: Engine, verb: str, goal: str, values: Mapping[str, object]
     ) -> tuple[list[str], str]:
         key = (goal, *values)
         number, names = engine.goals.get(key) or self._prepare(engine, key)
@@ -224,7 +346,7 @@ class Session:
         request = f"{verb}({number},[{encode(values.values(), variables)}])"
         return names, named(request, variables) if variables else request
 
-    def _prepare(self, engine: _Engine, key: tuple[str, ...]) -> tuple[int, list[str]]:
+    def _prepare(self, engine: Engine, key: tuple[str, ...]) -> tuple[int, list[str]]:
         goal, *parameters = key
         check_parameters(parameters)
         check_nesting(goal, "The goal")
@@ -236,71 +358,150 @@ class Session:
         goals[key] = number, self._send(engine, request, None)
         return goals[key]
 
-    def _acquire(self) -> _Engine:
+    def _deadline(self, timeout: float | None) -> float | None:
+        limit = self.limit(timeout)
+        return limit and time.monotonic() + limit
+
+    def _enter(self, token: object, timeout: float | None) -> None:
+        self._gate.readers[token] = get_ident()
+        if self._gate.closer:
+            self.turns.enter(token, self._deadline(timeout))
+
+    def _acquire(self, timeout: float | None) -> Engine:
+        """Return an engine that is inside the gate, or that of this thread's or task's block."""
         if self.before is not None:
             self.before()
+        if self.stacks and (block := self.block()) is not None:
+            block.stack.turn.acquire()
+            return block.stack.engine
         try:
-            return self._idle.pop()
+            engine = self._pool.idle.pop()
         except IndexError:
             self._check_open()
-            engine = _Engine()
-            self._system.open(engine.number, self.root)
-            self._engines[engine.number] = engine
-            return engine
+            engine = self._pool.new()
+        try:
+            self._enter(engine, timeout)
+        except BaseException:
+            self._release(engine)
+            raise
+        return engine
+
+    def _release(self, engine: Engine) -> None:
+        if self.stacks and (stack := self.stacks.get(engine)) is not None:
+            stopped, engine.stopped = engine.stopped, None  # Ctrl-C, as the request was ending
+            stack.turn.release()
+            if stopped is not None:
+                raise stopped
+            if stack.structure != self.turns.structure:
+                raise LimitError(
+                    "While this block was open, another thread changed what is tabled, learnable "
+                    "or askable, which cannot be hidden from it. Run the block again."
+                )
+        else:
+            self._gate.readers.pop(engine, None)
+            self._pool.release(engine)
 
     def _check_open(self) -> None:
         if not self._finalizer.alive:
             raise InputError("The knowledge base is closed.")
 
-    def _release(self, engine: _Engine) -> None:
-        """Make an engine idle. A finalizer may get here, so this must not call Prolog."""
-        idle = self._idle
-        if engine.number not in self._engines:
-            return
-        if not idle or engine.number < idle[-1].number:
-            idle.append(engine)  # the oldest engine is used first, as it has the tables
-        elif len(idle) < _MOST_IDLE:
-            idle.insert(0, engine)
-        else:
-            self._discard(engine)
+    @contextmanager
+    def _stack(self, kind: str, timeout: float | None) -> Iterator[Stack]:
+        """Lend an outermost block a new engine, so that the others keep their tables."""
+        self._check_open()
+        engine = self._pool.new()
+        stack = self.stacks[engine] = Stack(self._system, engine, _answer)
+        with ExitStack() as held:
+            held.callback(self._pool.discard, engine)
+            held.callback(self.stacks.pop, engine)
+            if kind == "transaction":
+                held.enter_context(self.turns.writing(stack, self._deadline(timeout)))
+            held.callback(engine.let_others_in)
+            yield stack
 
-    def _discard(self, engine: _Engine) -> None:
-        self._engines.pop(engine.number, None)
-        self._system.later(partial(self._system.exchange, 0, f"close({engine.number})"))
+    def _steps(
+        self, block: Block, goal: str, values: Mapping[str, object], finish: Callable[[], None]
+    ) -> Callable[[str, float | None], Any]:
+        """Return the `step` of a cursor in a block, where it waits on top of the others."""
+        stack, engine = block.stack, block.stack.engine
 
-    def _send(self, engine: _Engine, request: str, timeout: float | None) -> Any:
+        def leave() -> None:
+            finish()
+            if stack.waiting[-1:] == [leave]:
+                stack.waiting.pop()
+                self._send(engine, "leave", math.inf, resume=True)
+
+        def step(request: str, limit: float | None) -> Any:
+            if resume := leave in stack.waiting[stack.floor :]:
+                stack.clear(stack.waiting.index(leave) + 1)
+                stack.waiting.pop()
+            elif request.startswith("more") or block.state != "open":
+                raise InputError("This iterator cannot go on here: it belongs to a `with` block.")
+            else:
+                if len(stack.waiting) - stack.floor >= _MOST_WAITING:
+                    stack.clear(stack.floor + _MOST_WAITING // 2)
+                request = self._request(engine, "ask", goal, values)[1]  # its number may be reused
+            reply = self._send(engine, request, limit, resume=resume)
+            if reply[0]:
+                stack.waiting.append(leave)
+            return reply
+
+        return step
+
+    def _send(
+        self, engine: Engine, request: str, timeout: float | None, resume: bool = False
+    ) -> Any:
+        outer = engine.deadline, engine.thread
         if timeout is None and (timeout := self.timeout) is None:
             engine.deadline = None
         else:
             engine.deadline = time.monotonic() + (_checked_timeout(timeout) or 0)
         engine.thread = get_ident()
         system, number = self._system, engine.number
+        stack = self.stacks.get(engine)
+        nested = stack is not None and number in system.running
         try:
             system.running[number] = engine
             if system.parked:
                 system.wake()
-            if self.sandbox:  # so that no clause is added between a goal's check and its run
-                with self.lock:
-                    text = system.exchange(number, request)
-            else:
+            if stack is None:
                 text = system.exchange(number, request)
+            else:
+                text = stack.exchange(request, resume)
             if text is None:
                 self._check_open()
-                raise engine.stopped or LimitError(
+                stopped, engine.stopped = engine.stopped, None
+                raise stopped or LimitError(
                     "Prolog gave the request up: it called abort/0, or is too large for the stacks."
                 )
         except UnicodeEncodeError as error:
             bad = error.object[error.start]
             raise InputError(f"{bad!r} is half of a surrogate pair, and not text.") from None
         except BaseException:
-            self._discard(engine)
+            engine.spent = True
             raise
         finally:
-            system.running.pop(number, None)
+            if nested:
+                engine.deadline, engine.thread = outer
+            else:
+                system.running.pop(number, None)
+            if engine.alone is not None and stack is None:
+                engine.let_others_in()
         reply = decode(text)
         if type(reply) is Failure:
             raise self.error(reply)
         return reply
+
+
+def _call_text(file: str, name: str, arguments: tuple[object, ...]) -> str:
+    return f"call({encode([file, name], {})},[{encode(arguments, {})}])"
+
+
+def _outlast(block: Block) -> None:
+    """Finish a block's iterators, before what they see changes."""
+    for cursor in block.cursors.copy():
+        cursor.outlast("all")
+    block.stack.clear(block.stack.floor)
 
 
 def _checked_timeout(timeout: float | None) -> float | None:

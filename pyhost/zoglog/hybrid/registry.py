@@ -2,6 +2,7 @@
 
 import inspect
 import operator
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -13,6 +14,8 @@ from zoglog.hybrid.catalogue import adapter_for, declared_model
 from zoglog.terms import Term
 
 __all__ = ["Registry"]
+
+_numbering = threading.Lock()
 
 
 class Registry:
@@ -42,8 +45,13 @@ class Registry:
         }
 
     def _key(self) -> int:
-        self._last += 1
-        return self._last
+        with _numbering:
+            self._last += 1
+            return self._last
+
+    def keys(self) -> set[int]:
+        """Return the keys of all that is kept."""
+        return {*self._models.copy(), *self._functions.copy()}
 
     def add_model(self, model: Any) -> int:
         """Keep a model, and return its key."""
@@ -61,12 +69,11 @@ class Registry:
         self._functions[key := self._key()] = function
         return key, len(required), inspect.isgeneratorfunction(function)
 
-    def keep_only(self, keys: Iterable[int]) -> None:
-        """Drop what no clause names any longer."""
-        kept = set(keys)
-        for held in (self._models, self._fits, self._functions):
-            for key in held.keys() - kept:
-                del held[key]
+    def drop(self, keys: Iterable[int]) -> None:
+        """Let go of what no clause names any longer."""
+        for key in keys:
+            for held in (self._models, self._fits, self._functions):
+                held.pop(key, None)
 
     def has_models(self) -> bool:
         """Tell whether any model is kept."""

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
 from functools import partial
 from typing import Any, Self, TypeVar, overload
 
@@ -108,6 +109,32 @@ class KnowledgeBase:
         self._program.change("add_facts", name, bool(replace), *parts)
         return report
 
+    def transaction(self, *, timeout: float | None = None) -> AbstractContextManager[None]:
+        """Make the changes inside a ``with`` block one change. An exception undoes them all.
+
+        Until it ends, only the block sees them, and other threads' changes wait. Blocks may nest.
+
+        Args:
+            timeout: The seconds that it may wait for its turn, to begin and again to end.
+        """
+        return self._program.block("transaction", timeout)
+
+    def suppose(self, *, timeout: float | None = None) -> AbstractContextManager[None]:
+        """Make changes that only this ``with`` block sees, and that are undone as it ends.
+
+        The block sees the base as it stood when it began. Nobody waits for it.
+
+        >>> kb = KnowledgeBase()
+        >>> kb.tell("age(ann, 17). adult(P) :- age(P, A), A >= 18.")
+        >>> with kb.suppose():
+        ...     kb.tell("age(ann, 18).")
+        ...     kb.holds("adult(ann)")
+        True
+        >>> kb.holds("adult(ann)")
+        False
+        """
+        return self._program.block("suppose", timeout)
+
     def attach(self, name: str, model: Any) -> None:
         """Let rules call a learner, or any fitted scikit-learn estimator, as `name`.
 
@@ -122,10 +149,16 @@ class KnowledgeBase:
     def predicate(self, function: _Function, /) -> _Function: ...
     @overload
     def predicate(
-        self, /, *, name: str | None = None, effects: bool = False
+        self, /, *, name: str | None = None, effects: bool = False, pure: bool = False
     ) -> Callable[[_Function], _Function]: ...
     def predicate(
-        self, function: Any = None, /, *, name: str | None = None, effects: bool = False
+        self,
+        function: Any = None,
+        /,
+        *,
+        name: str | None = None,
+        effects: bool = False,
+        pure: bool = False,
     ) -> Any:
         """Make a function or generator of n arguments into the predicates name/n and name/n+1.
 
@@ -136,12 +169,17 @@ class KnowledgeBase:
             function: Its exceptions reach the caller unchanged.
             name: The predicates' name. By default it is the function's.
             effects: The function has side effects, so it must not be run again or ahead of need.
+            pure: The same arguments always give the same result, so tables may keep it after the
+                request. Otherwise each request asks the function anew.
         """
+        if effects and pure:
+            raise InputError("A function with side effects is not pure. Give only one of the two.")
         if function is None:
-            return partial(self.predicate, name=name, effects=effects)
+            return partial(self.predicate, name=name, effects=effects, pure=pure)
         if not callable(function):
             raise InputError(f"A predicate is made of a function, not a {type(function).__name__}.")
-        self._program.add_function(name or function.__name__, function, effects)
+        purity = "effects" if effects else "pure" if pure else "live"
+        self._program.add_function(name or function.__name__, function, purity)
         return function
 
     # Asking it

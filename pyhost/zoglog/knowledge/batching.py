@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from zoglog.arguments import choice
+from zoglog.bridge.scopes import Scope
 from zoglog.bridge.wire import Rows, without_collection
 from zoglog.errors import InputError, TimeLimitError, ZoglogError
 from zoglog.explanation import Explanation
@@ -37,13 +38,14 @@ class _Shipment:
     """A knowledge base for joblib. It is pickled once, and each worker unpickles it once."""
 
     def __init__(self, program: Program) -> None:
-        self.program = program
+        self.program, self.scope = program, program.session.scope()
 
     @cached_property
     def _pickled(self) -> bytes:
         import cloudpickle
 
-        return bytes(cloudpickle.dumps(self.program))
+        with self.program.session.within(self.scope):
+            return bytes(cloudpickle.dumps(self.program))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _Parcel, (self._pickled,)
@@ -53,6 +55,7 @@ class _Parcel(NamedTuple):
     """A shipment as it arrives. A scheduler that only passes it on never opens it."""
 
     pickled: bytes
+    scope: Scope = Scope()
 
     @property
     def program(self) -> Program:
@@ -68,7 +71,12 @@ def _unpickled(pickled: bytes) -> Program:
 
 
 def _run(shipment: _Shipment | _Parcel, job: _Job, rows: list[Any]) -> _Results:
-    program, timeout = shipment.program, job.deadline and job.deadline - time.time()
+    with shipment.program.session.within(shipment.scope):
+        return _run_in(shipment.program, job, rows)
+
+
+def _run_in(program: Program, job: _Job, rows: list[Any]) -> _Results:
+    timeout = job.deadline and job.deadline - time.time()
     if timeout is not None and timeout <= 0:
         raise TimeLimitError("The rows ran out of time. Raise timeout=.")
     given = (job.goal, job.parameters, Rows(rows))
@@ -108,16 +116,17 @@ def run_rows(
     answers: list[Any] = []
     explanations: list[Any] = []
     progress = Progress("Rows", len(bound.rows))
-    for chunk, explained in _chunks(_Shipment(program), job, bound.rows, size, n_jobs):
-        for number, error in _errors(chunk, len(answers)):
-            if isinstance(error, ZoglogError):
-                error.args = (f"{bound.table.source(number)}: {error}",)
-            if errors == "raise":
-                raise error
-        answers += chunk
-        explanations += explained
-        progress.update(len(answers))
-    bound.check_answers(answers, timeout)
+    with program.session.reading(timeout):
+        for chunk, explained in _chunks(_Shipment(program), job, bound.rows, size, n_jobs):
+            for number, error in _errors(chunk, len(answers)):
+                if isinstance(error, ZoglogError):
+                    error.args = (f"{bound.table.source(number)}: {error}",)
+                if errors == "raise":
+                    raise error
+            answers += chunk
+            explanations += explained
+            progress.update(len(answers))
+        bound.check_answers(answers, timeout)
     return answers, explanations
 
 

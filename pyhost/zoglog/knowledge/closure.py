@@ -1,8 +1,10 @@
 """The result of forward chaining."""
 
 import re
+import threading
 import weakref
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple
@@ -10,6 +12,7 @@ from typing import Any, NamedTuple
 from zoglog.arguments import choice, whole
 from zoglog.bridge import Session
 from zoglog.bridge.checks import check_parameters
+from zoglog.bridge.scopes import Scope
 from zoglog.errors import InputError, suggestion
 from zoglog.explanation import Explanation
 from zoglog.files import PathLike
@@ -70,9 +73,22 @@ class _Store:
 class _Lineage:
     """The closures that one knowledge base derives, in turn, for the same predicates."""
 
-    def __init__(self, session: Session) -> None:
-        self.session = session
+    def __init__(self, session: Session, lock: "threading.RLock") -> None:
+        self.session, self._lock, self._block = session, lock, session.block()
         self.latest: _Store | None = None
+
+    @contextmanager
+    def turn(self, timeout: float | None) -> Iterator[None]:
+        """Have its closures to oneself, in the view of the base that they were derived from."""
+        session, block = self.session, self._block and self._block.heir()
+        if block is not None and block.state != "open":
+            raise InputError(
+                "This closure was derived inside a `with` block whose changes have been undone. "
+                "Take what you need of it inside the block."
+            )
+        scope = Scope(block, session.scope().reading)
+        with session.within(scope), session.reading(timeout), self._lock:
+            yield
 
     def call(self, name: str, *arguments: object, timeout: float | None) -> Any:
         """Call a predicate of ``host/api/forward.pl``."""
@@ -81,7 +97,7 @@ class _Lineage:
         def report(name: str, arity: int, round: int, facts: int) -> None:
             progress.update(facts, f"{name}/{arity} in round {round:,}")
 
-        with session.lock:
+        with self.turn(timeout):
             session.functions["derive_progress"] = report
             return session.call("host/api/forward", name, session.root, *arguments, timeout=timeout)
 
@@ -104,6 +120,7 @@ class Closures:
 
     def __init__(self, session: Session) -> None:
         self._session = session
+        self._lock = threading.RLock()
         self._kept: dict[tuple[str, ...], _Lineage] = {}  # the least recently used first
 
     def derive(
@@ -113,9 +130,10 @@ class Closures:
         options = [Term(option, whole(option, limit, 1)) for option, limit in limits.items()]
         wanted = [_indicator(name) for name in names]
         key = tuple(sorted(set(names)))
-        with self._session.lock:
-            kept = self._kept
-            lineage = kept.pop(key, None) or _Lineage(self._session)
+        with self._session.reading(timeout), self._lock:
+            block = self._session.block()
+            kept = self._kept if block is None else block.held.setdefault("closures", {})
+            lineage = kept.pop(key, None) or _Lineage(self._session, self._lock)
             kept[key] = lineage
             if len(kept) > _MOST_KEPT:
                 del kept[next(iter(kept))]
@@ -207,7 +225,7 @@ class Closure:
         check_parameters(values)
         text = None if goal is None else checked_text(goal)
         lineage, store = self._lineage, self._store
-        with lineage.session.lock:
+        with lineage.turn(timeout):
             number = lineage.call("provable_closure", store.number, self._version, timeout=timeout)
             if number != store.number:
                 store.readers.discard(self)
@@ -222,7 +240,7 @@ class Closure:
         predicate = self._predicates[index]
         if not (predicate.size and predicate.arity):
             return iter([()] * predicate.size)
-        with self._lineage.session.lock:
+        with self._lineage.turn(timeout):
             store = self._store
             wish = [_MOST_CELLS if self.count() > _WORTH_NUMPY else _WORTH_NUMPY, store.known]
             first, *words = self._lineage.call(

@@ -68,7 +68,7 @@ class LearnedRules(Sequence[LearnedRule]):
         self._program = program
 
     def _call(self, file: str, name: str, *arguments: object) -> Any:
-        with self._program.session.lock:
+        with self._program.session.writing():
             return self._program.call(file, name, *arguments)
 
     def _listed(self) -> list[tuple[list[str], LearnedRule]]:
@@ -107,7 +107,7 @@ class LearnedRules(Sequence[LearnedRule]):
         """
         if not isinstance(rule, Rule):
             raise InputError(f"add takes a rule from generalize, not a {type(rule).__name__}.")
-        with self._program.session.lock:
+        with self._program.session.writing():
             outcome = self._call("host/api/ebl", "added", *rule._query)
             if isinstance(outcome, list):
                 modes, path = outcome

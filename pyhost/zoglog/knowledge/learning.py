@@ -41,7 +41,7 @@ def learn(
     choice("keep", keep, ("paying", "all"))
     queries = _queries(program, goal, rows)
     options = [Term("keep", keep), Term("complete", bool(complete))]
-    with program.session.lock:
+    with program.session.writing(timeout):
         trained, held_out, speedup, predicates = program.call(
             "host/api/ebl", "learnt", queries, options, timeout=timeout
         )

@@ -1,12 +1,14 @@
 """The clauses and models of one knowledge base, and the ways in which they change."""
 
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from zoglog.bridge import Session
 from zoglog.bridge.checks import check_nesting
+from zoglog.bridge.scopes import Block, Scope
 from zoglog.errors import InputError
 from zoglog.files import PathLike, read_text
 from zoglog.hybrid import Registry
@@ -15,7 +17,7 @@ from zoglog.terms import Term
 
 __all__ = ["Problem", "Program", "read_source"]
 
-_PICKLE_FORMAT = 2
+_PICKLE_FORMAT = 3
 
 
 class Problem(NamedTuple):
@@ -61,13 +63,28 @@ class Program:
 
     def change(self, name: str, *arguments: object, timeout: float | None = None) -> Any:
         """Make one change, and let go of the models that no clause names after it."""
-        with self.session.lock:
+        session = self.session
+        with session.writing(timeout):
             try:
-                return self.call("host/api/changes", name, *arguments, timeout=timeout)
+                return session.change(
+                    "host/api/changes", name, session.root, *arguments, timeout=timeout
+                )
             finally:
-                if name != "add_facts" and self._registry.has_models():
-                    self._registry.keep_only(self.call("models/calls", "python_keys"))
-                    self._watch_models()
+                if name not in ("add_facts", "retract_all"):
+                    self._tidy_registry()
+
+    @contextmanager
+    def block(self, kind: str, timeout: float | None) -> Iterator[None]:
+        """Do what `KnowledgeBase.transaction` or `KnowledgeBase.suppose` describes."""
+        block = None
+        try:
+            with self.session.begin(kind, timeout) as block:
+                yield
+                if kind == "transaction" and "told" in block.held:
+                    self._count_told(block.parent, block.held["told"])
+        finally:
+            if block is not None and block.held.get("syntax"):
+                self._forget_goals()
 
     def load_file(self, path: PathLike, timeout: float | None) -> None:
         """Load a file, in place of what it held before."""
@@ -79,9 +96,11 @@ class Program:
         if name is not None:
             self._load(Term("told", name), Path(name).name, 1, text, timeout)
             return
-        with self.session.lock:
-            self._load("none", "told", self._told_lines + 1, text, timeout)
-            self._told_lines += text.rstrip("\n").count("\n") + 1
+        with self.session.writing(timeout):
+            block = self.session.block()
+            told = self._told(block)
+            self._load("none", "told", told + 1, text, timeout)
+            self._count_told(block, told + text.rstrip("\n").count("\n") + 1)
 
     def load_cell(self, identity: str, text: str) -> None:
         """Load a notebook cell, whose first line is the magic's."""
@@ -90,23 +109,23 @@ class Program:
 
     def add_model(self, name: str, model: Any) -> None:
         """Let the model goals reach `model` as `name`."""
-        with self.session.lock:
+        with self.session.writing():
             self.change("attach", name, self._registry.add_model(model))
 
-    def add_function(self, name: str, function: Callable[..., Any], effects: bool) -> None:
-        """Define the predicates that call a function."""
-        with self.session.lock:
+    def add_function(self, name: str, function: Callable[..., Any], purity: str) -> None:
+        """Define the predicates that call a function. It is ``pure``, ``live`` or ``effects``."""
+        with self.session.writing():
             key, inputs, generator = self._registry.add_function(function)
-            self.change("define", name, inputs, key, generator, effects)
+            self.change("define", name, inputs, key, generator, purity)
 
     def __getstate__(self) -> dict[str, Any]:
-        with self.session.lock:
+        with self.session.reading(None):
             return {
                 "format": _PICKLE_FORMAT,
                 "program": self.call("host/api/snapshot", "snapshot"),
                 "sandbox": self.session.sandbox,
                 "timeout": self.session.timeout,
-                "told_lines": self._told_lines,
+                "told_lines": self._told(self.session.block()),
                 "registry": self._registry,
             }
 
@@ -115,7 +134,7 @@ class Program:
             raise InputError("This knowledge base was pickled by another version of zoglog.")
         Program.__init__(self, state["sandbox"], registry=state["registry"])
         self._told_lines = state["told_lines"]
-        self.call("host/api/snapshot", "restore", state["program"])
+        self.session.change("host/api/snapshot", "restore", self.session.root, state["program"])
         self.session.timeout = state["timeout"]  # restoring has no time limit
         self._watch_models()
 
@@ -124,7 +143,29 @@ class Program:
             self.change("load", key, name, line, text, timeout=timeout)
         finally:
             if ":-" in text or "?-" in text:
-                self.session.forget_goals()
+                self._forget_goals()
+
+    def _forget_goals(self) -> None:
+        self.session.forget_goals()
+        if (block := self.session.block()) is not None:
+            block.held["syntax"] = True  # it changes again, for others or back, as the block ends
+
+    def _told(self, block: Block | None) -> int:
+        if block is None:
+            return self._told_lines
+        return int(block.held.get("told") or self._told(block.parent))
+
+    def _count_told(self, block: Block | None, lines: int) -> None:
+        if block is None:
+            self._told_lines = lines
+        else:
+            block.held["told"] = lines
+
+    def _tidy_registry(self) -> None:
+        """An open block may still name what the base does not."""
+        if (keys := self._registry.keys()) and not self.session.stacks:
+            self._registry.drop(keys.difference(self.call("models/calls", "python_keys")))
+        self._watch_models()
 
     def _watch_models(self) -> None:
         """Before each request, drop the tables if a model has been fitted again in place."""
@@ -132,6 +173,7 @@ class Program:
 
         def check() -> None:
             if registry.refitted():
-                session.call("program/changes", "touch", session.root)
+                with session.within(Scope(None, session.scope().reading)):
+                    session.call("program/changes", "touch", session.root)
 
         self.session.before = check if registry.has_models() else None

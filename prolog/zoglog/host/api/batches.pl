@@ -9,6 +9,7 @@
 :- use_module('../../program/linking', [linked_goal/3]).
 :- use_module('../../program/predicates', [declared/2]).
 :- use_module('../queries', [answer_rows/3, text_query/6]).
+:- use_module('../tabling', [make_room/0]).
 :- use_module('../wire', [host_call/4]).
 :- autoload(library(solution_sequences), [limit/2]).
 :- autoload('../../program/effects', [effect_free/1, reachable/2]).
@@ -43,6 +44,7 @@ first_answers(Root, Text, Parameters, Rows, Errors, [Names, encoded(Answers)]) :
     ).
 
 first_answer(query(_, Goal, Outputs), Answer) :-
+    make_room,
     catch(solved(Goal, Outputs, Answer), Error, failure(Error, Answer)).
 
 solved(Root:Goal, Outputs, Answer) :-

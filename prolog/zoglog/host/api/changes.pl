@@ -3,35 +3,38 @@
             add_facts/9,                % +Root, +Name, +Replace, +Label, +Names, +Gaps, ...
             retract_all/4,              % +Root, +Text, +Bindings, -Count
             attach/4,                   % +Root, +Name, +Key, -Nothing
-            define/7                    % +Root, +Name, +Inputs, +Key, +Generator, +Effects, ...
+            define/7                    % +Root, +Name, +Inputs, +Key, +Generator, +Purity, ...
           ]).
 :- use_module(library(lists), [member/2]).
 :- use_module('../../models/functions', [function_clauses/6]).
 :- use_module('../../program/columns', [named_row/3, naming_fault/3]).
 :- use_module('../../program/none', [check_spelling/2]).
+:- use_module('../../program/opening', [dynamic_for_good/1]).
 :- use_module('../../program/predicates', [program_predicate/2, user_predicate/3]).
 :- use_module('../../program/tables', [named_table/1]).
+:- use_module('../../program/transactions', [changing/2]).
 :- use_module('../bases', [sandboxed/1]).
 :- use_module('../loader', [load_source/5]).
 :- use_module('../queries', [bind_parameters/3, text_term/4]).
 :- use_module('../store',
-              [add_clause/5, atomically/1, begin_unit/3, remove_clauses/2, supersede/3]).
+              [add_clause/5, begin_unit/3, count_on/4, end_unit/1, remove_clauses/2, supersede/3]).
 :- use_module('../tables', [add_table/4, forget_tables/1]).
 :- autoload('../../program/lint', [undefined_call/2]).
 :- autoload('../sandbox', [check_clause/1]).
 
 /** <module> The changes that Python makes to a knowledge base
+
+The server runs each inside atomically/2.
 */
 
 %!  load(+Root, +Key, +Path, +Line:integer, +Text, -Nothing) is det.
 %
-%   As load_source/5, and all or nothing. A notebook's cell, whose Key is cell(Id), also replaces
-%   what other cells gave the predicates that it defines.
+%   As load_source/5. A notebook's cell, whose Key is cell(Id), also replaces what other
+%   cells gave the predicates that it defines.
 
 load(Root, Key, Path, Line, Text, @(none)) :-
-    atomically(( load_source(Root, Key, Path, Line, Text),
-                 ( Key = cell(_) -> supersede(Root, Key, cell(_)) ; true )
-               )).
+    load_source(Root, Key, Path, Line, Text),
+    ( Key = cell(_) -> supersede(Root, Key, cell(_)) ; true ).
 
 %!  add_facts(+Root, +Name, +Replace:boolean, +Label, +Names, +Gaps, +Numbers, +Rows, -Nil) is det.
 %
@@ -47,14 +50,19 @@ add_facts(Root, Name, Replace, Label, Names, Gaps, Numbers, Rows, @(none)) :-
         ;   Module = Root
         ),
         fact_head(Head),
-        atomically(( replace(Replace, Root, Head),
-                     ( Replace == true, named_table(Names) -> forget_tables(Module:Name) ; true ),
-                     begin_unit(Root, none, Unit),
-                     add_table(Unit, Module:Name, added, table(Label, Names, Gaps, Numbers, Rows))
-                   ))
+        replace(Replace, Root, Head),
+        ( Replace == true, named_table(Names) -> forget_tables(Module:Name) ; true ),
+        (   Label == Name               % the rows are from no file
+        ->  length(Rows, Count),
+            count_on(Module:Name/Arity, Count, Numbers, Cited)
+        ;   Cited = Numbers
+        ),
+        begin_unit(Root, none, Unit),
+        add_table(Unit, Module:Name, added, table(Label, Names, Gaps, Cited, Rows))
     ;   forall(( program_predicate(Root, _:Head), functor(Head, Name, _) ),
-               atomically(replace(Replace, Root, Head))),
-        forall(undefined_call(Root, Caller:Name/Count), dynamic(Caller:Name/Count))
+               replace(Replace, Root, Head)),
+        forall(undefined_call(Root, Caller:Name/Count),
+               ( changing(Caller:Name/Count, dynamic), dynamic_for_good(Caller:Name/Count) ))
     ).
 
 % Cells are data, so they may not make up a rule or name a module.
@@ -99,7 +107,7 @@ retract_all(Root, Text, Bindings, Count) :-
     ;   true
     ),
     (   user_predicate(Module, Head, _)
-    ->  atomically(remove_clauses(Module:Clause, Count))
+    ->  remove_clauses(Module:Clause, Count)
     ;   functor(Head, Name, Arity),
         throw(error(existence_error(procedure, Module:Name/Arity), _))
     ).
@@ -111,15 +119,15 @@ retract_all(Root, Text, Bindings, Count) :-
 attach(Root, Name, Key, @(none)) :-
     replace_unit(Root, model(Name), ['$zoglog'(model(Name, Key))]).
 
-%!  define(+Root, +Name, +Inputs, +Key, +Generator, +Effects, -Nothing) is det.
+%!  define(+Root, +Name, +Inputs, +Key, +Generator, +Purity, -Nothing) is det.
 %
 %   Name is the function that Python keeps under Key.
 
-define(Root, Name, Inputs, Key, Generator, Effects, @(none)) :-
-    function_clauses(Name, Inputs, Key, Generator, Effects, Clauses),
+define(Root, Name, Inputs, Key, Generator, Purity, @(none)) :-
+    function_clauses(Name, Inputs, Key, Generator, Purity, Clauses),
     replace_unit(Root, function(Name, Inputs), Clauses).
 
 replace_unit(Root, Key, Clauses) :-
-    atomically(( begin_unit(Root, Key, Unit),
-                 forall(member(Clause, Clauses), add_clause(Unit, Root:Clause, none, none, dynamic))
-               )).
+    begin_unit(Root, Key, Unit),
+    forall(member(Clause, Clauses), add_clause(Unit, Root:Clause, none, none, dynamic)),
+    end_unit(Unit).

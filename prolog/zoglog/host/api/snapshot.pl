@@ -3,17 +3,19 @@
             restore/3                   % +Root, +Text, -Nothing
           ]).
 :- use_module(library(apply), [maplist/2]).
-:- use_module(library(lists), [member/2]).
+:- use_module(library(lists), [member/2, reverse/2]).
 :- use_module(library(terms), [mapsubterms/3]).
 :- use_module('../../program/library', [library_module/2, library_name/2]).
 :- use_module('../../program/modules', [module_alias/3, program_module/2]).
-:- use_module('../../program/sources', [note_rows/4, noted_rows/4]).
+:- use_module('../../program/opening', [declared_dynamic/1, dynamic_for_good/1, only_stand_in/1]).
+:- use_module('../../program/transactions', [changing/2]).
 :- use_module('../../proof/hooks', []).
 :- use_module('../bases', [add_setting/2, base_library/3, base_module/3, base_setting/2]).
 :- use_module('../imports', [module_file/4, note_module_file/4]).
 :- use_module('../store',
-              [ add_clause/5, add_tabling/2, atomically/1, base_unit/4, begin_unit/3, saved_clause/2
+              [ add_clause/5, base_unit/3, begin_unit/3, count_on/4, rows_counted/2, saved_clause/2
               ]).
+:- use_module('../tabling', [add_tabling/2, unit_tabling/2]).
 
 /** <module> A whole knowledge base as text
 
@@ -39,7 +41,9 @@ step(_, needs(File)) :-                 % for the hooks that give its declaratio
 step(Root, module(Name, Module)) :-
     module_alias(Root, Name, Module).
 step(Root, unit(Key, Unit)) :-
-    base_unit(Root, Key, Unit, _).
+    findall(Key-Unit, base_unit(Root, Key, Unit), Latest),
+    reverse(Latest, Units),
+    member(Key-Unit, Units).
 step(Root, exports(Path, Module, Exports)) :-
     module_file(Root, Path, Module, Exports).
 step(Root, run(Module, Directive)) :-
@@ -50,23 +54,23 @@ step(Root, run(Module, op(Priority, Type, Module:Name))) :-
     program_module(Root, Module),
     current_op(Priority, Type, Module:Name),
     \+ current_op(Priority, Type, system:Name).
-step(Root, run(Module, Declaration)) :-
+step(Root, Declaration) :-
     predicate(Root, Module:Head),
     functor(Head, Name, Arity),
-    (   predicate_property(Module:Head, dynamic),
-        Declaration = dynamic(Name/Arity)
+    (   declared_dynamic(Module:Head),
+        Declaration = dynamic(Module:Name/Arity)
     ;   predicate_property(Module:Head, meta_predicate(Modes)),
-        Declaration = meta_predicate(Modes)
+        Declaration = run(Module, meta_predicate(Modes))
     ).
-step(Root, tabling(Unit, Specification)) :-
-    base_unit(Root, _, Unit, Tabling),
-    member(Specification, Tabling).
+step(Root, tabling(Unit, Module:Specification)) :-
+    program_module(Root, Module),
+    unit_tabling(Unit, Module:Specification).
 step(Root, clauses(Module, Clauses)) :-
     predicate(Root, Module:Head),
     findall(Clause, saved_clause(Module:Head, Clause), Clauses).
-step(Root, rows(Module:Indicator, Unit, Label, Rows)) :-
+step(Root, counted(Module:Indicator, Count)) :-
     program_module(Root, Module),
-    noted_rows(Module:Indicator, Unit, Label, Rows).
+    rows_counted(Module:Indicator, Count).
 step(Root, run(Module, import(From:Name/Arity))) :-
     program_module(Root, Module),
     current_predicate(Name, Module:Head),
@@ -79,16 +83,18 @@ predicate(Root, Module:Head) :-
     program_module(Root, Module),
     current_predicate(Name, Module:Head),
     ( Name == '$zoglog' -> true ; \+ sub_atom(Name, 0, _, _, $) ),
-    \+ predicate_property(Module:Head, imported_from(_)).
+    \+ predicate_property(Module:Head, imported_from(_)),
+    functor(Head, Name, Arity),
+    \+ only_stand_in(Module:Name/Arity).
 
 %!  restore(+Root, +Text, -Nothing) is det.
 %
-%   Make the empty base Root a copy of the one that Text is a snapshot of.
+%   Make the empty base Root a copy of the one that Text is a snapshot of, in a transaction.
 
 restore(Root, Text, @(none)) :-
     term_string(Steps, Text, [module(system)]),
     trie_new(Names),
-    atomically(forall(member(Step, Steps), restored(Step, Root, Names))).
+    forall(member(Step, Steps), restored(Step, Root, Names)).
 
 restored(needs(File), _, _) :-
     library_module(File, _).
@@ -97,7 +103,14 @@ restored(module(Name, Old), Root, Names) :-
     trie_insert(Names, Old, Module).
 restored(unit(Key, Old), Root, Names) :-
     begin_unit(Root, Key, Unit),
-    trie_insert(Names, Old, Unit).
+    trie_insert(Names, Old, Unit),
+    succ(Old, OldUnnamed),
+    succ(Unit, Unnamed),
+    trie_insert(Names, OldUnnamed, Unnamed).
+restored(dynamic(Old), _, Names) :-
+    renamed(Names, Old, Predicate),
+    changing(Predicate, dynamic),
+    dynamic_for_good(Predicate).
 restored(exports(Path, Old, Exports), Root, Names) :-
     trie_lookup(Names, Old, Module),
     note_module_file(Root, Path, Module, Exports).
@@ -113,10 +126,9 @@ restored(tabling(Old, Specification0), _, Names) :-
 restored(clauses(Old, Clauses), _, Names) :-
     trie_lookup(Names, Old, Module),
     maplist(restored_clause(Module, Names), Clauses).
-restored(rows(OldModule:Indicator, OldUnit, Label, Rows), _, Names) :-
-    trie_lookup(Names, OldModule, Module),
-    trie_lookup(Names, OldUnit, Unit),
-    note_rows(Module:Indicator, Unit, Label, Rows).
+restored(counted(Old, Count), _, Names) :-
+    renamed(Names, Old, Predicate),
+    count_on(Predicate, Count, 1, _).
 
 restored_clause(Module, Names, clause(Clause0, Origin, Written0)) :-
     renamed(Names, Written0, Written),
