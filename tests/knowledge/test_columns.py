@@ -85,6 +85,11 @@ def test_an_unknown_column_suggests_the_nearest_and_changes_nothing(folder):
         kb.holds("person{earnings: _}")
     with pytest.raises(InputError, match=r"told:1.*Did you mean team"):
         kb.tell("p(T) :- person{taem: T}.")
+    with pytest.raises(InputError, match=r"In a rule for .* no column"):
+        kb.add_facts("person", [("cy", 1)], header=["id", "pay"], replace=True)
+    with kb.suppose():
+        kb.add_facts("person", folder / "moved.csv", replace=True)
+        decides_right(kb)
     with pytest.raises(InputError, match="different columns"):
         kb.add_facts("person", folder / "moved.csv")
     decides_right(kb)
@@ -174,3 +179,13 @@ def test_the_sandbox_lets_no_other_goal_pass_as_a_row():
     for goal in "assertz(p)", "(true, true)", "nl":
         with pytest.raises(ZoglogError, match="sandbox"):
             kb.holds(f"@({goal}, 'zoglog columns -(t(a),[1])')")
+
+
+@pytest.mark.parametrize("sandbox", [False, True])
+def test_a_rule_retracts_by_name(folder, sandbox):
+    kb = KnowledgeBase(sandbox=sandbox)
+    kb.add_facts("person", folder / "people.csv")
+    kb.tell("leave(T, P) :- retract(person{id: P, team: T}).")
+    assert "retract(person{id: ann, team: a})" in str(kb.why("leave(a, P)"))
+    assert list(kb.ask("person{id: P}")) == [{"P": "bob"}]
+    assert kb.holds("retractall(person{team: b}), \\+ person{}")

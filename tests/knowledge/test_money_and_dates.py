@@ -53,6 +53,10 @@ def test_no_other_base_changes(rules):
     assert exact.once("elsewhere(X)") == {"X": "0.25"}
     with pytest.raises(ZoglogError):
         plain.tell(":- decimals(exact).\nbroken(")
+    with plain.suppose():
+        plain.tell(":- decimals(exact).")
+        assert plain.holds("0.1 + 0.2 =:= 0.3")
+    assert not plain.holds("0.1 + 0.2 =:= 0.3")
     assert repr(plain.once("X is 1/4 + 0.1 + 0.2")["X"]) == repr(1 / 4 + 0.1 + 0.2)
     assert repr(plain.once("X is 1/4")["X"]) == "0.25"
 

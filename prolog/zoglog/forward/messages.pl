@@ -158,6 +158,7 @@ reason(unstratified(Head, Read)) -->
 reason(repeats(Goal, Indicator)) -->
     [ 'backward, its aggregate counts each proof of ~q, and forward, each fact. '-[Indicator],
       'Use distinct/2, as in distinct(Witness, ~W), '-[Goal, [ quoted(true), numbervars(true),
+                                                               portray(true),
                                                                priority(999) ]],
       'or add `:- table ~q.`'-[Indicator] ].
 reason(order(Goal, Indicator)) -->

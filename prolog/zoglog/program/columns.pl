@@ -1,5 +1,6 @@
 :- module(zoglog_program_columns,
           [ 'by name'/2,                % +Keys, ?Values
+            'by name'/3,                % +Keys, ?Values, +Removal
             dict_goal/2,                % +Dict, -Goal
             named_row/3,                % +Module, @Goal, -Row
             shown_row/4,                % +Module, @Goal, +Row, -Shown
@@ -27,7 +28,7 @@ Each table that has names declares `columns(Name, Names, How)`, where How is `de
 `:- facts` or `added` from Python.
 */
 
-:- module_transparent 'by name'/2.
+:- module_transparent 'by name'/2, 'by name'/3.
 :- dynamic
     shape/4,                            % Keys, Module, Values, Row; in plain swipl only
     place/3.                            % Key, Names, Place
@@ -40,6 +41,15 @@ Each table that has names declares `columns(Name, Names, How)`, where How is `de
     context_module(Module),
     row_now(Module, Keys, Values, Row),
     call(Module:Row).
+
+%!  'by name'(+Keys, ?Values, +Removal:atom) is nondet.
+%
+%   Give that row to Removal, which is `retract` or `retractall`.
+
+'by name'(Keys, Values, Removal) :-
+    context_module(Module),
+    row_now(Module, Keys, Values, Row),
+    call(Module:Removal, Row).
 
 row_now(Module, Keys, Values, Row) :-
     (   shape(Keys, Module, General, Found)
@@ -201,6 +211,11 @@ sandbox:safe_meta(zoglog_program_columns:'by name'(Keys, Values), Module, [Modul
     ground(Keys),
     compound(Values),
     row_now(Module, Keys, Values, Row).
+sandbox:safe_meta(zoglog_program_columns:'by name'(Keys, Values, Removal), Module, [Module:Goal]) :-
+    ground(Keys-Removal),
+    compound(Values),
+    row_now(Module, Keys, Values, Row),
+    Goal =.. [Removal, Row].
 
 prolog:error_message(zoglog(_, no_table(Name, Tables))) -->
     [ 'There is no table ~q with named columns.'-[Name] ],

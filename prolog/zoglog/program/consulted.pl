@@ -1,10 +1,10 @@
 :- module(zoglog_program_consulted, []).
-:- use_module(decimals, [decimal_text/2, exact_here/0]).
+:- use_module(decimals, [exact_here/0]).
 :- use_module(internals, [reading_aside/1, source_module/2]).
 :- use_module(linking, [linked_clause/4, linked_goal/3]).
 :- use_module(modules, [module_alias/3, users_module/1]).
 :- use_module(none, [check_spelling/2]).
-:- use_module(notation, [notation_text/4, read_as/5]).
+:- use_module(notation, [read_as/5]).
 :- autoload(exactness, [asks_for_exact/1]).
 :- autoload(library(readutil), [read_file_to_string/3]).
 
@@ -81,8 +81,8 @@ expansion(Term, Positions, Module, Path, Expanded) :-
     Linked \== Term,
     ( system:term_expansion(Linked, Further) -> Expanded = Further ; Expanded = Linked ).
 
-:- multifile system:term_expansion/4, user:expand_query/4, user:portray/1.
-:- dynamic system:term_expansion/4, user:expand_query/4, user:portray/1.
+:- multifile system:term_expansion/4, user:expand_query/4.
+:- dynamic system:term_expansion/4, user:expand_query/4.
 
 user:expand_query(Query, Linked, Names, Names) :-
     source_module(Module, Module),
@@ -90,18 +90,6 @@ user:expand_query(Query, Linked, Names, Names) :-
     check_spelling(Module, (?- Read)),
     linked_goal(Module, Read, Linked),
     Linked \== Query.
-
-user:portray(Number) :-
-    rational(Number),
-    \+ integer(Number),
-    exact_here,
-    decimal_text(Number, Text),
-    write(Text).
-
-user:portray('by name'(Keys, Values)) :-
-    source_module(Module, Module),
-    notation_text(Module, 'by name'(Keys, Values), [], Text),
-    write(Text).
 
 system:term_expansion(Term, Positions, Expanded, _) :-
     (   Term == begin_of_file

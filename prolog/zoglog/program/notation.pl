@@ -10,6 +10,7 @@
 :- use_module(library(lists), [append/3]).
 :- use_module(columns, [dict_goal/2, named_cells/3, named_row/3]).
 :- use_module(decimals, [decimal_text/2, exact_here/0, exact_literals/4, exact_values/2]).
+:- use_module(internals, [source_module/2]).
 :- use_module(linked, [inner_goals/4]).
 :- autoload(library(terms), [mapsubterms/3]).
 
@@ -50,6 +51,10 @@ named_goals(Module, Term0, Term) :-
     ->  Term = Term0
     ;   dict_goal(Term0, Goal)
     ->  Term = Goal
+    ;   ( Term0 = retract(Dict) ; Term0 = retractall(Dict) ),
+        dict_goal(Dict, 'by name'(Keys, Values))
+    ->  functor(Term0, Removal, _),
+        Term = 'by name'(Keys, Values, Removal)
     ;   ( inner_goals(Term0, _, Pairs, Shell) ; bodies(Term0, Module, Pairs, Shell) )
     ->  maplist(named_pair(Module), Pairs),
         Term = Shell
@@ -153,6 +158,10 @@ portrayed(Module, 'by name'(Keys, Values), _) :-
     format('~q{', [Name]),
     foldl(write_cell(Module), Pairs, '', _),
     write('}').
+portrayed(Module, 'by name'(Keys, Values, Removal), Options) :-
+    format('~q(', [Removal]),
+    portrayed(Module, 'by name'(Keys, Values), Options),
+    write(')').
 
 write_cell(Module, Key-Value, Before, ', ') :-
     format('~w~q: ~W',
@@ -175,3 +184,19 @@ number_text(Number, Text) :-
     ;   Cut is truncate(Number * 10^6) rdiv 10^6,
         format(string(Text), '~6f\u2026', [Cut])
     ).
+
+% For the top level, and for messages.
+:- multifile user:portray/1.
+:- dynamic user:portray/1.
+
+user:portray(Number) :-
+    rational(Number),
+    \+ integer(Number),
+    exact_here,
+    decimal_text(Number, Text),
+    write(Text).
+
+user:portray('by name'(Keys, Values)) :-
+    source_module(Module, Module),
+    notation_text(Module, 'by name'(Keys, Values), [], Text),
+    write(Text).
