@@ -43,7 +43,8 @@ main :-
     forall(case(Name, File, Options),
            (   catch(csv_fact_clauses(user, Name, File, Options, [_|Facts]),
                      error(zoglog(input, _), _), fail)
-           ->  findall(Row, ( member(Fact, Facts), Fact =.. [_|Cells], maplist(json, Cells, Row) ),
+           ->  findall(Row,
+                       ( member(Fact, Facts), Fact =.. [Name|Cells], maplist(json, Cells, Row) ),
                        Rows),
                json_write(current_output, Rows, [width(0)]), nl
            ;   writeln(null)
