@@ -5,6 +5,7 @@
 :- use_module(library(lists), [member/2]).
 :- use_module(library(sha), [sha_hash/3]).
 :- use_module('../program/changes', [cached/4]).
+:- use_module('../program/columns', [named_cells/3, named_row/3]).
 :- use_module('../program/effects', [reachable/2]).
 :- use_module('../program/goals', [subgoal/3]).
 :- use_module('../program/modules', [as_written/2]).
@@ -46,7 +47,13 @@ fingerprint(Module:Query, Proof, [rules=Rules, rows=Rows, places=Places]) :-
 citations([], _, [], []).
 citations([step(Id, Kind, Goal, Source, _, _)|Steps], Module, Facts, Citations) :-
     (   Kind == fact
-    ->  step_goal_text(Module, Id, Goal, Text),
+    ->  (   named_row(Module, Goal, Row)
+        ->  functor(Row, Table, _),
+            named_cells(Module, Goal, Cells),
+            msort(Cells, Sorted),       % whatever the order of the table's columns
+            step_goal_text(Module, 0, Table-Sorted, Text)
+        ;   step_goal_text(Module, Id, Goal, Text)
+        ),
         Facts = [Text|Others],
         Citations = [Source-Text|Rest]
     ;   Facts = Others,
