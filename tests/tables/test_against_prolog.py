@@ -44,7 +44,7 @@ main :-
            (   catch(csv_fact_clauses(user, Name, File, Options, [_|Facts]),
                      error(zoglog(input, _), _), fail)
            ->  findall(Row,
-                       ( member(Fact, Facts), Fact =.. [Name|Cells], maplist(json, Cells, Row) ),
+                       ( member(_:Fact, Facts), Fact =.. [Name|Cells], maplist(json, Cells, Row) ),
                        Rows),
                json_write(current_output, Rows, [width(0)]), nl
            ;   writeln(null)
