@@ -1,7 +1,8 @@
 :- module(zoglog_host_loader,
-          [ load_source/5               % +Root, +Key, +Path, +Line, +Text
+          [ load_source/5,              % +Root, +Key, +Path, +Line, +Text
+            changed_file/2              % +Root, -Path
           ]).
-:- use_module(library(lists), [append/3, member/2]).
+:- use_module(library(lists), [append/3, last/2, member/2]).
 :- use_module('../program/changes', [note_change/0, refresh/1]).
 :- use_module('../program/decimals', [exact_here/0]).
 :- use_module('../program/internals', [source_module/2]).
@@ -35,6 +36,30 @@ stops the load, that clauses go through store.pl, and that local files are loade
 not into the process. Python reads the files. A load is part of a transaction.
 */
 
+:- dynamic read_file/4.                 % Path of a unit, Root, File that it read, Stamp
+
+%!  changed_file(+Root, -Path) is nondet.
+%
+%   The file Path, or a table or included file of it, has changed since Root loaded it.
+
+changed_file(Root, Path) :-
+    read_file(Path, Root, File, Stamp),
+    file_stamp(File, Now),
+    Now \== Stamp.
+
+note_file(Root, Paths, File) :-
+    (   last(Paths, Path),
+        is_absolute_file_name(Path),
+        file_stamp(File, Stamp)
+    ->  assertz(read_file(Path, Root, File, Stamp))
+    ;   true
+    ).
+
+file_stamp(File, Time-Size) :-
+    exists_file(File),
+    time_file(File, Time),
+    size_file(File, Size).
+
 %!  load_source(+Root, +Key, +Path, +Line:integer, +Text) is det.
 %
 %   Load Text, which starts at Line, as the unit Key. Path is absolute for a file, and otherwise a
@@ -49,6 +74,7 @@ load_source(Root, Key, Path, Line, Text) :-
 
 load_unit(Root, Into, Key, Path, Line, Text, Module) :-
     begin_unit(Root, Key, Unit),
+    retractall(read_file(Path, Root, _, _)),
     % The last three change: the module, the open conditions, and the initialization goals.
     Load = load(Root, Unit, Into, [], []),
     setup_call_cleanup(source_module(Before, Into),
@@ -77,6 +103,8 @@ finish(Load) :-
 % Paths is the file being read, then those that include it.
 load_text(Load, Paths, Line, Text) :-
     Paths = [Path|_],
+    arg(1, Load, Root),
+    note_file(Root, Paths, Path),
     file_base_name(Path, File),
     Offset is Line - 1,
     closed(Path, Text, Closed),
@@ -407,15 +435,20 @@ directory_of(Path, Directory) :-
     ;   Directory = '.'
     ).
 
-load_table(load(Root, Unit, Module, _, _), [From|_], Name, File, Options) :-
+load_table(load(Root, Unit, Module, _, _), [From|Outer], Name, File, Options) :-
     must_be(atom, Name),
     directory_of(From, Directory),
     ( exact_here, is_list(Options) -> Reading = [exact(true)|Options] ; Reading = Options ),
     host_call(Root, read_table, [Directory, File, Reading], Parts),
+    absolute_file_name(File, Path, [relative_to(Directory)]),
+    note_file(Root, [From|Outer], Path),
     Table =.. [table|Parts],
     add_table(Unit, Module:Name, declared, Table).
 
-:- multifile prolog:error_message//1.
+:- multifile zoglog_program_hooks:forgetting/1, prolog:error_message//1.
+
+zoglog_program_hooks:forgetting(Root) :-
+    retractall(read_file(_, Root, _, _)).
 
 prolog:error_message(zoglog(_, no_endif)) --> [ 'This `:- if` has no `:- endif`' ].
 prolog:error_message(zoglog(_, no_if)) --> [ 'There is no `:- if` before this' ].

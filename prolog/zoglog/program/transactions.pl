@@ -8,6 +8,7 @@
           ]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(prolog_wrap), [wrap_predicate/4]).
+:- use_module(library(solution_sequences), [limit/2]).
 :- use_module(changes, [note_change/0, refresh/1, set_in_transaction/1]).
 :- use_module(hooks, []).
 :- use_module(internals, [in_transaction/0, wrapping/2]).
@@ -29,6 +30,7 @@ alone/2 lets the host hold such goals off, for the commit only.
 */
 
 :- meta_predicate atomically(+, 0), tentatively(+, 0), suppose(+, +, 0), on_rollback(0).
+:- public erased/1.
 :- thread_local changed/3.              % Name, Arity, Module
 
 %!  atomically(+Root, :Goal) is semidet.
@@ -38,7 +40,7 @@ alone/2 lets the host hold such goals off, for the commit only.
 
 atomically(Root, Goal) :-
     (   in_transaction
-    ->  inner(transaction(( Goal, settle_predicates )), exit)
+    ->  inner(transaction(( Goal, settle_predicates, note_erased )), exit)
     ;   outer(Root, inner(transaction(( Goal, settle_predicates, commit(Root) )), exit))
     ).
 
@@ -61,7 +63,38 @@ outer(Root, Goal) :-
 inner(Transaction, Kept) :-
     nb_getval('$zoglog undo', undo(_, Mark, _)),
     setup_call_catcher_cleanup(true, Transaction, How,
-                               ( ( How == Kept -> true ; undo(Mark) ), note_change )).
+                               ( ( How == Kept -> true ; lay_ghosts(Mark), undo(Mark) ), note_change )).
+
+% SWI-Prolog forgets that a transaction asserted a clause once an inner one has erased it. So its
+% rollback brings the clause back, unseen at first, into the thread's later transactions. Such a
+% ghost is a clause that an inner transaction erased, and that is not back after the rollback.
+note_erased :-
+    transaction_updates(Updates),
+    findall(Ref, member(erased(Ref), Updates), Refs),
+    ( Refs == [] -> true ; on_rollback(erased(Refs)) ).
+
+erased(_).
+
+lay_ghosts(Mark) :-
+    nb_getval('$zoglog undo', undo(_, Count, Undos)),
+    Since is Count - Mark,
+    findall(Ref,
+            ( limit(Since, member(Undo, Undos)),
+              Undo = _:erased(Refs),
+              member(Ref, Refs),
+              \+ clause_property(Ref, erased),
+              \+ visible_clause(Ref)
+            ),
+            Ghosts),
+    (   Ghosts == []
+    ->  true
+    ;   outside(forall(( member(Ref, Ghosts), \+ clause_property(Ref, erased) ), erase(Ref)))
+    ).
+
+visible_clause(Ref) :-
+    clause(Module:Head, _, Ref),
+    clause(Module:Head, _, Found),
+    Found == Ref.
 
 commit(Root) :-
     return_library_clauses,

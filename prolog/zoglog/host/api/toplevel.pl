@@ -1,6 +1,7 @@
 :- module(zoglog_host_api_toplevel,
           [ toplevel/2                  % +Root, -Nothing
           ]).
+:- use_module(library(lists), [member/2]).
 :- use_module('../../program/changes', [refresh/1]).
 :- use_module('../../program/library', [library_module/2]).
 
@@ -18,6 +19,10 @@ toplevel(Root, @(none)) :-
     library_module('../zoglog', Library),
     module_property(Library, file(Front)),
     use_module(zoglog_host_prelude:Front),
+    library_module('host/reloading', Reloading),
+    module_property(Reloading, file(File)),
+    forall(member(Head, [consult(_), [_|_]]), redefine_system_predicate(zoglog_host_prelude:Head)),
+    use_module(zoglog_host_prelude:File),
     refresh(Root),
     on_signal(int, _, debug),
     (   stream_property(user_input, tty(true)),
