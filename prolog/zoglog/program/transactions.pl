@@ -82,13 +82,13 @@ lay_ghosts(Mark) :-
             ( limit(Since, member(Undo, Undos)),
               Undo = _:erased(Refs),
               member(Ref, Refs),
-              \+ clause_property(Ref, erased),
-              \+ visible_clause(Ref)
+              \+ catch(visible_clause(Ref), error(existence_error(_, _), _), fail)
             ),
             Ghosts),
     (   Ghosts == []
     ->  true
-    ;   outside(forall(( member(Ref, Ghosts), \+ clause_property(Ref, erased) ), erase(Ref)))
+    ;   outside(forall(member(Ref, Ghosts),
+                       ignore(catch(erase(Ref), error(existence_error(_, _), _), true))))
     ).
 
 visible_clause(Ref) :-
