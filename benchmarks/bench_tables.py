@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from pathlib import Path
 
+import duckdb
 import pandas as pd
 import polars as pl
 
@@ -35,6 +36,13 @@ def run(quick: bool) -> Iterator[Row]:
         yield from read_text(f"{size:,} rows of .csv", csv, ["applied"])
         write_table(csv, NAMES, applicants(10 * size))
         yield from read_text(f"{10 * size:,} rows of .csv", csv, ["applied"])
+        write_table(parquet := Path(scratch, "t.parquet"), NAMES, applicants(10 * size))
+        yield Row(
+            f"read {10 * size:,} rows of .parquet",
+            best(lambda: read_table(parquet).rows(), 3),
+            "pandas",
+            best(lambda: as_rows(pd.read_parquet(parquet)), 3),
+        )
     if not quick:
         yield from read_text("Debian's dependencies", data() / "debian/depends.csv.gz", [])
 
@@ -44,7 +52,9 @@ def read_text(work: str, path: Path, dates: list[str]) -> Iterator[Row]:
     theirs = best(lambda: as_rows(pd.read_csv(path, parse_dates=dates)), 3)
     yield Row(f"read {work}", ours, "pandas", theirs)
     theirs = best(lambda: pl.read_csv(path, try_parse_dates=True).rows(), 3)
-    yield Row(f"read {work}", ours, "polars", theirs, note="zoglog splits with it, then checks")
+    yield Row(f"read {work}", ours, "polars", theirs)
+    theirs = best(lambda: duckdb.read_csv(str(path), header=True).fetchall(), 3)
+    yield Row(f"read {work}", ours, "DuckDB", theirs, note="zoglog splits with it, then checks")
 
 
 def as_rows(frame: pd.DataFrame) -> list[tuple]:

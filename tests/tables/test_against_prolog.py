@@ -31,7 +31,7 @@ ODD = (
 a|b|c|name|user|event|?|NA|n/a|-|inf|Infinity|1.10|1.1|1.234|+5|.5|5.|1e3|12E3|0x1F|0'a|1r3|1_000|$5
 |12%|2022|2023|2024-02-30|1/2/2024|25/03/2024|2024-01-02T10:00|10:30|1Jan2024|Total|'=x|ann@a.org
 |true|"1,5"|"a,b"|"a""b"|a"b|"a"b|#x|-0|1.0|1.2.2024|1.234.567|TRUE|-999|-999.0|| | 1| "a"|1 234
-|"Mar 5, 2024"|5 €|a\u00a0b|"a~b"|1 2
+|"Mar 5, 2024"|5 €|a\u00a0b|"a~b"|1 2|Monday|Friday|'a'|''-x|'5
 """.replace("\n", "")
     .replace("~", "\n")
     .split("|")
@@ -43,8 +43,7 @@ main :-
     forall(case(Name, File, Options),
            (   catch(csv_fact_clauses(user, Name, File, Options, [_|Facts]),
                      error(zoglog(input, _), _), fail)
-           ->  findall(Row,
-                       ( member(_:Fact, Facts), Fact =.. [Name|Cells], maplist(json, Cells, Row) ),
+           ->  findall(Row, ( member(Fact, Facts), Fact =.. [t|Cells], maplist(json, Cells, Row) ),
                        Rows),
                json_write(current_output, Rows, [width(0)]), nl
            ;   writeln(null)

@@ -22,6 +22,7 @@
 :- use_module(store, [add_clause/5, begin_unit/3, end_unit/1, loaded_unit/2]).
 :- use_module(tabling, [add_tabling/2, specified/3]).
 :- use_module(wire, [host_call/4]).
+:- autoload('../program/header_names', [header_names/4]).
 :- autoload(library(error), [must_be/2]).
 :- autoload('../program/effects', [effect_free/1]).
 :- autoload('../program/exactness', [asks_for_exact/1]).
@@ -439,7 +440,12 @@ load_table(load(Root, Unit, Module, _, _), [From|Outer], Name, File, Options) :-
     must_be(atom, Name),
     directory_of(From, Directory),
     ( exact_here, is_list(Options) -> Reading = [exact(true)|Options] ; Reading = Options ),
-    host_call(Root, read_table, [Directory, File, Reading], Parts),
+    host_call(Root, read_table, [Directory, File, Reading], Read),
+    (   Read == []                      % the file does not show its header
+    ->  header_names(Module, Name, From, Names),
+        host_call(Root, read_table, [Directory, File, [expected(Names)|Reading]], Parts)
+    ;   Parts = Read
+    ),
     absolute_file_name(File, Path, [relative_to(Directory)]),
     note_file(Root, [From|Outer], Path),
     Table =.. [table|Parts],

@@ -4,6 +4,7 @@
           ]).
 :- use_module(library(lists), [member/2]).
 :- use_module('../program/columns', [table_columns/3]).
+:- use_module('../program/joinable', [must_be_joinable/2]).
 :- use_module('../program/linking', [relinked_clause/4]).
 :- use_module('../program/predicates', [declared/2, program_predicate/2]).
 :- use_module('../program/tables', [table_declarations/5]).
@@ -31,7 +32,8 @@ add_table(Unit, Module:Name, How, Table) :-
            add_clause(Unit, Module:'$zoglog'(Declaration), none, none, dynamic)),
     (   Known == false,
         memberchk(columns(_, _, _), Declarations)
-    ->  relink(Module, Name)
+    ->  must_be_joinable(Module, Name),
+        relink(Module, Name)
     ;   true
     ).
 

@@ -8,6 +8,7 @@
             named_cells/3,              % +Module, +Goal, -Pairs
             naming_fault/3,             % +Module, @Goal, -Fault
             table_columns/3,            % +Module, ?Name, -Names
+            folded/2,                   % +Name, -Folded
             forget_shapes/0
           ]).
 :- use_module(library(apply), [include/3, maplist/3, maplist/4]).
@@ -154,6 +155,10 @@ alike(Names, Key, Alike) :-
 
 folded_to(Folded, Name) :-
     folded(Name, Folded).
+
+%!  folded(+Name, -Folded:atom) is det.
+%
+%   Folded is Name in lower case, with only its letters and digits.
 
 folded(Name, Folded) :-
     downcase_atom(Name, Lower),

@@ -1,7 +1,7 @@
 :- module(zoglog_program_csv_cells,
           [ cell_kind/2,                % +Cell, -Kind
             column_values/4,            % +Cells, +Missing, +AsText, -Outcome
-            first_row/3,                % +First, +Below, -Role
+            first_row/4,                % +First, +Below, :IsExpected, -Role
             folded_name/2               % +Name, -Folded
           ]).
 :- use_module(library(apply), [exclude/3, include/3, maplist/2, maplist/3]).
@@ -84,13 +84,13 @@ digits([]) --> [].
 % It starts as a number might, but is none and no date: 7zip, 10:30, 1.2.3, or a dash.
 is_word(Cell) :-
     downcase_atom(Cell, Lower),
-    \+ sub_atom(Lower, 0, _, _, ''''),
     Marks = "0123456789-+.,/: $'\u2212\u2019\u202f\u2009\u20ac\u00a3\u00a5\u20b9",
     split_string(Lower, Marks, "", Runs),
     (   member(Run, Runs),
         \+ memberchk(Run, ["", "e", "t", "z", "am", "pm", "st", "nd", "rd", "th", "utc", "gmt",
                            "inf", "infinity"]),
         \+ ( month(Month), sub_atom(Run, _, _, _, Month) )
+    ;   sub_atom(Cell, 0, _, _, '''')
     ;   member(Only, ["0123456789:", "-+.,$"]),
         split_string(Lower, "", Only, [""]),
         \+ split_string(Lower, "", "0123456789", [""])
@@ -98,6 +98,15 @@ is_word(Cell) :-
         split_string(Lower, ".", "", [Major, _, Third|Rest]),
         last([Third|Rest], Last),
         forall(member(Part, [Major, Last]), ( string_length(Part, Length), between(1, 2, Length) ))
+    ),
+    !.
+
+% Python takes off the apostrophe with which it keeps text from being a formula.
+is_guarded(Cell) :-
+    atom_concat('''', Rest, Cell),
+    (   sub_atom(Rest, 0, 1, _, '\t')
+    ;   sub_atom(Rest, 0, 1, After, Sign), After > 0, memberchk(Sign, [-, +, =, @])
+    ;   is_guarded(Rest)
     ),
     !.
 
@@ -115,10 +124,7 @@ column_values(Cells, Missing, AsText, Outcome) :-
     findall(Kind-(Cell-Count),
             ( member(Cell-Count, Counted),
               \+ memberchk(Cell, Missing),
-              (   AsText == true, \+ sub_atom(Cell, 0, _, _, '''')
-              ->  Kind = word
-              ;   cell_kind(Cell, Kind)
-              )
+              ( AsText == true -> Kind = word ; cell_kind(Cell, Kind) )
             ),
             Kinds),
     (   doubtful(Kinds, Cell)
@@ -138,7 +144,8 @@ column_values(Cells, Missing, AsText, Outcome) :-
 looked_up(Trie, Cell, Value) :-
     ( trie_lookup(Trie, Cell, Found) -> Value = Found ; Value = @(none) ).
 
-kind_value(word, Cell, _, _, Cell).
+kind_value(word, Cell, _, _, Text) :-
+    ( is_guarded(Cell) -> sub_atom(Cell, 1, _, 0, Text) ; Text = Cell ).
 kind_value(code, Cell, _, _, Cell).
 kind_value(gap, Cell, Gap, _, Value) :-
     ( Gap == text -> Value = Cell ; Value = Gap ).
@@ -175,12 +182,14 @@ prevail(Many, Few) :-
     maplist(sum_list, Counts, [Rows, FewerRows]),
     Rows > FewerRows.
 
-%!  first_row(+First:list, +Below:list, -Role) is semidet.
+%!  first_row(+First:list, +Below:list, :IsExpected, -Role) is semidet.
 %
 %   Role is `header` or `data`, where that is evident. Below has the cells under each cell of First
-%   that are not empty, for the first thousand rows.
+%   that are not empty, for the first thousand rows. IsExpected holds if the rules use names in First.
 
-first_row(First, Below, Role) :-
+:- meta_predicate first_row(+, +, 0, -).
+
+first_row(First, Below, IsExpected, Role) :-
     maplist(cell_type, First, Types),
     maplist(column_type, Below, ColumnTypes),
     (   maplist(==(word), Types)
@@ -188,7 +197,9 @@ first_row(First, Below, Role) :-
             memberchk(Type, [value, truth]),
             \+ recurs(First, Below, Place)
         ;   \+ recurs(First, Below, _),
-            is_named(First, Below)
+            \+ ( member(Cell, First), has_digit(Cell) ),
+            \+ forall(member(Cell, First), ( member(Cells, Below), memberchk(Cell, Cells) )),
+            ( is_named(First, Below) ; IsExpected )
         ),
         Role = header
     ;   Types == ColumnTypes,
@@ -214,6 +225,7 @@ cell_type(Cell, Type) :-
     ->  Type = truth
     ;   Kind == word,
         \+ sub_atom(Cell, _, _, _, @),
+        \+ memberchk(Lower, [monday, tuesday, wednesday, thursday, friday, saturday, sunday]),
         \+ memberchk(Lower, ['', 'n/a', '#n/a', null, none, unknown, missing, tbd, -, --])
     ->  Type = word
     ;   Type = other
@@ -239,8 +251,6 @@ may_number_columns(First) :-
     !.
 
 is_named(First, Below) :-
-    \+ ( member(Cell, First), has_digit(Cell) ),
-    \+ forall(member(Cell, First), ( member(Cells, Below), memberchk(Cell, Cells) )),
     (   nth1(Place, First, Cell),
         key_name(Cell),
         nth1(Place, Below, Cells),
@@ -283,7 +293,7 @@ usual_name(Cell) :-
     memberchk(Name, [ key, value, word, label, class, type, kind, category, source, target, from,
                       to, parent, child, subject, predicate, relation, object, node, package,
                       dependency, term, tag, state, status, event, symbol, code, user, role, group,
-                      city, country, day, date
+                      city, country, date
                     ]).
 
 %!  folded_name(+Name, -Words:list(string)) is det.

@@ -7,10 +7,11 @@
 :- use_module(library(lists), [append/3, last/2, member/2, nth1/3]).
 :- use_module(library(option), [option/2, option/3]).
 :- use_module(library(pairs), [pairs_keys_values/3, pairs_values/2]).
-:- use_module(csv_cells, [cell_kind/2, column_values/4, first_row/3, folded_name/2]).
+:- use_module(csv_cells, [cell_kind/2, column_values/4, first_row/4, folded_name/2]).
 :- use_module(internals, [source_located/4]).
 :- use_module(sources, [rows_file/3]).
 :- use_module(tables, [consulted_table/5]).
+:- autoload(header_names, [has_header_name/2, header_names/4]).
 :- autoload(library(zlib), [gzopen/4]).
 
 /** <module> `:- facts` in plain swipl
@@ -36,7 +37,7 @@ csv_fact_clauses(Module, Name, File, Options, [(:- dynamic(Name/Arity))|Clauses]
     file_base_name(Path, Label),
     read_rows(Path, Label, Separator, All),
     check_layout(Label, All),
-    split_header(Label, All, Options, Header, Body),
+    split_header(Module:Name, Label, All, Options, Header, Body),
     pairs_keys_values(Body, Numbers, Texts),
     Table = table(Label, Separator, Header, Body),
     places(Table, columns, Options, Wanted),
@@ -151,8 +152,8 @@ detached(Above-[Cell|_], [Line-Cells|Rows]) :-
         detached(Line-Cells, Rows)
     ).
 
-split_header(Label, [Line-First|Rest], Options, Header, Body) :-
-    (   role(First, Rest, Options, Role)
+split_header(Table, Label, [Line-First|Rest], Options, Header, Body) :-
+    (   role(Table, First, Rest, Options, Role)
     ->  true
     ;   refuse(Label, header(Line))
     ),
@@ -163,7 +164,7 @@ split_header(Label, [Line-First|Rest], Options, Header, Body) :-
         Body = [Line-First|Rest]
     ).
 
-role(First, Rest, Options, Role) :-
+role(Table, First, Rest, Options, Role) :-
     (   option(header(Given), Options)
     ->  memberchk(Given-Role, [true-header, false-data])
     ;   member(Key, [columns, text]),
@@ -179,8 +180,13 @@ role(First, Rest, Options, Role) :-
         findall(Filled,
                 ( nth1(Place, First, _), cells(Top, Place, Cells), exclude(==(''), Cells, Filled) ),
                 Below),
-        first_row(First, Below, Role)
+        first_row(First, Below, used_in_rules(Table, First), Role)
     ).
+
+used_in_rules(Module:Table, Cells) :-
+    prolog_load_context(file, File),
+    header_names(Module, Table, File, Names),
+    has_header_name(Cells, Names).
 
 cells(Rows, Place, Cells) :-
     pairs_values(Rows, Lists),

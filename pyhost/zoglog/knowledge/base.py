@@ -105,7 +105,8 @@ class KnowledgeBase:
         if not isinstance(name, str):
             raise InputError(f"The name of the facts comes first, not a {type(name).__name__}.")
         exact = self._program.call("program/decimals", "exact_base")
-        parts, report = table_facts(name, table, {"exact": exact, **read})
+        used = partial(self._program.call, "program/header_names", "header_names", name, "")
+        parts, report = table_facts(name, table, {"exact": exact, "expected": used, **read})
         self._program.change("add_facts", name, bool(replace), *parts)
         return report
 

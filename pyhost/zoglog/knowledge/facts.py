@@ -51,7 +51,12 @@ def table_facts(name: str, source: Any, options: Mapping[str, Any]) -> tuple[lis
 
 
 def declared_table(folder: str, file: object, options: object) -> list[Any]:
-    """Read the table of ``:- facts(Name, File, Options)``."""
+    """Read the table of ``:- facts(Name, File, Options)``.
+
+    If its header is not evident, return nothing, so that Prolog asks again with `expected`.
+    """
+    from zoglog.tables.layout import UnclearHeaderError
+
     if not isinstance(file, str):
         raise InputError(f"The table's file must be quoted, as in 'staff.csv'; not {file}.")
     if not isinstance(options, list):
@@ -64,7 +69,12 @@ def declared_table(folder: str, file: object, options: object) -> list[Any]:
                 found[name] = value == "true" if truth else value
             case _:
                 raise InputError(f"{option} is not an option, such as columns([name, age]).")
-    facts, _ = table_facts(file, Path(folder) / file, found)
+    try:
+        facts, _ = table_facts(file, Path(folder) / file, found)
+    except UnclearHeaderError:
+        if "expected" in found:
+            raise
+        return []
     if not facts[1]:
         raise InputError(f"{file} is empty, so the arity of its facts is not known.")
     return facts

@@ -25,7 +25,7 @@ _KEY_NAME = re.compile(r"(?:\w+ )*(?:id|name)")
 USUAL_NAME = re.compile(
     "key|value|word|label|class|type|kind|category|source|target|from|to|parent|child|subject|"
     "predicate|relation|object|node|package|dependency|term|tag|state|status|event|symbol|code|"
-    "user|role|group|city|country|day|date"
+    "user|role|group|city|country|date"
 )
 
 
@@ -63,8 +63,12 @@ def is_header(lines: Sequence[Line], options: Options) -> bool | None:
 
 
 def is_expected(line: Line, options: Options) -> bool:
-    """Tell whether a line has a name that the caller looks for."""
-    return _has_any(line.cells, options.expected())
+    """Tell whether a line has a name that the caller looks for, or two of a row of names."""
+    names, cells = list(options.expected()), list(map(squeezed, line.cells))
+    rows = (map(squeezed, each) for each in names if isinstance(each, list))
+    matches = (sum(bool(a) and a == b for a, b in zip(row, cells, strict=False)) for row in rows)
+    single = (str(each) for each in names if not isinstance(each, list))
+    return _has_any(line.cells, single) or max(matches, default=0) > 1
 
 
 def names_over_values(lines: Sequence[Line], options: Options) -> bool:
@@ -168,6 +172,8 @@ def _kind(cell: str) -> str:
         return "truth"
     if _EMAIL.fullmatch(cell):
         return "email"
+    if re.fullmatch("(?:mon|tues|wednes|thurs|fri|satur|sun)day", cell.casefold()):
+        return "weekday"
     return "number" if amounts([cell]) else "date" if spelt(cell) else "word"
 
 

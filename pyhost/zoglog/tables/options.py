@@ -16,7 +16,7 @@ class Options(NamedTuple):
     query: str | None
     header: bool | int | None
     names: Sequence[str] | None
-    expected: Callable[[], Iterable[str]]
+    expected: Callable[[], Iterable[Any]]
     missing: Sequence[Any]
     text: Sequence[Name] | bool
     numeric: Sequence[Name]

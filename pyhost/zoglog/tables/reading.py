@@ -27,7 +27,7 @@ def read_table(
     table_name: str | None = None,
     query: str | None = None,
     header: bool | int | Iterable[str] | None = None,
-    expected: Name | Iterable[Name] | Callable[[], Iterable[str]] | None = None,
+    expected: Name | Iterable[Any] | Callable[[], Iterable[Any]] | None = None,
     missing: Any = None,
     text: bool | Name | Iterable[Name] | None = None,
     numeric: Name | Iterable[Name] | None = None,
@@ -52,7 +52,7 @@ def read_table(
             from 1; or the names themselves, for a table that has none. By default the file
             must make it evident. Columns without names are c1, c2, ...
         expected: Names that the caller will look for, or a function that finds them if need be.
-            A first row that has one is the header.
+            A first row that has one is the header. Of a list among them, it needs two in place.
         missing: A value, or several, that means "missing" in every column.
         text: Columns that are text whatever they look like, or True for all of a file's.
         numeric: Columns in which every cell is a number, 007 and 12E3 included.
@@ -81,7 +81,7 @@ def read_table(
         table_name=table_name,
         query=query,
         header=header,
-        expected=expected if callable(expected) else lambda: map(str, _several(expected)),
+        expected=expected if callable(expected) else lambda: _several(expected),
         numeric=_several(numeric),
         encoding=encoding or "utf-8",
         exact=exact,
