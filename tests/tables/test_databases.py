@@ -84,6 +84,16 @@ def test_the_types_of_postgresql(postgres):
     assert read_table(postgres, query=query).rows() == [row]
 
 
+@pytest.mark.parametrize("beside", ["", ", [1] AS list"])
+def test_the_types_of_duckdb(beside):
+    rows = """VALUES (1, 0.1::FLOAT, 'a', true, DATE '0001-02-03'), (NULL, NULL, NULL, NULL, NULL),
+        (9007199254740993, 2, '', false, DATE 'infinity')"""
+    table = read_table(duckdb.connect(), query=f"SELECT * {beside} FROM ({rows})")
+    assert repr([row[:5] for row in table.rows()]) == repr(
+        [(1, 0.1, "a", True, date(1, 2, 3)), (None,) * 5, (2**53 + 1, 2, "", False, date.max)]
+    )
+
+
 def test_a_table_of_a_file(file):
     before = file.read_bytes()
     assert read_table(file, table_name="Staff", exact=False).rows() == ROWS

@@ -57,7 +57,7 @@ def read_delimited(path: Path, options: Options) -> Table:
     data = [line for line in sample if line[0] > skipped]
     width = len(header) if header else _usual([len(cells) for _, cells in data])[0]
     body = None
-    if data and len(text) >= (LARGE // 4 if "duckdb" in sys.modules else LARGE):
+    if data and len(text) >= (LARGE // 3 if "duckdb" in sys.modules else LARGE):
         body = _regular_body(text, separator, data[0][0], width)
     if body is None:
         body = _body([*data, *rows], header, width, origin)

@@ -14,8 +14,14 @@ if TYPE_CHECKING:
 
 _SETTINGS = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
 _ZONED = "timestamp with time zone"
-# DuckDB needs pytz for a time with a zone, and would give a float32 more digits than it has.
-_CASTS = {_ZONED: "timezone('UTC', #{})", "float": "#{}::VARCHAR::DOUBLE", "time_ns": "#{}::TIME"}
+_CASTS = {
+    _ZONED: "timezone('UTC', #{0})",  # or else DuckDB needs pytz
+    "float": "#{0}::VARCHAR::DOUBLE",  # with no more digits than it has
+    "time_ns": "#{0}::TIME",
+    "date": "CASE WHEN #{0} > '9999-12-31' THEN '9999-12-31' "  # these go on to infinity
+    "WHEN #{0} < '0001-01-01' THEN '0001-01-01' ELSE #{0} END",
+}
+_IN_NUMPY = {"boolean", "integer", "bigint", "float", "double", "varchar", "date"}
 
 
 @contextmanager
@@ -55,12 +61,25 @@ def identifier(name: str) -> str:
 
 
 def fetched(relation: "DuckDBPyRelation") -> list[Sequence[Any]]:
-    """Return the columns of a query's result."""
+    """Return the columns of a query's result, as lists or as numpy arrays of numbers."""
     kinds = [kind.id for kind in relation.types]
     chosen = [f"{_CASTS.get(kind, '#{}').format(at)} AS c{at}" for at, kind in enumerate(kinds, 1)]
-    rows = relation.project(", ".join(chosen)).fetchall()
+    relation = relation.project(", ".join(chosen))
+    if _IN_NUMPY.issuperset(kinds):  # which is several times faster
+        return list(map(_from_array, relation.fetchnumpy().values()))
+    rows = relation.fetchall()
     columns: list[Sequence[Any]] = [list(map(itemgetter(at), rows)) for at in range(len(kinds))]
     return [
         [each and each.replace(tzinfo=UTC) for each in values] if kind == _ZONED else values
         for kind, values in zip(kinds, columns, strict=True)
     ]
+
+
+def _from_array(array: Any) -> Any:
+    import numpy as np
+
+    if array.dtype.kind == "M":
+        array = array.astype("M8[D]")
+    if array.dtype.kind == "f":
+        return np.ma.filled(array, np.nan)
+    return array if array.dtype.kind == "i" and not hasattr(array, "mask") else array.tolist()

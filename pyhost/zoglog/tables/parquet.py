@@ -60,7 +60,9 @@ def _as_noted(
         for name, unit in zip(list(columns), units, strict=True):
             if unit is not None:
                 columns[name] = [
-                    None if count is None else timedelta(microseconds=count * 10**6 // 1000**unit)
+                    None
+                    if count is None
+                    else timedelta(microseconds=int(count) * 10**6 // 1000**unit)
                     for count in columns[name]
                 ]
     frame = json.loads(notes.get(b"pandas", b'{"columns": [], "index_columns": []}'))

@@ -9,7 +9,7 @@ from typing import Any
 
 from zoglog.errors import InputError
 from zoglog.tables.cells import ColumnReader, Spelling
-from zoglog.tables.columns import Column, LazyColumn, ListColumn, is_number_type
+from zoglog.tables.columns import ArrayColumn, Column, LazyColumn, ListColumn, is_number_type
 from zoglog.tables.dates import NO_ZONE, aligned, from_iso, spelt, without_zone
 from zoglog.tables.numerals import restated
 from zoglog.tables.options import Options
@@ -20,6 +20,8 @@ from zoglog.values import label
 
 def stored_column(values: Sequence[Any], exact: bool | None) -> Column:
     """Give stored values the types that their text would get in a file: 2.0 is 2, and so on."""
+    if hasattr(values, "dtype"):
+        return ArrayColumn(values)  # type: ignore[arg-type]
     kinds = set(map(type, values))
     if float in kinds or Decimal in kinds:
         values = [restated(value, exact) for value in values]
