@@ -39,12 +39,17 @@ a|b|c|name|user|event|?|NA|n/a|-|inf|Infinity|1.10|1.1|1.234|+5|.5|5.|1e3|12E3|0
 NOISE = [*',;\t| "\n\r#\0\ufeff\u2028', "\n\n", "\r\n", "Title\n"]
 
 LOADER = """
+user:message_hook(error(zoglog(input, _), _), error, _).
 main :-
     forall(case(Name, File, Options),
-           (   catch(csv_fact_clauses(user, Name, File, Options, [_|Facts]),
-                     error(zoglog(input, _), _), fail)
-           ->  findall(Row, ( member(Fact, Facts), Fact =.. [t|Cells], maplist(json, Cells, Row) ),
-                       Rows),
+           (   format(string(Text), ":- ~q.", [facts(Name, File, Options)]),
+               open_string(Text, Stream),
+               atom_concat(File, '.pl', Source),
+               load_files(user:Source, [stream(Stream)]),
+               current_predicate(Name/Arity)
+           ->  length(Cells, Arity),
+               Fact =.. [Name|Cells],
+               findall(Row, ( Fact, maplist(json, Cells, Row) ), Rows),
                json_write(current_output, Rows, [width(0)]), nl
            ;   writeln(null)
            )).
@@ -54,19 +59,21 @@ json(Cell, Json) :-
     ;   number(Cell) -> Json = Cell
     ;   Json = @(null)
     ).
-:- main.
 """
 
 
 def by_prolog(cases, folder):
     lines = [
-        f":- use_module('{bundled('prolog')}/zoglog/program/csv_facts').",
+        f":- use_module('{bundled('prolog')}/zoglog').",
         ":- use_module(library(http/json)).",
         ":- set_stream(user_output, encoding(utf8)).",
-        *(f"case(t, '{path}', {prolog_options(options)})." for path, options in cases),
+        *(
+            f"case(t{n}, '{path}', {prolog_options(options)})."
+            for n, (path, options) in enumerate(cases)
+        ),
     ]
     (folder / "cases.pl").write_text("\n".join([*lines, LOADER]))
-    command = ["swipl", "-q", "-f", "none", "-g", "halt", folder / "cases.pl"]
+    command = ["swipl", "-q", "-f", "none", "-g", "main", "-t", "halt(0)", folder / "cases.pl"]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
     assert not done.stderr
     return [json.loads(line) for line in done.stdout.split("\n")[:-1]]

@@ -37,6 +37,7 @@ def test_the_same_number_joins_from_any_source(kb, tmp_path):
     decimals = pa.array([Decimal("1.00"), Decimal("2.00"), Decimal("0.10"), None])
     pq.write_table(pa.table({"n": decimals, "k": list("abcd")}), tmp_path / "decimal.parquet")
     frames = [frame, frame.astype({"n": "float32"}), frame.convert_dtypes(), pl.from_pandas(frame)]
+    frames.append(frame.to_dict("records"))
     for source in [*tmp_path.iterdir(), *frames, pa.Table.from_pandas(frame)]:
         kb.add_facts("t", source, replace=True)
         assert kb.holds("t(1, a), t(2, b), t(0.1, c)"), source

@@ -185,7 +185,7 @@ prevail(Many, Few) :-
 %!  first_row(+First:list, +Below:list, :IsExpected, -Role) is semidet.
 %
 %   Role is `header` or `data`, where that is evident. Below has the cells under each cell of First
-%   that are not empty, for the first thousand rows. IsExpected holds if the rules use names in First.
+%   that are not empty, in the first thousand rows. IsExpected holds if rules use First's names.
 
 :- meta_predicate first_row(+, +, 0, -).
 
@@ -195,7 +195,8 @@ first_row(First, Below, IsExpected, Role) :-
     (   maplist(==(word), Types)
     ->  (   nth1(Place, ColumnTypes, Type),
             memberchk(Type, [value, truth]),
-            \+ recurs(First, Below, Place)
+            \+ recurs(First, Below, Place),
+            ( Type == value ; nth1(Place, Below, Truths), has_yes(Truths) )
         ;   \+ recurs(First, Below, _),
             \+ ( member(Cell, First), has_digit(Cell) ),
             \+ forall(member(Cell, First), ( member(Cells, Below), memberchk(Cell, Cells) )),
@@ -211,6 +212,12 @@ first_row(First, Below, IsExpected, Role) :-
     ),
     !.
 
+has_yes(Cells) :-
+    between(1, 20, Place),
+    nth1(Place, Cells, Cell),
+    downcase_atom(Cell, Lower),
+    memberchk(Lower, [yes, true, false]).
+
 recurs(First, Below, Place) :-
     nth1(Place, First, Cell),
     nth1(Place, Below, Cells),
@@ -225,6 +232,7 @@ cell_type(Cell, Type) :-
     ->  Type = truth
     ;   Kind == word,
         \+ sub_atom(Cell, _, _, _, @),
+        \+ sub_atom(Cell, _, _, 0, '%'),
         \+ memberchk(Lower, [monday, tuesday, wednesday, thursday, friday, saturday, sunday]),
         \+ memberchk(Lower, ['', 'n/a', '#n/a', null, none, unknown, missing, tbd, -, --])
     ->  Type = word

@@ -57,7 +57,8 @@ def read_delimited(path: Path, options: Options) -> Table:
     data = [line for line in sample if line[0] > skipped]
     width = len(header) if header else _usual([len(cells) for _, cells in data])[0]
     body = None
-    if data and len(text) >= (LARGE // 3 if "duckdb" in sys.modules else LARGE):
+    large = (LARGE // 3 if "duckdb" in sys.modules else LARGE) * max(1, width // 30)
+    if data and len(text) >= large:  # each column costs DuckDB a few queries
         body = _regular_body(text, separator, data[0][0], width)
     if body is None:
         body = _body([*data, *rows], header, width, origin)

@@ -80,6 +80,12 @@ def names_over_values(lines: Sequence[Line], options: Options) -> bool:
         kinds = [_kind(each) for each in below]
         if cell in gaps or cell.casefold() in _NO_VALUE or 2 * kinds.count("word") >= len(kinds):
             continue
+        # "no" may be Norway, and a list of people may have a name above addresses.
+        is_list = len(lines[0].cells) == 1 and "email" in kinds and "mail" not in cell.casefold()
+        if is_list or kinds.count("word") + list(map(str.casefold, below)).count("no") == len(
+            below
+        ):
+            continue
         if _kind(cell) == "word" or (_kind(cell) != "number" and _kind(cell) not in kinds):
             words += _below(lines, index).count(cell) < 2
         elif not _YEAR.fullmatch(cell) or any(map(_YEAR.fullmatch, below)):
@@ -172,6 +178,8 @@ def _kind(cell: str) -> str:
         return "truth"
     if _EMAIL.fullmatch(cell):
         return "email"
+    if cell.endswith("%") and amounts([cell[:-1].strip()]):
+        return "percentage"
     if re.fullmatch("(?:mon|tues|wednes|thurs|fri|satur|sun)day", cell.casefold()):
         return "weekday"
     return "number" if amounts([cell]) else "date" if spelt(cell) else "word"

@@ -1,5 +1,6 @@
 """Where a table starts and ends in a file or sheet, and how its parts become a `Table`."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -56,7 +57,10 @@ def find_layout(lines: Sequence[Line], origin: str, options: Options) -> Layout:
             "header=False (--no-header); in `:- facts`, header(true) or header(false)."
         )
     if start and not named:
-        warn(f"{origin} row {lines[start - 1].number} is taken as a title, and is left out.")
+        above = lines[start - 1]
+        if above.number + 1 == first.number and re.fullmatch(r"[^#\s]+", "".join(above.cells)):
+            return Layout(None, above.number - 1, start > 1)  # one word may be a short row
+        warn(f"{origin} row {above.number} is taken as a title, and is left out.")
     return Layout(first.cells if named else None, first.number - (not named), start > 0)
 
 

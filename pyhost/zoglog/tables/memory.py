@@ -180,7 +180,9 @@ def _given(values: list[Any]) -> Column:
     kinds = set(map(type, values)) - _PLAIN
     if any(kind.__module__.startswith(("numpy", "pandas")) for kind in kinds):
         return ListColumn(aligned(list(map(builtin, values))))
-    return ListColumn([v if v == v else None for v in values] if float in kinds else values)
+    if float in kinds and any(v != v for v in values if type(v) is float):
+        return stored_column(values, None)  # as a frame's records, in which a gap made 1 into 1.0
+    return ListColumn(values)
 
 
 def builtin(value: Any) -> Any:

@@ -111,11 +111,11 @@ def amounts(cells: Sequence[str]) -> dict[str, str]:
 
 def merged(cells: Sequence[str], numbers: Sequence[Any]) -> tuple[str, str] | None:
     """Return two cells, such as 1.10 and 1.1, that are one number but may well be two codes."""
-    # Of two spellings of one number, one ends in a zero or has more digits than a float.
+    # Of two spellings of one number, one is padded with a zero or has more digits than a float.
     padded = {
         number
         for cell, number in zip(cells, numbers, strict=True)
-        if (cell[-1] == "0" and "." in cell) or len(cell) > 16
+        if ((cell[-1] == "0" or (cell[0] == "0" and number >= 1)) and "." in cell) or len(cell) > 16
     }
     if not padded or min(numbers) < 0:
         return None
