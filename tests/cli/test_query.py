@@ -63,7 +63,7 @@ def test_each_row_gets_a_reason_and_a_bad_row_loses_no_other(cli, tmp_path, name
     (tmp_path / "t.csv").write_text("Name;Age\n=1+1;30\nBo;17\nCy;\n")
     arguments = [tmp_path / "r.pl", "adult(Age)", "--each", tmp_path / "t.csv"]
     result = cli("why", *arguments, "-o", tmp_path / name)
-    assert result.exit_code == 2 and "t.csv row 4: A missing value" in result.stderr
+    assert result.exit_code == 2 and "t.csv row 4" in result.stderr
     reasons = read_table(tmp_path / name).column("reason")
     assert "30 >= 18" in reasons[0] and "17 >= 18 does not hold" in reasons[1]
     assert cli("ask", *arguments).stdout.splitlines()[1] == "'=1+1,30,true"

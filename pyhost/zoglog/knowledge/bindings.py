@@ -111,11 +111,14 @@ class Bindings:
         held = [row for row, answer in enumerate(answers) if isinstance(answer, dict)]
         written = self.table.as_written()
         later: dict[int, list[Any]] | None = None
+        firsts = {name: {row: answers[row][name] for row in held} for name in self.free}
+        kinds = {name: set(map(type, first.values())) for name, first in firsts.items()}
         for variable, column in self._suspects:
-            first = {row: answers[row][variable] for row in held}
-            if not (first and set(map(type, first.values())) <= {str, int}):
+            if not (held and kinds[variable] <= {str, int}):
                 continue
-            cells = written.column(column)
+            if kinds[variable] == {str} and written.is_numeric(column):
+                continue
+            first, cells = firsts[variable], written.column(column)
             is_related = _words(variable) <= _words(column)
             if not (_are_keys(cells) and (is_related or self._tells_rows_apart(cells))):
                 continue

@@ -111,15 +111,19 @@ class ColumnReader:
         """Return the column unchecked: as values if they give its text back, or else as text."""
         raw = self._raw
         cells = list(filter(None, raw.texts))
-        found: dict[str, Any] = {}
+        read: list[Any] = []
         if self._declared != "text" and numerals.plain_type(cells):
-            found = dict(zip(cells, numerals.parse_numbers(cells, "."), strict=True))
-        elif self._declared != "text":
-            found = {cell: dates.from_iso(cell) for cell in cells if dates.ISO_DAY.fullmatch(cell)}
-        if len(found) < len(set(cells)) or any(str(found[cell]) != cell for cell in cells):
-            is_text_file = self._spelling.separator is not None
-            found = {cell: Written(unguarded(cell) if is_text_file else cell) for cell in cells}
-        values = list(map(found.get, raw.cells))
+            read = numerals.parse_numbers(cells, ".")
+        elif self._declared != "text" and all(map(dates.ISO_DAY.fullmatch, cells)):
+            read = list(map(dates.from_iso, cells))
+        if list(map(str, read)) == cells:
+            values = list(map(dict(zip(cells, read, strict=True)).get, raw.cells))
+        else:
+            is_guarded = self._spelling.separator and "'" in "".join(cells)
+            texts = map(unguarded, raw.cells) if is_guarded else raw.cells
+            values = [
+                Written(text) if text.startswith(("-", "+")) else text or None for text in texts
+            ]
         for place, value in raw.stored.items():
             values[place] = value.text if type(value) is Fault else numerals.restated(value, None)
         return raw.filled(values)

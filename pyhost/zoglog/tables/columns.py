@@ -147,7 +147,7 @@ class ArrayColumn:
 
 
 class Written(str):
-    """A cell's text that passes from one file to another, and is to stay as it is."""
+    """A file's text that starts with a sign. If it is a number, it is written out unguarded."""
 
 
 class LazyColumn:
