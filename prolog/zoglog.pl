@@ -20,6 +20,7 @@
 :- use_module('zoglog/program/consulted', []).
 :- use_module('zoglog/program/declarations', []).
 :- use_module('zoglog/program/library', [own_module/1]).
+:- use_module('zoglog/program/mends', []).
 :- use_module('zoglog/proof/steps', [print_proof/2, proof_holds/1]).
 :- autoload('zoglog/host/janus', [connect_janus/0]).
 

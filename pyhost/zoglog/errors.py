@@ -11,6 +11,7 @@ __all__ = [
     "LimitError",
     "PrologError",
     "TimeLimitError",
+    "UndefinedError",
     "VerificationError",
     "ZoglogError",
     "ZoglogWarning",
@@ -55,6 +56,16 @@ class PrologError(ZoglogError):
     """A Prolog goal raised an exception. `term` is what it threw, less any ``error/2`` wrapper."""
 
     term: object = None
+
+
+class UndefinedError(ZoglogError):
+    """A goal is neither true nor false: it rests on its own negation, or on an unknown answer.
+
+    Attributes:
+        answers: In a consultation, the answers that were given, with None for an unknown one.
+    """
+
+    answers: Mapping[str, Any] = {}
 
 
 class VerificationError(ZoglogError):

@@ -10,7 +10,16 @@ from typing import Any
 
 from zoglog.errors import InputError, LimitError
 
-__all__ = ["MAX_NESTING", "Term", "Var", "atom_text", "decimal_text", "missing_cell", "term_text"]
+__all__ = [
+    "MAX_NESTING",
+    "PrologDict",
+    "Term",
+    "Var",
+    "atom_text",
+    "decimal_text",
+    "missing_cell",
+    "term_text",
+]
 
 MAX_NESTING = 5000
 """How deep a term may nest on its way into Prolog, whose reader recurses on the C stack."""
@@ -120,6 +129,13 @@ class _Punctuation(str):
 
 
 _COMMA, _CLOSE_TERM, _CLOSE_LIST = map(_Punctuation, (", ", ")", "]"))
+_OPEN_DICT, _COLON, _CLOSE_DICT = map(_Punctuation, ("{", ": ", "}"))
+
+
+class PrologDict(dict[Any, Any]):
+    """A dict that came from Prolog. It keeps its `tag`, and goes back as a Prolog dict."""
+
+    tag: object = Var("_")
 
 
 def term_text(
@@ -144,7 +160,7 @@ def term_text(
         item = pending.pop()
         if type(item) is _Punctuation:
             parts.append(item)
-            depth -= item is _CLOSE_TERM or item is _CLOSE_LIST
+            depth -= item is _CLOSE_TERM or item is _CLOSE_LIST or item is _CLOSE_DICT
         elif isinstance(item, str):
             parts.append(atom(item))
         elif isinstance(item, Var):
@@ -153,10 +169,15 @@ def term_text(
             parts.append(f"{item:f}" if operators and item.is_finite() else decimal_text(item))
         elif operators and (pieces := _infix(item)):
             pending += reversed(pieces)
-        elif isinstance(item, Term | list | tuple):
+        elif isinstance(item, Term | list | tuple | PrologDict):
             depth += 1
             if depth > MAX_NESTING:
                 raise LimitError(f"A term nests over {MAX_NESTING} deep, or contains itself.")
+            if isinstance(item, PrologDict):
+                pairs = [part for key in item for part in (_COMMA, key, _COLON, item[key])]
+                tag = _Punctuation(atom_text(item.tag)) if type(item.tag) is str else item.tag
+                pending += reversed([tag, _OPEN_DICT, *pairs[1:], _CLOSE_DICT])
+                continue
             if isinstance(item, Term):
                 parts.append(atom_text(str(item.name)) + "(")
                 pending.append(_CLOSE_TERM)

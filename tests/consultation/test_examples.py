@@ -7,6 +7,7 @@ import re
 import pytest
 
 from zoglog import KnowledgeBase, ZoglogError
+from zoglog.errors import UndefinedError
 
 pytestmark = pytest.mark.filterwarnings("ignore:applicants.csv has missing cells")
 
@@ -41,14 +42,19 @@ def test_a_consultation_concludes_what_its_answers_would_as_facts(car):
 
     kb, oracle = KnowledgeBase(car), KnowledgeBase(car)
     for _ in range(60):
-        result = kb.interview(GOAL, answer)
+        try:
+            result = kb.interview(GOAL, answer)
+        except UndefinedError as error:
+            assert None in error.answers.values()
+            continue
         facts = [
             goal.replace("(_)", f"({value})") + "."
             for goal, value in result.answers.items()
             if value is not None and ("(" in goal or value == "yes")
         ]
         oracle.tell("\n".join(facts), name="facts")
-        assert result.bindings == oracle.once(GOAL)
+        answers = list(oracle.ask(GOAL)) or [None]
+        assert result.bindings in (answers if result.unknown else answers[:1])
         assert kb.verify(result.why)
         found.add(result["Fault"] if result else None)
     assert len(found) > 15

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from zoglog import Explanation, KnowledgeBase
-from zoglog.errors import InputError, TimeLimitError, VerificationError, ZoglogError
+from zoglog.errors import InputError, TimeLimitError, UndefinedError, VerificationError, ZoglogError
 from zoglog.knowledge.questions import Question, Unfinished
 
 CLINIC = """
@@ -78,9 +78,12 @@ def test_the_chain_reaches_into_a_negation(clinic):
 
 
 def test_unknown_is_shown_as_unknown_and_not_as_no(clinic):
-    result = clinic.interview("ill(bo, What)", answers={"fever(bo)": None, "cough(bo)": True})
-    assert result["What"] == "cold" and result.unknown == ["fever(bo)"]
-    assert "it is not known whether bo has a fever" in result.why.reason
+    with pytest.raises(UndefinedError, match="bo has a fever") as raised:
+        clinic.interview("ill(bo, What)", answers={"fever(bo)": None, "cough(bo)": True})
+    assert raised.value.answers == {"fever(bo)": None, "cough(bo)": "yes"}
+    result = clinic.interview("\\+ age(bo, _)", answers={"age(bo, _)": None})
+    assert result and result.unknown == ["age(bo, _)"]
+    assert "it is not known whether" in result.why.reason
     assert clinic.verify(result.why)
 
 
@@ -248,7 +251,7 @@ def test_questions_that_cannot_be_put_are_errors(clinic):
 @pytest.mark.parametrize("name", ["answers.csv", "answers.xlsx", "answers.json"])
 def test_saved_answers_replay(clinic, tmp_path, name):
     given = {"fever(bo)": True, "rash(bo, _)": "none", "cough(bo)": None, "age(bo, _)": 7.5}
-    goal = "child(bo), \\+ ill(bo, _)"
+    goal = "child(bo), (ill(bo, _) ; true)"
     first = clinic.interview(goal, Script(given))
     first.save_answers(tmp_path / name)
     assert first and clinic.interview(goal, answers=tmp_path / name) == first

@@ -224,3 +224,13 @@ def test_a_damaged_file_loads_rightly_or_is_refused(tmp_path):
         assert [sizes(kb, thing) for thing in ("anvil", "pen", "air")] == [["heavy"], ["light"], []]
         kb.learned.clear()
     assert refused > 50
+
+
+def test_format_1_loads_where_more_is_now_known_to_be_pure():
+    kb = KnowledgeBase()
+    kb.tell(""":- learnable(size(+, -)).
+        size(box(W, H), A) :- A is W * H.
+        size(parts(L), A) :- total(L, A).
+        total(L, A) :- sumlist(L, A).""")
+    assert kb.learned.load(FORMATS / "learned-1-sumlist.pl") == 1
+    assert kb.once("size(box(2, 4), A)") == {"A": 8}

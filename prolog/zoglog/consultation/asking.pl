@@ -7,13 +7,15 @@
           ]).
 :- use_module(library(lists), [member/2, reverse/2]).
 :- use_module(library(prolog_wrap), [wrap_predicate/4]).
+:- use_module('../explain/doubts', [doubt/1]).
+:- use_module('../program/analyses', [forget_analyses/0]).
 :- use_module('../program/changes', [forget_cached/0]).
 :- use_module('../program/effects', [reachable/2]).
 :- use_module('../program/missing', [missing/1]).
 :- use_module('../program/modules', [program_module/2]).
 :- use_module('../program/predicates', [program_predicate/2, user_predicate/3]).
 :- use_module('../proof/wording', [goal_text/3]).
-:- use_module(questions, [goal_question/3, last_argument/4]).
+:- use_module(questions, [goal_question/3, last_argument/4, question_text/3]).
 
 /** <module> Running a goal with the answers of one consultation
 
@@ -63,7 +65,8 @@ switch(State, Optimised, Tables) :-
     nb_setval('$zoglog consultation', State),
     set_prolog_flag(last_call_optimisation, Optimised),
     forall(member(Table, Tables), abolish_table_subgoals(Table)),
-    forget_cached.
+    forget_cached,
+    forget_analyses.
 
 state(State) :-
     nb_current('$zoglog consultation', State),
@@ -172,10 +175,19 @@ askable(Goal, Stated) :-
 
 settled(stated, _, Stated) :-
     call(Stated).
-settled(answered(question(Key, Kind, _), Answer), _:Goal, Stated) :-
+settled(answered(Question, Answer), Module:Goal, Stated) :-
+    Question = question(Key, Kind, _),
     use(Key, Answer),
     (   Answer == @(none)
-    ->  call(Stated)
+    ->  question_text(Module, Question, Words),
+        (   memberchk(Kind, [number(_, _), menu(_)]),
+            last_argument(Goal, Last, _, _),
+            var(Last),
+            \+ attvar(Last)
+        ->  doubt(unknown(Words, open))
+        ;   doubt(unknown(Words, given))
+        ),
+        call(Stated)
     ;   Kind == yes_no
     ->  Answer == yes
     ;   last_argument(Key, _, Fact, Answer),

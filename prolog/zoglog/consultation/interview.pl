@@ -29,6 +29,7 @@ which is called with say(Text), line(Prompt, Line) and goal(Text, Goal). Line is
 %   Prove Goal by asking the user, and print its proof or why it has none.
 %
 %   @error zoglog(input, unfinished) if the user quits, as that is not "false".
+%   @error zoglog(undefined, _) if the conclusion depends on an answer that is not known.
 
 interview(Goal) :-
     strip_module(Goal, Module, Plain),
@@ -37,6 +38,8 @@ interview(Goal) :-
     (   Outcome = finished(Proof)
     ->  print_proof(Module, Proof),
         proof_holds(Proof)
+    ;   Outcome = stopped(error(Formal, Context), _)
+    ->  throw(error(Formal, Context))
     ;   throw(error(zoglog(input, unfinished), _))
     ).
 
@@ -206,7 +209,10 @@ stop(Question, _, stop(Question)).
 result_text(finished(Proof), Module, Text) :-
     with_output_to(string(Lines), print_proof(Module, Proof)),
     split_string(Lines, "", "\n", [Text]).
+result_text(stopped(error(Formal, Context), _), _, Text) :-
+    message_to_string(error(Formal, Context), Text).
 result_text(stopped(Question, _), Module, Text) :-
+    Question = question(_, _, _),
     question_text(Module, Question, Words),
     format(string(Text), 'That is not settled yet. It needs the answer to "~w"', [Words]).
 result_text(has_effects, _, "That goal is undefined or may have side effects, so it was not run.").

@@ -6,7 +6,7 @@
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module('../explain/why', [explanation/3]).
 :- use_module('../program/goals', [listed/2]).
-:- use_module(asking, [used_answers/1, with_answers/4]).
+:- use_module(asking, [stop_asking/0, used_answers/1, with_answers/4]).
 :- use_module(questions, [askable_clause/3]).
 :- use_module(steps, [with_asked_steps/4]).
 
@@ -46,6 +46,7 @@ expand_declaration(askable(Given, Option), _, Terms) :-
 %   to take back the last answer.
 %
 %   Outcome is finished(Proof), which binds Goal to its first solution, or stopped(Why, Answers).
+%   Why is also the error that says that Goal is undefined.
 
 consultation(Module:Goal, Known, Ask, Outcome) :-
     catch(with_answers(Module, Known, replied(Ask), explained(Module:Goal, Proof)),
@@ -68,9 +69,14 @@ among(Pairs, Key-_) :-
     Other =@= Key.
 
 explained(Module:Goal, Proof) :-
-    explanation(Module:Goal, [suggest(false), ran(zoglog_consultation_asking:stop_asking)], Plain),
+    Options = [suggest(false), careful(true), ran(zoglog_consultation_asking:stop_asking)],
+    catch(explanation(Module:Goal, Options, Plain), error(zoglog(undefined, Why), _), true),
     used_answers(Used),
-    with_asked_steps(Module, Used, Plain, Proof).
+    (   var(Why)
+    ->  with_asked_steps(Module, Used, Plain, Proof)
+    ;   stop_asking,
+        throw('$zoglog reply'(stop(error(zoglog(undefined, Why), _)), Used))
+    ).
 
 replied(Ask, Question, Used, Answer) :-
     call(Ask, Question, Used, Reply),

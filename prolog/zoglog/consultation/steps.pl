@@ -4,6 +4,7 @@
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [member/2, reverse/2]).
+:- use_module('../explain/why', [must_be_defined/2]).
 :- use_module('../program/goals', [goal_form/3]).
 :- use_module('../program/notation', [read_goal/3]).
 :- use_module('../program/sources', [fact_source/2]).
@@ -86,9 +87,15 @@ denied(Module:Goal, Data) :-
     \+ Definer:Negated,
     asked_data(Module, \+ Negated, Answer, Data).
 
-zoglog_proof_hooks:verifying(Root, [step(_, _, _, _, Data, _)|_], Check,
-                             zoglog_consultation_steps:checked(Root, Rows, Check)) :-
-    memberchk(answers=Rows, Data).
+zoglog_proof_hooks:verifying(Root, Proof, Check,
+                             zoglog_consultation_steps:checked(Root, Rows, Both)) :-
+    Proof = [step(_, _, _, _, Data, _)|_],
+    memberchk(answers=Rows, Data),
+    (   is_list(Rows),
+        memberchk([_, @(none)], Rows)
+    ->  Both = ( must_be_defined(Root, Proof), Check )
+    ;   Both = Check
+    ).
 
 :- public checked/3.
 

@@ -114,7 +114,8 @@ outline_commits(Outline, Commits) :-
             sub_term(Part, Body),
             callable(Part),
             functor(Part, Name, _, _),
-            memberchk(Name, [!, ->, *->, \+, not, once, ignore, memberchk, call, phrase, maplist])
+            memberchk(Name,
+                      [!, $, ->, *->, \+, not, once, ignore, memberchk, call, phrase, maplist])
         )
     ->  Commits = true
     ;   Commits = false

@@ -23,6 +23,7 @@
 :- use_module(outline, [outline/2, outline_fingerprint/2]).
 :- use_module(symbolic, [replayed_run/3, with_outline/2]).
 :- use_module(tree, [run_name/2, runs_tree/2, tree_leaf/2]).
+:- autoload(first_format, [first_outline/2]).
 
 /** <module> The learned rules that are in use
 
@@ -95,7 +96,10 @@ modes_module(Root, Modes, Module) :-
 record_runs(Root, learned(Modes, Fingerprint, _, Names), Outline, Outcome) :-
     (   modes_module(Root, Modes, Module),
         outline(Module:Modes, Outline),
-        outline_fingerprint(Outline, Fingerprint)
+        (   outline_fingerprint(Outline, Fingerprint)
+        ;   first_outline(Outline, First),
+            outline_fingerprint(First, Fingerprint)
+        )
     ->  (   is_list(Names),
             with_outline(Outline, maplist(named_run(Root, Module:Modes, Fingerprint), Names, Runs))
         ->  Outcome = runs(Runs)

@@ -1,5 +1,6 @@
 :- module(zoglog_explain_instrument,
           [ prover/3,                   % +Root, +Mode, -Prover
+            careful_prover/3,           % +Root, +Mode, -Prover
             quiet_prover/2,             % +Prover, -Quiet
             proved/3,                   % +Prover, +Module:Goal, -Trace
             clause_proved/3,            % +Prover, +Definer:Goal, -Trace
@@ -8,8 +9,8 @@
           ]).
 :- use_module(library(apply), [foldl/4]).
 :- use_module(library(lists), [append/3, reverse/2]).
+:- use_module('../program/analyses', [analysed/4, rests_on/2]).
 :- use_module('../program/builtins', [comparison/4]).
-:- use_module('../program/changes', [cached/4]).
 :- use_module('../program/effects', [effect_free/1]).
 :- use_module('../program/generated', [note_original/2, original_predicate/2, scratch_module/2]).
 :- use_module('../program/goals', [aggregate_parts/5, called_goal/3, cut_guard/2, goal_form/3]).
@@ -19,6 +20,7 @@
 :- use_module('../program/predicates', [declared_learnable/1, predicate_kind/2, program_clause/3]).
 :- use_module('../proof/lines', [shown_as_it_ran/1]).
 :- autoload('../proof/quiet', [quietly/2]).
+:- autoload(doubts, [careful_goal/4, careful_scope/5]).
 
 /** <module> Running a goal and recording how it was proved
 
@@ -45,14 +47,21 @@ them when a goal is run a second time. The compiled code belongs to one thread.
 */
 
 %!  prover(+Root, +Mode, -Prover) is det.
+%!  careful_prover(+Root, +Mode, -Prover) is det.
 %
 %   Prover proves goals of the program Root as it is now. It outdates this thread's earlier ones.
+%   doubts.pl says what a careful one does.
 
 prover(Root, Mode, prover(Code, Mode)) :-
-    cached(Root, prover, Code,
-           ( scratch_module(proving, Code),
-             dynamic([Code:compiled/2, Code:template/5, Code:has_entry/3, Code:entry/4])
-           )).
+    analysed(Root, prover, Code, code_module(proving, Code)).
+
+careful_prover(Root, Mode, prover(Code, Mode)) :-
+    analysed(Root, careful_prover, Code, ( code_module(doubting, Code), assertz(Code:careful) )).
+
+code_module(Purpose, Code) :-
+    scratch_module(Purpose, Code),
+    dynamic([Code:careful/0, Code:compiled/4, Code:template/5, Code:has_entry/3, Code:entry/4]),
+    set_flag(Code, 0).
 
 %!  quiet_prover(+Prover, -Quiet) is det.
 %
@@ -79,7 +88,7 @@ proved(Prover, Module:Goal, Trace) :-
             Code:entry(Goal, Module, Mode, Trace)
         ;   ( Form = call(_, _) ; Form = phrase(_, _, _) )
         ->  late(Prover, Module, Form, Goal, Trace)
-        ;   sig_atomic(body(Goal, in(Prover, Module, !), Run, Trace, [])),
+        ;   sig_atomic(scope(Goal, in(Prover, Module, !), Run, Trace, [])),
             linked_goal(Code, Run, Linked),
             call(Code:Linked)
         )
@@ -145,14 +154,35 @@ zoglog_program_hooks:stands_for(Running, Ref) :-
 
 % body(+Goal, +In, -Run)// gives the trace. In is in(Prover, Module, what to run for a cut).
 body(Goal, In, Run) -->
-    { In = in(_, Module, _), goal_form(Module, Goal, Form) },
-    form(Form, Goal, In, Run).
+    { In = in(prover(Code, _), Module, Cut),
+      goal_form(Module, Goal, Form),
+      ( ( Form = user(_) ; Form == builtin ) -> rests_on(Module:Goal, rules) ; true )
+    },
+    form(Form, Goal, In, Plain),
+    {   \+ Code:careful
+    ->  Run = Plain
+    ;   Form = not(Inner)
+    ->  opaque(Inner, In, Negated, _, []),
+        careful_goal(Form, Module:Goal, Cut-Negated, Careful),
+        Plain = (_, Keep),
+        Run = (Careful, Keep)
+    ;   careful_goal(Form, Module:Goal, Cut-Plain, Run)
+    }.
+
+% Goal is all that its cuts commit to.
+scope(Goal, in(Prover, Module, Cut), Run) -->
+    {   Prover = prover(Code, _),
+        Code:careful
+    ->  careful_scope(Goal, Cut, Inner, Plain, Run)
+    ;   Inner-Plain = Cut-Run
+    },
+    body(Goal, in(Prover, Module, Inner), Plain).
 
 opaque(Goal, in(Prover, Module, _), Run) -->
-    body(Goal, in(Prover, Module, !), Run).
+    scope(Goal, in(Prover, Module, !), Run).
 
 form(true, _, _, true) --> [].
-form(cut, _, in(_, _, Cut), Cut) --> [].
+form(cut, Goal, in(_, _, Cut), Run) --> { Cut == ! -> Run = Goal ; Run = Cut }.
 form(and(A, B), _, In, (RunA, RunB)) --> body(A, In, RunA), body(B, In, RunB).
 form(in(Module, Goal), Written, in(Prover, _, Cut), Run) -->
     (   { Written = 'by name'(_, _) }
@@ -313,12 +343,12 @@ extended(Name, Goal, Packed, Extended) :-
 compiled_name(Prover, Definer:Goal, Compiled) :-
     Prover = prover(Code, Mode),
     functor(Goal, Name, Arity),
-    Key = key(Name, Arity, Definer, Mode),
-    (   Code:compiled(Key, Compiled)
+    (   Code:compiled(Name, Definer:Arity, Mode, Compiled)
     ->  true
-    ;   next_name(Code:compiled(_, _), 'predicate ', Compiled),
+    ;   next_name(Code, 'predicate ', Compiled),
+        rests_on(Definer:Goal, clauses),
         Longer is Arity + 1,
-        assertz(Code:compiled(Key, Compiled)),
+        assertz(Code:compiled(Name, Definer:Arity, Mode, Compiled)),
         note_original(Code:Compiled/Longer, Definer:Name/Arity),
         functor(Head, Name, Arity),
         findall(clause(Head, Body, Ref), program_clause(Definer:Head, Body, Ref), Clauses),
@@ -331,17 +361,17 @@ compiled_name(Prover, Definer:Goal, Compiled) :-
     ).
 
 % Names are used again after each change, as SWI-Prolog never frees a functor.
-next_name(Counted, Prefix, Name) :-
-    predicate_property(Counted, number_of_clauses(Count)),
+next_name(Code, Prefix, Name) :-
+    flag(Code, Count, Count + 1),
     atom_concat(Prefix, Count, Name).
 
 compile_clauses([], _, _, _).
 compile_clauses([clause(Head, Body, Ref)|Clauses], In, Name, Guards) :-
     In = in(prover(Code, _), _, _),
-    body(Body, In, Run, Trace, []),
+    scope(Body, In, Run, Trace, []),
     phrase(recorded(Trace), Recorded),
     term_variables(Recorded, Variables),
-    next_name(Code:template(_, _, _, _, _), clause_, Tag),
+    next_name(Code, clause_, Tag),
     Packed =.. [Tag|Variables],
     extended(Name, Head, Packed, Extended),
     assertz(Code:template(Packed, Head, Ref, Trace, Guards)),
@@ -382,7 +412,7 @@ interpreted(Prover, Definer:Goal, Ref, Trace) :-
     program_clause(Definer:Goal, Body, Ref),
     (   Body == true
     ->  Trace = []
-    ;   sig_atomic(body(Body, in(Prover, Definer, prolog_cut_to(Choice)), Run, Trace, [])),
+    ;   sig_atomic(scope(Body, in(Prover, Definer, prolog_cut_to(Choice)), Run, Trace, [])),
         Prover = prover(Code, _),
         linked_goal(Code, Run, Linked),
         call(Code:Linked)

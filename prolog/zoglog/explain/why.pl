@@ -1,17 +1,21 @@
 :- module(zoglog_explain_why,
-          [ explanation/3               % +Module:Goal, +Options, -Proof
+          [ explanation/3,              % +Module:Goal, +Options, -Proof
+            certain/1,                  % +Module:Goal
+            must_be_defined/2           % +Module, +Proof
           ]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(occurs), [sub_term/2]).
 :- use_module('../program/effects', [effect_free/1]).
 :- use_module('../program/goals', [goal_form/3]).
 :- use_module('../program/internals', [variant/2]).
+:- use_module('../program/undefined', [definite/2, first_definite/2, rules_delay/1]).
 :- use_module('../proof/fingerprint', [with_fingerprint/3]).
 :- use_module('../proof/steps', [tree_proof/3]).
 :- use_module('../proof/wording', [goal_text/3]).
-:- use_module(instrument, [proved/3, prover/3, quiet_prover/2]).
+:- use_module(instrument, [careful_prover/3, proved/3, prover/3, quiet_prover/2]).
 :- use_module(traces, [trace_trees//3]).
 :- autoload(abduction, [missing_facts/2]).
+:- autoload(doubts, [exposed/1, no_doubt_left/0, start_doubting/0, stop_doubting/0]).
 :- autoload(least_height, [forget_heights/0, tabled_tree/3]).
 :- autoload(why_not, [failure_tree/4]).
 
@@ -28,26 +32,36 @@ While the goal runs, models/functions.pl records what Python answers in the glob
 %   Proof explains the first solution of Goal, a Module:Body, and Goal is bound to it. If there is
 %   none, the root of Proof has the kind `failed`. Side effects happen once. With the option
 %   suggest(false), a failure does not look for the facts that would make Goal hold. With
-%   ran(Module:Hook), Hook is called as soon as Goal's own run is over.
+%   ran(Module:Hook), Hook is called as soon as Goal's own run is over. With careful(true), doubts
+%   are looked for as doubts.pl describes.
+%
+%   @error zoglog(undefined, _) if Goal is neither true nor false.
 
 explanation(Module:Goal, Options, Proof) :-
-    (   effect_free(Module:Goal)
-    ->  Mode = pure
-    ;   Mode = live
+    mode(Module:Goal, Mode),
+    (   ( memberchk(careful(true), Options) ; rules_delay(Module), exposed(Module:Goal) )
+    ->  careful_prover(Module, Mode, Prover),
+        start_doubting,
+        Run = carefully(Prover, Module:Goal, Trace),
+        Stop = stop_doubting
+    ;   prover(Module, Mode, Prover),
+        Run = proved(Prover, Module:Goal, Trace),
+        Stop = true
     ),
-    prover(Module, Mode, Prover),
     quiet_prover(Prover, Quiet),
     copy_term_nat(Goal, Query),
     statistics(inferences, Before),
     trie_new(Calls),
     b_setval('$zoglog calls', record(Calls)),
-    (   proved(Prover, Module:Goal, Trace)
-    ->  ran(Calls, Options),
+    (   first_definite(Run, Module:Goal)
+    ->  call(Stop),
+        ran(Calls, Options),
         ( Mode == pure -> trie_new(Seen), Tabled = shared(Seen) ; Tabled = (tabled) ),
         trace_trees(Trace, Quiet, Tabled, Trees, []),
         root_tree(Module:Goal, Trees, Tree)
     ;   statistics(inferences, After),
         Effort is After - Before,
+        call(Stop),
         ran(Calls, Options),
         failure_tree(Quiet, Module:Goal, Effort, Tree)
     ),
@@ -56,6 +70,46 @@ explanation(Module:Goal, Options, Proof) :-
     Root0 = step(Id, Kind, Shown, Source, Data0, Premises),
     root_data(Kind, Module:Query, Shown, Options, Data0, Data),
     with_fingerprint(Module:Query, [step(Id, Kind, Shown, Source, Data, Premises)|Steps], Proof).
+
+mode(Goal, Mode) :-
+    ( effect_free(Goal) -> Mode = pure ; Mode = live ).
+
+carefully(Prover, Goal, Trace) :-
+    (   proved(Prover, Goal, Trace)
+    ;   no_doubt_left,
+        fail
+    ).
+
+%!  certain(+Goal) is nondet.
+%
+%   As definite/2 on Goal, a Module:Body, but a solution that rests on the failure of an undefined
+%   goal, or on an aggregate over one, is undefined too.
+
+certain(Goal) :-
+    (   exposed(Goal)
+    ->  careful_solution(Goal)
+    ;   definite(Goal, Goal)
+    ).
+
+careful_solution(Module:Goal) :-
+    mode(Module:Goal, Mode),
+    careful_prover(Module, Mode, Prover),
+    start_doubting,
+    definite(carefully(Prover, Module:Goal, _), Module:Goal).
+
+%!  must_be_defined(+Module, +Proof:list) is det.
+%
+%   The conclusion of Proof is true or false, or has side effects.
+%
+%   @error zoglog(verification, _) if it is undefined.
+
+must_be_defined(Module, [step(_, _, Claim, _, _, _)|_]) :-
+    (   effect_free(Module:Claim)
+    ->  catch(\+ \+ ignore(careful_solution(Module:Claim)),
+              error(zoglog(undefined, Why), _),
+              throw(error(zoglog(verification, Why), _)))
+    ;   true
+    ).
 
 ran(Calls, Options) :-
     b_setval('$zoglog calls', replay(Calls)),

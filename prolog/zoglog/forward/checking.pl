@@ -9,6 +9,8 @@
 :- autoload('../proof/checker', [check_proof/4]).
 :- autoload(closures, [closure_store/2, kept_closure/5]).
 :- autoload(inner_goals, [closure_goal//5]).
+:- autoload('../explain/doubts', [may_delay/1]).
+:- autoload('../explain/why', [must_be_defined/2]).
 
 /** <module> Checking a proof, which may have been derived forward
 
@@ -27,7 +29,13 @@ verify_proof(Module, Proof, Options, Changes) :-
     ->  All = [forward(zoglog_forward_checking:forward_solutions(Module))|Options]
     ;   All = Options
     ),
-    check_proof(Module, Proof, [supposing(zoglog_forward_checking:holds_with)|All], Changes).
+    check_proof(Module, Proof, [supposing(zoglog_forward_checking:holds_with)|All], Changes),
+    Proof = [step(_, _, Claim, _, _, _)|_],
+    (   \+ memberchk(answers=_, Data),
+        may_delay(Module:Claim)
+    ->  must_be_defined(Module, Proof)
+    ;   true
+    ).
 
 :- public forward_solutions/3.
 

@@ -14,6 +14,7 @@
 :- use_module(inner_goals, [closure_goal//5, goal_relation/3]).
 :- use_module(messages, [refuse/2]).
 :- use_module(variables, [all_bound/2, occurs_in/2, split_variables/4]).
+:- autoload('../program/undefined', [undefined_error/1]).
 
 /** <module> Clauses as rules that can run in any order
 
@@ -240,6 +241,8 @@ allowed(Module:Goal, Clause) :-
     ;   functor(Goal, Name, Arity),
         (   \+ predicate_property(Module:Goal, visible)
         ->  refuse(Clause, undefined(Module:Name/Arity))
+        ;   Goal == undefined
+        ->  undefined_error(cycle(Goal))
         ;   effect_free(Module:Goal)
         ->  true
         ;   refuse(Clause, effect(Name/Arity))

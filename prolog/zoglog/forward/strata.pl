@@ -3,9 +3,10 @@
             rule_read/3,                % +Rule, -Relation, -How
             packed_column/5             % +Store, +Members, +Rules, +Relation, -Column
           ]).
-:- use_module(library(apply), [foldl/4]).
-:- use_module(library(lists), [append/3, member/2, nth1/3, nth1/4, reverse/2, sum_list/2]).
+:- use_module(library(apply), [maplist/3]).
+:- use_module(library(lists), [append/3, member/2, nth1/3, nth1/4, sum_list/2]).
 :- use_module(library(occurs), [sub_var/2]).
+:- use_module('../program/graphs', [components/3]).
 :- use_module(messages, [refuse/2]).
 :- use_module(relations, [relation/4]).
 :- use_module(rules, [clause_rules/4]).
@@ -24,44 +25,24 @@ stored relation, which a rule with the Ref `stated` copies.
 %   @error zoglog(input, _) if a clause cannot run forward.
 
 program_strata(Store, Relations, Strata) :-
-    trie_new(Marks),
     trie_insert(Store, rules, 0),
-    foldl(visit(Store-Marks), Relations, s(0, [], [], 0), s(_, _, Reversed, _)),
-    trie_destroy(Marks),
-    reverse(Reversed, Strata),
+    components(relation_reads(Store), Relations, Components),
+    maplist(stratum(Store), Components, Strata),
     forall(member(Stratum, Strata), stratified(Store, Stratum)),
     trie_lookup(Store, rules, Count),
     forall(( between(1, Count, Number), trie_lookup(Store, rule(Number), Rule) ),
            same_when_called(Store, Rule)).
 
-% Tarjan's algorithm. The state is s(Next index, Stack, Strata, Least index reached).
-visit(Store-Marks, Relation, s(Index, Stack0, Strata0, Low0), s(Next, Stack, Strata, Low)) :-
-    (   trie_lookup(Marks, Relation, Mark)
-    ->  s(Next, Stack, Strata) = s(Index, Stack0, Strata0),
-        ( Mark == done -> Low = Low0 ; Low is min(Low0, Mark) )
-    ;   trie_insert(Marks, Relation, Index),
-        findall(Number-Rule, new_rule(Store, Relation, Number, Rule), Rules),
-        findall(Number, member(Number-_, Rules), Numbers),
-        trie_insert(Store, rules(Relation), Numbers),
-        findall(Read, ( member(_-Rule, Rules), rule_read(Rule, Read, _) ), Reads),
-        Later is Index + 1,
-        foldl(visit(Store-Marks), Reads, s(Later, [Relation|Stack0], Strata0, Index),
-              s(Next, Stack1, Strata1, Reached)),
-        Low is min(Low0, Reached),
-        (   Reached < Index
-        ->  Stack-Strata = Stack1-Strata1
-        ;   once(append(Others, [Relation|Stack], Stack1)),
-            Members = [Relation|Others],
-            forall(member(Member, Members), trie_update(Marks, Member, done)),
-            findall(Number,
-                    ( member(Member, Members),
-                      trie_lookup(Store, rules(Member), Own),
-                      member(Number, Own)
-                    ),
-                    All),
-            Strata = [stratum(Members, All)|Strata1]
-        )
-    ).
+relation_reads(Store, Relation, Reads) :-
+    findall(Number-Rule, new_rule(Store, Relation, Number, Rule), Rules),
+    findall(Number, member(Number-_, Rules), Numbers),
+    trie_insert(Store, rules(Relation), Numbers),
+    findall(Read, ( member(_-Rule, Rules), rule_read(Rule, Read, _) ), Reads).
+
+stratum(Store, Members, stratum(Members, All)) :-
+    findall(Number,
+            ( member(Each, Members), trie_lookup(Store, rules(Each), Own), member(Number, Own) ),
+            All).
 
 new_rule(Store, derived(Predicate), Number, Rule) :-
     predicate_rule(Store, Predicate, Rule),

@@ -223,7 +223,9 @@ empty(Module) :-
              \+ predicate_property(Module:Head, thread_local)
            ),
            abolish(Module:Name/Arity)),
-    forall(( current_op(_, Type, Module:Name), \+ current_op(_, Type, system:Name) ),
+    forall(( current_op(_, Type, Module:Name), \+ current_op(_, Type, zoglog_host_prelude:Name) ),
            op(0, Type, Module:Name)),
-    forall(( current_op(Priority, Type, system:Name), \+ current_op(Priority, Type, Module:Name) ),
+    forall(( current_op(Priority, Type, zoglog_host_prelude:Name),
+             \+ current_op(Priority, Type, Module:Name)
+           ),
            op(Priority, Type, Module:Name)).

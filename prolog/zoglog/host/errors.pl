@@ -12,7 +12,7 @@
 /** <module> Prolog's exceptions, as Python raises them
 
 An error of ours is `error(zoglog(Kind, Message), _)`. Kind chooses Python's class: `input`,
-`limit`, `verification`, `prolog`, or `python` for an exception on its way back to Python.
+`limit`, `undefined`, `verification`, `prolog`, or `python` for one on its way back to Python.
 */
 
 %!  error_json(+Error, -Json) is det.

@@ -191,7 +191,7 @@ load_term(Term, Names, Load, Paths, Place) :-
         ;   expand((:- Directive), none, Load, Paths, Place)
         )
     ;   Term == end_of_file,
-        \+ ( Paths = [Path], is_absolute_file_name(Path) )
+        Paths \= [_]                    % an included file does not end the text
     ->  true
     ;   (   sandboxed(Root)
         ->  check_clause(Term)

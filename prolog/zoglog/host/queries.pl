@@ -17,6 +17,7 @@
 :- use_module('../program/none', [check_spelling/2]).
 :- use_module('../program/notation', [read_as/5]).
 :- use_module(bases, [requalified/3, sandboxed/1]).
+:- use_module(solving, [solution/2]).
 :- use_module(wire, [answer_json/3, constants/2]).
 :- autoload(library(occurs), [sub_term/2]).
 :- autoload('../program/effects', [effect_free/1, finite/1]).
@@ -213,7 +214,7 @@ answers(Root, Id, Values-Inner, Suspend, Outcome) :-
 
 % An error is the last row, so that the answers before it are not lost.
 solution(Root, Goal, Outputs, Inner, Row) :-
-    catch(( call(Root:Goal), answer_rows(Outputs, Inner, Row) ),
+    catch(( solution(Root, Goal), answer_rows(Outputs, Inner, Row) ),
           Error,
           error_json(Error, Row)).
 

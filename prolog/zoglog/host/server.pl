@@ -8,12 +8,16 @@
 :- use_module('../program/changes', [refresh/1]).
 :- use_module('../program/decimals', [exact_data/2]).
 :- use_module('../program/declarations', []).
-:- use_module('../program/internals', [in_transaction/0, source_module/2, start_engine/0]).
+:- use_module('../program/internals',
+              [in_transaction/0, resolving_predicate/1, source_module/2, start_engine/0]).
 :- use_module('../program/library', [library_module/2]).
 :- use_module('../program/outside', [borrow_library_clauses/0]).
 :- use_module('../program/transactions', [atomically/2, tentatively/2]).
+:- use_module('../program/mends', []).
+:- use_module(forwarding, []).
 :- use_module(queries, [answer_rows/3, answers/5, prepare/5, prepared_goal/4]).
 :- use_module(tabling, [make_room/0, report_tables/1]).
+:- use_module(solving, [first_solution/3, solution/2]).
 :- use_module(wire).
 :- autoload(library(aggregate), [aggregate_all/3]).
 :- autoload(errors, [error_json/2]).
@@ -86,22 +90,20 @@ respond(Root, Text, Json) :-
 
 request(holds(Id, Values), Root, _, Json) :-
     prepared_goal(Id, Values, _, Goal),
-    (   (   shortcut(Root, Goal, Call)
-        ->  call(Call)
-        ;   call(Root:Goal)
-        )
+    ( shortcut(Root, Goal, Call) -> true ; Call = Root:Goal ),
+    (   first_solution(Root, Goal, Call)
     ->  Json = true
     ;   Json = false
     ).
 request(once(Id, Values), Root, Names, Json) :-
     prepared_goal(Id, Values, Outputs, Goal),
-    (   call(Root:Goal)
+    (   first_solution(Root, Goal, Root:Goal)
     ->  answer_rows(Outputs, Names, Json)
     ;   Json = null
     ).
 request(count(Id, Values), Root, _, Count) :-
     prepared_goal(Id, Values, _, Goal),
-    aggregate_all(count, Root:Goal, Count).
+    aggregate_all(count, solution(Root, Goal), Count).
 request(ask(Id, Values), Root, Names, Json) :-
     answers(Root, Id, Values-Names, suspend(Root), Outcome),
     (   Outcome = done(Json)
@@ -173,8 +175,19 @@ start(Python) :-
              wrap_predicate(Module:Create, zoglog, Created,
                             ( Created, zoglog_host_wire:host_call(none, new_engine, [], _) ))
            )),
+    resolving_predicate(Resolving),
+    wrap_predicate(Resolving, zoglog, Resolve, ( zoglog_host_server:follow_python, Resolve )),
     set_stream(user_output, encoding(utf8)),
     set_stream(user_error, encoding(utf8)).
+
+% SWI-Prolog remembers its working directory, which Python may have left since.
+follow_python :-
+    (   working_directory(Known, Known),
+        \+ same_file(Known, '.')
+    ->  host_call(none, directory, [], Directory),
+        working_directory(_, Directory)
+    ;   true
+    ).
 
 % Without the operating system's signals, nothing wakes a sleeping engine.
 doze(Time, Sleep) :-

@@ -21,7 +21,7 @@ Python writes a Prolog term without operators, in which "text" is an atom.
 
 Prolog writes JSON, as a term that writeq/1 prints as such. Atoms, strings, most numbers and lists
 are themselves. `{"t": Tokens}` is any other term, in postfix so that depth is no limit: a token is
-a constant, or `["c", Name, Arity]`, `["l", Length]`, `["d", Length]` for a dict's keys and values,
+a constant, or `["c", Name, Arity]`, `["l", Length]`, `["d", Length]` after a dict's tag and pairs,
 `["v", Name]`, `["r", HexNumerator, HexDenominator]`, `["n", Digits]` for an exact decimal, or
 `["f", Text]` for a float that is not finite. `{"d": Pairs}` is a dict, and
 `{"e": [Kind, Message, Term]}` an error. A missing cell is `null`.
@@ -235,7 +235,8 @@ tokens(Value) -->
     ;   { Value = [_|_] }
     ->  list_tokens(Value, 0)
     ;   { is_dict(Value) }
-    ->  { dict_pairs(Value, _, Pairs), length(Pairs, Count) },
+    ->  { dict_pairs(Value, Tag, Pairs), length(Pairs, Count) },
+        all_tokens([Tag]),
         pair_tokens(Pairs),
         [["d", Count]]
     ;   { compound(Value) }

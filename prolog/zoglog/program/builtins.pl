@@ -6,8 +6,10 @@
             may_not_end/1,              % +Module:Goal
             pure_builtin/1              % +Module:Goal
           ]).
+:- use_module(goals, [repeatable/1]).
 :- use_module(hooks, []).
 :- use_module(predicates, [user_predicate/3]).
+:- autoload(purity, [pure_call/1]).
 
 /** <module> What is known of SWI-Prolog's built-ins
 */
@@ -96,61 +98,18 @@ may_not_end(Module:Goal) :-
 %   Goal, a Module:Goal that is not the user's, has no side effect of its own.
 
 pure_builtin(Module:Goal) :-
-    functor(Goal, Name, _, _),
-    (   evaluates(Goal, Expressions)
-    ->  \+ unrepeatable(Expressions)
-    ;   Name == format
-    ->  Goal = format(Sink, Format, _),
-        compound(Sink),
-        atomic(Format),
-        \+ sub_atom(Format, _, _, _, @)
+    (   plainly_pure(Goal)
+    ->  true
     ;   zoglog_program_hooks:pure(Module:Goal)
     ->  true
-    ;   predicate_property(Module:Goal, implementation_module(Library)),
-        (   pure_library(Library)
-        ->  true
-        ;   \+ module_property(Library, class(user)),
-            pure_names(Names),
-            memberchk(Name, Names)
-        ->  true
-        )
+    ;   pure_call(Module:Goal)
     ).
 
-unrepeatable(Expression) :-
-    callable(Expression),
-    (   functor(Expression, Name, _, _),
-        memberchk(Name, [random, random_float, cputime, realtime])
+% Most rules use nothing else, and so need not load purity.pl.
+plainly_pure(Goal) :-
+    (   evaluates(Goal, Expressions)
+    ->  repeatable(Expressions)
+    ;   builtin_class(Goal, _)
     ->  true
-    ;   compound(Expression),
-        arg(_, Expression, Argument),
-        unrepeatable(Argument)
+    ;   Goal == fail
     ).
-
-pure_library(Library) :-
-    memberchk(Library,
-              [ aggregate, apply, assoc, clpb, clpfd, clpq, clpr, date, dcg_basics,
-                dcg_high_order, dicts, dif, error, heaps, lists, nf_q, nf_r, occurs, ordsets,
-                pairs, rbtrees, solution_sequences, sort, strings, swi_option, terms, ugraphs,
-                varnumbers, when, yall
-              ]).
-
-pure_names([ =, \=, ==, \==, @<, @>, @=<, @>=, =@=, \=@=, ?=, =.., compare, fail, false, true,
-             unify_with_occurs_check, subsumes_term, unifiable, throw, repeat, otherwise ]).
-pure_names([ var, nonvar, atom, number, integer, float, rational, atomic, compound, callable,
-             is_list, string, ground, is_dict, blob, attvar, cyclic_term, acyclic_term ]).
-pure_names([ functor, arg, compound_name_arity, compound_name_arguments, copy_term, copy_term_nat,
-             term_variables, numbervars, term_hash, variant_sha1, term_to_atom, term_string ]).
-pure_names([ between, succ, plus, divmod, nth_integer_root_and_remainder, truncate, length,
-             memberchk, msort, sort, keysort, freeze, frozen, get_attr, put_attr ]).
-pure_names([ atom_codes, atom_chars, atom_length, atom_number, atom_string, atom_concat,
-             atom_to_term, atomic_list_concat, atomic_concat, sub_atom, sub_atom_icasechk,
-             upcase_atom, downcase_atom, char_code, char_type, code_type, name, number_codes,
-             number_chars, number_string, normalize_space ]).
-pure_names([ string_concat, string_length, string_chars, string_codes, string_code, sub_string,
-             string_to_atom, string_lower, string_upper, split_string, text_to_string,
-             text_concat, atomics_to_string, wildcard_match, term_size ]).
-pure_names([ get_dict, put_dict, del_dict, dict_pairs, dict_create, :<, >:<, '.',
-             date_time_stamp, stamp_date_time ]).
-pure_names([ bagof, setof, findnsols, ^, apply, call_cleanup, setup_call_cleanup, undefined,
-             call_with_depth_limit, call_with_inference_limit, catch_with_backtrace, clause,
-             current_predicate, predicate_property, current_op, nb_getval, b_getval ]).

@@ -5,13 +5,16 @@
             note_change/0,
             cached/4,                   % +Root, +Key, -Value, :Goal
             forget_cached/0,
+            changed_since/4,            % +Root, +Before, -Version, -Predicates
+            committed_version/2,        % +Root, -Version
+            note_commit/3,              % +Root, +Before, +Predicates
             touch/2,                    % +Root, -Nothing
             predicate_stamp/3,          % +Module:Name/Arity, +Concern, -Stamp
             declarations_stamp/2,       % +Root, -Stamp
             listen/3,                   % +Listener, +Module:Name/Arity, :Goal
             unlisten/1                  % +Listener
           ]).
-:- use_module(library(lists), [member/2]).
+:- use_module(library(lists), [append/3, member/2]).
 :- use_module(hooks, []).
 :- use_module(internals, [filling_table/0, in_transaction/0]).
 :- use_module(modules, [module_alias/3, program_module/2]).
@@ -19,9 +22,10 @@
 
 /** <module> Has the program changed?
 
-There are three grains, and nothing else asks SWI-Prolog this question.
+There are four grains, and nothing else asks SWI-Prolog this question.
 
   - What is cheap to work out again depends on the whole program: cached/4, and tables.
+  - What is read from the rules asks which predicates have changed: see analyses.pl.
   - What is dear keeps the stamps of the predicates that it rests on, and compares them.
   - What must know of each clause as it comes or goes listens.
 
@@ -32,6 +36,7 @@ touch/2.
 :- meta_predicate cached(+, +, -, 0), listen(+, +, 2).
 
 :- dynamic
+    committed/4,                        % Version before, Version after, Root, Predicates
     listener/3,                         % Module:Name/Arity, Listener, Goal
     tapped/1.                           % Module:Name/Arity
 
@@ -40,7 +45,15 @@ program_version(Root, Version) :-
     (   in_transaction
     ->  nb_getval('$zoglog changes', Count),
         Version = inside(Count)
-    ;   module_alias(Root, user, Root),
+    ;   committed_version(Root, Version)
+    ).
+
+%!  committed_version(+Root, -Version:integer) is det.
+%
+%   Version is that of Root without what an open transaction has changed.
+
+committed_version(Root, Version) :-
+    (   module_alias(Root, user, Root),
         \+ ( module_alias(Root, Name, _), Name \== user )
     ->  module_property(Root, last_modified_generation(Version))
     ;   findall(Generation,
@@ -59,6 +72,7 @@ program_version(Root, Version) :-
 
 set_in_transaction(Inside) :-
     nb_setval('$zoglog inside', Inside),
+    ( Inside == true -> nb_setval('$zoglog ran goal', false) ; true ),
     nb_delete('$zoglog refreshed'),      % a directive may have set this engine's flags
     note_change.
 
@@ -88,7 +102,7 @@ note_unnoted(Root) :-
 %   thread's tables.
 
 refresh(Root) :-
-    ( in_transaction -> note_unnoted(Root) ; true ),
+    ( in_transaction -> note_goal, note_unnoted(Root) ; true ),
     program_version(Root, Version),
     (   nb_current('$zoglog refreshed', refreshed(Root, Version, Tables))
     ->  ( Tables == current -> true ; renew_tables(Root, Version) )
@@ -139,6 +153,47 @@ cached(Root, Key, Value, Goal) :-
 
 forget_cached :-
     nb_delete('$zoglog cache').
+
+%!  changed_since(+Root, +Before, -Version, -Predicates) is det.
+%
+%   Root is now at Version. Predicates are those that have changed since the version Before, as
+%   Module:Name/Arity, or `unknown` if some change was not one of the latest noted commits.
+
+changed_since(Root, Before, Version, Predicates) :-
+    program_version(Root, Version),
+    (   commits(Before, Version, Root, Found)
+    ->  sort(Found, Predicates)
+    ;   Predicates = unknown
+    ).
+
+commits(Version, Version, _, []) :-
+    !.
+commits(Before, Version, Root, Predicates) :-
+    committed(Before, After, Root, Changed),
+    !,
+    append(Changed, Later, Predicates),
+    commits(After, Version, Root, Later).
+
+%!  note_commit(+Root, +Before, +Predicates:list) is det.
+%
+%   Since the version Before, one transaction has changed Predicates. That may not be all if it ran
+%   a goal of the user's, which refresh/1 notes, or if the user expands terms.
+
+note_goal :-
+    nb_setval('$zoglog ran goal', true).
+
+note_commit(Root, Before, Predicates) :-
+    committed_version(Root, After),
+    (   After > Before,
+        \+ nb_current('$zoglog ran goal', true),
+        \+ ( member(Hook, [term_expansion(_, _), goal_expansion(_, _)]),
+             user_predicate(Root, Hook, _)
+           )
+    ->  assertz(committed(Before, After, Root, Predicates)),
+        flag(zoglog_commits, Count, Count + 1),
+        ( Count >= 1000, retract(committed(_, _, _, _)) -> true ; true )
+    ;   true
+    ).
 
 %!  touch(+Root, -Nothing) is det.
 %

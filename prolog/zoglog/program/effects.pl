@@ -5,9 +5,10 @@
             calls/2                     % +Definer:Head, -Callees
           ]).
 :- use_module(library(lists), [append/3, member/2]).
+:- use_module(analyses, [analysed/4, rests_on/2]).
 :- use_module(builtins, [may_not_end/1, pure_builtin/1]).
-:- use_module(changes, [cached/4]).
-:- use_module(goals, [subgoal/3]).
+:- use_module(goals, [performed/3, subgoal/3]).
+:- use_module(graphs, [components/3]).
 :- use_module(hooks, []).
 :- use_module(predicates, [predicate_kind/2, program_clause/3, user_predicate/3]).
 
@@ -23,20 +24,37 @@ be pure errs on the side of running once.
 %   at run time.
 
 effect_free(Module:Body) :-
-    forall(subgoal(Module, Body, Goal),
-           ( callee(Goal, Callee),
-             callee_effect_free(Callee)
-           )).
+    performed(Module, Body, Goals),
+    forall(member(Goal, Goals), ( callee(Goal, Callee), callee_effect_free(Callee) )).
 
 callee_effect_free(pure(_)).
 callee_effect_free(user(Module:Indicator)) :-
-    cached(Module, effect_free(Module:Indicator), Free,
-           (   closure([user(Module:Indicator)], Callees),
-               \+ memberchk(effect, Callees)
-           ->  Free = true
-           ;   Free = false
-           )),
+    (   known_free(Module:Indicator, Free)
+    ->  true
+    ;   components(unjudged, [Module:Indicator], Components),
+        forall(member(Component, Components), judge(Component)),
+        known_free(Module:Indicator, Free)
+    ),
     Free == true.
+
+known_free(Module:Indicator, Free) :-
+    analysed(Module, effect_free(Module:Indicator), Free, fail).
+
+unjudged(Predicate, Predicates) :-
+    calls(Predicate, Callees),
+    findall(Callee, ( member(user(Callee), Callees), \+ known_free(Callee, _) ), Predicates).
+
+% All that these predicates call, but for one another, has been judged.
+judge(Predicates) :-
+    (   member(Predicate, Predicates),
+        calls(Predicate, Callees),
+        member(Callee, Callees),
+        ( Callee == effect ; Callee = user(Other), known_free(Other, Known), Known == false )
+    ->  Free = false
+    ;   Free = true
+    ),
+    forall(member(Module:Indicator, Predicates),
+           analysed(Module, effect_free(Module:Indicator), Free, true)).
 
 % A callee is user(Definer:Name/Arity), pure(Name/Arity) or `effect`.
 callee(Module:Goal, Callee) :-
@@ -47,7 +65,8 @@ callee(Module:Goal, Callee) :-
         ->  Callee = user(Definer:Name/Arity)
         ;   pure_builtin(Module:Goal)
         ->  Callee = pure(Name/Arity)
-        ;   Callee = effect
+        ;   rests_on(Module:Goal, rules),       % it may be defined later
+            Callee = effect
         )
     ).
 
@@ -85,11 +104,12 @@ closure([Callee|Queue], Seen, Callees) :-
 
 calls(Module:Name/Arity, Callees) :-
     functor(Head, Name, Arity),
-    cached(Module, calls(Module:Name/Arity), Callees,
-           ( predicate_kind(Module:Head, Kind),
-             findall(Callee, kind_callee(Kind, Module:Head, Callee), Found),
-             sort(Found, Callees)
-           )).
+    analysed(Module, calls(Module:Name/Arity), Callees,
+             ( rests_on(Module:Head, rules),
+               predicate_kind(Module:Head, Kind),
+               findall(Callee, kind_callee(Kind, Module:Head, Callee), Found),
+               sort(Found, Callees)
+             )).
 
 kind_callee(primitive, Predicate, effect) :-
     \+ zoglog_program_hooks:pure(Predicate).
@@ -97,7 +117,9 @@ kind_callee(tabled, Predicate, Callee) :-
     kind_callee(rules, Predicate, Callee).
 kind_callee(rules, Module:Head, Callee) :-
     program_clause(Module:Head, Body, _),
-    subgoal(Module, Body, Goal),
+    Body \== true,
+    performed(Module, Body, Goals),
+    member(Goal, Goals),
     callee(Goal, Callee).
 
 %!  finite(+Goal) is semidet.
@@ -112,8 +134,8 @@ finite_goal(Module:Goal, Above) :-
     callee(Module:Goal, Callee),
     (   Callee = user(Predicate)
     ->  \+ memberchk(Predicate, Above),
-        cached(Module, finite(Predicate), Finite,
-               ( finite_predicate(Predicate, Above) -> Finite = true ; Finite = false )),
+        analysed(Module, finite(Predicate), Finite,
+                 ( finite_predicate(Predicate, Above) -> Finite = true ; Finite = false )),
         Finite == true
     ;   Callee = pure(_),
         \+ may_not_end(Module:Goal)
@@ -121,6 +143,7 @@ finite_goal(Module:Goal, Above) :-
 
 finite_predicate(Module:Name/Arity, Above) :-
     functor(Head, Name, Arity),
+    rests_on(Module:Head, rules),
     predicate_kind(Module:Head, Kind),
     (   Kind == rules
     ->  forall(( program_clause(Module:Head, Body, _), subgoal(Module, Body, Goal) ),

@@ -2,6 +2,8 @@
           [ goal_form/3,                % +Module, @Goal, -Form
             called_goal/3,              % +Module, +Form, -Module:Goal
             subgoal/3,                  % +Module, @Body, -Module:Goal
+            performed/3,                % +Module, @Body, -Goals
+            repeatable/1,               % @Expression
             conjuncts/2,                % @Body, -Goals
             conjunction/2,              % +Goals, -Body
             disjuncts/3,                % +Module, @Goal, -Branches
@@ -11,8 +13,9 @@
             listed/2,                   % @Given, -Items
             aggregate_parts/5           % @Goal, -Yields, -Template, -Result, -Grouping
           ]).
-:- use_module(library(lists), [append/3]).
+:- use_module(library(lists), [append/3, member/2, select/3]).
 :- use_module(columns, [named_row/3]).
+:- use_module(modules, [meant_module/3]).
 :- use_module(predicates, [user_predicate/3]).
 
 /** <module> The syntax of goals
@@ -20,7 +23,7 @@
 Prolog's goals have no clean representation: anything that is not a control construct is a call.
 goal_form/3 gives each goal one of these forms, so that no interpreter needs a catch-all clause.
 
-  | `true`, `cut`             | |
+  | `true`, `cut`             | `$/0` is a cut too |
   | and(A, B), or(A, B)       | |
   | if(C, T, E), soft(C, T, E) | with `->` and with `*->`; also once/1 and ignore/1 |
   | not(G)                    | also not/1 and tnot/1 |
@@ -43,6 +46,11 @@ goal_form/3 gives each goal one of these forms, so that no interpreter needs a c
 goal_form(Module, Goal, Form) :-
     (   var(Goal)
     ->  Form = call(Goal, [])
+    ;   Goal = Named:Inner,
+        atom(Named),
+        callable(Inner),
+        meant_module(Module, Goal, Own)
+    ->  Form = in(Own, Inner)
     ;   control_form(Goal, Found)
     ->  Form = Found
     ;   named_row(Module, Goal, Row)
@@ -61,6 +69,7 @@ goal_form(Module, Goal, Form) :-
 
 control_form(true, true).
 control_form(!, cut).
+control_form($, cut).
 control_form((A, B), and(A, B)).
 control_form((A ; B), Form) :-
     (   nonvar(A),
@@ -90,6 +99,7 @@ meta_form(phrase(Body, List), phrase(Body, List, [])).
 meta_form(phrase(Body, List, Rest), phrase(Body, List, Rest)).
 meta_form(catch(Goal, Ball, Recovery), catch(Goal, Ball, Recovery)).
 meta_form(forall(Condition, Action), forall(Condition, Action)).
+meta_form($(G), filter(G, New, $(New))).
 meta_form(distinct(G), filter(G, New, distinct(G, New))).
 meta_form(distinct(Witness, G), filter(G, New, distinct(Witness, New))).
 meta_form(limit(Count, G), filter(G, New, limit(Count, New))).
@@ -166,7 +176,7 @@ parts(aggregate(S, D, G, R), distinct(S), S-D, R, by(G)).
 %   Goal, a Module:Goal, is what a `call` or `phrase` Form runs. Fails if that is not yet known.
 
 called_goal(Module, call(Closure, Extra), Context:Goal) :-
-    strip_module(Module:Closure, Context, Plain),
+    strip_module(Module:Closure, Named, Plain),
     callable(Plain),
     Plain \= _:_,
     (   Extra == []
@@ -174,7 +184,8 @@ called_goal(Module, call(Closure, Extra), Context:Goal) :-
     ;   Plain =.. Parts,
         append(Parts, Extra, All),
         Goal =.. All
-    ).
+    ),
+    ( Named \== Module, meant_module(Module, Named:Goal, Own) -> Context = Own ; Context = Named ).
 called_goal(Module, phrase(Body, List, Rest), Module:Goal) :-
     nonvar(Body),
     dcg_translate_rule((phrase --> Body), (phrase(List, Rest) :- Goal)).
@@ -195,7 +206,8 @@ form_subgoal(soft(A, B, C), M, _, G) :- subgoal(M, (A, B, C), G).
 form_subgoal(not(A), M, _, G) :- subgoal(M, A, G).
 form_subgoal(in(M, A), _, _, G) :- subgoal(M, A, G).
 form_subgoal(catch(A, _, B), M, _, G) :- subgoal(M, (A, B), G).
-form_subgoal(filter(A, _, _), M, _, G) :- subgoal(M, A, G).
+form_subgoal(cut, M, $, M:($)).
+form_subgoal(filter(A, _, _), M, Goal, G) :- ( Goal = $(_), G = M:Goal ; subgoal(M, A, G) ).
 form_subgoal(collect(A, _, _), M, _, G) :- subgoal(M, A, G).
 form_subgoal(forall(A, B), M, _, G) :- subgoal(M, (A, B), G).
 form_subgoal(call(C, Extra), M, _, G) :- called_subgoal(M, call(C, Extra), G).
@@ -241,6 +253,65 @@ called_subgoal(M, Form, G) :-
     (   called_goal(M, Form, Context:Called)
     ->  subgoal(Context, Called, G)
     ;   G = M:_
+    ).
+
+%!  performed(+Module, @Body, -Goals:list) is det.
+%
+%   Goals are copies of the subgoals that decide whether Body has a side effect. They include what
+%   apply/2 calls, and leave out the writing that with_output_to/2 turns into a term.
+
+performed(Module, Body, Goals) :-
+    findall(Goal, applied_subgoal(Module, Body, Goal), All),
+    findall(Written,
+            ( member(Context:Goal, All),
+              subsumes_term(with_output_to(_, _), Goal),
+              Goal = with_output_to(_, Inner),
+              subgoal(Context, Inner, Written),
+              writes(Written)
+            ),
+            Captured),
+    without(Captured, All, Goals).
+
+applied_subgoal(Module, Body, Goal) :-
+    subgoal(Module, Body, Found),
+    (   subsumes_term(_:apply(_, _), Found),
+        Found = Context:apply(Closure, Arguments)
+    ->  (   is_list(Arguments)
+        ->  Call =.. [call, Closure|Arguments],
+            applied_subgoal(Context, Call, Goal)
+        ;   Goal = Context:_
+        )
+    ;   Goal = Found
+    ).
+
+writes(_:Goal) :-
+    callable(Goal),
+    functor(Goal, Name, Arity, _),
+    (   Name == format
+    ->  Arity < 3,
+        arg(1, Goal, Format),
+        atomic(Format),
+        \+ sub_atom(Format, _, _, _, '~@')
+    ;   memberchk(Name/Arity, [ nl/0, print/1, put_char/1, tab/1, write/1, write_canonical/1,
+                                write_term/2, writeln/1, writeq/1
+                              ])
+    ).
+
+without([], Goals, Goals).
+without([Goal|Others], Goals0, Goals) :-
+    ( select(Same, Goals0, Goals1), Same =@= Goal -> true ; Goals1 = Goals0 ),
+    without(Others, Goals1, Goals).
+
+%!  repeatable(@Expression) is semidet.
+%
+%   The arithmetic in Expression reads no clock and draws no random number.
+
+repeatable(Expression) :-
+    (   callable(Expression)
+    ->  functor(Expression, Name, _, _),
+        \+ memberchk(Name, [random, random_float, cputime, realtime]),
+        forall(( compound(Expression), arg(_, Expression, Argument) ), repeatable(Argument))
+    ;   true
     ).
 
 %!  conjuncts(@Body, -Goals:list) is det.
@@ -317,7 +388,7 @@ sequence(phrase(Body, List, Rest), Module, [Goal]) :-
 
 has_cut(Body) :-
     nonvar(Body),
-    (   Body == !
+    (   ( Body == ! ; Body == ($) )
     ->  true
     ;   ( Body = (A, B) ; Body = (A ; B) ; Body = '|'(A, B) )
     ->  ( has_cut(A) -> true ; has_cut(B) )
@@ -332,6 +403,6 @@ has_cut(Body) :-
 cut_guard(Body, Guard) :-
     conjuncts(Body, Goals),
     append(Before, [Cut|_], Goals),
-    Cut == !,
+    ( Cut == ! ; Cut == ($) ),
     !,
     conjunction(Before, Guard).

@@ -12,6 +12,11 @@
             source_located/4,           % +File, +Line, +Clause, -Term
             wrapping/2,                 % -Goal, -Module:Head
             start_engine/0,
+            loading_predicate/1,        % -Module:Head
+            without_inference_limit/1,  % :Goal
+            resolving_predicate/1,      % -Module:Head
+            has_tables/1,               % +Module
+            delays/1,                   % -Delays
             abort_ball/1                % -Ball
           ]).
 
@@ -30,10 +35,13 @@ global_variable('$zoglog refreshed').     % program/changes.pl: the version that
 global_variable('$zoglog inside').        % program/changes.pl: whether it is in a transaction
 global_variable('$zoglog changes').       % program/changes.pl: how many were made in transactions
 global_variable('$zoglog generations').   % program/changes.pl: those of predicates, in one
+global_variable('$zoglog ran goal').      % program/changes.pl: whether a transaction ran a goal
 global_variable('$zoglog undo').          % program/transactions.pl: what a rollback must call
 global_variable('$zoglog libraries').     % program/outside.pl: how many a transaction began with
 global_variable('$zoglog tables').        % host/tabling.pl: their size, as last reported
 global_variable('$zoglog request').       % host/server.pl: the number of one inside a block
+global_variable('$zoglog analyses').      % program/analyses.pl: what analysed/4 remembers
+global_variable('$zoglog doubts').        % explain/doubts.pl: the doubts of a careful run
 global_variable('$zoglog calls').         % explain/why.pl: what Python answered while a goal ran
 global_variable('$zoglog batch').         % host/api/batches.pl: a row's answers from models
 global_variable('$zoglog run').           % ebl/symbols.pl: the state of a symbolic run
@@ -91,6 +99,54 @@ variant(A, B) :-
 cut_barrier(Choice) :-
     ( true ; fail ),
     prolog_current_choice(Choice).
+
+%!  loading_predicate(-Head) is multi.
+%
+%   Every load of a file or of the libraries' index happens within a call to some such Head.
+
+loading_predicate(system:'$undefined_procedure'(_, _, _, _)).
+loading_predicate(system:'$load_file'(_, _, _)).
+loading_predicate('$autoload':'$find_library'(_, _, _, _, _)).
+loading_predicate('$autoload':library_info(_, _, _, _, _)).
+
+%!  without_inference_limit(:Goal) is semidet.
+%
+%   As once/1, but the call_with_inference_limit/3 around it does not count its inferences.
+
+:- meta_predicate without_inference_limit(0).
+
+without_inference_limit(Goal) :-
+    setup_call_cleanup(lift_limit(Left), once(Goal), restore_limit(Left)).
+
+% The engine keeps its limit as the count of inferences at which to stop.
+lift_limit(Left) :-
+    '$inference_limit'(1_000_000_000_000, Limit),
+    ( '$inference_limit_false'(0x7fffffffffffffff) -> true ; true ),
+    statistics(inferences, Now),
+    ( Limit == 0x7fffffffffffffff -> Left = inf ; Left is max(Limit - Now, 100) ).
+
+restore_limit(Left) :-
+    ( Left == inf -> true ; '$inference_limit'(Left, _) ).
+
+%!  resolving_predicate(-Head) is det.
+%
+%   Head is what makes a file's name absolute, for all that look for a file.
+
+resolving_predicate(system:'$absolute_file_name'(_, _)).
+
+%!  has_tables(+Module) is semidet.
+%
+%   Some predicate of Module is or was tabled.
+
+has_tables(Module) :-
+    current_predicate(Module:'$tabled'/2).
+
+%!  delays(-Delays:list) is det.
+%
+%   Delays are the undefined tabled goals that the solution so far rests on, in a private form.
+
+delays(Delays) :-
+    '$tbl_delay_list'(Delays).
 
 %!  in_transaction is semidet.
 %

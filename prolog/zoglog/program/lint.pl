@@ -3,13 +3,14 @@
             undefined_call/2,           % +Root, -Module:Name/Arity
             nearest_predicate/3         % +Module, +Name/Arity, -Name/Arity
           ]).
-:- use_module(library(lists), [member/2, min_member/2]).
-:- use_module(library(occurs), [sub_term/2]).
+:- use_module(library(lists), [member/2, min_member/2, nth1/3]).
+:- use_module(library(pairs), [group_pairs_by_key/2]).
 :- use_module(columns, [naming_fault/3]).
-:- use_module(goals, [goal_form/3, subgoal/3]).
+:- use_module(goals, [subgoal/3]).
 :- use_module(predicates, [predicate_kind/2, program_clause/3, program_predicate/2]).
 :- use_module(sources, [clause_source/2, clause_written/3]).
 :- use_module(spelling, [edit_distance/3]).
+:- autoload(recursion, [left_recursive_clauses/2]).
 
 /** <module> Likely mistakes in a program
 */
@@ -20,17 +21,38 @@
 %   and left recursion in the program Root, in the order of their sources.
 
 program_problems(Root, Problems) :-
+    findall(Problem-Ref, clause_problem(Root, Ref, Problem), Found),
+    keysort(Found, Sorted),
+    group_pairs_by_key(Sorted, Groups),
+    length(Groups, Count),
     findall(problem(Source, Kind, Text),
-            ( program_predicate(Root, Module:Head),
-              predicate_property(Module:Head, number_of_clauses(_)),
-              program_clause(Module:Head, Body, Ref),
-              problem(Module:Head, Body, Ref, Problem),
-              clause_source(Ref, Source),
+            ( nth1(Place, Groups, Problem-Refs),
               functor(Problem, Kind, _),
-              message_to_string(zoglog(lint(Problem)), Text)
+              Later is Count - Place,
+              problem_text(Later, Problem, Text),
+              member(Ref, Refs),
+              clause_source(Ref, Source)
             ),
-            Found),
-    sort(Found, Problems).
+            Cited),
+    sort(Cited, Problems).
+
+% A suggestion reads every name in the program, so only the last problems, in the standard order,
+% get one. Those of undefined predicates come last.
+problem_text(Later, Problem, Text) :-
+    (   Problem = undefined(Indicator, _),
+        Later >= 20
+    ->  message_to_string(zoglog(lint(unknown(Indicator))), Text)
+    ;   message_to_string(zoglog(lint(Problem)), Text)
+    ).
+
+clause_problem(Root, Ref, Problem) :-
+    program_predicate(Root, Module:Head),
+    predicate_property(Module:Head, number_of_clauses(_)),
+    program_clause(Module:Head, Body, Ref),
+    problem(Module:Head, Body, Ref, Problem).
+clause_problem(Root, Ref, left_recursion(Indicator)) :-
+    left_recursive_clauses(Root, Clauses),
+    member(Ref-Indicator, Clauses).
 
 problem(Module:_, Body, _, undefined(Name/Arity, Module)) :-
     undefined_in(Module, Body, _:Name/Arity).
@@ -45,11 +67,6 @@ problem(_:Head, Body, Ref, singleton(Name)) :-
     \+ sub_atom(Name, 0, _, _, '_'),
     member(Singleton, Singletons),
     Singleton == Variable.
-problem(Module:Head, Body, _, left_recursion(Name/Arity)) :-
-    Body \== true,
-    predicate_kind(Module:Head, rules),
-    once(( first_call(Module, Body, First), leads_to(First, Module:Head, []) )),
-    functor(Head, Name, Arity).
 
 %!  undefined_call(+Root, -Predicate) is nondet.
 %
@@ -67,29 +84,6 @@ undefined_in(Module, Body, Context:Name/Arity) :-
     callable(Goal),
     \+ predicate_property(Context:Goal, visible),
     functor(Goal, Name, Arity, _).
-
-% A first goal is called with nothing done since the head was matched.
-first_call(Module, Body, First) :-
-    goal_form(Module, Body, Form),
-    (   Form = user(Definer)
-    ->  First = Definer:Body
-    ;   ( Form = and(Goal, _) ; Form = or(Goal, _) ; Form = or(_, Goal) ; Form = if(Goal, _, _) ),
-        first_call(Module, Goal, First)
-    ).
-
-% The call comes round again if it has the head's shape, and no argument has been taken apart.
-leads_to(Module:Goal, Module:Head, _) :-
-    \+ Goal \= Head,
-    \+ ( compound(Head), arg(Position, Head, Whole), compound(Whole),
-         arg(Position, Goal, Part), Part \== Whole, sub_term(Sub, Whole), Sub == Part ).
-leads_to(Module:Goal, Target, Seen) :-
-    functor(Goal, Name, Arity),
-    \+ memberchk(Module:Name/Arity, Seen),
-    \+ ( Target = Module:Head, functor(Head, Name, Arity) ),
-    predicate_kind(Module:Goal, rules),
-    program_clause(Module:Goal, Body, _),
-    first_call(Module, Body, Next),
-    leads_to(Next, Target, [Module:Name/Arity|Seen]).
 
 %!  nearest_predicate(+Module, +Indicator, -Nearest) is semidet.
 %
@@ -112,11 +106,14 @@ nearest_predicate(Module, Name/Arity, Nearest) :-
 :- multifile prolog:message//1.
 
 prolog:message(zoglog(lint(undefined(Indicator, Module)))) -->
-    [ 'Unknown predicate ~q.'-[Indicator] ],
     (   { nearest_predicate(Module, Indicator, Nearest) }
-    ->  [ ' Did you mean ~q?'-[Nearest] ]
-    ;   [ ' Define it, or write `:- dynamic ~q.` if it may have no facts.'-[Indicator] ]
+    ->  [ 'Unknown predicate ~q. Did you mean ~q?'-[Indicator, Nearest] ]
+    ;   prolog:message(zoglog(lint(unknown(Indicator))))
     ).
+prolog:message(zoglog(lint(unknown(Indicator)))) -->
+    [ 'Unknown predicate ~q. '-[Indicator],
+      'Define it, or write `:- dynamic ~q.` if it may have no facts.'-[Indicator]
+    ].
 prolog:message(zoglog(lint(undefined(Fault)))) -->
     prolog:error_message(zoglog(input, Fault)).
 prolog:message(zoglog(lint(singleton(Name)))) -->

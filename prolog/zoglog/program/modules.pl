@@ -4,6 +4,7 @@
             users_module/1,             % +Module
             module_alias/3,             % ?Root, ?Name, ?Module
             add_program_module/3,       % +Root, +Name, +Module
+            meant_module/3,             % +Context, +Name:Goal, -Module
             as_written/2,               % +Term0, -Term
             forget_program/1            % +Root
           ]).
@@ -67,6 +68,18 @@ users_module(Module) :-
 
 add_program_module(Root, Name, Module) :-
     assertz(module_alias(Root, Name, Module)).
+
+%!  meant_module(+Context, +Goal, -Module) is semidet.
+%
+%   Goal is a Name:Goal in a knowledge base that has the module Context. Module is the base's own
+%   copy of Name, and has the goal's predicate.
+
+meant_module(Context, Name:Goal, Module) :-
+    module_alias(Root, _, Context),
+    module_alias(Root, Name, Module),
+    functor(Goal, Predicate, Arity, _),
+    current_predicate(Module:Predicate/Arity),
+    !.
 
 %!  as_written(+Term0, -Term) is det.
 %

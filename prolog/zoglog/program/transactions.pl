@@ -9,7 +9,9 @@
 :- use_module(library(lists), [member/2]).
 :- use_module(library(prolog_wrap), [wrap_predicate/4]).
 :- use_module(library(solution_sequences), [limit/2]).
-:- use_module(changes, [note_change/0, refresh/1, set_in_transaction/1]).
+:- use_module(changes,
+              [committed_version/2, note_change/0, note_commit/3, refresh/1, set_in_transaction/1]
+             ).
 :- use_module(hooks, []).
 :- use_module(internals, [in_transaction/0, wrapping/2]).
 :- use_module(opening,
@@ -41,7 +43,9 @@ alone/2 lets the host hold such goals off, for the commit only.
 atomically(Root, Goal) :-
     (   in_transaction
     ->  inner(transaction(( Goal, settle_predicates, note_erased )), exit)
-    ;   outer(Root, inner(transaction(( Goal, settle_predicates, commit(Root) )), exit))
+    ;   Whole = ( Goal, settle_predicates, commit(Root, Before, Changed) ),
+        outer(Root, inner(transaction(Whole), exit)),
+        note_commit(Root, Before, Changed)
     ).
 
 tentatively(Root, Goal) :-
@@ -96,10 +100,11 @@ visible_clause(Ref) :-
     clause(Module:Head, _, Found),
     Found == Ref.
 
-commit(Root) :-
+commit(Root, Before, Changed) :-
     return_library_clauses,
     findall(Module:Name/Arity, retract(changed(Name, Arity, Module)), Changed),
-    forall(zoglog_program_hooks:alone(Root, Changed), true).
+    forall(zoglog_program_hooks:alone(Root, Changed), true),
+    committed_version(Root, Before).
 
 %!  suppose(+Root, +Changes:list, :Goal) is semidet.
 %
@@ -137,7 +142,9 @@ changing(Module:Name/Arity, Stays) :-
     (   changed(Name, Arity, Module)
     ->  true
     ;   nb_getval('$zoglog undo', undo(Root, _, _)),
+        committed_version(Root, Before),
         open_predicate(Root, Module:Name/Arity, Stays),
+        note_commit(Root, Before, [Module:Name/Arity]),     % a new predicate counts at once
         assertz(changed(Name, Arity, Module))
     ).
 

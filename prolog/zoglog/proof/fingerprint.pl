@@ -4,8 +4,8 @@
           ]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(sha), [sha_hash/3]).
-:- use_module('../program/changes', [cached/4]).
 :- use_module('../program/columns', [named_cells/3, named_row/3]).
+:- use_module('../program/analyses', [analysed/4, rests_on/2]).
 :- use_module('../program/effects', [reachable/2]).
 :- use_module('../program/goals', [subgoal/3]).
 :- use_module('../program/modules', [as_written/2]).
@@ -39,7 +39,7 @@ fingerprint(Module:Query, Proof, [rules=Rules, rows=Rows, places=Places]) :-
               functor(Head, Name, Arity)
             ),
             Heads),
-    cached(Module, rules_digest(Heads), Rules, rules_digest(Heads, Rules)),
+    analysed(Module, rules_digest(Heads), Rules, rules_digest(Heads, Rules)),
     citations(Proof, Module, Facts, Citations),
     set_digest(Facts, Rows),
     set_digest(Citations, Places).
@@ -74,6 +74,7 @@ rules_digest(Heads, Digest) :-
               functor(Head, Name, Arity),
               predicate_property(Module:Head, number_of_rules(Rules)),
               Rules > 0,
+              rests_on(Module:Head, clauses),
               findall(Head-Body, program_clause(Module:Head, Body, _), Stored),
               as_written(Stored, Clauses),
               numbervars(Clauses, 0, _)

@@ -7,7 +7,7 @@
           ]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(occurs), [sub_term/2]).
-:- use_module('../program/changes', [cached/4]).
+:- use_module('../program/analyses', [analysed/4, rests_on/2]).
 :- use_module('../program/goals', [goal_form/3, has_cut/1]).
 :- use_module('../program/predicates', [program_clause/3]).
 :- use_module(claims, [note/2, setting/2]).
@@ -86,8 +86,10 @@ surely(Check, Id, Goal) :-
 cut_off(Check, Id, Definer:Goal, Ref) :-
     functor(Goal, Name, Arity, _),
     functor(Head, Name, Arity),
-    cached(Definer, has_cut(Definer:Name/Arity), Cuts,
-           ( clause(Definer:Head, Any), has_cut(Any) -> Cuts = true ; Cuts = false )),
+    analysed(Definer, has_cut(Definer:Name/Arity), Cuts,
+             ( rests_on(Definer:Head, rules),
+               ( clause(Definer:Head, Any), has_cut(Any) -> Cuts = true ; Cuts = false )
+             )),
     Cuts == true,
     \+ \+ ( program_clause(Definer:Goal, Body, Earlier),
             (   Earlier == Ref

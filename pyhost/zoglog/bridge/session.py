@@ -10,6 +10,7 @@ import weakref
 from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from functools import partial
+from pathlib import Path
 from threading import get_ident
 from typing import Any
 
@@ -26,13 +27,19 @@ from zoglog.errors import (
     LimitError,
     PrologError,
     TimeLimitError,
+    UndefinedError,
     VerificationError,
     ZoglogError,
 )
 
 __all__ = ["Session"]
 
-_KINDS = {"input": InputError, "limit": LimitError, "verification": VerificationError}
+_KINDS = {
+    "input": InputError,
+    "limit": LimitError,
+    "undefined": UndefinedError,
+    "verification": VerificationError,
+}
 _MODULE = re.compile(r"\bkb_\d+(?::|_(?=\w+:))")
 _MOST_GOALS = 1000
 _MOST_WAITING = 30
@@ -45,6 +52,8 @@ _sessions: "weakref.WeakValueDictionary[str, Session]" = weakref.WeakValueDictio
 def _answer(request: str) -> str:
     """Answer a call from Prolog. An exception from here stops the request, and ends its engine."""
     root, name, *arguments = decode(request)
+    if name == "directory":
+        return f"returned({encode([str(Path.cwd())], {})})"
     if name == "new_engine":
         runtime(_answer).engine_made()
         return "returned([])"

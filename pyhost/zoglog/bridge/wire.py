@@ -11,7 +11,7 @@ from itertools import chain
 from json.encoder import encode_basestring as quoted
 from typing import Any, NamedTuple
 
-from zoglog.terms import Term, Var, atom_text, decimal_text, term_text
+from zoglog.terms import PrologDict, Term, Var, atom_text, decimal_text, term_text
 
 __all__ = ["Failure", "Rows", "decode", "encode", "named", "without_collection"]
 
@@ -118,7 +118,9 @@ def _term(tokens: list[Any]) -> Any:
             stack[start:] = [stack[start:]]
         elif token[0] == "d":
             start = len(stack) - 2 * token[1]
-            stack[start:] = [dict(zip(stack[start::2], stack[start + 1 :: 2], strict=True))]
+            found = PrologDict(zip(stack[start::2], stack[start + 1 :: 2], strict=True))
+            found.tag = stack[start - 1]
+            stack[start - 1 :] = [found]
         else:
             stack.append(_leaf(*token))
     return stack[0]

@@ -9,6 +9,7 @@ import click
 from zoglog.cli.common import json_option, output_option
 from zoglog.cli.output import finish, json_value, note, show
 from zoglog.cli.rules import with_rules
+from zoglog.errors import UndefinedError
 from zoglog.explanation.wording import one_line
 
 if TYPE_CHECKING:
@@ -76,7 +77,7 @@ def interview(
     terminal = _Terminal()
     try:
         result = kb.interview(goal, answers=answers, console=terminal)
-    except Unfinished as stopped:
+    except (Unfinished, UndefinedError) as stopped:
         if saved is not None:
             save_answers(saved, stopped.answers)
             terminal.say(f"To go on from here, add --answers {saved}")

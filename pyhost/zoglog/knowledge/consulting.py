@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, Protocol
 
 from zoglog.bridge.checks import check_nesting
-from zoglog.errors import InputError
+from zoglog.errors import InputError, UndefinedError
 from zoglog.explanation import Explanation
 from zoglog.knowledge.answers import answer_of
 from zoglog.knowledge.program import Program
@@ -66,7 +66,9 @@ def consult(
     outcome, *result = _run(program, text, values, known, kind, ask, timeout)
     if outcome == "stopped":
         words, asked, given = result
-        error = Unfinished(f'The interview ended with no answer to {asked}: "{words}"')
+        ended = f'The interview ended with no answer to {asked}: "{words}"'
+        error: UndefinedError | Unfinished
+        error = UndefinedError(words) if asked is None else Unfinished(ended)
         error.answers = dict(given)
         raise error
     names, row, steps = result

@@ -10,6 +10,7 @@
 :- use_module('../../program/predicates', [declared/2]).
 :- use_module('../queries', [answer_rows/3, text_query/6]).
 :- use_module('../tabling', [make_room/0]).
+:- use_module('../solving', [first_solution/3]).
 :- use_module('../wire', [host_call/4]).
 :- autoload(library(solution_sequences), [limit/2]).
 :- autoload('../../program/effects', [effect_free/1, reachable/2]).
@@ -48,7 +49,8 @@ first_answer(query(_, Goal, Outputs), Answer) :-
     catch(solved(Goal, Outputs, Answer), Error, failure(Error, Answer)).
 
 solved(Root:Goal, Outputs, Answer) :-
-    (   ( shortcut(Root, Goal, Call) -> call(Call) ; call(Root:Goal) )
+    ( shortcut(Root, Goal, Call) -> true ; Call = Root:Goal ),
+    (   first_solution(Root, Goal, Call)
     ->  answer_rows(Outputs, [], Answer)
     ;   Answer = null
     ).

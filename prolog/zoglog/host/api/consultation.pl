@@ -20,7 +20,8 @@
 %
 %   Consult on the goal Text, with Answers as for known_answers/3. Asker is callback(Function) or
 %   console(Function). Result is [finished, Names, Bindings, Steps], or else
-%   [stopped, QuestionText, Goal, Answers].
+%   [stopped, QuestionText, Goal, Answers]. If the conclusion is undefined, the text says so, and
+%   Goal is @(none).
 
 consult_rows(Root, Text, Parameters, Values, Answers, Asker, Result) :-
     text_query(Root, Text, Parameters, Variables, Names-Outputs, Goal),
@@ -35,8 +36,12 @@ consult_rows(Root, Text, Parameters, Values, Answers, Asker, Result) :-
     ->  answer_rows(Names-Outputs, [], Bindings),
         proof_rows(Root, Proof, Steps),
         Result = [finished, Names, encoded(Bindings), Steps]
-    ;   Outcome = stopped(Question, Pairs),
-        question_row(Root, Question, [Words, Key|_]),
+    ;   Outcome = stopped(Why, Pairs),
+        (   Why = error(_, _)
+        ->  message_to_string(Why, Words),
+            Key = @(none)
+        ;   question_row(Root, Why, [Words, Key|_])
+        ),
         findall([Each, Value], ( member(Asked-Value, Pairs), goal_text(Root, Asked, Each) ), Rows),
         Result = [stopped, Words, Key, Rows]
     ).

@@ -1,0 +1,51 @@
+"""Prolog that works in plain swipl works in a knowledge base."""
+
+import pickle
+
+import pytest
+
+from zoglog import KnowledgeBase
+from zoglog.errors import PrologError
+
+
+def test_a_qualified_goal_may_be_data(tmp_path):
+    bases = []
+    for word in ("one", "two"):
+        (tmp_path / "words.pl").write_text(f":- module(words, []).\nsplit(X) :- X = {word}.\n")
+        (tmp_path / "main.pl").write_text(
+            ":- use_module(words).\nhandler(words:split).\nhandler(user:own).\nown(mine).\n"
+            "go(X) :- handler(G), call(G, X).\n"
+        )
+        bases.append(KnowledgeBase(tmp_path / "main.pl"))
+    for kb, word in zip(bases, ("one", "two"), strict=True):
+        assert [answer["X"] for answer in kb.ask("go(X)")] == [word, "mine"]
+        why = kb.why("go(X)")
+        assert "words.pl:2" in [step.source for step in why.walk()]
+        assert kb.verify(why)
+    with pytest.raises(PrologError, match="split/1"):
+        KnowledgeBase().holds("G = words:split(_), G")
+
+
+def test_told_text_is_expanded_to_its_end():
+    kb = KnowledgeBase()
+    kb.tell(":- use_module(library(chr)).\n:- chr_constraint rain/0, wet/0.\nrain ==> wet.\n")
+    assert kb.holds("rain, find_chr_constraint(wet)")
+
+
+@pytest.mark.parametrize("text", ["client{age: 41, 7: [-1]}", "'A b'{k: _{n: -2}}", "t{}"])
+def test_a_dict_goes_back_as_it_came(text):
+    kb = KnowledgeBase()
+    value = pickle.loads(pickle.dumps(kb.once(f"D = {text}")["D"]))
+    assert isinstance(value, dict)
+    assert kb.holds(f"D =@= {text}", D=value)
+
+
+def test_the_working_directory_is_pythons(tmp_path, monkeypatch):
+    kb = KnowledgeBase()
+    kb.holds("absolute_file_name(a, _)")
+    (tmp_path / "cases").mkdir()
+    (tmp_path / "law.pl").write_text("rate(7).\n")
+    (tmp_path / "cases/one.pl").write_text(":- [law].\n")
+    monkeypatch.chdir(tmp_path)
+    assert kb.once("absolute_file_name(a, F)") == {"F": str(tmp_path / "a")}
+    assert KnowledgeBase("cases/one.pl").holds("rate(7)")
