@@ -174,9 +174,13 @@ def term_text(
             if depth > MAX_NESTING:
                 raise LimitError(f"A term nests over {MAX_NESTING} deep, or contains itself.")
             if isinstance(item, PrologDict):
-                pairs = [part for key in item for part in (_COMMA, key, _COLON, item[key])]
-                tag = _Punctuation(atom_text(item.tag)) if type(item.tag) is str else item.tag
-                pending += reversed([tag, _OPEN_DICT, *pairs[1:], _CLOSE_DICT])
+                tag, *keys = [
+                    _Punctuation(atom_text(name)) if type(name) is str else name
+                    for name in (item.tag, *item)
+                ]
+                pairs = zip(keys, item.values(), strict=True)
+                inside = [part for key, held in pairs for part in (_COMMA, key, _COLON, held)]
+                pending += reversed([tag, _OPEN_DICT, *inside[1:], _CLOSE_DICT])
                 continue
             if isinstance(item, Term):
                 parts.append(atom_text(str(item.name)) + "(")

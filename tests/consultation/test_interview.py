@@ -81,9 +81,9 @@ def test_unknown_is_shown_as_unknown_and_not_as_no(clinic):
     with pytest.raises(UndefinedError, match="bo has a fever") as raised:
         clinic.interview("ill(bo, What)", answers={"fever(bo)": None, "cough(bo)": True})
     assert raised.value.answers == {"fever(bo)": None, "cough(bo)": "yes"}
-    result = clinic.interview("\\+ age(bo, _)", answers={"age(bo, _)": None})
+    result = clinic.interview("\\+ age(bo, _), true", answers={"age(bo, _)": None})
     assert result and result.unknown == ["age(bo, _)"]
-    assert "it is not known whether" in result.why.reason
+    assert "it is not known whether" in str(result.why)
     assert clinic.verify(result.why)
 
 
