@@ -22,14 +22,16 @@ mend_aggregate :-
         \+ current_predicate(aggregate:'$wrap$aggregate_all'/3),
         source_file(aggregate:aggregate_all(_, _, _), File),
         \+ source_location(File, _)
-    ->  wrap_predicate(aggregate:aggregate_all(Template, Goal, Result), zoglog, Original,
-                       (   compound(Template),
-                           ( Template = max(Value) ; Template = min(Value) ),
-                           ( nonvar(Result) ; nonvar(Value) )
-                       ->  context_module(Module),
-                           zoglog_program_mends:extreme(Template, Value, Module:Goal, Result)
-                       ;   Original
-                       ))
+    ->  Body = (   compound(Template),
+                   ( Template = max(Value) ; Template = min(Value) ),
+                   ( nonvar(Result) ; nonvar(Value) )
+               ->  context_module(Module),
+                   zoglog_program_mends:extreme(Template, Value, Module:Goal, Result)
+               ;   Original
+               ),
+        % On 9.2.9, a body from another module than the predicate's loses the caller's context.
+        wrap_predicate(aggregate:aggregate_all(Template, Goal, Result), zoglog, Original,
+                       aggregate:Body)
     ;   true
     ).
 
