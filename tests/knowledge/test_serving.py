@@ -233,23 +233,20 @@ def test_a_block_outlives_errors_and_calls_functions_in_its_own_thread(kb):
     assert values(kb, "f(X)") == [1, 2, 11, 12] and len(list(later)) == 2
 
 
-def test_a_supposition_keeps_what_others_have_since_removed(kb):
-    def write(n):
-        kb.tell(f"p(X) :- q(X), r(X).\nq({n}). q(0).", name="rules")
-        kb.add_facts("r", [(n,), (0,)], replace=True)
-        kb.holds("garbage_collect_clauses")
-
-    write(1)
+def test_a_removal_waits_for_a_supposition_or_ends_it(kb, monkeypatch):
+    kb.tell("p(X) :- q(X). q(1).", name="rules")
+    with ThreadPoolExecutor() as pool, kb.suppose():
+        pool.submit(kb.tell, "q(2).").result()
+        pool.submit(kb.tell, "p(X) :- q(X).", name="rules")
+        time.sleep(0.1)
+        assert values(kb, "p(X)") == [1]
+        assert [step.source for step in kb.why("p(1)").walk()] == ["rules:1"] * 2
+    assert values(kb, "p(X)") == [2]
+    monkeypatch.setattr("zoglog.bridge.turns._SECONDS_FOR_A_BLOCK", 0.05)
     with kb.suppose():
-        elsewhere(lambda: write(2))
-        why = kb.why("p(1)")
-        assert [step.source for step in why.walk()] == ["rules:1", "rules:2", "r row 1"]
-        assert kb.verify(why)
-        assert kb.retract("q(0)") == kb.retract("r(0)") == 1
-        assert values(kb, "q(X)") == values(kb, "r(X)") == [1]
-        write(3)
-        assert values(kb, "q(X)") == values(kb, "r(X)") == [3, 0]
-    assert values(kb, "p(X)") == [2, 0]
+        elsewhere(lambda: kb.retract("q(_)"))
+        with pytest.raises(LimitError, match="Run the block again"):
+            kb.holds("p(2)")
 
 
 def test_a_supposition_leaves_no_trace(kb):

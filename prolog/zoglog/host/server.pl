@@ -199,10 +199,10 @@ doze(Time, Sleep) :-
     ;   call(Sleep)
     ).
 
-:- multifile zoglog_program_hooks:alone/2, prolog:error_message//1.
+:- multifile zoglog_program_hooks:alone/3, prolog:error_message//1.
 
-zoglog_program_hooks:alone(Root, Changed) :-
-    host_call(Root, alone, [Changed], _).
+zoglog_program_hooks:alone(Root, Changed, Kind) :-
+    host_call(Root, alone, [Changed, Kind], _).
 
 prolog:error_message(zoglog(_, halt)) -->
     [ 'The program called halt, which would end Python too. Remove that call.' ].

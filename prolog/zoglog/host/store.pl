@@ -23,7 +23,7 @@
               [ clause_origin/3, clause_origin/4, clause_unit/3, forget_origin/1, note_origin/4,
                 rows_file/3
               ]).
-:- use_module('../program/transactions', [changing/2]).
+:- use_module('../program/transactions', [changing/2, removing/0]).
 :- use_module(tabling, [drop_tabling/1, untable_dropped/0]).
 :- autoload(library(aggregate), [aggregate_all/3]).
 
@@ -102,6 +102,7 @@ predicate_clause(Predicate, Ref) :-
 % Erase the clauses of Unit, and note how many of them stood before each of the others.
 vacate(Unit, Predicate) :-
     changing(Predicate, static),
+    removing,
     Own = own(0),
     findall(Before-Ref,
             ( predicate_clause(Predicate, Ref),
@@ -219,6 +220,7 @@ redeclared(Unit, Module, Declaration) :-
     !.
 
 erase_clause(Ref) :-
+    removing,
     forget_origin(Ref),
     erase(Ref).
 
@@ -357,7 +359,8 @@ remove_clauses(Qualified, Count) :-
                         erase_clause(Ref)
                       ),
                       Count)
-    ;   aggregate_all(count, retract(Module:(Head :- Body)), Count)
+    ;   aggregate_all(count, retract(Module:(Head :- Body)), Count),
+        ( Count > 0 -> removing ; true )
     ),
     functor(Any, Name, Arity),
     (   clause(Module:Any, _)

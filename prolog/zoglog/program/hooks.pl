@@ -21,13 +21,14 @@
 %   Clauses of the program may have changed. Every clause runs, in any number of threads, and must
 %   itself change nothing if nothing that it depends on has changed.
 
-%!  alone(+Root, +Changed) is nondet.
+%!  alone(+Root, +Changed, +Kind) is nondet.
 %
 %   A transaction is about to commit its changes to the predicates in the list Changed, or to change
 %   what it cannot hide, and then Changed is `all`. No other goal may run in Root until it has ended.
+%   Kind is `addition` if other transactions can go on after it, and otherwise `removal`.
 
 %!  forgetting(+Root) is nondet.
 %
 %   The program is about to be freed. Every clause runs, and drops what it keeps for Root.
 
-:- multifile primitive/1, pure/1, stands_for/2, changed/1, alone/2, forgetting/1.
+:- multifile primitive/1, pure/1, stands_for/2, changed/1, alone/3, forgetting/1.

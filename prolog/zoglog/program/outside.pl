@@ -80,15 +80,22 @@ library_clause(Ref, Module:(Head :- Body)) :-
     functor(Head, Name, Arity),
     predicate_property(Module:Head, dynamic),
     \+ predicate_property(Module:Head, imported_from(_)),
-    once(( predicate_property(Module:Head, file(_)) ; predicate_property(Module:Head, multifile) )),
-    clause(Module:Head, Body, Ref),
-    clause_property(Ref, source(_)).
+    (   module_property(Module, class(library))
+    ->  \+ predicate_property(Module:Head, thread_local),
+        clause(Module:Head, Body, Ref)
+    ;   once(( member(Property, [file(_), multifile]), predicate_property(Module:Head, Property) )),
+        clause(Module:Head, Body, Ref),
+        clause_property(Ref, source(_))
+    ).
 
 return_library_clauses :-
-    forall(( retract(borrowed(Ref, Copy)), Ref \== count ), ignore(erase(Copy))).
+    forall(( retract(borrowed(Ref, Copy)), Ref \== count ),
+           ignore(catch(erase(Copy), error(existence_error(_, _), _), true))).
 
 :- initialization(( wrap_predicate(system:load_files(Files, Options), zoglog, Load,
-                                   zoglog_program_outside:load(Files, Options, Load)),
+                                   ( context_module(Caller),
+                                     zoglog_program_outside:load(Files, Options, @(Load, Caller))
+                                   )),
                     wrap_predicate(system:compile_predicates(_), zoglog, Compile,
                                    ( zoglog_program_internals:in_transaction -> true ; Compile ))
                   )).

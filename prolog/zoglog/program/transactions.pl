@@ -3,6 +3,7 @@
             tentatively/2,              % +Root, :Goal
             suppose/3,                  % +Root, +Changes, :Goal
             changing/2,                 % +Module:Name/Arity, +Stays
+            removing/0,
             on_rollback/1,              % :Undo
             restructuring/1             % +Module:Name/Arity
           ]).
@@ -28,11 +29,12 @@ else. This module adds the rest: static and new predicates (opening.pl), librari
 tables, wrappers and operators. A transaction belongs to its engine; a new engine is outside it.
 
 A goal that is not in a transaction would see a commit between two of its calls. So the hook
-alone/2 lets the host hold such goals off, for the commit only.
+alone/3 lets the host hold such goals off, for the commit only.
 */
 
 :- meta_predicate atomically(+, 0), tentatively(+, 0), suppose(+, +, 0), on_rollback(0).
 :- public erased/1.
+:- thread_local removed/0.
 :- thread_local changed/3.              % Name, Arity, Module
 
 %!  atomically(+Root, :Goal) is semidet.
@@ -103,7 +105,8 @@ visible_clause(Ref) :-
 commit(Root, Before, Changed) :-
     return_library_clauses,
     findall(Module:Name/Arity, retract(changed(Name, Arity, Module)), Changed),
-    forall(zoglog_program_hooks:alone(Root, Changed), true),
+    ( retract(removed) -> Kind = removal ; Kind = addition ),
+    forall(zoglog_program_hooks:alone(Root, Changed, Kind), true),
     committed_version(Root, Before).
 
 %!  suppose(+Root, +Changes:list, :Goal) is semidet.
@@ -148,6 +151,14 @@ changing(Module:Name/Arity, Stays) :-
         assertz(changed(Name, Arity, Module))
     ).
 
+%!  removing is det.
+%
+%   This transaction removes a clause. Once that is committed, older transactions cannot be relied
+%   on to see it: SWI-Prolog leaves it out of counts, new indexes and clause_property/2.
+
+removing :-
+    ( removed -> true ; assertz(removed) ).
+
 %!  on_rollback(:Undo) is det.
 %
 %   Undo is called if what this transaction has done so far is not kept, after its clauses are gone.
@@ -182,7 +193,7 @@ restructuring(Predicate) :-
     (   ( unborn(Predicate) ; \+ current_predicate(Predicate) )
     ->  true
     ;   nb_getval('$zoglog undo', undo(Root, _, _)),
-        forall(zoglog_program_hooks:alone(Root, all), true)
+        forall(zoglog_program_hooks:alone(Root, all, removal), true)
     ).
 
 % A wrapper is a dynamic clause that its predicate points to, so no rollback may free it. It

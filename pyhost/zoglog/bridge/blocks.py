@@ -39,13 +39,12 @@ class Stack:
         turn: Held by the thread that is using it.
         waiting: For each such goal, what must be called before one below it can go on.
         floor: How many of those are below a callback or an inner block, and so cannot go on.
-        structure: `Turns.structure`, as its transaction has seen it.
     """
 
     def __init__(self, system: Runtime, engine: Engine, answer: Callable[[str], str]) -> None:
         self.engine, self.turn = engine, threading.RLock()
         self.waiting: list[Callable[[], None]] = []
-        self.floor = self.structure = 0
+        self.floor = 0
         self._system, self._answer = system, answer
         self._orders: SimpleQueue[tuple[bool, Any]] = SimpleQueue()
         self._replies: SimpleQueue[tuple[bool, Any]] = SimpleQueue()

@@ -69,8 +69,12 @@ class Gate:
                 _check(deadline)
             self.readers[token] = me
 
-    def close(self, deadline: float | None, prepare: Callable[[], None]) -> None:
+    def close(
+        self, deadline: float | None, prepare: Callable[[], None], others: Callable[[], set[object]]
+    ) -> None:
         """Return with nobody inside. `prepare` is called before it closes, and again after.
+
+        `others` gives what else to wait for, which begins only by passing the gate.
 
         Long requests are waited for with the gate open. If another begins meanwhile, the gate is
         not kept closed for it either, at first; but for twice as long each time, so a writer
@@ -82,11 +86,11 @@ class Gate:
             while True:
                 self._open.clear()
                 self.closer = get_ident()
-                if self._left(None, time.monotonic() + patience, deadline):
+                if self._left(None, others, time.monotonic() + patience, deadline):
                     break
-                slow = set(self.readers.copy())
+                slow = set(self.readers.copy()) | others()
                 self.open()
-                self._left(slow, math.inf, deadline)
+                self._left(slow, others, math.inf, deadline)
                 patience *= 2
             prepare()
         except BaseException:
@@ -98,11 +102,17 @@ class Gate:
         self.closer = 0
         self._open.set()
 
-    def _left(self, tokens: set[object] | None, until: float, deadline: float | None) -> bool:
+    def _left(
+        self,
+        tokens: set[object] | None,
+        others: Callable[[], set[object]],
+        until: float,
+        deadline: float | None,
+    ) -> bool:
         """Wait for these readers, or for all, to leave. Return False if they have not by then."""
         pause = _POLL
-        while self.readers:
-            now, inside = time.monotonic(), self.readers.copy()
+        while inside := self.readers.copy() | dict.fromkeys(others(), 0):
+            now = time.monotonic()
             gone = {thread: each for thread, each in self.absent.copy().items() if each.until < now}
             parts = {each.reading for each in gone.values()}
             if all(

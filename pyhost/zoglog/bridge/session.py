@@ -270,7 +270,8 @@ class Session:
                         raise InputError("Another thread or task has a block open inside this one.")
                     _outlast(parent)
                 with nullcontext() if parent else self.turns.reading(self._deadline(timeout)):
-                    stack.structure = stack.structure if parent else self.turns.structure
+                    if parent is None:
+                        self.turns.blocks.add(stack)
                     self._send(engine, kind, math.inf)
                 stack.floor = len(stack.waiting)
             if parent is not None:
@@ -401,14 +402,17 @@ class Session:
             stack.turn.release()
             if stopped is not None:
                 raise stopped
-            if stack.structure != self.turns.structure:
-                raise LimitError(
-                    "While this block was open, another thread changed what is tabled, learnable "
-                    "or askable, which cannot be hidden from it. Run the block again."
-                )
+            self._check_current(stack)
         else:
             self._gate.readers.pop(engine, None)
             self._pool.release(engine)
+
+    def _check_current(self, stack: Stack) -> None:
+        if stack not in self.turns.blocks:
+            raise LimitError(
+                "This `with kb.suppose()` kept another thread's change waiting for too long, and "
+                "the knowledge base has changed under it. Run the block again."
+            )
 
     def _check_open(self) -> None:
         if not self._finalizer.alive:
@@ -423,6 +427,7 @@ class Session:
         with ExitStack() as held:
             held.callback(self._pool.discard, engine)
             held.callback(self.stacks.pop, engine)
+            held.callback(self.turns.blocks.discard, stack)
             if kind == "transaction":
                 held.enter_context(self.turns.writing(stack, self._deadline(timeout)))
             held.callback(engine.let_others_in)
@@ -453,6 +458,7 @@ class Session:
             reply = self._send(engine, request, limit, resume=resume)
             if reply[0]:
                 stack.waiting.append(leave)
+            self._check_current(stack)
             return reply
 
         return step

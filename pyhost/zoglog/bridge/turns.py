@@ -16,19 +16,21 @@ from zoglog.errors import InputError, LimitError
 
 __all__ = ["OvertakenError", "Turns"]
 
+_SECONDS_FOR_A_BLOCK = 5.0
+
 
 class Turns:
     """One writer at a time prepares its change unseen, and has the base alone only to commit.
 
     Attributes:
         cursors: The open iterators, but for those of blocks.
-        structure: Counts the changes that could not be hidden from open blocks.
+        blocks: The stacks of the blocks that have begun, and that no change has overtaken.
     """
 
     def __init__(self) -> None:
         self.gate = Gate()
         self.cursors: set[Cursor] = set()
-        self.structure = 0
+        self.blocks: set[Stack] = set()
         self._lock = threading.Lock()
         self._writer: tuple[int, Stack | None] = (0, None)
 
@@ -77,8 +79,16 @@ class Turns:
         """Let changes go on without this thread's requests after so long, which ends them."""
         return _Away(self, seconds)
 
-    def be_alone(self, engine: Engine, stack: Stack | None, changed: Any) -> None:
-        """Close the gate for the engine's transaction, until its `alone` is closed."""
+    def be_alone(self, engine: Engine, stack: Stack | None, changed: Any, kind: str) -> None:
+        """Close the gate for the engine's transaction, until its `alone` is closed.
+
+        A ``removal`` cannot be hidden from other blocks. It waits for them a while, and ends them.
+        """
+        until = time.monotonic() + _SECONDS_FOR_A_BLOCK
+
+        def others() -> set[object]:
+            waiting = kind == "removal" and time.monotonic() < until
+            return {each for each in self.blocks.copy() if waiting and each is not stack}
 
         def outlast() -> None:
             with scoped(self, Scope(None, scope_of(self).reading)):
@@ -90,15 +100,13 @@ class Turns:
                 held.enter_context(self.writing(stack, engine.deadline))
                 if self.gate.closer != get_ident():
                     with self.away(0):
-                        self.gate.close(engine.deadline, outlast)
+                        self.gate.close(engine.deadline, outlast, others)
                     held.callback(self.gate.open)
                 engine.alone = held.pop_all()
         if changed != "all":
             engine.deadline = None  # a change that was made must not be said to have timed out
-        else:
-            self.structure += 1
-            if stack is not None:
-                stack.structure = self.structure
+        if kind == "removal":
+            self.blocks.intersection_update([stack])
 
 
 class _Away:
@@ -123,8 +131,7 @@ class _Away:
         if self.seconds and self.absence.overtaken:
             raise OvertakenError(
                 "The knowledge base was changed while this goal waited for Python, which took more "
-                f"than {self.seconds:g} seconds. Ask again, or ask inside `with kb.suppose():`, "
-                "which keeps the base as it was."
+                f"than {self.seconds:g} seconds. Ask again."
             )
 
 

@@ -123,7 +123,8 @@ class KnowledgeBase:
     def suppose(self, *, timeout: float | None = None) -> AbstractContextManager[None]:
         """Make changes that only this ``with`` block sees, and that are undone as it ends.
 
-        The block sees the base as it stood when it began. Nobody waits for it.
+        The block sees the base as it stood when it began. Another thread's change that removes
+        clauses waits up to 5 seconds for it, and after that the block's calls raise `LimitError`.
 
         >>> kb = KnowledgeBase()
         >>> kb.tell("age(ann, 17). adult(P) :- age(P, A), A >= 18.")
