@@ -9,7 +9,9 @@
 :- use_module('../program/decimals', [exact_data/2]).
 :- use_module('../program/declarations', []).
 :- use_module('../program/internals',
-              [in_transaction/0, resolving_predicate/1, source_module/2, start_engine/0]).
+              [ in_transaction/0, resolving_predicate/1, source_module/2, start_engine/0,
+                wrap_transparent/4
+              ]).
 :- use_module('../program/library', [library_module/2]).
 :- use_module('../program/outside', [borrow_library_clauses/0]).
 :- use_module('../program/transactions', [atomically/2, tentatively/2]).
@@ -172,8 +174,8 @@ start(Python) :-
     wrap_predicate(system:sleep(Time), zoglog, Sleep, zoglog_host_server:doze(Time, Sleep)),
     forall(member(Create, [engine_create(_, _, _), engine_create(_, _, _, _)]),
            ( predicate_property(Create, implementation_module(Module)),
-             wrap_predicate(Module:Create, zoglog, Created,
-                            ( Created, zoglog_host_wire:host_call(none, new_engine, [], _) ))
+             wrap_transparent(Module:Create, zoglog, Created,
+                              ( Created, zoglog_host_wire:host_call(none, new_engine, [], _) ))
            )),
     resolving_predicate(Resolving),
     wrap_predicate(Resolving, zoglog, Resolve, ( zoglog_host_server:follow_python, Resolve )),

@@ -10,6 +10,7 @@
             assert_at/3,                % +Module:Clause, +File, +Line
             not_multifile/1,            % +Module:Name/Arity
             source_located/4,           % +File, +Line, +Clause, -Term
+            wrap_transparent/4,         % +Module:Head, +Name, -Wrapped, +Body
             wrapping/2,                 % -Goal, -Module:Head
             start_engine/0,
             loading_predicate/1,        % -Module:Head
@@ -183,6 +184,14 @@ not_multifile(Module:Name/Arity) :-
 %   A term expansion that gives Term has Clause loaded as if it stood at Line of File.
 
 source_located(File, Line, Clause, '$source_location'(File, Line):Clause).
+
+%!  wrap_transparent(+Head, +Name, -Wrapped, +Body) is det.
+%
+%   As wrap_predicate/4, but Body runs in its caller's context, as a meta-predicate needs. On 9.2.9
+%   the library's would give it that of the module that wraps.
+
+wrap_transparent(Head, Name, Wrapped, Body) :-
+    '$wrap_predicate'(Head, Name, _, Wrapped, Body).
 
 %!  wrapping(-Goal, -Head) is det.
 %

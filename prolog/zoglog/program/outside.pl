@@ -5,8 +5,7 @@
             return_library_clauses/0
           ]).
 :- use_module(library(lists), [member/2]).
-:- use_module(library(prolog_wrap), [wrap_predicate/4]).
-:- use_module(internals, [in_transaction/0, start_engine/0]).
+:- use_module(internals, [in_transaction/0, start_engine/0, wrap_transparent/4]).
 :- use_module(modules, [module_alias/3]).
 
 /** <module> What must not be part of a transaction
@@ -92,10 +91,11 @@ return_library_clauses :-
     forall(( retract(borrowed(Ref, Copy)), Ref \== count ),
            ignore(catch(erase(Copy), error(existence_error(_, _), _), true))).
 
-:- initialization(( wrap_predicate(system:load_files(Files, Options), zoglog, Load,
-                                   ( context_module(Caller),
-                                     zoglog_program_outside:load(Files, Options, @(Load, Caller))
-                                   )),
-                    wrap_predicate(system:compile_predicates(_), zoglog, Compile,
-                                   ( zoglog_program_internals:in_transaction -> true ; Compile ))
-                  )).
+:- initialization(
+       (   wrap_transparent(system:load_files(Files, Options), zoglog, Load,
+                            ( context_module(Caller),
+                              zoglog_program_outside:load(Files, Options, @(Load, Caller))
+                            )),
+           wrap_transparent(system:compile_predicates(_), zoglog, Compile,
+                            ( zoglog_program_internals:in_transaction -> true ; Compile ))
+       )).
