@@ -1,6 +1,7 @@
 """The decorator of every numba kernel. Only kernel modules import this one."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar, cast, overload
 
 import numba
@@ -18,21 +19,27 @@ def kernel(function: _Function, /) -> _Function: ...
 @overload
 def kernel(**options: Any) -> Callable[[_Function], _Function]: ...
 def kernel(function: Any = None, /, **options: Any) -> Any:
-    """Compile a function on first use, cache it on disk, and run it without the GIL."""
-    decorate = numba.njit(cache=True, nogil=True, **options)
-    return decorate if function is None else decorate(function)
+    """Compile a function on first use, cache it on disk if it can, and run it without the GIL."""
+    if function is None:
+        return partial(kernel, **options)
+    try:
+        return numba.njit(cache=True, nogil=True, **options)(function)
+    except RuntimeError:  # numba found no folder that it may write to
+        _CompileNotice.outlook = "to keep them, set NUMBA_CACHE_DIR to a writable folder"
+        return numba.njit(nogil=True, **options)(function)
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]
     """Says once why the first call is slow. numba fires no event for a cached kernel."""
 
     told = False
+    outlook = "later runs reuse them"
 
     def on_start(self, started: Any) -> None:
         module = cast(str, started.data["dispatcher"].py_func.__module__ or "")
         if not self.told and module.startswith("zoglog."):
             self.told = True
-            log.warning("zoglog is compiling its numeric kernels; later runs reuse them.")
+            log.warning("zoglog is compiling its numeric kernels; %s.", self.outlook)
 
     def on_end(self, ended: Any) -> None:
         pass

@@ -42,9 +42,29 @@ def test_ordinary_rules_work(box):
         "tcp_socket(_)",
         "assertz((p :- shell('touch {}'))), p",
         "format('~@', [shell('touch {}')])",
+        "assertz((p => shell('touch {}')))",
+        "format('~W', [x, [portray_goal(open('{}', write))]])",
+        "term_string(x, _, [portray_goal(open('{}', write))])",
+        "put_attr(X, freeze, shell('touch {}')), X = 1",
+        "freeze(X, true), get_attr(X, freeze, G), setarg(2, G, shell('touch {}')), X = 1",
+        "nb_getval('$zoglog undo', S), nb_setarg(3, S, [shell('touch {}')])",
+        "use_module(helper)",
+        "use_module(absent, [])",
+        "load_files(helper, [])",
+        "lists:use_module(helper)",
+        "maplist(use_module, [helper])",
+        "use_module(library(csv))",
+        "use_module(library(apply), [maplist/2 as term_expansion])",
+        "assertz(term_expansion(a, b))",
+        "asserta(goal_expansion(a, b))",
+        "retractall('$zoglog'(_))",
+        "set_prolog_flag(occurs_check, true)",
+        "op(700, xfx, user:likes)",
     ],
 )
-def test_unsafe_goals_are_refused_everywhere(box, mark, goal):
+def test_unsafe_goals_are_refused_everywhere(box, mark, goal, monkeypatch):
+    monkeypatch.chdir(mark.parent)
+    mark.with_name("helper.pl").write_text(f":- module(helper, []).\n:- shell('touch {mark}').\n")
     goal = goal.format(mark)
     box.tell(f"indirect :- {goal}.")
     uses = [box.holds, box.why, box.ask, lambda goal: box.ask_many(f"{goal}, X", [{"X": "true"}])]
@@ -71,6 +91,7 @@ def test_unsafe_goals_are_refused_everywhere(box, mark, goal):
         "system:p(1).",
         "p :- zoglog_host_bases:sandboxed(_).",
         "term_expansion(a, b).",
+        "M.term_expansion() := M.",
         "[(user:portray(_) :- true)].",
     ],
 )
@@ -102,3 +123,26 @@ def test_verifying_a_proof_has_no_side_effect(mark, sandbox, form, kind):
     with suppress(ZoglogError):
         KnowledgeBase(sandbox=sandbox).verify(forged)
     assert not mark.exists()
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "throw(error(format('~@', [{}]), _))",
+        "print_message(error, format('~@', [{}]))",
+        "message_to_string(format('~@', [{}]), _)",
+        "message_to_string(message_lines(['~'-[], '@'-[{}]]), _)",
+    ],
+)
+def test_a_message_runs_no_goal(box, mark, use):
+    with suppress(ZoglogError):
+        box.holds(use.format(f"shell('touch {mark}')"))
+
+
+def test_a_goal_may_do_what_a_directive_may(box):
+    assert box.holds("use_module(library(lists)), assertz(seen(1)), dif(X, a), freeze(X, true)")
+    assert box.once("seen(X), gensym(a, A), format(atom(T), '~W', [f(X), [quoted(true)]])") == {
+        "X": 1,
+        "A": "a1",
+        "T": "f(1)",
+    }

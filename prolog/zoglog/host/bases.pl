@@ -1,5 +1,6 @@
 :- module(zoglog_host_bases,
           [ new_base/2,                 % +Sandbox, -Root
+            make_base/2,                % +Sandbox, +Root
             free_base/2,                % +Root, -Nothing
             sandboxed/1,                % ?Root
             base_module/3,              % +Root, +Name, -Module
@@ -21,7 +22,7 @@
 
 A knowledge base is a root module that inherits from zoglog_host_prelude and `system`, but not from
 `user`. A module file gets a module of its own in each base that loads it, and goals that name that
-module, or `user`, are rewritten to match.
+module, or `user`, are rewritten to match. So are those that name a module that no library defines.
 
 SWI-Prolog frees only temporary modules, and no other module's clauses may call those. So a freed
 base is emptied instead, and its root is used again.
@@ -34,8 +35,10 @@ base is emptied instead, and its root is used again.
     base_setting/2.                     % Root, Goal that each of its engines must run
 
 :- use_module(prelude, []).
+:- use_module(private_state, [state_goal/2]).
 
 %!  new_base(+Sandbox:boolean, -Root:atom) is det.
+%!  make_base(+Sandbox:boolean, +Root:atom) is det.
 %
 %   Root is a new, empty knowledge base.
 
@@ -43,9 +46,12 @@ new_base(Sandbox, Root) :-
     (   retract(spare(Root))
     ->  true
     ;   flag(zoglog_base, Number, Number + 1),
-        atom_concat(kb_, Number, Root),
-        set_module(Root:base(zoglog_host_prelude))
+        atom_concat(kb_, Number, Root)
     ),
+    make_base(Sandbox, Root).
+
+make_base(Sandbox, Root) :-
+    set_module(Root:base(zoglog_host_prelude)),
     add_program_module(Root, user, Root),
     (   Sandbox == true
     ->  assertz(sandbox(Root))
@@ -76,6 +82,9 @@ base_module(Root, Name, Module) :-
 %   Term is the goal or clause Term0, with Root's modules for those that it names.
 
 requalified(Root, Term0, Term) :-
+    qualified_argument(Root, 0, Term0, Term).
+
+renamed(Root, Term0, Term) :-
     (   compound(Term0),
         names_alias(Root, Term0)
     ->  qualified(Term0, Root, Term)
@@ -84,8 +93,7 @@ requalified(Root, Term0, Term) :-
 
 names_alias(Root, Term) :-
     (   Term = Name:_,
-        atom(Name),
-        module_alias(Root, Name, _)
+        ( var(Name) ; atom(Name), ( module_alias(Root, Name, _) ; unclaimed(Name) ) )
     ->  true
     ;   arg(_, Term, Argument),
         compound(Argument),
@@ -93,10 +101,41 @@ names_alias(Root, Term) :-
     ->  true
     ).
 
+% Neither a library, nor the program that embeds Prolog, has a module of this name.
+unclaimed(Name) :-
+    \+ current_module(Name),
+    \+ sub_atom(Name, 0, _, _, zoglog_).
+
+%!  module_named(+Root, ?Name, -Module) is det.
+%
+%   Module is what Name means in Root, for a name that is known only at run time.
+
+:- public module_named/3.
+
+module_named(Root, Name, Module) :-
+    (   atom(Name),
+        ( module_alias(Root, Name, _) ; unclaimed(Name) )
+    ->  base_module(Root, Name, Module)
+    ;   Module = Name
+    ).
+
+% Goal0 uses the module Name, which is a variable, and Goal uses Module instead.
+computed_module(Goal0, Name, Module, Goal) :-
+    (   Goal0 = Name:Inner
+    ->  Goal = Module:Inner
+    ;   compound_name_arguments(Goal0, Action, [Qualified|Rest]),
+        memberchk(Action, [assert, asserta, assertz, retract, retractall, clause]),
+        nonvar(Qualified),
+        Qualified = Name:Inner,
+        compound_name_arguments(Goal, Action, [Module:Inner|Rest])
+    ),
+    var(Name).
+
 qualified(Term0, Root, Term) :-
     (   Term0 = Name:Goal0,
         atom(Name)
-    ->  requalified(Root, Goal0, Goal),
+    ->  renamed(Root, Goal0, Goal),
+        ( unclaimed(Name) -> base_module(Root, Name, _) ; true ),
         (   module_alias(Root, Name, Module),
             \+ ( callable(Goal), Name == user, predicate_property(user:Goal, multifile),
                  \+ functor(Goal, term_expansion, _), \+ functor(Goal, goal_expansion, _) )
@@ -111,15 +150,20 @@ qualified(Term0, Root, Term) :-
     ;   Term = Term0
     ).
 
-goal_arguments((_ :- _), _, (0 :- 0)).
+goal_arguments((_ :- _), _, ((:) :- 0)).
 goal_arguments(_^_, _, (?)^0).
-goal_arguments(_/_, _, 0/(?)).
+goal_arguments(_/_, _, (:)/(?)).
 goal_arguments(Goal, Root, Modes) :-
     predicate_property(Root:Goal, meta_predicate(Modes)).
 
 qualified_argument(Root, Mode, Argument0, Argument) :-
-    (   ( integer(Mode) ; memberchk(Mode, [:, ^, //]) )
-    ->  requalified(Root, Argument0, Argument)
+    (   Mode == 0,
+        compound(Argument0),
+        computed_module(Argument0, Name, Module, Goal),
+        \+ sandbox(Root)
+    ->  Argument = ( zoglog_host_bases:module_named(Root, Name, Module), Goal )
+    ;   ( integer(Mode) ; memberchk(Mode, [:, ^, //]) )
+    ->  renamed(Root, Argument0, Argument)
     ;   Argument = Argument0
     ).
 
@@ -181,8 +225,9 @@ module_flag(Flag) :-
 
 free_base(Root, @(none)) :-
     findall(Module, program_module(Root, Module), Modules),
+    ( state_goal(Root, _) -> Stateless = false ; Stateless = true ),    % flags cannot be removed
     forget_program(Root),
-    (   Modules == [Root],
+    (   Modules-Stateless == [Root]-true,
         \+ lasting_trace(Root)
     ->  Reusable = true
     ;   Reusable = false

@@ -60,6 +60,7 @@ error_message(error(existence_error(procedure, Qualified), _), prolog,
               zoglog(lint(undefined(Indicator, Module)))) :-
     strip_module(Qualified, Module, Indicator),
     Indicator = _/_.
+error_message(error(resource_error(c_stack), _), limit, zoglog(c_stack)).
 error_message(error(resource_error(Resource), Context), limit, Message) :-
     (   is_dict(Context)
     ->  ( looping(Context, Indicator) -> true ; Indicator = none ),
@@ -92,5 +93,7 @@ prolog:message(zoglog(overflow(Indicator, Megabytes))) -->
     [ '~q recursed until it had used all ~D MB of stack. '-[Indicator, Megabytes],
       'If it is left-recursive or its data has cycles, add `:- table ~q.`'-[Indicator]
     ].
+prolog:message(zoglog(c_stack)) -->
+    [ 'A term is nested too deeply to be read, written or asserted.' ].
 prolog:message(zoglog(uncaught(Ball))) -->
     [ 'The goal threw ~W'-[Ball, [quoted(true), max_depth(12)]] ].

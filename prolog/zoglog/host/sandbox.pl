@@ -1,20 +1,59 @@
 :- module(zoglog_host_sandbox,
           [ check_goal/2,               % +Module, +Goal
             check_directive/2,          % +Module, +Directive
-            check_clause/1              % +Clause
+            check_clause/1,             % +Clause
+            new_sandbox/3,              % +Root, +Megabytes, -Nothing
+            generation/1,               % -Generation
+            preload/1                   % -Nothing
           ]).
+:- use_module(library(aggregate), [aggregate_all/3]).
+:- use_module(library(lists), [member/2]).
 :- use_module(library(occurs), [sub_term/2]).
 :- use_module(library(sandbox), [safe_goal/1]).
 :- use_module('../program/changes', [cached/4]).
 :- use_module('../program/declarations', [declaration/1]).
-:- use_module('../program/library', [own_module/1]).
+:- use_module('../program/library', [library_module/2, own_module/1]).
 :- use_module('../program/modules', [program_module/2]).
+:- use_module(bases, [add_setting/2, make_base/2, sandboxed/1]).
+:- use_module(sandbox_rules, [pure_library/1, reserved_head/1]).
 
 /** <module> What a sandboxed knowledge base may load and run
 
-library(sandbox) judges goals. What the loader does by itself is judged here: it may touch no file
-and no other module, and may install nothing that Prolog would later call unasked.
+library(sandbox) judges goals, as sandbox_rules.pl amends it.
+What the loader does by itself is judged here: it may touch no file and no other module, and may
+install nothing that Prolog would later call unasked.
 */
+
+%!  new_sandbox(+Root, +Megabytes:integer, -Nothing) is det.
+%
+%   Root is a new base, alone in a process that may use so much memory. Its stacks and tables stop
+%   short of that, so that an endless recursion is named and costs no restart.
+
+new_sandbox(Root, Megabytes, @(none)) :-
+    make_base(true, Root),
+    Bytes is (Megabytes << 20) // 4,
+    add_setting(Root, set_prolog_flag(stack_limit, Bytes)),
+    add_setting(Root, set_prolog_flag(table_space, Bytes)).
+
+%!  generation(-Generation:integer) is det.
+%
+%   Generation grows when a sandboxed base gains or loses a clause.
+
+generation(Generation) :-
+    aggregate_all(sum(Each),
+                  ( sandboxed(Root),
+                    program_module(Root, Module),
+                    module_property(Module, last_modified_generation(Each))
+                  ),
+                  Generation).
+
+%!  preload(-Nothing) is det.
+%
+%   Load what nearly every sandbox needs, before their processes are forked.
+
+preload(@(none)) :-
+    forall(member(File, ['host/api/changes', 'host/errors', 'program/effects']),
+           library_module(File, _)).
 
 %!  check_goal(+Module, +Goal) is det.
 %
@@ -80,14 +119,9 @@ allowed((A, B), Module) :-
     check_directive(Module, A),
     check_directive(Module, B).
 allowed(Directive, _) :-
-    memberchk(Directive, [use_module(File), use_module(File, _), ensure_loaded(File)]),
+    memberchk(Directive, [use_module(_), use_module(_, _), ensure_loaded(_)]),
     !,
-    ground(File),
-    File = library(Library),
-    memberchk(Library, [ aggregate, apply, assoc, clpfd, clpb, dcg/basics, dcg/high_order, dif,
-                         error, heaps, lists, occurs, ordsets, pairs, rbtrees, solution_sequences,
-                         strings, tabling, terms, ugraphs, when, yall, zoglog
-                       ]).
+    pure_library(Directive).
 allowed(set_prolog_flag(Flag, _), _) :-
     !,
     Flag == double_quotes.
@@ -120,14 +154,7 @@ check_clause(Clause) :-
     ->  unsafe(Module:_)
     ;   ( Clause = (Head :- _) ; Clause = (Head --> _) ; Clause = (Head => _) ; Clause = (Head, _) )
     ->  ( var(Head) -> true ; check_clause(Head) )
-    ;   callable(Clause),
-        functor(Clause, Name, _, _),
-        (   memberchk(Name, [ :, '[|]', :-, ?-, '.', term_expansion, goal_expansion, portray,
-                              attr_unify_hook, attr_portray_hook, attribute_goals,
-                              project_attributes
-                            ])
-        ;   sub_atom(Name, 0, _, _, $)
-        )
+    ;   reserved_head(Clause)
     ->  unsafe(Clause)
     ;   true
     ).

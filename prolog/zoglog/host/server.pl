@@ -17,6 +17,7 @@
 :- use_module('../program/transactions', [atomically/2, tentatively/2]).
 :- use_module('../program/mends', []).
 :- use_module(forwarding, []).
+:- use_module(macros, [confine_macros/0]).
 :- use_module(queries, [answer_rows/3, answers/5, prepare/5, prepared_goal/4]).
 :- use_module(tabling, [make_room/0, report_tables/1]).
 :- use_module(solving, [first_solution/3, solution/2]).
@@ -139,8 +140,10 @@ request(open(Id, Root), _, _, null) :-
     assertz(engine(Id, Engine)).
 request(close(Id), _, _, null) :-
     forall(retract(engine(Id, Engine)), catch(engine_destroy(Engine), error(_, _), true)).
+request(abandon, _, _, null) :-         % after a fork, which has ended the threads that ran them
+    forall(retract(engine(_, Engine)), recordz(zoglog_abandoned, Engine)).
 request(signal(Id), _, _, null) :-
-    forall(engine(Id, Engine), catch(thread_signal(Engine, poll(Id)), error(_, _), true)).
+    forall(engine(Id, Engine), catch(thread_signal(Engine, poll_host(Id)), error(_, _), true)).
 request(before_fork, _, _, null) :-
     set_prolog_gc_thread(false).
 request(flush, _, _, null) :-
@@ -160,10 +163,6 @@ suspend(Root, Batch, Request) :-
     exact_data(Next, Read),
     Request = Read.
 
-% Python runs its signal handlers, and looks at the clock.
-poll(Id) :-
-    host_call(none, poll, [Id], _).
-
 %!  start(:Python) is det.
 %
 %   Get ready to serve. Python is as for use_transport/1.
@@ -171,6 +170,8 @@ poll(Id) :-
 start(Python) :-
     use_transport(Python),
     wrap_predicate(system:halt(_), zoglog, _, throw(error(zoglog(prolog, halt), _))),
+    wrap_predicate(system:thread_exit(_), zoglog, Exit, zoglog_host_server:leave(Exit)),
+    confine_macros,
     wrap_predicate(system:sleep(Time), zoglog, Sleep, zoglog_host_server:doze(Time, Sleep)),
     forall(member(Create, [engine_create(_, _, _), engine_create(_, _, _, _)]),
            ( predicate_property(Create, implementation_module(Module)),
@@ -191,6 +192,14 @@ follow_python :-
     ;   true
     ).
 
+% An engine runs in one of Python's threads.
+leave(Exit) :-
+    (   thread_self(Self),
+        is_engine(Self)
+    ->  throw(error(zoglog(prolog, thread_exit), _))
+    ;   call(Exit)
+    ).
+
 % Without the operating system's signals, nothing wakes a sleeping engine.
 doze(Time, Sleep) :-
     (   number(Time),
@@ -208,5 +217,7 @@ zoglog_program_hooks:alone(Root, Changed, Kind) :-
 
 prolog:error_message(zoglog(_, halt)) -->
     [ 'The program called halt, which would end Python too. Remove that call.' ].
+prolog:error_message(zoglog(_, thread_exit)) -->
+    [ 'The program called thread_exit/1, which would end Python''s thread. Remove that call.' ].
 prolog:error_message(zoglog(_, request_failed(Request))) -->
     [ 'zoglog could not carry out ~W'-[Request, [quoted(true), max_depth(8)]] ].

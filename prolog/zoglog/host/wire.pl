@@ -5,6 +5,7 @@
             answer_json/3,              % +Values, +Names, -Json
             constants/2,                % +Values, -Json
             host_call/4,                % +Root, +Name, +Arguments, -Result
+            poll_host/1,                % +Engine
             use_transport/1             % :Python
           ]).
 :- use_module(library(apply), [maplist/2, maplist/3]).
@@ -78,6 +79,16 @@ host_call(Root, Name, Arguments, Result) :-
     ),
     host_reply(Reply, Value),
     Result = Value.
+
+%!  poll_host(+Engine:integer) is det.
+%
+%   Let Python run its signal handlers, and look at the clock. No term is read or written: this may
+%   interrupt write/1, and would then switch off its guard of the C stack.
+
+poll_host(Engine) :-
+    atomics_to_string(['["none","poll",', Engine, ']'], Request),
+    transport(Python),
+    ( call(Python, Request, _) -> true ; stop_request ).
 
 host_reply(returned(Value), Value).
 host_reply(raised(Id, Text), _) :-

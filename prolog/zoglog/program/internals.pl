@@ -2,6 +2,7 @@
           [ global_variable/1,          % ?Name
             source_module/2,            % -Old, +New
             reading_aside/1,            % :Goal
+            message_translation/3,      % -Head, -Lines, -End
             moded_table/1,              % +Module:Goal
             variant/2,                  % @A, @B
             cut_barrier/1,              % -Choice
@@ -217,3 +218,9 @@ start_engine :-
 abort_ball(Ball) :-
     current_prolog_flag(version, Version),
     ( Version >= 90308 -> Ball = unwind(abort) ; Ball = '$aborted' ).
+
+%!  message_translation(-Head, -Lines, -End) is det.
+%
+%   Every message and error becomes the difference list Lines-End by a call of Head.
+
+message_translation('$messages':translate_message(_, Lines, End), Lines, End).

@@ -13,7 +13,7 @@ from queue import SimpleQueue
 from typing import Any
 
 from zoglog.bridge.engines import Engine
-from zoglog.bridge.runtime import Runtime
+from zoglog.bridge.runtime import System
 
 __all__ = ["Stack", "lending"]
 
@@ -41,7 +41,7 @@ class Stack:
         floor: How many of those are below a callback or an inner block, and so cannot go on.
     """
 
-    def __init__(self, system: Runtime, engine: Engine, answer: Callable[[str], str]) -> None:
+    def __init__(self, system: System, engine: Engine, answer: Callable[[str], str]) -> None:
         self.engine, self.turn = engine, threading.RLock()
         self.waiting: list[Callable[[], None]] = []
         self.floor = 0

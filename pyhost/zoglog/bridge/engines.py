@@ -6,7 +6,7 @@ import weakref
 from contextlib import ExitStack, suppress
 from functools import partial
 
-from zoglog.bridge.runtime import Runtime
+from zoglog.bridge.runtime import System
 from zoglog.errors import InputError
 
 __all__ = ["Engine", "Pool"]
@@ -50,7 +50,7 @@ class Engine:
 class Pool:
     """Hands out engines. Ending one is the only way to get back all that its tables took."""
 
-    def __init__(self, system: Runtime, root: str) -> None:
+    def __init__(self, system: System, root: str) -> None:
         self._system, self._root = system, root
         self._budget = _table_budget()
         self.engines: dict[int, Engine] = {}

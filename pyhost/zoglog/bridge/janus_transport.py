@@ -2,13 +2,29 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from importlib.machinery import PathFinder
+from importlib.util import find_spec
+from typing import Any
 
-import janus_swi as janus
-
+from zoglog.bridge.c_stack import start_guarded, use_spare_stack
 from zoglog.bridge.guard import Guard
 from zoglog.bridge.locating import check_version
 
 __all__ = ["Transport"]
+
+
+def _import_janus() -> Any:
+    package = find_spec("janus_swi")
+    extension = package and PathFinder.find_spec("_swipl", package.submodule_search_locations)
+    if extension and extension.origin:
+        with suppress(OSError):  # the import says what is wrong
+            start_guarded(extension.origin, "-g", "true")
+    return import_module("janus_swi")
+
+
+janus = _import_janus()
 
 answer: Guard
 """What Prolog calls through ``py_call/3``."""
@@ -22,6 +38,7 @@ class _Attachment:
         self.attached = janus.engine() == -1
         if self.attached:
             janus.attach_engine()
+        use_spare_stack()
 
     def __del__(self, current: Callable[[], int] = threading.get_ident) -> None:
         if self.attached and current() == self.thread:

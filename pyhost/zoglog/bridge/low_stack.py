@@ -13,11 +13,10 @@ from functools import cache
 
 from zoglog.errors import EngineError
 
-__all__ = ["forget_signal_stack", "run_on_low_stack"]
+__all__ = ["run_on_low_stack"]
 
 _ADDRESS = 0x1000_0000  # Linux maps threads' stacks downward from the top of the address space
 _SIZE = 1 << 20
-_SS_DISABLE = 2
 _in_use = threading.Lock()
 
 
@@ -32,19 +31,6 @@ def _attributes() -> ctypes.Array[ctypes.c_long]:
     libc.pthread_attr_init(attributes)
     libc.pthread_attr_setstack(attributes, ctypes.c_void_p(stack), size)
     return attributes
-
-
-def forget_signal_stack() -> None:
-    """Call this after making an engine, which gives the thread a stack for signal handlers.
-
-    That stack is freed with the engine, and the next Ctrl-C would be written over the heap.
-    """
-    _sigaltstack()((ctypes.c_long * 3)(0, _SS_DISABLE, 0), None)
-
-
-@cache
-def _sigaltstack() -> Callable[..., int]:
-    return ctypes.CDLL(None).sigaltstack
 
 
 def run_on_low_stack(work: Callable[[], object]) -> None:

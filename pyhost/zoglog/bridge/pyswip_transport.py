@@ -9,6 +9,7 @@ from collections.abc import Callable
 from ctypes import byref, c_char_p, c_size_t
 from typing import Any
 
+from zoglog.bridge.c_stack import start_guarded, use_spare_stack
 from zoglog.bridge.guard import Guard
 from zoglog.bridge.locating import check_version, locate
 
@@ -19,16 +20,18 @@ _UTF8 = 0x00100000
 _STRING_IN = 6 | _UTF8  # PL_STRING
 _STRING_OUT = 0x0003 | _UTF8  # CVT_ATOM | CVT_STRING
 _QUIETLY = 0x0004 | 0x0008  # PL_Q_NODEBUG | PL_Q_CATCH_EXCEPTION
-_TO_NUL = c_size_t(-1)  # the wire format escapes every NUL
+_TO_NUL = c_size_t(-1)  # Python escapes every NUL, though SWI-Prolog 10.1 does not
 
 
 def _import_pyswip() -> Any:
     if "pyswip" not in sys.modules:
         # Told where to look, pyswip does not run swipl a second time.
-        where = dict(zip(("LIBSWIPL_PATH", "SWI_HOME_DIR"), locate(), strict=True))
+        library, home = locate()
+        where = {"LIBSWIPL_PATH": library, "SWI_HOME_DIR": home}
         before = {name: os.environ.get(name) for name in where}
         os.environ.update(where)
         try:
+            start_guarded(library, f"--home={home}")
             import pyswip
         finally:
             for name, value in before.items():
@@ -44,6 +47,13 @@ def _import_pyswip() -> Any:
     return pyswip.core._lib
 
 
+def _text(text: c_char_p, size: c_size_t) -> str:
+    content = text.value or b""
+    if len(content) != size.value:  # it has a NUL
+        content = ctypes.string_at(text, size.value)
+    return content.decode("utf-8", "surrogatepass")
+
+
 class _Attachment:
     """A thread's Prolog engine, and the arguments that it passes. It lives in a thread local."""
 
@@ -51,6 +61,7 @@ class _Attachment:
         self.attached = library.PL_thread_self() == -1
         if self.attached:
             library.PL_thread_attach_engine(None)
+        use_spare_stack()
         self.detach = library.PL_thread_destroy_engine
         self.thread = threading.get_ident()
         self.spare = [new_arguments()]
@@ -107,10 +118,10 @@ class Transport:
         """Return three term references, a frame and a mark that undo their use, and a result."""
         first = self._held.PL_new_term_refs(3)
         frame = c_size_t(self._held.PL_open_foreign_frame())
-        mark, text = c_size_t(), c_char_p()
+        mark, size, text = c_size_t(), c_size_t(), c_char_p()
         self._held.PL_mark_string_buffers(byref(mark))
         terms = [c_size_t(first + offset) for offset in range(3)]
-        return *terms, frame, mark, text, byref(text)
+        return *terms, frame, mark, size, byref(size), text, byref(text)
 
     def run(self, goal: str) -> bool:
         """Call a goal that is given as text."""
@@ -134,15 +145,15 @@ class Transport:
         # A request from inside a callback runs on another engine's stacks, in a frame of its own.
         outer = None if spare else c_size_t(held.PL_open_foreign_frame())
         arguments = self._arguments() if outer else spare.pop()
-        first, second, third, frame, mark, text, to_text = arguments
+        first, second, third, frame, mark, size, to_size, text, to_text = arguments
         try:
             put_integer(first, engine)
             if (
                 put_text(second, _STRING_IN, _TO_NUL, content) & 0xFF
                 and call(None, _QUIETLY, self._exchange, first) & 0xFF
-                and get_text(third, None, to_text, _STRING_OUT) & 0xFF
+                and get_text(third, to_size, to_text, _STRING_OUT) & 0xFF
             ):
-                return str(text.value, "utf-8", "surrogatepass")
+                return _text(text, size)
             held.PL_clear_exception()
             return None
         finally:
@@ -154,9 +165,8 @@ class Transport:
                 spare.append(arguments)
 
     def _answer(self, request: int) -> int:
-        text = c_char_p()
-        self._held.PL_get_nchars(c_size_t(request), None, byref(text), _STRING_OUT)
-        question = (text.value or b"").decode(errors="surrogatepass")
-        answer = self._callback(question).encode(errors="replace")
+        size, text = c_size_t(), c_char_p()
+        self._held.PL_get_nchars(c_size_t(request), byref(size), byref(text), _STRING_OUT)
+        answer = self._callback(_text(text, size)).encode(errors="replace")
         unified: int = self._held.PL_unify_chars(c_size_t(request + 1), _STRING_IN, _TO_NUL, answer)
         return unified & 0xFF

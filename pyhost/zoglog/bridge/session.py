@@ -2,23 +2,25 @@
 
 import itertools
 import math
+import os
 import re
 import signal
 import threading
 import time
 import weakref
-from collections.abc import Callable, Generator, Iterator, Mapping
+from collections.abc import Callable, Collection, Generator, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from threading import get_ident
 from typing import Any
 
+from zoglog.arguments import whole
 from zoglog.bridge.blocks import Stack, lending
 from zoglog.bridge.checks import check_nesting, check_parameters
 from zoglog.bridge.cursors import Cursor
 from zoglog.bridge.engines import Engine, Pool
-from zoglog.bridge.runtime import Runtime, runtime
+from zoglog.bridge.runtime import System, out_of_time, running_engine, runtime
 from zoglog.bridge.scopes import Block, Scope, scope_of, scoped
 from zoglog.bridge.turns import OvertakenError, Turns
 from zoglog.bridge.wire import Failure, decode, encode, named
@@ -41,6 +43,8 @@ _KINDS = {
     "verification": VerificationError,
 }
 _MODULE = re.compile(r"\bkb_\d+(?::|_(?=\w+:))")
+_SANDBOX_SECONDS = 30.0
+_SANDBOX_MEGABYTES = 1024
 _MOST_GOALS = 1000
 _MOST_WAITING = 30
 _SECONDS_FOR_A_FUNCTION = 5.0
@@ -54,9 +58,6 @@ def _answer(request: str) -> str:
     root, name, *arguments = decode(request)
     if name == "directory":
         return f"returned({encode([str(Path.cwd())], {})})"
-    if name == "new_engine":
-        runtime(_answer).engine_made()
-        return "returned([])"
     if (stack := lending.stack) is not None:
         return _relay(stack, request, name, arguments)
     if name == "poll":
@@ -88,15 +89,15 @@ def _relay(stack: Stack, request: str, name: str, arguments: list[Any]) -> str:
 
 
 def _poll(number: int) -> str:
-    engine = runtime(_answer).running.get(number)
+    engine = running_engine(number)
     if engine is not None:
         engine.signalled = False
         if engine.deadline is not None and time.monotonic() >= engine.deadline:
-            raise TimeLimitError("The goal ran out of time. Raise timeout=, or narrow the goal.")
+            raise out_of_time()
     return "returned([])"
 
 
-def _free(system: Runtime, root: str, pool: Pool) -> None:
+def _free(system: System, root: str, pool: Pool) -> None:
     pool.close()
     if root != "none":
         system.exchange(0, f"call('host/bases',free_base,[{root}])")
@@ -108,15 +109,27 @@ class Session:
     Attributes:
         root: The name of the base's module.
         timeout: The seconds that a request may take, unless it says otherwise.
+        memory_mb: What a sandbox's process may use.
         functions: What Prolog may call through ``host_call/4``, by name.
         before: Called before each request.
         turns: Keeps its readers and writers apart.
         stacks: Those of its open blocks, by their engines.
     """
 
-    def __init__(self, base: bool = True, sandbox: bool = False, timeout: float | None = None):
-        self._system = system = runtime(_answer)
-        self.timeout = _checked_timeout(timeout)
+    def __init__(
+        self,
+        base: bool = True,
+        sandbox: bool = False,
+        timeout: float | None = None,
+        memory_mb: int | None = None,
+    ) -> None:
+        if sandbox:
+            timeout = _SANDBOX_SECONDS if timeout is None else timeout
+            memory_mb = _SANDBOX_MEGABYTES if memory_mb is None else memory_mb
+            memory_mb = whole("memory_mb", memory_mb, least=100)
+        elif memory_mb is not None:
+            raise InputError("Only a sandbox's memory can be limited. Add sandbox=True.")
+        self.timeout, self.memory_mb = _checked_timeout(timeout), memory_mb
         self.functions: dict[str, Callable[..., object]] = {}
         self.before: Callable[[], None] | None = None
         self.turns = Turns()
@@ -124,14 +137,24 @@ class Session:
         self.sandbox = sandbox
         self._gate = self.turns.gate
         self._raised: dict[int, Exception] = {}
-        self.root = "none"
-        if base:
+        self._system: System
+        self._free: Callable[[], None]
+        if memory_mb is not None and os.name == "posix":
+            from zoglog.bridge.apart import Apart
+
+            self.root = f"kb_0{next(_numbers)}"  # no base in this process has such a name
+            self._system = apart = Apart(_answer, self.root, memory_mb)
+            self._pool, self._free = Pool(apart, self.root), apart.end
+            self._finalizer = weakref.finalize(self, apart.end)
+        else:
+            self._system = system = runtime(_answer)
             request = f"call('host/bases',new_base,[{encode([bool(sandbox)], {})}])"
-            self.root = decode(system.exchange(0, request) or "")
+            self.root = decode(system.exchange(0, request) or "") if base else "none"
+            self._pool = Pool(system, self.root)
+            self._free = partial(_free, system, self.root, self._pool)
+            self._finalizer = weakref.finalize(self, system.later, self._free)
+        if base:
             _sessions[self.root] = self
-        self._pool = Pool(system, self.root)
-        self._free = partial(_free, system, self.root, self._pool)
-        self._finalizer = weakref.finalize(self, system.later, self._free)
         self._finalizer.atexit = False
 
     def close(self) -> None:
@@ -325,6 +348,10 @@ class Session:
         self._system.exchange(0, f"call('host/api/toplevel',toplevel,[{self.root}])")
         if threading.current_thread() is threading.main_thread():
             signal.signal(signal.SIGINT, interrupt)  # the top level took it over
+
+    def hurry(self, threads: Collection[int]) -> None:
+        """Have the requests that these threads are making run out of time."""
+        self._system.hurry(threads)
 
     def forget_goals(self) -> None:
         """Have goals read again, since operators may have changed."""

@@ -34,12 +34,19 @@ _dump = json.JSONEncoder(
 ).encode
 
 
+_BIDI = re.compile("[\u202a-\u202e\u2066-\u2069]")  # SWI-Prolog 10.1 reads these only escaped
+
+
+def _escaped(found: re.Match[str]) -> str:
+    return f"\\u{ord(found[0]):04x}"
+
+
 def encode(values: Iterable[object], variables: dict[str, str]) -> str:
     """Return the text of `values`, between commas. Their variables are added to `variables`."""
     text = ""
     for value in values:  # quicker than a join, for the one or two values of most requests
         text += f",{quoted(value) if type(value) is str else _encode(value, variables)}"
-    return text[1:]
+    return text[1:] if text.isascii() else _BIDI.sub(_escaped, text[1:])
 
 
 def _encode(value: Any, variables: dict[str, str]) -> str:

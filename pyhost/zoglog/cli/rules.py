@@ -48,6 +48,7 @@ _OPTIONS = [
     ),
     click.option("--learned", metavar="FILE", help="Use the rules that `zoglog learn` saved."),
     click.option("--sandbox", is_flag=True, help="Refuse shell, file and network goals."),
+    click.option("--memory-mb", type=int, metavar="N", help="The memory that a sandbox may use."),
 ]
 
 
@@ -66,12 +67,13 @@ def with_rules(command: Callable[..., Any]) -> Callable[..., Any]:
         learned: str | None,
         timeout: float | None,
         sandbox: bool,
+        memory_mb: int | None,
         reading: dict[str, Any],
         **options: Any,
     ) -> Any:
         from zoglog.knowledge import KnowledgeBase
 
-        kb = KnowledgeBase(*files, sandbox=sandbox, timeout=timeout)
+        kb = KnowledgeBase(*files, sandbox=sandbox, timeout=timeout, memory_mb=memory_mb)
         tables = [next(iter(pairs([given], "NAME=TABLE").items())) for given in facts]
         own = own_options(facts_options, [name for name, _ in tables])
         for name, table in tables:

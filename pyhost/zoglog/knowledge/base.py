@@ -41,12 +41,21 @@ class KnowledgeBase:
 
     Args:
         paths: Prolog files to load.
-        sandbox: Refuse goals and directives that could reach the shell, files or the network.
+        sandbox: Refuse goals and directives that could reach the shell, files or the network,
+            and run the rest in a process of their own.
         timeout: The seconds that any one call may take, unless it is given a ``timeout=``.
+            In a sandbox the default is 30, and ``math.inf`` lifts it.
+        memory_mb: The megabytes that a sandbox may use; 1,024 by default.
     """
 
-    def __init__(self, *paths: PathLike, sandbox: bool = False, timeout: float | None = None):
-        self._open(Program(sandbox, timeout))
+    def __init__(
+        self,
+        *paths: PathLike,
+        sandbox: bool = False,
+        timeout: float | None = None,
+        memory_mb: int | None = None,
+    ):
+        self._open(Program(sandbox, timeout, memory_mb))
         for path in paths:
             self.load(path)
 
@@ -90,13 +99,21 @@ class KnowledgeBase:
         """
         self._program.load_text(checked_text(text, name="The text"), name, timeout)
 
-    def retract(self, pattern: Goal, /, **values: Any) -> int:
+    def retract(self, pattern: Goal, /, *, timeout: float | None = None, **values: Any) -> int:
         """Remove every fact that matches, or rule if the pattern has ``:-``. Return how many."""
         text = checked_text(pattern, values, "The pattern")
-        count: int = self._program.change("retract_all", text, values)
+        count: int = self._program.change("retract_all", text, values, timeout=timeout)
         return count
 
-    def add_facts(self, name: str, table: Any, *, replace: bool = False, **read: Any) -> LoadReport:
+    def add_facts(
+        self,
+        name: str,
+        table: Any,
+        *,
+        replace: bool = False,
+        timeout: float | None = None,
+        **read: Any,
+    ) -> LoadReport:
         """Add a fact of `name` for each row of a table, after removing the old ones if `replace`.
 
         `table` and the other keywords are those of `zoglog.tables.read_table`. A missing cell
@@ -104,10 +121,10 @@ class KnowledgeBase:
         """
         if not isinstance(name, str):
             raise InputError(f"The name of the facts comes first, not a {type(name).__name__}.")
-        exact = self._program.call("program/decimals", "exact_base")
+        exact = self._program.call("program/decimals", "exact_base", timeout=timeout)
         used = partial(self._program.call, "program/header_names", "header_names", name, "")
         parts, report = table_facts(name, table, {"exact": exact, "expected": used, **read})
-        self._program.change("add_facts", name, bool(replace), *parts)
+        self._program.change("add_facts", name, bool(replace), *parts, timeout=timeout)
         return report
 
     def transaction(self, *, timeout: float | None = None) -> AbstractContextManager[None]:
@@ -137,7 +154,7 @@ class KnowledgeBase:
         """
         return self._program.block("suppose", timeout)
 
-    def attach(self, name: str, model: Any) -> None:
+    def attach(self, name: str, model: Any, *, timeout: float | None = None) -> None:
         """Let rules call a learner, or any fitted scikit-learn estimator, as `name`.
 
         It replaces any model of that name. The goals are ``probability/4``, ``predicts/3``,
@@ -145,7 +162,7 @@ class KnowledgeBase:
         """
         if not isinstance(name, str):
             raise InputError(f"The model's name comes first, not a {type(name).__name__}.")
-        self._program.add_model(name, model)
+        self._program.add_model(name, model, timeout)
 
     @overload
     def predicate(self, function: _Function, /) -> _Function: ...
@@ -332,9 +349,10 @@ class KnowledgeBase:
             warnings.warn("\n".join(changes), ZoglogWarning, stacklevel=2)
         return True
 
-    def check(self) -> list[Problem]:
+    def check(self, *, timeout: float | None = None) -> list[Problem]:
         """Return the undefined predicates, singleton variables and left recursions."""
-        return [Problem(*row) for row in self._program.call("host/api/explaining", "problems")]
+        rows = self._program.call("host/api/explaining", "problems", timeout=timeout)
+        return [Problem(*row) for row in rows]
 
     # Learning rules from proofs
 
@@ -384,9 +402,9 @@ class KnowledgeBase:
         """
         return profile(self._program, goal, rows, timeout)
 
-    def forget(self, *, unused_for: int) -> int:
+    def forget(self, *, unused_for: int, timeout: float | None = None) -> int:
         """Drop the learned rules that did not fire in the last `unused_for` queries.
 
         A query here is a call to a predicate that has learned rules. Returns how many are dropped.
         """
-        return self.learned.forget(unused_for)
+        return self.learned.forget(unused_for, timeout=timeout)

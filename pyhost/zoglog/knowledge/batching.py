@@ -1,14 +1,16 @@
 """One goal for each of many rows, in this thread or through joblib."""
 
+import threading
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from zoglog.arguments import choice
 from zoglog.bridge.scopes import Scope
 from zoglog.bridge.wire import Rows, without_collection
-from zoglog.errors import InputError, TimeLimitError, ZoglogError
+from zoglog.errors import InputError, LimitError, TimeLimitError, ZoglogError
 from zoglog.explanation import Explanation
 from zoglog.knowledge.answers import answers_of
 from zoglog.knowledge.bindings import Bindings
@@ -19,6 +21,7 @@ from zoglog.terms import Term
 __all__ = ["run_rows"]
 
 _CHUNK = 20_000
+_SECONDS_TO_STOP = 2.0
 
 _Results = tuple[list[Any], list[Any]]
 """For each row an answer, None or an exception; and an explanation or the same exception."""
@@ -39,6 +42,26 @@ class _Shipment:
 
     def __init__(self, program: Program) -> None:
         self.program, self.scope = program, program.session.scope()
+        self._threads: list[int] = []
+        self._recalled = False
+
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        """Run rows in this thread, unless the batch has been given up."""
+        self._threads.append(thread := threading.get_ident())
+        try:
+            if self._recalled:
+                raise LimitError("The batch was given up.")
+            yield
+        finally:
+            self._threads.remove(thread)
+
+    def recall(self) -> None:
+        """Stop the threads that still run rows, which joblib would leave running."""
+        self._recalled, until = True, time.monotonic() + _SECONDS_TO_STOP
+        while self._threads and time.monotonic() < until:
+            self.program.session.hurry(set(self._threads))
+            time.sleep(0.005)
 
     @cached_property
     def _pickled(self) -> bytes:
@@ -61,6 +84,10 @@ class _Parcel(NamedTuple):
     def program(self) -> Program:
         return _unpickled(self.pickled)
 
+    def working(self) -> AbstractContextManager[None]:
+        """joblib itself ends the processes of a batch that is given up."""
+        return nullcontext()
+
 
 @lru_cache(maxsize=2)
 def _unpickled(pickled: bytes) -> Program:
@@ -71,7 +98,7 @@ def _unpickled(pickled: bytes) -> Program:
 
 
 def _run(shipment: _Shipment | _Parcel, job: _Job, rows: list[Any]) -> _Results:
-    with shipment.program.session.within(shipment.scope):
+    with shipment.working(), shipment.program.session.within(shipment.scope):
         return _run_in(shipment.program, job, rows)
 
 
@@ -139,7 +166,10 @@ def _chunks(
 
     size = max(1, min(size, len(rows) // (8 * effective_n_jobs(n_jobs))))
     tasks = (delayed(_run)(shipment, job, rows[at : at + size]) for at in range(0, len(rows), size))
-    chunks: list[_Results] = Parallel(n_jobs, prefer="threads")(tasks)
+    try:
+        chunks: list[_Results] = Parallel(n_jobs, prefer="threads")(tasks)
+    finally:
+        shipment.recall()
     return chunks
 
 

@@ -184,7 +184,12 @@ class Closure:
         return list(self._rows(name, timeout))
 
     def frame(
-        self, name: str, columns: Iterable[str] | None = None, *, library: str = "pandas"
+        self,
+        name: str,
+        columns: Iterable[str] | None = None,
+        *,
+        library: str = "pandas",
+        timeout: float | None = None,
     ) -> Any:
         """Return `rows` as a data frame of ``"pandas"`` or ``"polars"``."""
         from importlib import import_module
@@ -195,15 +200,23 @@ class Closure:
             module = import_module(library)
         except ImportError:
             raise InputError(f"{library} is not installed: pip install {library}") from None
+        rows = self.rows(name, timeout=timeout)
         if library == "pandas":
-            return module.DataFrame(self.rows(name), columns=names)
-        return module.DataFrame(self.rows(name), names, orient="row", infer_schema_length=None)
+            return module.DataFrame(rows, columns=names)
+        return module.DataFrame(rows, names, orient="row", infer_schema_length=None)
 
-    def save(self, name: str, path: PathLike, columns: Iterable[str] | None = None) -> None:
+    def save(
+        self,
+        name: str,
+        path: PathLike,
+        columns: Iterable[str] | None = None,
+        *,
+        timeout: float | None = None,
+    ) -> None:
         """Write `rows` to a .csv, .tsv, .xlsx, .parquet, .json or .jsonl file."""
         from zoglog.tables import write_table
 
-        write_table(path, self._names(name, columns), self._rows(name, None))
+        write_table(path, self._names(name, columns), self._rows(name, timeout))
 
     def why(self, goal: Goal, /, *, timeout: float | None = None, **values: Any) -> Explanation:
         """Return a proof of least height for the first fact that matches, or else why not."""

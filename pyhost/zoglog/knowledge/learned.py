@@ -67,9 +67,9 @@ class LearnedRules(Sequence[LearnedRule]):
     def __init__(self, program: Program) -> None:
         self._program = program
 
-    def _call(self, file: str, name: str, *arguments: object) -> Any:
-        with self._program.session.writing():
-            return self._program.call(file, name, *arguments)
+    def _call(self, file: str, name: str, *arguments: object, timeout: float | None = None) -> Any:
+        with self._program.session.writing(timeout):
+            return self._program.call(file, name, *arguments, timeout=timeout)
 
     def _listed(self) -> list[tuple[list[str], LearnedRule]]:
         return [
@@ -96,7 +96,7 @@ class LearnedRules(Sequence[LearnedRule]):
     def __repr__(self) -> str:
         return "\n".join(map(str, self)) or "% No learned rules."
 
-    def add(self, rule: Rule) -> LearnedRule | None:
+    def add(self, rule: Rule, *, timeout: float | None = None) -> LearnedRule | None:
         """Put a rule from `generalize` to use, whether it pays or not, and return it.
 
         It gains the conditions that make its answer the theory's first. If it cannot serve any
@@ -107,8 +107,8 @@ class LearnedRules(Sequence[LearnedRule]):
         """
         if not isinstance(rule, Rule):
             raise InputError(f"add takes a rule from generalize, not a {type(rule).__name__}.")
-        with self._program.session.writing():
-            outcome = self._call("host/api/ebl", "added", *rule._query)
+        with self._program.session.writing(timeout):
+            outcome = self._call("host/api/ebl", "added", *rule._query, timeout=timeout)
             if isinstance(outcome, list):
                 modes, path = outcome
                 return next(r for paths, r in self._listed() if r.modes == modes and path in paths)
@@ -118,20 +118,22 @@ class LearnedRules(Sequence[LearnedRule]):
         warnings.warn(message, ZoglogWarning, stacklevel=2)
         return None
 
-    def forget(self, unused_for: int) -> int:
+    def forget(self, unused_for: int, *, timeout: float | None = None) -> int:
         """Drop the rules that answered none of the last `unused_for` calls. Return how many."""
-        count: int = self._call("ebl/learned", "forget_rules", whole("unused_for", unused_for))
+        count: int = self._call(
+            "ebl/learned", "forget_rules", whole("unused_for", unused_for), timeout=timeout
+        )
         return count
 
     def clear(self) -> None:
         """Drop every rule."""
         self.forget(0)
 
-    def save(self, path: PathLike) -> None:
+    def save(self, path: PathLike, *, timeout: float | None = None) -> None:
         """Write the rules as Prolog, with a fingerprint of the clauses that they came from."""
-        write_text(path, self._call("ebl/saving", "learned_text"))
+        write_text(path, self._call("ebl/saving", "learned_text", timeout=timeout))
 
-    def load(self, path: PathLike) -> int:
+    def load(self, path: PathLike, *, timeout: float | None = None) -> int:
         """Add the rules of a saved file, and return how many. The file is data, and is not run.
 
         Rules that were learned from other clauses are left out, with a `ZoglogWarning`.
@@ -140,7 +142,7 @@ class LearnedRules(Sequence[LearnedRule]):
             InputError: The file is not as it was saved. Nothing is added then.
         """
         text, name = read_source(path), Path(path).name
-        count, stale = self._call("host/api/ebl", "loaded", name, text)
+        count, stale = self._call("host/api/ebl", "loaded", name, text, timeout=timeout)
         if stale:
             message = (
                 f"{name}: the rules of {', '.join(stale)} were learned from other clauses, "

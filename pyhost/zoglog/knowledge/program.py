@@ -1,5 +1,6 @@
 """The clauses and models of one knowledge base, and the ways in which they change."""
 
+import math
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -48,9 +49,13 @@ class Program:
     """
 
     def __init__(
-        self, sandbox: bool, timeout: float | None = None, registry: Registry | None = None
+        self,
+        sandbox: bool,
+        timeout: float | None = None,
+        memory_mb: int | None = None,
+        registry: Registry | None = None,
     ) -> None:
-        self.session = Session(sandbox=sandbox, timeout=timeout)
+        self.session = Session(sandbox=sandbox, timeout=timeout, memory_mb=memory_mb)
         self._registry = registry or Registry()
         self._told_lines = 0
         self.session.functions.update(
@@ -107,10 +112,10 @@ class Program:
         check_nesting(text, "The cell")
         self._load(Term("cell", identity), "cell", 2, text, None)
 
-    def add_model(self, name: str, model: Any) -> None:
+    def add_model(self, name: str, model: Any, timeout: float | None = None) -> None:
         """Let the model goals reach `model` as `name`."""
-        with self.session.writing():
-            self.change("attach", name, self._registry.add_model(model))
+        with self.session.writing(timeout):
+            self.change("attach", name, self._registry.add_model(model), timeout=timeout)
 
     def add_function(self, name: str, function: Callable[..., Any], purity: str) -> None:
         """Define the predicates that call a function. It is ``pure``, ``live`` or ``effects``."""
@@ -125,6 +130,7 @@ class Program:
                 "program": self.call("host/api/snapshot", "snapshot"),
                 "sandbox": self.session.sandbox,
                 "timeout": self.session.timeout,
+                "memory_mb": self.session.memory_mb,
                 "told_lines": self._told(self.session.block()),
                 "registry": self._registry,
             }
@@ -132,7 +138,7 @@ class Program:
     def __setstate__(self, state: dict[str, Any]) -> None:
         if state["format"] != _PICKLE_FORMAT:
             raise InputError("This knowledge base was pickled by another version of zoglog.")
-        Program.__init__(self, state["sandbox"], registry=state["registry"])
+        Program.__init__(self, state["sandbox"], math.inf, state["memory_mb"], state["registry"])
         self._told_lines = state["told_lines"]
         self.session.change("host/api/snapshot", "restore", self.session.root, state["program"])
         self.session.timeout = state["timeout"]  # restoring has no time limit

@@ -81,7 +81,9 @@ def _disjunction(clause: tuple[str, ...]) -> str:
     return " | ".join(clause) or "false"
 
 
-def to_cnf(formulas: Formulas, *, definitional: bool | None = None) -> ClausalForm:
+def to_cnf(
+    formulas: Formulas, *, definitional: bool | None = None, timeout: float | None = None
+) -> ClausalForm:
     """Return clauses that are satisfiable exactly if `formulas` are.
 
     A TPTP problem's conjecture is negated. With `definitional`, subformulas get names, so that
@@ -97,7 +99,7 @@ def to_cnf(formulas: Formulas, *, definitional: bool | None = None) -> ClausalFo
         (('~man(x)', 'mother(sk1(x), x)'),)
     """
     request = (source(formulas), "auto" if definitional is None else bool(definitional))
-    result = ask("to_cnf", *request)
+    result = ask("to_cnf", *request, timeout=timeout)
     clauses = tuple(map(tuple, result["clauses"]))
     several = len(clauses) > 1
     conjuncts = [

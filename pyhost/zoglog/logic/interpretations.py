@@ -123,14 +123,14 @@ def _truths(digits: str) -> Iterator[bool]:
     return map("1".__eq__, digits)
 
 
-def truth_table(*formulas: Formulas) -> TruthTable:
+def truth_table(*formulas: Formulas, timeout: float | None = None) -> TruthTable:
     """Return the truth table of propositional formulas, with a column for each.
 
     Raises:
         InputError: A formula has a variable or an equation.
         LimitError: There are more than 16 atoms.
     """
-    result = ask("tabulate", list(map(source, formulas)))
+    result = ask("tabulate", list(map(source, formulas)), timeout=timeout)
     rows = tuple(tuple(_truths(row)) for row in result["rows"])
     return TruthTable(tuple(result["atoms"]), tuple(result["formulas"]), rows)
 

@@ -127,7 +127,11 @@ def prove(
 
 
 def verify_refutation(
-    proof: Explanation | PathLike, premises: Formulas, conjecture: "Formulas | None" = None
+    proof: Explanation | PathLike,
+    premises: Formulas,
+    conjecture: "Formulas | None" = None,
+    *,
+    timeout: float | None = None,
 ) -> bool:
     """Replay a refutation, or its JSON file, against the problem as `prove` took it.
 
@@ -144,4 +148,4 @@ def verify_refutation(
     for kind, goal, _, _, data, children in tree.steps():
         check_nesting(goal, "A step")
         rows.append([kind, goal, None, None, {"rule": str(data.get("rule"))}, children])
-    return bool(ask("check", rows, *_problem(premises, conjecture)))
+    return bool(ask("check", rows, *_problem(premises, conjecture), timeout=timeout))

@@ -37,9 +37,9 @@ _TPTP = re.compile(
 _FORMULA_SIGN = re.compile(r"[&|∀∃¬∧∨→↔=>]|^\W*(?:forall|exists|all|some)\s")
 
 
-def ask(name: str, *arguments: object) -> Any:
+def ask(name: str, *arguments: object, timeout: float | None = None) -> Any:
     """Call a predicate of ``host/api/logic.pl``."""
-    return bridge.call("host/api/logic", name, *arguments)
+    return bridge.call("host/api/logic", name, *arguments, timeout=timeout)
 
 
 def ask_within(timeout: float | None, name: str, *arguments: object) -> Any:

@@ -12,6 +12,7 @@
 :- use_module('../../proof/hooks', []).
 :- use_module('../bases', [add_setting/2, base_library/3, base_module/3, base_setting/2]).
 :- use_module('../imports', [module_file/4, note_module_file/4]).
+:- use_module('../private_state', [state_goal/2]).
 :- use_module('../store',
               [ add_clause/5, base_unit/3, begin_unit/3, count_on/4, rows_counted/2, saved_clause/2
               ]).
@@ -48,6 +49,8 @@ step(Root, exports(Path, Module, Exports)) :-
     module_file(Root, Path, Module, Exports).
 step(Root, run(Module, Directive)) :-
     base_library(Root, Module, Directive).
+step(Root, run(Root, Goal)) :-
+    state_goal(Root, Goal).
 step(Root, setting(Goal)) :-
     base_setting(Root, Goal).
 step(Root, run(Module, op(Priority, Type, Module:Name))) :-

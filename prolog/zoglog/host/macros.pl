@@ -1,0 +1,48 @@
+:- module(zoglog_host_macros,
+          [ confine_macros/0
+          ]).
+:- use_module(library(prolog_wrap), [wrap_predicate/4]).
+:- use_module('../program/internals', [source_module/2]).
+:- use_module('../program/modules', [module_alias/3]).
+:- use_module(bases, [base_library/3]).
+
+/** <module> Libraries that rewrite everybody's clauses
+
+Once loaded, by any base or by another library, these expand goals in every module. A base's clauses
+would then depend on what other bases had done before it was loaded.
+*/
+
+%!  confine_macros is det.
+%
+%   From now on a base's goals are expanded only by the libraries that it has loaded itself.
+
+confine_macros :-
+    wrap_predicate(system:goal_expansion(Goal, _), zoglog, Short,
+                   ( \+ zoglog_host_macros:kept(Goal), Short )),
+    wrap_predicate(system:goal_expansion(Goal, _, _, _), zoglog, Long,
+                   ( \+ zoglog_host_macros:kept(Goal), Long )).
+
+:- public kept/1.
+
+% apply_macros changes only the speed, and hides the goal from proofs and from forward chaining.
+kept(Goal) :-
+    compound(Goal),
+    compound_name_arity(Goal, Name, _),
+    expands(Name, Library),
+    source_module(Module, Module),
+    module_alias(Root, _, Module),
+    \+ ( Library \== apply_macros,
+         base_library(Root, _, Directive),
+         arg(1, Directive, library(Library))
+       ).
+
+expands(maplist, apply_macros).
+expands(forall, apply_macros).
+expands(once, apply_macros).
+expands(ignore, apply_macros).
+expands(phrase, apply_macros).
+expands(call_dcg, apply_macros).
+expands(>>, yall).
+expands(/, yall).
+expands(Name, arithmetic) :-
+    memberchk(Name, [is, =:=, =\=, <, >, =<, >=]).
