@@ -139,6 +139,7 @@ class Session:
         self._raised: dict[int, Exception] = {}
         self._system: System
         self._free: Callable[[], None]
+        self._finalizer: weakref.finalize[..., Session]
         if memory_mb is not None and os.name == "posix":
             from zoglog.bridge.apart import Apart
 
