@@ -50,12 +50,12 @@ def worker(box):
 def test_it_survives_with_its_content(box, goal, timeout, message):
     box.predicate(lambda x: x + 1, name="next")
     closure = box.derive("big")
-    assert box.holds("assertz(seen(a))") and box.count("big(_)") == 2
+    assert box.holds("assertz(seen(a))") and box.holds("gensym(g, g1)")
     for _ in range(2):
         with pytest.raises(LimitError, match=message):
             box.holds(goal, timeout=timeout)
         assert box.count("big(_)") == 2
-    assert box.once("seen(S), next(1, N)") == {"S": "a", "N": 2}
+    assert box.once("seen(S), next(1, N), gensym(g, g2)") == {"S": "a", "N": 2}
     assert closure.why("big(3)") and box.verify(box.why("big(2)"))
 
 

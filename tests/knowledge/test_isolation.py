@@ -1,5 +1,6 @@
 """What one knowledge base does is not seen in another, and does not hurt the process."""
 
+import inspect
 import os
 import pickle
 import signal
@@ -11,6 +12,7 @@ import pytest
 
 from zoglog import KnowledgeBase, ZoglogError
 from zoglog.bridge.wire import decode, encode
+from zoglog.errors import TimeLimitError
 
 
 def test_flags_records_and_counters_are_a_bases_own():
@@ -48,6 +50,28 @@ def test_another_bases_libraries_rewrite_no_clause():
     assert kb.derive("p").rows("p") == [(1, [2])]
     kb.tell("q(L) :- N = 1, maplist([X, Y]>>(Y is X + N), [1], L).")
     assert kb.once("q(L)") == {"L": [2]}
+
+
+def test_prolog_flags_and_operators_are_a_bases_own():
+    assert KnowledgeBase().holds(
+        "set_prolog_flag(prefer_rationals, true), set_prolog_flag(double_quotes, atom), "
+        "set_prolog_flag(occurs_check, true), op(700, xfx, user:likes), nb_setval(mine, 1)"
+    )
+    assert KnowledgeBase().holds(
+        'X is 1 / 2, float(X), string("a"), _Y = f(_Y), '
+        "\\+ current_op(_, _, likes), \\+ nb_current(mine, _)"
+    )
+
+
+def test_every_call_that_can_take_long_takes_a_timeout():
+    quick = {"close", "predicate", "repl"}
+    for name, method in inspect.getmembers(KnowledgeBase, inspect.isfunction):
+        if not name.startswith("_") and name not in quick:
+            assert "timeout" in inspect.signature(method).parameters, name
+    kb = KnowledgeBase()
+    with pytest.raises(TimeLimitError):
+        kb.add_facts("n", [(number,) for number in range(300_000)], timeout=0.001)
+    assert not kb.holds("current_predicate(n/1), n(_)")
 
 
 def test_thread_exit_is_an_error_but_in_a_thread_of_the_programs():

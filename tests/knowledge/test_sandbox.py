@@ -48,6 +48,8 @@ def test_ordinary_rules_work(box):
         "put_attr(X, freeze, shell('touch {}')), X = 1",
         "freeze(X, true), get_attr(X, freeze, G), setarg(2, G, shell('touch {}')), X = 1",
         "nb_getval('$zoglog undo', S), nb_setarg(3, S, [shell('touch {}')])",
+        "put_attr(X, when, call(shell('touch {}'))), when(ground(_), true), X = 1",
+        "flag(n, _, 1)",
         "use_module(helper)",
         "use_module(absent, [])",
         "load_files(helper, [])",

@@ -177,4 +177,6 @@ zoglog_program_hooks:forgetting(Root) :-
            ),
            erase(Ref)).
 
-sandbox:safe_meta(zoglog_host_private_state:gensym(_, _), []).
+% sandbox_rules.pl then refuses all but gensym/2, by their own names.
+sandbox:safe_meta(zoglog_host_private_state:Goal, []) :-
+    predicate_property(zoglog_host_private_state:Goal, transparent).

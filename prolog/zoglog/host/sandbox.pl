@@ -15,6 +15,7 @@
 :- use_module('../program/library', [library_module/2, own_module/1]).
 :- use_module('../program/modules', [program_module/2]).
 :- use_module(bases, [add_setting/2, make_base/2, sandboxed/1]).
+:- use_module(private_state, [state_goal/2]).
 :- use_module(sandbox_rules, [pure_library/1, reserved_head/1]).
 
 /** <module> What a sandboxed knowledge base may load and run
@@ -37,13 +38,15 @@ new_sandbox(Root, Megabytes, @(none)) :-
 
 %!  generation(-Generation:integer) is det.
 %
-%   Generation grows when a sandboxed base gains or loses a clause.
+%   Generation grows when a sandboxed base gains or loses a clause, or makes a symbol.
 
 generation(Generation) :-
     aggregate_all(sum(Each),
                   ( sandboxed(Root),
-                    program_module(Root, Module),
-                    module_property(Module, last_modified_generation(Each))
+                    (   program_module(Root, Module),
+                        module_property(Module, last_modified_generation(Each))
+                    ;   state_goal(Root, _:set_gensym(_, Each))
+                    )
                   ),
                   Generation).
 

@@ -84,14 +84,15 @@ forbidden(term_string(_, _, Options)) :-
 forbidden(Goal) :-
     functor(Goal, Name, _),
     (   memberchk(Name, [ load_files, set_prolog_stack, get_attrs, '$wrap_tabled',
-                          '$moded_wrap_tabled'
+                          '$moded_wrap_tabled', flag, get_flag, set_flag, current_flag, recorda,
+                          recordz, recorded, current_key, reset_gensym, set_gensym
                         ])
     ;   memberchk(Name, [assert, asserta, assertz, retract, retractall]),
         arg(1, Goal, Fact),
         reserved_head(Fact)
     ;   memberchk(Name, [get_attr, put_attr]),
         known(2, Goal, Module),
-        ( Module == freeze ; module_property(Module, file(_)), \+ memberchk(Module, [dif, clpb]) )
+        \+ memberchk(Module, [dif, clpb])       % the attributes of others may hold goals
     ;   memberchk(Name, [b_getval, nb_getval, nb_current]),
         known(1, Goal, Variable),
         sub_atom(Variable, 0, _, _, $),

@@ -30,12 +30,19 @@ def _file_or_formula(argument: str) -> Path | str:
     default=None,
     help="Name subformulas, to keep the clauses few.  [default: where needed]",
 )
+@click.option(
+    "--timeout",
+    type=click.FloatRange(min=0, min_open=True),
+    metavar="SECONDS",
+    help="Stop with an error after this long.",
+)
 @output_option
 @json_option
 def cnf(
     formulas: tuple[str, ...],
     form: str | None,
     definitional: bool | None,
+    timeout: float | None,
     output: Path | None,
     as_json: bool,
 ) -> None:
@@ -47,7 +54,7 @@ def cnf(
     """
     from zoglog.logic import to_cnf
 
-    result = to_cnf(map(_file_or_formula, formulas), definitional=definitional)
+    result = to_cnf(map(_file_or_formula, formulas), definitional=definitional, timeout=timeout)
     if output is not None:
         result.save(output, form)
     if as_json or output is None:
