@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from importlib import import_module
 from importlib.machinery import PathFinder
 from importlib.util import find_spec
 from typing import Any
@@ -21,7 +20,9 @@ def _import_janus() -> Any:
     if extension and extension.origin:
         with suppress(OSError):  # the import says what is wrong
             start_guarded(extension.origin, "-g", "true")
-    return import_module("janus_swi")
+    import janus_swi
+
+    return janus_swi
 
 
 janus = _import_janus()
