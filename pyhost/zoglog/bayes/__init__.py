@@ -1,4 +1,4 @@
-"""Discrete Bayesian networks and influence diagrams. numba loads with the first query."""
+"""Discrete Bayesian networks and influence diagrams."""
 
 from zoglog.bayes.decisions import InfluenceDiagram
 from zoglog.bayes.network import BayesNet

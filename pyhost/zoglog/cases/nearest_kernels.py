@@ -6,7 +6,7 @@ from zoglog.estimators import Array
 from zoglog.jit import kernel
 
 
-@kernel(_nrt=False)
+@kernel(interpret=True, _nrt=False)
 def smallest(costs: Array, found: Array) -> int:
     """Fill `found` with the indices of the least finite costs, ties by index. Count them."""
     count = 0

@@ -9,7 +9,7 @@ NUMBER_MEASURES = ("linear", "at_least", "at_most", "gaussian", "exact")
 LINEAR, AT_LEAST, AT_MOST, GAUSSIAN, EXACT = range(5)
 
 
-@kernel(_nrt=False)
+@kernel(interpret=True, _nrt=False)
 def add_numbers(
     cells: Array, query: float, measure: int, scale: float, weight: float, total: Array
 ) -> None:
@@ -19,7 +19,8 @@ def add_numbers(
             total[at] += weight if cells[at] == query else 0.0
     elif measure == GAUSSIAN:
         for at in range(len(cells)):
-            near = math.exp(-0.5 * ((cells[at] - query) / scale) ** 2)
+            gap = (cells[at] - query) / scale
+            near = math.exp(-0.5 * (gap * gap))
             total[at] += weight * near if near > 0 else 0.0
     else:
         over = 0.0 if measure == AT_LEAST else 1 / scale
@@ -30,7 +31,7 @@ def add_numbers(
             total[at] += weight * near if near > 0 else 0.0
 
 
-@kernel(_nrt=False)
+@kernel(interpret=True, _nrt=False)
 def add_levels(codes: Array, similarities: Array, weight: float, total: Array) -> None:
     """Add the weighted similarity of each cell's level. Level 0 is "missing"."""
     for at in range(len(codes)):

@@ -17,6 +17,9 @@ __all__ = ["compile"]
 @click.pass_context
 def compile(context: click.Context) -> None:
     """Compile the learners' numeric kernels now, and not on their first use."""
+    from zoglog.jit import stop_interpreting
+
+    stop_interpreting()
     with tempfile.TemporaryDirectory() as scratch:
         for family in FAMILIES:
             for line in family.warm_up.strip().splitlines():

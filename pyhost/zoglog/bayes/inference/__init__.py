@@ -1,1 +1,1 @@
-"""Answers queries, exactly or by sampling. Import each module by name: most load numba."""
+"""Answers queries, exactly or by sampling."""

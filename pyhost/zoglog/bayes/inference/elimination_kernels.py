@@ -28,7 +28,7 @@ def _spread(out: Offsets, cards: Ints, stride: Ints, scope: Ints, first: int, la
     return size
 
 
-@kernel
+@kernel(interpret=True)
 def relevant_factors(
     cards: Ints,
     state_at: Ints,
@@ -106,7 +106,7 @@ def relevant_factors(
     return hidden[:count], scope_at[: f + 1], scopes, value_at[: f + 1], values[: value_at[f]]
 
 
-@kernel
+@kernel(interpret=True)
 def eliminate(
     cards: Ints,
     scope_at: Ints,

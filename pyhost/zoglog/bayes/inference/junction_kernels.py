@@ -17,7 +17,7 @@ ALL, NONE = -1, -2
 Maps = NDArray[np.uint32]
 
 
-@kernel(fastmath={"reassoc", "contract"}, error_model="numpy")
+@kernel(interpret=True, error_model="numpy")
 def propagate(
     cliques: Ints,
     runs: Ints,
@@ -154,7 +154,7 @@ def propagate(
     return log_total
 
 
-@kernel
+@kernel(interpret=True)
 def propagate_rows(
     cliques: Ints,
     runs: Ints,

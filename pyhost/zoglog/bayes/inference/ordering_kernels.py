@@ -9,7 +9,7 @@ WIDEST = 50
 """No table over more variables than this could be computed."""
 
 
-@kernel
+@kernel(interpret=True)
 def greedy_order(
     cards: Ints,
     hidden: Ints,
