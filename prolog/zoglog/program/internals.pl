@@ -12,7 +12,7 @@
             not_multifile/1,            % +Module:Name/Arity
             source_located/4,           % +File, +Line, +Clause, -Term
             wrap_transparent/4,         % +Module:Head, +Name, -Wrapped, +Body
-            wrapping/2,                 % -Goal, -Module:Head
+            wrapping/3,                 % -Goal, -Module:Head, -Closure
             start_engine/0,
             loading_predicate/1,        % -Module:Head
             without_inference_limit/1,  % :Goal
@@ -194,11 +194,12 @@ source_located(File, Line, Clause, '$source_location'(File, Line):Clause).
 wrap_transparent(Head, Name, Wrapped, Body) :-
     '$wrap_predicate'(Head, Name, _, Wrapped, Body).
 
-%!  wrapping(-Goal, -Head) is det.
+%!  wrapping(-Goal, -Head, -Closure) is det.
 %
 %   wrap_predicate/4 and table/1 both call Goal to give the predicate of Head a wrapper.
+%   Closure is then the blob that runs its own clauses.
 
-wrapping(system:'$c_wrap_predicate'(Head, _, _, _, _), Head).
+wrapping(system:'$c_wrap_predicate'(Head, _, Closure, _, _), Head, Closure).
 
 %!  start_engine is det.
 %

@@ -14,7 +14,7 @@
               [committed_version/2, note_change/0, note_commit/3, refresh/1, set_in_transaction/1]
              ).
 :- use_module(hooks, []).
-:- use_module(internals, [in_transaction/0, wrapping/2]).
+:- use_module(internals, [in_transaction/0, wrapping/3]).
 :- use_module(opening,
               [hold_open/1, let_close/1, open_predicate/3, settle_predicates/0, unborn/1]).
 :- use_module(outside, [libraries_loaded/1, outside/1, return_library_clauses/0]).
@@ -198,17 +198,23 @@ restructuring(Predicate) :-
 
 % A wrapper is a dynamic clause that its predicate points to, so no rollback may free it. It
 % stays, unless its maker says on_rollback/1 what is to become of it.
-:- public wrap/2.
+:- public wrap/3.
 
-wrap(Module:Head, Wrap) :-
-    functor(Head, Name, Arity),
-    restructuring(Module:Name/Arity),
-    outside(Wrap).
+wrap(Module:Head, Closure, Wrap) :-
+    (   in_transaction
+    ->  functor(Head, Name, Arity),
+        restructuring(Module:Name/Arity),
+        outside(Wrap)
+    ;   call(Wrap)
+    ),
+    keep_for_ever(Closure).
 
-:- initialization(( wrapping(Wrapping, Head),
+% untable/1 gives up one reference too many to a closure, and collecting a closure frees memory that
+% its predicate still owns.
+keep_for_ever(Closure) :-
+    recordz(zoglog_closures, kept(Closure, Closure)).
+
+:- initialization(( wrapping(Wrapping, Head, Closure),
                     wrap_predicate(Wrapping, zoglog, Wrap,
-                                   (   zoglog_program_internals:in_transaction
-                                   ->  zoglog_program_transactions:wrap(Head, Wrap)
-                                   ;   Wrap
-                                   ))
+                                   zoglog_program_transactions:wrap(Head, Closure, Wrap))
                   )).
