@@ -189,3 +189,10 @@ def test_a_rule_retracts_by_name(folder, sandbox):
     assert "retract(person{id: ann, team: a})" in str(kb.why("leave(a, P)"))
     assert list(kb.ask("person{id: P}")) == [{"P": "bob"}]
     assert kb.holds("retractall(person{team: b}), \\+ person{}")
+
+
+def test_replacing_a_table_by_a_wider_one_leaves_no_old_row(kb):
+    kb.add_facts("banned", {"id": ["ann"]})
+    kb.add_facts("banned", {"id": ["bob"], "since": [2020]}, replace=True)
+    assert not kb.holds("banned(ann)")
+    assert kb.holds("banned{id: bob}")

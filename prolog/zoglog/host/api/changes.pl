@@ -7,7 +7,7 @@
           ]).
 :- use_module(library(lists), [member/2]).
 :- use_module('../../models/functions', [function_clauses/6]).
-:- use_module('../../program/columns', [named_row/3, naming_fault/3]).
+:- use_module('../../program/columns', [named_row/3, naming_fault/3, table_columns/3]).
 :- use_module('../../program/none', [check_spelling/2]).
 :- use_module('../../program/opening', [dynamic_for_good/1]).
 :- use_module('../../program/predicates', [program_predicate/2, user_predicate/3]).
@@ -51,6 +51,8 @@ add_facts(Root, Name, Replace, Label, Names, Gaps, Numbers, Rows, @(none)) :-
         ),
         fact_head(Head),
         replace(Replace, Root, Head),
+        forall(( table_columns(Module, Name, Columns), length(Columns, Before), Before \== Arity ),
+               ( functor(Old, Name, Before), replace(Replace, Root, Old) )),
         ( Replace == true, named_table(Names) -> forget_tables(Module:Name) ; true ),
         (   Label == Name               % the rows are from no file
         ->  length(Rows, Count),
