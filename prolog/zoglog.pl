@@ -11,6 +11,7 @@
 :- reexport('zoglog/logic').
 :- reexport('zoglog/models/goals').
 :- reexport('zoglog/program/columns', ['by name'/2, 'by name'/3]).
+:- reexport('zoglog/probabilistic/goals').
 :- reexport('zoglog/program/dates').
 :- reexport('zoglog/program/missing', [missing/1]).
 :- reexport('zoglog/program/rounding').

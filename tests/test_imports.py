@@ -27,11 +27,11 @@ def test_no_files_import_one_another_in_a_circle(imports):
     assert [sorted(c) for c in nx.strongly_connected_components(graph) if len(c) > 1] == []
 
 
-def test_the_learners_are_one_layer_below_hybrid(imports):
+def test_the_learners_are_one_layer(imports):
     settings = tomllib.loads((Path(__file__).parent.parent / "pyproject.toml").read_text())
     rows = settings["tool"]["importlinter"]["contracts"][0]["layers"]
     layers = [set(row.split(" | ")) for row in rows]
-    layers.insert(layers.index({"hybrid"}) + 1, LEARNERS)
+    layers.insert(layers.index({"probabilistic"}) + 1, LEARNERS)
     assert set(map(part, imports.find_children("zoglog"))) == {"__main__"}.union(*layers)
     broken = imports.find_illegal_dependencies_for_layers(layers, containers={"zoglog"})
     assert {(part(each.importer), part(each.imported)) for each in broken} <= {

@@ -114,10 +114,11 @@ load_text(Load, Paths, Line, Text) :-
     ->  located(File, expand((:- decimals(exact)), none, Load, Paths, File:Line))
     ;   true
     ),
+    ( sub_atom(Text, _, _, _, ::) -> Dialect = maybe_problog ; Dialect = prolog ),
     setup_call_cleanup(open_string(Closed, In),
                        ( set_stream(In, file_name(Path)),
                          ( peek_string(In, 2, "#!") -> skip(In, 0'\n) ; true ),
-                         load_terms(Load, source(In, Closed, Paths, File, Offset))
+                         load_terms(Load, Dialect, source(In, Closed, Paths, File, Offset))
                        ),
                        close(In)).
 
@@ -138,9 +139,15 @@ ends_early(In) :-
     !,
     What == end_of_file.
 
-load_terms(Load, source(In, Text, Paths, File, Offset)) :-
+load_terms(Load, Dialect, source(In, Text, Paths, File, Offset)) :-
     repeat,
     arg(3, Load, Module),
+    (   Dialect == maybe_problog,
+        \+ current_op(_, _, Module:(::)),
+        unreadable(In, Module)
+    ->  located(File, expand((:- syntax(problog)), none, Load, Paths, File:1))
+    ;   true
+    ),
     ( exact_here -> Options = [subterm_positions(Parts)] ; Options = [] ),
     catch(read_term(In, Read,
                     [module(Module), variable_names(Names), term_position(Position)|Options]),
@@ -155,6 +162,11 @@ load_terms(Load, source(In, Text, Paths, File, Offset)) :-
             )),
     Term == end_of_file,
     !.
+
+unreadable(In, Module) :-
+    stream_property(In, position(Start)),
+    call_cleanup(\+ read_term(In, _, [module(Module), syntax_errors(quiet)]),
+                 set_stream_position(In, Start)).
 
 syntax_error(Load, File, Offset, What, Where) :-
     \+ skipping(Load),

@@ -3,6 +3,7 @@
 :- use_module('../models/functions', [python_function/3, python_generator/3]).
 :- use_module('../models/goals').
 :- use_module('../program/columns', ['by name'/2, 'by name'/3]).
+:- use_module('../probabilistic/goals').
 :- use_module('../program/dates').
 :- use_module('../program/missing', [missing/1]).
 :- use_module('../program/rounding').

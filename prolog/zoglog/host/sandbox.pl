@@ -157,12 +157,19 @@ check_clause(Clause) :-
     ->  unsafe(Module:_)
     ;   ( Clause = (Head :- _) ; Clause = (Head --> _) ; Clause = (Head => _) ; Clause = (Head, _) )
     ->  ( var(Head) -> true ; check_clause(Head) )
+    ;   member(Clause, [<-(Head, _), ::(_, Head), ::\+(_, Head), \+ Head, (Head ; Other)])
+    ->  forall(( member(Each, [Head, Other]), nonvar(Each) ), check_clause(Each))
     ;   reserved_head(Clause)
     ->  unsafe(Clause)
     ;   true
     ).
 
-:- multifile prolog:error_message//1.
+:- multifile zoglog_program_hooks:permit/1, prolog:error_message//1.
+
+% A sandbox is alone in its process.
+zoglog_program_hooks:permit(Module:Goal) :-
+    sandboxed(Root),
+    ( program_module(Root, Module) -> check_goal(Module, Goal) ; unsafe(Module:_) ).
 
 prolog:error_message(zoglog(_, unsafe(What))) -->
     [ 'The sandbox does not allow ~q'-[What] ].

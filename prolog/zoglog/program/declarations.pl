@@ -44,6 +44,7 @@ handler(askable(_, _), 'consultation/running').
 handler(learnable(_), 'ebl/declarations').
 handler(determines(_, _), 'induction/determination').
 handler(model(_, _), 'models/calls').
+handler(syntax(Name), 'probabilistic/syntax') :- Name == problog.
 
 expansion(here, Directive, Module, Terms) :-
     !,

@@ -16,6 +16,10 @@
 %
 %   The generated clause Running does the work of the user's clause Ref.
 
+%!  permit(+Goal) is nondet.
+%
+%   Goal, a Module:Goal that was given as data, is about to run. Any clause may raise an error.
+
 %!  changed(+Root) is nondet.
 %
 %   Clauses of the program may have changed. Every clause runs, in any number of threads, and must
@@ -31,4 +35,4 @@
 %
 %   The program is about to be freed. Every clause runs, and drops what it keeps for Root.
 
-:- multifile primitive/1, pure/1, stands_for/2, changed/1, alone/3, forgetting/1.
+:- multifile primitive/1, pure/1, stands_for/2, permit/1, changed/1, alone/3, forgetting/1.

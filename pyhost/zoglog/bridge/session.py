@@ -328,6 +328,12 @@ class Session:
         """Return the seconds that a call with this ``timeout=`` may take."""
         return _checked_timeout(self.timeout if timeout is None else timeout)
 
+    def allowance(self) -> tuple[float | None, int | None]:
+        """Return the seconds left to the request that called this thread, and its megabytes."""
+        engine = self._system.current()
+        deadline = None if engine is None else engine.deadline
+        return deadline and deadline - time.monotonic(), self.memory_mb
+
     @contextmanager
     def waiting(self) -> Iterator[None]:
         """Stop the clock of this thread's request, while a function waits for a person."""

@@ -27,6 +27,7 @@ _COMMANDS = {
     "derive": "derive",
     "interview": "interview",
     "learn": "learn",
+    "prob": "prob",
     "cnf": "logic",
     "prove": "logic",
     **{family.command: family.command for family in FAMILIES},

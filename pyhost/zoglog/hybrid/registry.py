@@ -4,6 +4,7 @@ import inspect
 import operator
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any
 
 from zoglog.bridge.wire import Rows
@@ -15,6 +16,7 @@ from zoglog.terms import Term
 
 __all__ = ["Registry"]
 
+_Allowance = Callable[[], tuple[Any, ...]]
 _numbering = threading.Lock()
 
 
@@ -31,8 +33,8 @@ class Registry:
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_open": {}, "_fits": {}}
 
-    def services(self) -> dict[str, Callable[..., object]]:
-        """Return what Prolog may call, by name."""
+    def services(self, allowance: _Allowance = tuple) -> dict[str, Callable[..., object]]:
+        """Return what Prolog may call, by name. `allowance` gives its seconds and megabytes."""
         return {
             "load_model": lambda *declaration: self.add_model(declared_model(*declaration)),
             "model": self._answer,
@@ -42,6 +44,7 @@ class Registry:
             "generator": self._start,
             "next": self._next,
             "stop": self._stop,
+            "probabilistic": partial(_probabilistic, allowance),
         }
 
     def _key(self) -> int:
@@ -119,6 +122,12 @@ class Registry:
 
     def _stop(self, handle: int) -> None:
         self._open.pop(handle, None)
+
+
+def _probabilistic(allowance: _Allowance, *question: Any) -> list[Any]:
+    from zoglog.probabilistic.serving import answer
+
+    return answer(allowance(), *question)
 
 
 def _fit(model: Any) -> Iterator[object]:

@@ -1,10 +1,10 @@
 """The knowledge base. Its methods are thin, and the modules beside this one do their work."""
 
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
 from functools import partial
-from typing import Any, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Self, TypeVar, overload
 
 from zoglog.errors import InputError, ZoglogWarning
 from zoglog.explanation import Explanation
@@ -22,6 +22,11 @@ from zoglog.knowledge.learning_reports import LearningReport, Profile
 from zoglog.knowledge.program import Problem, Program
 from zoglog.knowledge.proofs import explain_rows, verify
 from zoglog.knowledge.questions import Consultation, Question
+
+if TYPE_CHECKING:
+    from zoglog.arguments import Seed
+    from zoglog.knowledge.probabilities import Asking
+    from zoglog.probabilistic import Estimate, Fit, World
 
 __all__ = ["KnowledgeBase"]
 
@@ -306,6 +311,80 @@ class KnowledgeBase:
         """Open SWI-Prolog's top level, until ``halt.`` or Ctrl-D."""
         self._session.toplevel()
 
+    # Uncertain facts
+
+    @overload
+    def probabilities(
+        self,
+        goals: Goal | Iterable[Goal] | None = None,
+        evidence: Mapping[Goal, object] | None = None,
+        *,
+        memory_mb: int | None = None,
+        timeout: float | None = None,
+    ) -> dict[str, float]: ...
+    @overload
+    def probabilities(
+        self,
+        goals: Goal | Iterable[Goal] | None = None,
+        evidence: Mapping[Goal, object] | None = None,
+        *,
+        samples: int,
+        random_state: "Seed" = 0,
+        timeout: float | None = None,
+    ) -> "dict[str, Estimate]": ...
+    def probabilities(
+        self,
+        goals: Goal | Iterable[Goal] | None = None,
+        evidence: Mapping[Goal, object] | None = None,
+        *,
+        samples: int | None = None,
+        random_state: "Seed" = 0,
+        memory_mb: int | None = None,
+        timeout: float | None = None,
+    ) -> dict[str, Any]:
+        """Return the exact probability of each goal, by its text, or with `samples` an `Estimate`.
+
+        Args:
+            goals: By default the program's ``query/1``. One with variables gives each instance.
+            evidence: Ground goals, each True or False. By default the program's ``evidence/1,2``.
+            samples: How many random worlds to draw, in place of exact inference.
+            memory_mb: What exact inference may use. By default 2,048, or a sandbox's limit.
+
+        Raises:
+            LimitError: The exact answer is too dear.
+            ImpossibleEvidenceError: It names the findings that conflict.
+        """
+        asking = _asking(self._program, memory_mb, timeout)
+        return asking.probabilities(goals, evidence, samples, random_state)
+
+    def most_probable(
+        self,
+        goals: Goal | Iterable[Goal] | None = None,
+        evidence: Mapping[Goal, object] | None = None,
+        *,
+        memory_mb: int | None = None,
+        timeout: float | None = None,
+    ) -> "World":
+        """Return the likeliest outcome of the choices that the goals and evidence depend on."""
+        return _asking(self._program, memory_mb, timeout).most_probable(goals, evidence)
+
+    def learn_probabilities(
+        self,
+        examples: Any,
+        *,
+        max_rounds: int = 1000,
+        random_state: "Seed" = 0,
+        memory_mb: int | None = None,
+        timeout: float | None = None,
+    ) -> "Fit":
+        """Learn the ``t(_)::`` probabilities, and use them from now on.
+
+        `examples` is a list of dicts like `evidence`, a table with a column for each goal, or a
+        file of ``evidence/1,2`` facts with a line of dashes between examples.
+        """
+        asking = _asking(self._program, memory_mb, timeout)
+        return asking.learn(examples, max_rounds, random_state)
+
     # Explaining and checking
 
     def why(self, goal: Goal, /, *, timeout: float | None = None, **values: Any) -> Explanation:
@@ -408,3 +487,9 @@ class KnowledgeBase:
         A query here is a call to a predicate that has learned rules. Returns how many are dropped.
         """
         return self.learned.forget(unused_for, timeout=timeout)
+
+
+def _asking(program: Program, memory_mb: int | None, timeout: float | None) -> "Asking":
+    from zoglog.knowledge.probabilities import Asking  # a base with no use for it starts sooner
+
+    return Asking(program, memory_mb, timeout)

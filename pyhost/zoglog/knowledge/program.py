@@ -58,9 +58,9 @@ class Program:
         self.session = Session(sandbox=sandbox, timeout=timeout, memory_mb=memory_mb)
         self._registry = registry or Registry()
         self._told_lines = 0
-        self.session.functions.update(
-            self._registry.services(), read_source=read_source, read_table=declared_table
-        )
+        session = weakref.proxy(self.session)
+        services = self._registry.services(lambda: session.allowance())
+        self.session.functions.update(services, read_source=read_source, read_table=declared_table)
 
     def call(self, file: str, name: str, *arguments: object, timeout: float | None = None) -> Any:
         """Call ``name(Root, Arguments..., Result)`` in one of the Prolog modules."""

@@ -5,6 +5,7 @@
             attach/4,                   % +Root, +Name, +Key, -Nothing
             define/7                    % +Root, +Name, +Inputs, +Key, +Generator, +Purity, ...
           ]).
+:- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [member/2]).
 :- use_module('../../models/functions', [function_clauses/6]).
 :- use_module('../../program/columns', [named_row/3, naming_fault/3, table_columns/3]).
@@ -19,6 +20,7 @@
 :- use_module('../store',
               [add_clause/5, begin_unit/3, count_on/4, end_unit/1, remove_clauses/2, supersede/3]).
 :- use_module('../tables', [add_table/4, forget_tables/1]).
+:- autoload('../../probabilistic/syntax', [problog_clauses/2]).
 :- autoload('../../program/lint', [undefined_call/2]).
 :- autoload('../sandbox', [check_clause/1]).
 
@@ -93,9 +95,14 @@ retract_all(Root, Text, Bindings, Count) :-
     (   naming_fault(Root, Read, Fault)
     ->  throw(error(zoglog(input, Fault), _))
     ;   named_row(Root, Read, Row)
-    ->  Qualified = Row
-    ;   Qualified = Read
-    ),
+    ->  retract_clauses(Root, Row, Count)
+    ;   current_op(950, xfx, Root:(::)),
+        problog_clauses(Read, Clauses)
+    ->  maplist(retract_clauses(Root), Clauses, [Count|_])
+    ;   retract_clauses(Root, Read, Count)
+    ).
+
+retract_clauses(Root, Qualified, Count) :-
     strip_module(Root:Qualified, Module, Clause),
     (   nonvar(Clause),
         Clause = (Head :- _)

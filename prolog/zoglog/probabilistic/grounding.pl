@@ -1,0 +1,322 @@
+:- module(zoglog_probabilistic_grounding,
+          [ grounding/2,                % -Run, :Goal
+            goal_instances/3,           % +Run, +Module:Goal, -Instances
+            recorded_rules/2,           % +Run, -Rules
+            choice_clause/4             % +Run, +Choice, -Heads, -Ref
+          ]).
+:- use_module(library(apply), [maplist/2, maplist/3]).
+:- use_module(library(lists), [member/2, nth0/4, reverse/2, sum_list/2]).
+:- use_module(library(pairs), [pairs_values/2]).
+:- use_module('../program/hooks', []).
+:- use_module('../program/predicates', [program_clause/3]).
+:- use_module('../program/sources', [clause_source/2]).
+:- use_module(bodies, [body_code/3, code_now/2]).
+:- use_module(syntax, [uncertain_body/4]).
+:- autoload(library(occurs), [sub_term/2]).
+:- autoload(library(varnumbers), [varnumbers/2]).
+:- set_prolog_flag(optimise, true).
+
+/** <module> Finding the ground rules that bear on a question
+
+Goals run with tabling, as if every uncertain head held, and so did every negation that is not
+certain. As a body ends, `rule(Head, Literals, Choice)` is recorded.
+
+  - An atom is a Module:Goal, or some(Module:Body) for any solution of a body. Its variables are
+    numbered, so it is ground.
+  - A literal is an atom or not(Atom).
+  - Choice is `none`, or `Clause-Values-Outcome`. Each set of Values for a clause's variables is a
+    choice of its own, which all its heads share. Clause is a digest of the clause as written.
+
+A Run is `run(Rules, Notes)`, two tries. Among the notes is a queue of negated goals, which are
+ground last so that no table ever needs another to be complete.
+*/
+
+:- meta_predicate grounding(-, 0).
+
+most_nodes(8_000_000).                  % in the trie of rules: about 600 MB
+
+%!  grounding(-Run, :Goal) is semidet.
+%
+%   Call Goal once, with a new Run.
+
+grounding(Run, Goal) :-
+    Run = run(Rules, Notes),
+    Tries = [Rules, Notes],
+    setup_call_cleanup(maplist(trie_new, Tries),
+                       catch(once(Goal),
+                             error(zoglog(Kind, uncertain(Head)), _),
+                             throw(error(zoglog(Kind, committed(Head)), _))),
+                       ( abolish_table_subgoals(solved(Run, _, _, _)),
+                         maplist(trie_destroy, Tries)
+                       )).
+
+%!  goal_instances(+Run, +Goal, -Instances:list) is det.
+%
+%   Instances has an Instance-Atom for each solution that Goal, a Module:Body, may have, in standard
+%   order. A ground goal always has one.
+
+goal_instances(Run, Module:Goal, Instances) :-
+    forall(zoglog_program_hooks:permit(Module:Goal), true),
+    (   ground(Goal)
+    ->  ground_goal(Run, Module:Goal, Atom),
+        Instances = [Goal-Atom]
+    ;   body_code(Module, Goal, Code),
+        findall(Key-Goal, ( run(Code, Run, [], _), frozen_copy(Goal, Key) ), Found),
+        sort(1, @<, Found, Sorted),
+        pairs_values(Sorted, Solutions),
+        maplist(instance(Run, Module), Solutions, Instances)
+    ).
+
+instance(Run, Module, Goal, Goal-Atom) :-
+    ground_goal(Run, Module:Goal, Atom).
+
+ground_goal(Run, Goal, Atom) :-
+    goal_atom(Run, Goal, Atom, Code),
+    ground_code(Run, Atom, Code).
+
+goal_atom(run(_, Notes), Module:Goal, Atom, Code) :-
+    (   ground(Goal),
+        callable(Goal),
+        functor(Goal, Name, Arity, _),
+        trie_lookup(Notes, recorded(Module:Name/Arity), Definer)
+    ->  Atom = Definer:Goal,
+        Code = atom(Atom)
+    ;   body_code(Module, Goal, Code),
+        (   ground(Goal),
+            Code = atom(Definer:Goal)
+        ->  Atom = Definer:Goal,
+            functor(Goal, Name, Arity, _),
+            trie_update(Notes, recorded(Module:Name/Arity), Definer)
+        ;   frozen_copy(some(Module:Goal), Atom)
+        )
+    ).
+
+ground_code(Run, Atom, Code) :-
+    forall(run(Code, Run, [], Literals),
+           ( Atom = some(_) -> record(Run, Atom, Literals, none) ; true )).
+
+%!  recorded_rules(+Run, -Rules:list) is det.
+%
+%   Rules are all that the goals so far need. They are sorted, since the order of a table is not
+%   the same from one process to the next.
+
+recorded_rules(Run, Rules) :-
+    ground_negated(Run, 0),
+    arg(1, Run, Recorded),
+    findall(Rule, ( Rule = rule(_, _, _), trie_gen(Recorded, Rule) ), Found),
+    msort(Found, Rules).
+
+ground_negated(Run, Place) :-
+    arg(2, Run, Notes),
+    (   trie_lookup(Notes, queued(Place), Atom-Code)
+    ->  ground_code(Run, Atom, Code),
+        Next is Place + 1,
+        ground_negated(Run, Next)
+    ;   true
+    ).
+
+% Count is how often this was called with Key before.
+counted(Notes, Key, Count) :-
+    ( trie_lookup(Notes, Key, Last) -> Count is Last + 1 ; Count = 0 ),
+    trie_update(Notes, Key, Count).
+
+%!  choice_clause(+Run, +Choice, -Heads:list, -Ref) is det.
+%
+%   Choice, a Clause-Values, is among the Probability-Head pairs Heads. Ref is its clause, or
+%   `none`.
+
+choice_clause(run(_, Notes), Clause-Values, Heads, Ref) :-
+    (   Clause == select
+    ->  Heads-Ref = Values-none
+    ;   trie_lookup(Notes, heads(Clause), heads(Variables, Heads, Ref)),
+        ( Values = partly(Frozen) -> varnumbers(Frozen, Variables) ; Variables = Values )
+    ).
+
+		 /*******************************
+		 *           RUNNING            *
+		 *******************************/
+
+% The last argument keeps a ground goal's table from being complete at its first answer.
+:- table solved/4.
+
+solved(Run, Treatment, Goal, done) :-
+    clause(Goal, _, Ref),
+    clause_code(Run, Goal, Ref, Code, Choice),
+    run(Code, Run, [], Literals),
+    frozen_copy(Goal, Atom),
+    (   Treatment == certain
+    ->  note(Run, answer(Atom))
+    ;   Choice = choice(Clause, Values, Outcome, Heads, Sign)
+    ->  (   ground(Values)
+        ->  Key = Values
+        ;   ground(Heads)
+        ->  frozen_copy(partly(Values), Key)
+        ;   clause_source(Ref, Source),
+            frozen_copy(Heads, Shown),
+            throw(error(zoglog(input, at(Source, error(zoglog(input, unbound_head(Shown)), _))), _))
+        ),
+        ( Sign == (+) -> Head = Atom ; Head = not(Atom) ),
+        record(Run, Head, Literals, Clause-Key-Outcome)
+    ;   record(Run, Atom, Literals, none)
+    ).
+
+clause_code(run(_, Notes), Module:Goal, Ref, Code, Choice) :-
+    (   trie_lookup(Notes, Ref, Found)
+    ->  true
+    ;   functor(Goal, Name, Arity, _),
+        functor(Head, Name, Arity),
+        once(program_clause(Module:Head, Stored, Ref)),
+        (   uncertain_body(Stored, Outcome, Heads, Body)
+        ->  clause_choice(Notes, Ref, Outcome, Heads, Body, Made)
+        ;   Body-Made = Stored-none
+        ),
+        body_code(Module, Body, Translated),
+        Found = code(Head, Translated, Made),
+        trie_insert(Notes, Ref, Found)
+    ),
+    Found = code(Goal, Code, Choice).
+
+% Clauses that are written alike are met in their order, and are told apart by it.
+clause_choice(Notes, Ref, Outcome, Heads, Body, choice(Clause, Values, Outcome, Atoms, Sign)) :-
+    term_variables(Heads-Body, Variables),
+    Values =.. [v|Variables],
+    variant_sha1(Heads-Body, Digest),
+    counted(Notes, copies(Digest, Outcome), Copy),
+    atom_concat(Digest, Copy, Clause),
+    (   trie_lookup(Notes, heads(Clause), _)
+    ->  true
+    ;   trie_insert(Notes, heads(Clause), heads(Values, Heads, Ref))
+    ),
+    pairs_values(Heads, Atoms),
+    ( nth0(Outcome, Atoms, \+ _, _) -> Sign = (-) ; Sign = (+) ).
+
+% run(+Code, +Run, +Literals0, -Literals): the latest literal is first. Inside an aggregate, Run is
+% sorted(Run), and a table's answers come in standard order.
+run(true, _, Literals, Literals).
+run(and(A, B), Run, Literals0, Literals) :-
+    run(A, Run, Literals0, Literals1),
+    run(B, Run, Literals1, Literals).
+run(or(A, B), Run, Literals0, Literals) :-
+    ( run(A, Run, Literals0, Literals) ; run(B, Run, Literals0, Literals) ).
+run(plain(Goal), _, Literals, Literals) :-
+    call(Goal).
+run(certain(Goal), Run, Literals, Literals) :-
+    answer(Run, certain, Goal).
+run(atom(Goal), Run, Literals, [Atom|Literals]) :-
+    answer(Run, atom, Goal),
+    frozen_copy(Goal, Atom).
+run(refuted(Code), Run, Literals, Literals) :-
+    \+ run(Code, Run, [], _).
+run(absent(Goal), Sorted, Literals, [not(Atom)|Literals]) :-
+    bare(Sorted, Run),
+    goal_atom(Run, Goal, Atom, Code),
+    arg(2, Run, Notes),
+    (   trie_insert(Notes, negated(Atom), true)
+    ->  counted(Notes, queue, Place),
+        trie_insert(Notes, queued(Place), Atom-Code)
+    ;   true
+    ).
+run(if(If, Then, Else), Run, Literals0, Literals) :-
+    ( call(If) -> run(Then, Run, Literals0, Literals) ; run(Else, Run, Literals0, Literals) ).
+run(soft(If, Then, Else), Run, Literals0, Literals) :-
+    ( call(If) *-> run(Then, Run, Literals0, Literals) ; run(Else, Run, Literals0, Literals) ).
+run(later(Goal), Run, Literals0, Literals) :-
+    code_now(Goal, Code),
+    run(Code, Run, Literals0, Literals).
+run(collect(Module:Inner, New, Goal), Sorted, Literals0, Literals) :-
+    bare(Sorted, Run),
+    body_code(Module, Inner, Code),
+    term_variables(Inner, Variables),
+    findall(Variables-Own, run(Code, sorted(Run), [], Own), Solutions),
+    New = lists:member(Variables, Chosen),
+    in_some_world(Solutions, Run, Chosen, Literals0, Literals),
+    call(Goal).
+run(select(Id, Weights, Values, Value, Rest), Sorted, Literals, [Atom|Literals]) :-
+    bare(Sorted, Run),
+    sum_list(Weights, Total),
+    Total > 0,
+    findall(Weight/Total-selected(Id, Place, Each),
+            ( nth0(Place, Values, Each, _), nth0(Place, Weights, Weight, _) ),
+            Found),
+    frozen_copy(Found, Heads),
+    nth0(Outcome, Values, Value, Rest),
+    nth0(Outcome, Heads, _-Head, _),
+    Atom = selection(Heads, Outcome):Head,
+    record(Run, Atom, [], select-Heads-Outcome).
+
+bare(Sorted, Run) :-
+    ( Sorted = sorted(Run) -> true ; Run = Sorted ).
+
+answer(run(Rules, Notes), Treatment, Goal) :-
+    solved(run(Rules, Notes), Treatment, Goal, _).
+answer(sorted(Run), Treatment, Goal) :-
+    findall(Goal, solved(Run, Treatment, Goal, _), Found),
+    msort(Found, Answers),
+    member(Goal, Answers).
+
+% Chosen are the solutions that hold in the worlds where Literals do.
+in_some_world([], _, [], Literals, Literals).
+in_some_world([Solution-Own|Solutions], Run, Chosen, Literals0, Literals) :-
+    (   always(Own, Run)
+    ->  Chosen-Literals1 = [Solution|Later]-Literals0
+    ;   Atom = some(all:Own),
+        record(Run, Atom, Own, none),
+        (   Chosen-Literals1 = [Solution|Later]-[Atom|Literals0]
+        ;   Chosen-Literals1 = Later-[not(Atom)|Literals0]
+        )
+    ),
+    in_some_world(Solutions, Run, Later, Literals1, Literals).
+
+always([], _).
+always([Atom|Atoms], Run) :-
+    arg(1, Run, Rules),
+    trie_lookup(Rules, always(Atom), _),
+    always(Atoms, Run).
+
+record(Run, Head, Reversed, Choice) :-
+    reverse(Reversed, Literals),
+    note(Run, rule(Head, Literals, Choice)),
+    (   Choice == none,
+        always(Literals, Run)
+    ->  note(Run, always(Head))
+    ;   true
+    ).
+
+note(run(Rules, _), Term) :-
+    (   trie_insert(Rules, Term),
+        trie_property(Rules, node_count(Count)),
+        most_nodes(Most),
+        Count > Most
+    ->  arg(1, Term, Atom),
+        throw(error(zoglog(limit, endless(Atom)), _))
+    ;   true
+    ).
+
+frozen_copy(Term, Frozen) :-
+    (   ground(Term)
+    ->  Frozen = Term
+    ;   copy_term_nat(Term, Frozen),
+        numbervars(Frozen, 0, _)
+    ).
+
+:- multifile prolog:error_message//1.
+
+prolog:error_message(zoglog(_, committed(Head))) -->
+    shown(Head),
+    [ ' is uncertain, but is called where Prolog must know whether it holds: by a predicate ',
+      'that has a cut, by a condition with unbound variables, or by a built-in such as include/3. ',
+      'Use \\+ to rule out the other cases.'
+    ].
+prolog:error_message(zoglog(_, unbound_head(Heads))) -->
+    { member(Head, Heads), sub_term('$VAR'(_), Head), ! },
+    [ 'The uncertain head ' ],
+    shown(Head),
+    [ ' still has a variable when its body has run. Bind it in the body, or before the call.' ].
+prolog:error_message(zoglog(_, endless(Atom))) -->
+    { ( Atom = some(_:Goal) ; Atom = _:Goal ; Goal = Atom ), ! },
+    [ 'The question has too many ground rules, and perhaps no end of them. The last was for ' ],
+    shown(Goal),
+    [ '. Bound its recursion, or ask about fewer facts.' ].
+
+shown(Term) -->
+    [ '~W'-[Term, [quoted(true), numbervars(true), max_depth(12), spacing(next_argument)]] ].
