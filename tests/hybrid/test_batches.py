@@ -31,7 +31,9 @@ def assert_agree(kb, goal, usual, cells):
 
     assert isinstance(alone(usual[0]), dict)
     # An error sends a batch back row by row, so each odd cell also gets a batch of its own.
-    for batch in (*([*usual, cell] for cell in cells), [*usual, *cells]):
+    # Records with a NaN are read as a frame's, where 1.0 is 1, so the mixed batch has none.
+    mixed = [cell for cell in cells if cell == cell]
+    for batch in (*([*usual, cell] for cell in cells), [*usual, *mixed]):
         answers = kb.ask_many(goal, [{"X": cell} for cell in batch], errors="return")
         for cell, found in zip(batch, answers, strict=True):
             if isinstance(found, Exception):

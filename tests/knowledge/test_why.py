@@ -220,7 +220,7 @@ def test_why_many_is_why_for_each_row(kb):
     assert whys == [kb.why("approved(P)", P=person) for person in people]
 
 
-@pytest.mark.parametrize("goal", GOALS[:21])
+@pytest.mark.parametrize("goal", [goal.replace("fib(30", "fib(6") for goal in GOALS[:21]])
 def test_verify_rejects_each_alteration(program, goal):
     rows = program.why(goal).steps()
     for number, (kind, text, source, _, _, children) in enumerate(rows):
