@@ -10,6 +10,7 @@ JOBS = """
     import numpy as np
     from zoglog import jit
     from zoglog.bayes import BayesNet, InfluenceDiagram
+    from zoglog.bayes.inference import exact
     from zoglog.cases import CaseBase
 
     jit._Process.steps_left = {steps}
@@ -32,6 +33,8 @@ JOBS = """
         faint.add(f"e{{v}}", [0, 1], ["cause"], [[1e-40, 1], [1.1e-40, 1]])
     evidence = {{f"e{{v}}": 0 for v in range(9)}}
     print(faint.posteriors(evidence), faint.joint(["cause"], evidence).tolist())
+    exact.BYTES_PER_ENTRY = 1e30  # and now with no junction tree
+    print(faint.copy().posteriors(evidence), net.copy().posteriors({{"v9": 1}}))
     print(InfluenceDiagram.read("{kb}/roof/roof.net").solve().expected_utility)
     print(CaseBase("{kb}/flats/flats.csv", "rent").explain({{"area": 62}}).to_dict())
     print("numba" in sys.modules)

@@ -174,3 +174,17 @@ def test_asia_names_its_conflict(data):
     net = BayesNet.read(data / "networks" / "asia.bif")
     with pytest.raises(ImpossibleEvidenceError, match="tub = no, lung = no and either = yes"):
         net.posterior("dysp", {"either": "yes", "lung": "no", "tub": "no", "smoke": "yes"})
+
+
+@pytest.mark.parametrize("planning", [0, 1e30])
+def test_marginals_without_a_tree_agree_with_single_queries(monkeypatch, planning):
+    """What lies below the findings is covered family by family, or by a sweep of everything."""
+    monkeypatch.setattr("zoglog.bayes.inference.exact.BYTES_PER_ENTRY", 1e30)
+    monkeypatch.setattr("zoglog.bayes.inference.exact._PLANNING", planning)
+    monkeypatch.setattr("zoglog.bayes.inference.exact._SWEEPING", 1000)
+    net = grid(11)
+    net.add("lone", [0, 1], "10_10", [[0.9, 0.1], [0.3, 0.7]])
+    for evidence in ({}, {"4_9": 1, "9_2": [0.2, 0.7]}, {"lone": 0}):
+        everything = net.posteriors(evidence)
+        for name in ("0_0", "4_9", "5_5", "10_3", "10_10", "lone"):
+            assert list(everything[name].values()) == close(net.joint([name], evidence))

@@ -1,7 +1,8 @@
 """A network as the flat arrays that kernels read, and evidence in the same form."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import accumulate, pairwise
+from functools import cached_property
+from itertools import accumulate, chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -37,27 +38,38 @@ class CodedNet:
         self.names = self.net.variables
         self.number = {name: index for index, name in enumerate(self.names)}
         self.states = [node.states for node in nodes]
-        self.families = [[self.number[n] for n in (*node.parents, node.name)] for node in nodes]
-        self.cards = np.array([len(each) for each in self.states], np.int64)
+        number = self.number.__getitem__
+        self.families = [[*map(number, node.parents), index] for index, node in enumerate(nodes)]
+        sizes = [len(each.values) for each in self.states]
+        self.cards = np.array(sizes, np.int64)
         self.weights, self.ones = self.cards.astype(float), np.ones(len(nodes))
-        self.state_at = offsets(self.cards.tolist())
-        self.spans = [slice(*span) for span in pairwise(self.state_at.tolist())]
-        self.table_at = offsets(node.table.size for node in nodes)
-        self.order = np.array(
-            topological({family[-1]: family[:-1] for family in self.families}), np.int64
-        )
-        self.positive = np.array([node.table.all() for node in nodes], np.bool_)
+        self.state_at = offsets(sizes)
+        self.table_at = offsets([node.table.size for node in nodes])
+        tables = np.concatenate([np.empty(0), *[node.table for node in nodes]], axis=None)
+        self.positive = np.logical_and.reduceat(tables != 0, self.table_at[:-1])
         self.arrays = (
             self.cards,
             self.state_at,
             offsets(map(len, self.families)),
-            np.array([each for family in self.families for each in family], np.int64),
+            np.fromiter(chain.from_iterable(self.families), np.int64),
             self.table_at,
-            np.concatenate([np.empty(0), *(node.table.ravel() for node in nodes)]),
+            tables,
         )
         self.nothing: Findings = (np.full(len(nodes), MISSING), np.ones(self.state_at[-1]), 0.0)
-        self._labels = [(each.owner, len(each), each.values) for each in self.states]
-        self._lookup = {each.owner: (i, each.known) for i, each in enumerate(self.states)}
+
+    @cached_property
+    def order(self) -> Ints:
+        """The variables, with parents first."""
+        return np.array(topological({f[-1]: f[:-1] for f in self.families}), np.int64)
+
+    @cached_property
+    def spans(self) -> list[slice]:
+        """Where each variable's states are, in an array with a number for each state."""
+        return [slice(*span) for span in pairwise(self.state_at.tolist())]
+
+    @cached_property
+    def _labels(self) -> list[tuple[str, int, tuple[State, ...]]]:
+        return [(each.owner, len(each), each.values) for each in self.states]
 
     def index(self, name: str) -> int:
         """Return a variable's number."""
@@ -72,15 +84,15 @@ class CodedNet:
             return self.nothing
         codes, likelihoods, scale = self.nothing
         codes = codes.copy()
-        lookup = self._lookup
+        number, states = self.number, self.states
         try:
             findings = evidence.items()
         except AttributeError:
             raise InputError(f"Evidence must be a dict, but got {evidence!r}.") from None
         for name, value in findings:
             try:
-                index, known = lookup[name]
-                codes[index] = known[value]
+                index = number[name]
+                codes[index] = states[index].known[value]
             except (KeyError, TypeError):
                 index = self.index(name)
                 if isinstance(value, Mapping | list | tuple) or np.ndim(value):

@@ -11,8 +11,12 @@ from zoglog.bayes.inference.elimination_kernels import (
     LOG_MAX,
     LOG_SUM,
     SUM,
+    Inputs,
+    distribute,
     eliminate,
     relevant_factors,
+    sort_into_buckets,
+    trace_back,
 )
 from zoglog.bayes.inference.junction_kernels import SAFE_TOTAL
 from zoglog.bayes.inference.ordering_kernels import greedy_order
@@ -25,7 +29,6 @@ _MOST_EFFORT = 3e8
 # (edges weighted by their states?, the share of the table's size in a variable's price)
 _HEURISTICS = ((True, 1e-3), (False, 1e-3), (False, 1e3), (False, 1.0))
 _NO_VALUES = np.empty(0)
-_NO_STATES = np.empty(0, np.int64)
 
 
 class Elimination:
@@ -56,12 +59,10 @@ class Elimination:
                 codes, likelihoods = codes.copy(), likelihoods.copy()
                 likelihoods[coded.spans[target]] = np.arange(coded.cards[target]) == codes[target]
                 codes[target] = SOFT
-        self._cards, self._codes = coded.cards, codes
+        self._cards, self._state_at, self._codes = coded.cards, coded.state_at, codes
         self._shape = [len(coded.states[target]) for target in targets]
         kept = np.array(targets, np.int64)
-        relevant = relevant_factors(
-            *coded.arrays, coded.order, coded.positive, codes, likelihoods, kept, prune
-        )
+        relevant = relevant_factors(*coded.arrays, coded.positive, codes, likelihoods, kept, prune)
         hidden, self._factors = relevant[0], relevant[1:]
         self._found: tuple[float, float, Ints, Ints] = (
             like._found if like else self._search(coded, hidden, kept, reuse)
@@ -108,19 +109,36 @@ class Elimination:
 
         Without targets, that total is the log of the probability of the evidence.
         """
-        result, shift = self._run(SUM), 0.0
+        size = prod(self._shape)
+        result, shift = self._run(SUM)[0][-size:], 0.0
         if (total := result.sum()) < SAFE_TOTAL:
-            result = self._run(LOG_SUM)
+            result = self._run(LOG_SUM)[0][-size:]
             if (shift := float(result.max())) == -inf:
                 return result, -inf
             result = np.exp(result - shift)
             total = result.sum()
         return (result / total).reshape(self._shape), log(total) + shift + self._scale
 
+    def marginals(self, out: Floats) -> bool:
+        """Write the posterior of each variable that is eliminated, or tell that there is none.
+
+        The plan must have no targets. This takes twice its `bytes`, and thrice the time of `joint`.
+        """
+        arena, inputs = self._run(mode := SUM)
+        if arena[-1] < SAFE_TOTAL:
+            del arena
+            arena, inputs = self._run(mode := LOG_SUM)
+        if arena[-1] == -inf:
+            return False
+        plan = self._cards, self._state_at, self.bucket_at, self.buckets
+        distribute(*plan, inputs, mode, arena, np.zeros(len(arena)), out)
+        return True
+
     def most_probable(self) -> Ints | None:
         """Return the likeliest state of every variable, or None for impossible evidence."""
-        best = self._codes.copy()
-        return best if self._run(LOG_MAX, best=best)[0] > -inf else None
+        (arena, inputs), best = self._run(LOG_MAX), self._codes.copy()
+        trace_back(self._cards, self.bucket_at, self.buckets, inputs, arena, best)
+        return best if arena[-prod(self._shape)] > -inf else None
 
     def products(self) -> Floats:
         """Return every bucket's table, one after another."""
@@ -128,9 +146,9 @@ class Elimination:
         self._run(SUM, products)
         return products
 
-    def _run(self, mode: int, products: Floats = _NO_VALUES, best: Ints = _NO_STATES) -> Floats:
-        arena = np.empty(len(self._factors[3]) + int(self._messages))
-        eliminate(
-            self._cards, *self._factors, self.bucket_at, self.buckets, mode, arena, products, best
-        )
-        return arena[-prod(self._shape) :]
+    def _run(self, mode: int, products: Floats = _NO_VALUES) -> tuple[Floats, Inputs]:
+        scope_at, scopes, _, values = self._factors
+        inputs = sort_into_buckets(self._cards, scope_at, scopes, self.bucket_at, self.buckets)
+        arena = np.empty(len(values) + int(self._messages))
+        eliminate(self._cards, values, self.bucket_at, self.buckets, inputs, mode, arena, products)
+        return arena, inputs

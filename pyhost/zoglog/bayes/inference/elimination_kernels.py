@@ -1,5 +1,7 @@
 """Kernels of variable elimination. A table lists its last variable fastest."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,10 +13,17 @@ BLOCK = 512
 """A bucket is multiplied out about this many entries at a time, which stay in the cache."""
 
 Offsets = NDArray[np.uint64]  # unsigned, so that numba does not check for a negative index
+Offset = Any
+Inputs = tuple[Ints, Ints, Ints, Ints, Ints]
+"""The tables that buckets multiply: the factors, and numbered after them the buckets' messages.
+
+Table `f` has the scope `every[begin[f] : begin[f + 1]]`, and starts at `place[f]` in the arena.
+A bucket's tables form a linked list, latest first. `head` and `following` hold `f + 1`, or 0.
+"""
 
 
-@kernel
-def _spread(out: Offsets, cards: Ints, stride: Ints, scope: Ints, first: int, last: int) -> int:
+@kernel(_nrt=False)
+def spread(out: Offsets, cards: Ints, stride: Ints, scope: Ints, first: Offset, last: int) -> int:
     """List a table's offset for each joint state of `scope[first:last]`, and return how many."""
     out[0] = 0
     size = 1
@@ -36,7 +45,6 @@ def relevant_factors(
     families: Ints,
     table_at: Ints,
     tables: Floats,
-    order: Ints,
     positive: NDArray[np.bool_],
     codes: Ints,
     likelihoods: Floats,
@@ -54,21 +62,27 @@ def relevant_factors(
         needed[v], part[v] = codes[v] != -1 or not prune, v
     for v in targets:
         needed[v] = 2
-    largest = 1
-    for step in range(n - 1, -1, -1):
-        v = order[step]
-        if needed[v]:
-            largest = max(largest, table_at[v + 1] - table_at[v])
-            for k in range(family_at[v], family_at[v + 1] - 1):
-                a, b = families[k], v
-                needed[a] = max(needed[a], 1)
-                if codes[a] < 0:
-                    while part[a] != a:
-                        part[a] = part[part[a]]
-                        a = part[a]
-                    while part[b] != b:
-                        b = part[b]
-                    part[max(a, b)] = min(a, b)
+    largest, pending, count = 1, np.empty(n, np.int64), 0
+    for v in range(n):
+        pending[count] = v
+        count += 1 if needed[v] else 0
+    while count:
+        count -= 1
+        v = pending[count]
+        largest = max(largest, table_at[v + 1] - table_at[v])
+        for k in range(family_at[v], family_at[v + 1] - 1):
+            a, b = families[k], v
+            if not needed[a]:
+                needed[a], pending[count] = 1, a
+                count += 1
+            if codes[a] < 0:
+                while part[a] != a:
+                    part[a] = part[part[a]]
+                    a = part[a]
+                while part[b] != b:
+                    part[b] = part[part[b]]
+                    b = part[b]
+                part[max(a, b)] = min(a, b)
     matters = np.zeros(n, np.int64)
     for v in range(n):
         part[v] = part[part[v]]
@@ -95,7 +109,7 @@ def relevant_factors(
             else:
                 scopes[end], stride[a] = a, step
                 end += 1
-        size = _spread(cells, cards, stride, scopes, scope_at[f], end)
+        size = spread(cells, cards, stride, scopes, scope_at[f], end)
         for i in range(size):
             values[value_at[f] + i] = tables[np.uint64(base) + cells[i]]
         if codes[v] == -2:
@@ -107,37 +121,17 @@ def relevant_factors(
 
 
 @kernel(interpret=True)
-def eliminate(
-    cards: Ints,
-    scope_at: Ints,
-    scopes: Ints,
-    value_at: Ints,
-    values: Floats,
-    bucket_at: Ints,
-    buckets: Ints,
-    mode: int,
-    arena: Floats,
-    products: Floats,
-    best: Ints,
-) -> None:
-    """Eliminate each bucket's first variable in turn. The last bucket eliminates none.
-
-    `arena` receives the factors and then the messages, so it ends with the result. `products`,
-    unless empty, receives each bucket's table. `LOG_MAX` writes the best states to `best`.
-    """
-    n, factors, last = len(cards), len(scope_at) - 1, len(bucket_at) - 2
-    # Messages are numbered after the factors. Those of one bucket form a linked list.
+def sort_into_buckets(
+    cards: Ints, scope_at: Ints, scopes: Ints, bucket_at: Ints, buckets: Ints
+) -> Inputs:
+    """Give each factor and message to the bucket of its earliest variable. See `Inputs`."""
+    factors, last = len(scope_at) - 1, len(bucket_at) - 2
     every = np.empty(scope_at[factors] + len(buckets), np.int64)
     begin, place = np.zeros(factors + last + 2, np.int64), np.zeros(factors + last + 2, np.int64)
     head, following = np.zeros(last + 1, np.int64), np.zeros(factors + last + 1, np.int64)
-    early, stride = np.zeros(n, np.int64), np.zeros(n, np.int64)
+    early = np.zeros(len(cards), np.int64)
     for b in range(last):
         early[buckets[bucket_at[b]]] = last - b
-    for i in range(len(values)):
-        arena[i] = values[i] if mode == SUM else np.log(values[i])
-    block = np.empty(BLOCK)
-    inners, outers = np.empty(4 * BLOCK, np.uint64), np.empty(BLOCK, np.uint64)
-    kept = 0
     for f in range(factors + last + 1):
         b = f - factors
         if b < 0:
@@ -152,52 +146,93 @@ def eliminate(
         begin[f + 1], place[f + 1] = begin[f] + end - first, place[f] + size
         if b < last:
             following[f], head[home] = head[home], f + 1
-        if b < 0:
-            continue
+    return every, begin, place, head, following
 
-        split, inner = end, 1
-        while split > first and inner * cards[buckets[split - 1]] <= BLOCK:
-            split -= 1
-            inner *= cards[buckets[split]]
-        blocks = size // inner
-        states = cards[buckets[first - 1]] if b < last else 1
-        outer = blocks * states
-        m, g = 0, head[b]
-        while g:
-            m, g = m + 1, following[g - 1]
-        if m * inner > len(inners):
-            inners = np.empty(m * inner, np.uint64)
-        if m * outer > len(outers):
-            outers = np.empty(m * outer, np.uint64)
-        g = head[b]
-        for j in range(m):
-            for k in range(bucket_at[b], end):
-                stride[buckets[k]] = 0
-            step = 1
-            for k in range(begin[g] - 1, begin[g - 1] - 1, -1):
-                stride[every[k]] = step
-                step *= cards[every[k]]
-            _spread(inners[j * inner :], cards, stride, buckets, split, end)
-            _spread(outers[j * outer :], cards, stride, buckets, bucket_at[b], split)
-            for k in range(j * outer, (j + 1) * outer):
-                outers[k] += np.uint64(place[g - 1])
-            g = following[g - 1]
+
+@kernel
+def _lay_out(
+    cards: Ints,
+    bucket_at: Ints,
+    buckets: Ints,
+    inputs: Inputs,
+    b: int,
+    stride: Ints,
+    inners: Offsets,
+    outers: Offsets,
+) -> tuple[int, int, int, int, Offsets, Offsets]:
+    """Cut a bucket's table into blocks, and find each entry in each of its `m` inputs.
+
+    Entry `i` of block `o` for a state is at `outers[(j * states + state) * blocks + o]` plus
+    `inners[j * inner + i]` in input `j`. Those two arrays are replaced if they are too short.
+    """
+    every, begin, place, head, following = inputs
+    first, end = bucket_at[b] + (b < len(head) - 1), bucket_at[b + 1]
+    states = cards[buckets[first - 1]] if first > bucket_at[b] else 1
+    split, inner, blocks = end, 1, 1
+    while split > first and inner * cards[buckets[split - 1]] <= BLOCK:
+        split -= 1
+        inner *= cards[buckets[split]]
+    for k in range(first, split):
+        blocks *= cards[buckets[k]]
+    outer = blocks * states
+    m, g = 0, head[b]
+    while g:
+        m, g = m + 1, following[g - 1]
+    if m * inner > len(inners):
+        inners = np.empty(m * inner, np.uint64)
+    if m * outer > len(outers):
+        outers = np.empty(m * outer, np.uint64)
+    g = head[b]
+    for j in range(m):
+        for k in range(bucket_at[b], end):
+            stride[buckets[k]] = 0
+        step = 1
+        for k in range(begin[g] - 1, begin[g - 1] - 1, -1):
+            stride[every[k]] = step
+            step *= cards[every[k]]
+        spread(inners[j * inner :], cards, stride, buckets, split, end)
+        spread(outers[j * outer :], cards, stride, buckets, bucket_at[b], split)
+        for k in range(j * outer, (j + 1) * outer):
+            outers[k] += np.uint64(place[g - 1])
+        g = following[g - 1]
+    return m, states, blocks, inner, inners, outers
+
+
+@kernel(interpret=True)
+def eliminate(
+    cards: Ints,
+    values: Floats,
+    bucket_at: Ints,
+    buckets: Ints,
+    inputs: Inputs,
+    mode: int,
+    arena: Floats,
+    products: Floats,
+) -> None:
+    """Eliminate each bucket's first variable in turn. The last bucket eliminates none.
+
+    `arena` receives the factors and then the messages, so it ends with the result. `products`,
+    unless empty, receives each bucket's table.
+    """
+    for i in range(len(values)):
+        arena[i] = values[i] if mode == SUM else np.log(values[i])
+    block, stride = np.empty(BLOCK), np.empty(len(cards), np.int64)
+    inners, outers = np.empty(4 * BLOCK, np.uint64), np.empty(BLOCK, np.uint64)
+    to, kept = np.uint64(len(values)), 0
+    for b in range(len(bucket_at) - 1):
+        m, states, blocks, inner, inners, outers = _lay_out(
+            cards, bucket_at, buckets, inputs, b, stride, inners, outers
+        )
         span = np.uint64(inner)
         for o in range(blocks):
-            to = np.uint64(place[f] + o * inner)
             for i in range(span):
                 arena[to + i] = 0.0 if mode == SUM else -np.inf
             for state in range(states):
                 for i in range(span):
                     block[i] = 1.0 if mode == SUM else 0.0
                 for j in range(m):
-                    base, row = outers[j * outer + state * blocks + o], np.uint64(j * inner)
-                    if mode == SUM:
-                        for i in range(span):
-                            block[i] *= arena[base + inners[row + i]]
-                    else:
-                        for i in range(span):
-                            block[i] += arena[base + inners[row + i]]
+                    base, row = outers[(j * states + state) * blocks + o], np.uint64(j * inner)
+                    _combine(block, arena, base, inners, row, span, mode)
                 if mode == SUM:
                     for i in range(span):
                         arena[to + i] += block[i]
@@ -208,11 +243,115 @@ def eliminate(
                             high += np.log1p(np.exp(low - high))
                         arena[to + i] = high
                 if len(products):
-                    for k in range(inner):
-                        products[kept + state * size + o * inner + k] = block[k]
-        kept += size * states
+                    at = np.uint64(kept + (state * blocks + o) * inner)
+                    for i in range(span):
+                        products[at + i] = block[i]
+            to += span
+        kept += states * blocks * inner
 
-    for b in range(last - 1 if mode == LOG_MAX else -1, -1, -1):
+
+@kernel(_nrt=False, forceinline=True)
+def _combine(
+    block: Floats,
+    arena: Floats,
+    base: Offset,
+    inners: Offsets,
+    row: Offset,
+    span: Offset,
+    mode: int,
+) -> None:
+    """Multiply a block by one input, or add the input's logarithms."""
+    if mode != SUM:
+        for i in range(span):
+            block[i] += arena[base + inners[row + i]]
+    elif inners[row + span - np.uint64(1)]:
+        for i in range(span):
+            block[i] *= arena[base + inners[row + i]]
+    else:
+        constant = arena[base]
+        for i in range(span):
+            block[i] *= constant
+
+
+@kernel(interpret=True, error_model="numpy")
+def distribute(
+    cards: Ints,
+    state_at: Ints,
+    bucket_at: Ints,
+    buckets: Ints,
+    inputs: Inputs,
+    mode: int,
+    arena: Floats,
+    beliefs: Floats,
+    out: Floats,
+) -> None:
+    """Go back through an elimination with no targets, and write each variable's posterior.
+
+    A bucket's table over its message is P(variable | the rest). Times the posterior of the rest,
+    it sums to the posterior of each message that came in. `beliefs`, all 0, receives these, in
+    the places that the messages have in `arena`.
+    """
+    place, head, following = inputs[2:]
+    last = len(head) - 1
+    factors = len(following) - last - 1
+    block, ratio, stride = np.empty(BLOCK), np.empty(BLOCK), np.empty(len(cards), np.int64)
+    inners, outers = np.empty(4 * BLOCK, np.uint64), np.empty(BLOCK, np.uint64)
+    beliefs[-1] = 1
+    for b in range(last, -1, -1):
+        m, states, blocks, inner, inners, outers = _lay_out(
+            cards, bucket_at, buckets, inputs, b, stride, inners, outers
+        )
+        messages, g = 0, head[b]  # they come before the factors
+        while g > factors:
+            messages, g = messages + 1, following[g - 1]
+        span, to = np.uint64(inner), np.uint64(place[factors + b])
+        first = state_at[buckets[bucket_at[b]]] if b < last else 0
+        for state in range(states if b < last else 0):
+            out[first + state] = 0
+        for o in range(blocks):
+            for i in range(span):
+                belief, sent = beliefs[to + i], arena[to + i]
+                if mode == SUM:
+                    ratio[i] = belief / sent if belief else 0.0
+                else:
+                    ratio[i] = np.log(belief) - sent if belief else -np.inf
+            to += span
+            for state in range(states):
+                for i in range(span):
+                    block[i] = ratio[i]
+                for j in range(m):
+                    base, row = outers[(j * states + state) * blocks + o], np.uint64(j * inner)
+                    _combine(block, arena, base, inners, row, span, mode)
+                if mode != SUM:
+                    for i in range(span):
+                        block[i] = np.exp(block[i])
+                for j in range(messages):
+                    base, row = outers[(j * states + state) * blocks + o], np.uint64(j * inner)
+                    for i in range(span):
+                        beliefs[base + inners[row + i]] += block[i]
+                if not messages and b < last:
+                    out[first + state] += _total(block, np.int64(0), inner)
+        if messages and b < last:  # a message lists this bucket's variable first
+            size = (place[head[b]] - place[head[b] - 1]) // states
+            for state in range(states):
+                out[first + state] = _total(beliefs, place[head[b] - 1] + state * size, size)
+
+
+@kernel(_nrt=False)
+def _total(values: Floats, first: Offset, count: int) -> float:
+    total = 0.0
+    for i in range(np.uint64(count)):
+        total += values[np.uint64(first) + i]
+    return total
+
+
+@kernel(interpret=True)
+def trace_back(
+    cards: Ints, bucket_at: Ints, buckets: Ints, inputs: Inputs, arena: Floats, best: Ints
+) -> None:
+    """After an elimination by `LOG_MAX`, write the best state of each variable to `best`."""
+    every, begin, place, head, following = inputs
+    for b in range(len(head) - 2, -1, -1):
         v, top, choice = buckets[bucket_at[b]], -np.inf, 0
         for state in range(cards[v]):
             best[v], score, g = state, 0.0, head[b]

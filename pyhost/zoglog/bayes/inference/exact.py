@@ -4,6 +4,7 @@ The choice depends on the network and the query alone, so an answer never depend
 asked before it.
 """
 
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 from math import inf
@@ -25,9 +26,13 @@ __all__ = ["Inference"]
 
 _SMALL_TREE = 30_000  # entries: propagating costs less than planning an elimination
 _FAIR_TREE = 4_000_000  # entries: compiling is quick enough to need no comparison
-_FAIR_SHARE = 50_000  # and more for each variable, which would need an elimination of its own
+_FAIR_SHARE = 15_000  # and more for each variable, which would need an elimination of its own
+_REUSE = 20  # the runs of a tree that are to repay the search for its order
+_SWEEPING = 3  # the cost of an entry for all marginals, in entries eliminated
 _COMPILING = 20  # the cost of compiling an entry, in entries eliminated
 _PLANNING = 500  # the same for planning, for each variable
+_MOST_PLANNED = 1e9  # entries
+_SAMPLE = "Use sampling (estimate, or --samples)"
 _NOTHING = np.empty(0)
 
 
@@ -43,7 +48,7 @@ class Inference:
     @cached_property
     def plan(self) -> Elimination:
         """The elimination that the junction tree is made from."""
-        return Elimination(self.coded, self.coded.nothing, [], prune=False, reuse=200)
+        return Elimination(self.coded, self.coded.nothing, [], prune=False, reuse=_REUSE)
 
     @cached_property
     def tree(self) -> JunctionTree:
@@ -62,6 +67,16 @@ class Inference:
         rough = Elimination(self.coded, self.coded.nothing, [], prune=False, reuse=0)
         return rough.entries < 4 * limit and self.plan.entries < limit and self.tree_fits
 
+    @cached_property
+    def _whole(self) -> float:
+        """The entries of an elimination of every variable, after a brief search for an order."""
+        return Elimination(self.coded, self.coded.nothing, [], prune=False).entries
+
+    @cached_property
+    def _fair(self) -> bool:
+        limit = _FAIR_TREE + _FAIR_SHARE * len(self._sizes)
+        return self._whole < 2 * limit and self.plan.entries < limit and self.tree_fits
+
     def marginal(self, findings: Findings, target: int) -> Floats:
         """Return one variable's posterior."""
         if not self._small:
@@ -76,10 +91,9 @@ class Inference:
 
     def marginals(self, findings: Findings) -> Floats:
         """Return the posterior of every state of every variable."""
+        if not self._fair:
+            return self._by_elimination(findings)
         out = np.empty(self._states)
-        fair = self.tree_fits and self.plan.entries < _FAIR_TREE + _FAIR_SHARE * len(self._sizes)
-        if not fair and self._one_by_one(findings, out):
-            return out
         if propagate(*self.tree.arrays, findings[0], findings[1], ALL, out, _NOTHING) == -inf:
             raise self.impossible(findings)
         return out
@@ -189,36 +203,66 @@ class Inference:
                 needed += group.tolist()
         return sorted(needed)
 
-    def _one_by_one(self, findings: Findings, out: Floats) -> bool:
-        """Fill `out` by an elimination for each family, unless the tree turns out cheaper."""
+    def _by_elimination(self, findings: Findings) -> Floats:
+        """Return all posteriors by one sweep, or by a sweep of the findings' ancestors and more."""
         coded, codes = self.coded, findings[0]
-        above_findings = coded.net.ancestors(
-            coded.names[v] for v in np.flatnonzero(codes != MISSING)
-        )
-        progress, spent, followers = Progress("Variables", len(codes)), 0.0, []
-        filled: set[int] = set()
-        # The last variables have the most ancestors, so a refusal comes early.
-        for variable in coded.order[::-1].tolist():
-            family = coded.families[variable]
-            if len(family) == 2 and coded.names[variable] not in above_findings:
-                followers.append(family)  # its parent's posterior is all that it needs
-            elif variable not in filled:
-                # A family shares a table anyway, so the parents' posteriors cost next to nothing.
-                targets = [v for v in family if v == variable or codes[v] < 0]
-                plan = Elimination(coded, findings, targets)
-                spent += plan.entries
-                dear = spent > _COMPILING * self.plan.entries or plan.bytes > self._memory_limit
-                if dear and self.tree_fits:
-                    return False
-                joint = self._joint(plan, findings)
-                for axis, target in enumerate(targets):
-                    sums = np.moveaxis(joint, axis, 0).reshape(self._sizes[target], -1).sum(1)
-                    out[coded.spans[target]] = sums / sums.sum()
-                filled.update(targets)
-                progress.update(len(filled) + len(followers))
-        for parent, child in reversed(followers):
+        out, observed = np.zeros(self._states), np.flatnonzero(codes >= 0)
+        out[coded.state_at[observed] + codes[observed]] = 1
+        sweep = Elimination(coded, findings, [], reuse=_SWEEPING)
+        if 2 * sweep.bytes > self._memory_limit:
+            raise self._refusal(2 * sweep.bytes, _SAMPLE)
+        filled = {*observed.tolist(), *sweep.buckets.tolist()}
+        families, followers = self._left_over(codes, filled)
+        plans = self._plans_within(findings, families, _SWEEPING * (self._whole - sweep.entries))
+        if plans is None:
+            whole = Elimination(coded, findings, [], prune=False, reuse=_SWEEPING)
+            if 2 * whole.bytes <= self._memory_limit:
+                sweep, families, followers = whole, [], []
+            plans = (Elimination(coded, findings, targets) for targets in families)
+        if not sweep.marginals(out):
+            raise self.impossible(findings)
+        progress = Progress("Families", len(families))
+        for done, (targets, plan) in enumerate(zip(families, plans, strict=True)):
+            joint = self._joint(plan, findings)
+            for axis, target in enumerate(targets):
+                sums = np.moveaxis(joint, axis, 0).reshape(self._sizes[target], -1).sum(1)
+                out[coded.spans[target]] = sums
+            progress.update(done)
+        for parent, child in followers:
             out[coded.spans[child]] = out[coded.spans[parent]] @ coded.net.table(coded.names[child])
-        return True
+        out /= np.repeat(np.add.reduceat(out, coded.state_at[:-1]), coded.cards)
+        return out
+
+    def _left_over(self, codes: Ints, filled: set[int]) -> tuple[list[list[int]], list[list[int]]]:
+        """Return the families that cover what is not `filled`, and the arcs to lone children.
+
+        A family shares a table anyway, so the parents' posteriors cost next to nothing. The child
+        of one parent needs only that parent's posterior.
+        """
+        families, followers, covered = [], [], set(filled)
+        # The last variables have the most ancestors, so a refusal comes early.
+        for variable in self.coded.order[::-1].tolist():
+            family = self.coded.families[variable]
+            if len(family) == 2 and variable not in filled:
+                followers.append(family)
+            elif variable not in covered:
+                families.append([v for v in family if codes[v] < 0])
+                covered.update(family)
+        return families, followers[::-1]
+
+    def _plans_within(
+        self, findings: Findings, families: list[list[int]], budget: float
+    ) -> Iterable[Elimination] | None:
+        """Plan an elimination for each family, unless they cost more than `budget` entries."""
+        # Each plan keeps a copy of its factors, and searches the whole network for them.
+        each = _PLANNING * (len(self._sizes) + 100) + 8 * int(self.coded.table_at[-1])
+        spent, plans = float(each * len(families)), []
+        for targets in families:
+            if spent > min(budget, _MOST_PLANNED):
+                return None
+            plans.append(Elimination(self.coded, findings, targets))
+            spent += plans[-1].entries
+        return plans if not plans or spent <= budget else None
 
     def _prefers_tree(self, plan: Elimination) -> bool:
         costly = plan.entries > _COMPILING * _FAIR_TREE or plan.bytes > self._memory_limit
@@ -232,7 +276,7 @@ class Inference:
 
     def _admit(self, plan: Elimination) -> Elimination:
         if plan.bytes > self._memory_limit:
-            raise self._refusal(plan.bytes, "Use sampling (estimate, or --samples)")
+            raise self._refusal(plan.bytes, _SAMPLE)
         return plan
 
     def _refusal(self, needed: float, remedy: str) -> LimitError:

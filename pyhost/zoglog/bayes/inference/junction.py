@@ -18,8 +18,8 @@ from math import prod
 import numpy as np
 
 from zoglog.bayes.coded_net import CodedNet, offsets
-from zoglog.bayes.graph import Floats, Ints
-from zoglog.bayes.inference import junction_kernels as kernels
+from zoglog.bayes.graph import Floats
+from zoglog.bayes.inference.compiling_kernels import compile_tree, project
 from zoglog.bayes.inference.elimination import Elimination
 
 __all__ = ["BYTES_PER_ENTRY", "JunctionTree"]
@@ -32,84 +32,55 @@ class JunctionTree:
     """The arrays that `propagate` reads. They never change, so threads can share them."""
 
     def __init__(self, coded: CodedNet, plan: Elimination) -> None:
-        self._coded = coded
-        self._cards: list[int] = coded.cards.tolist()
-        members = plan.buckets.tolist()
+        self._coded, self._buckets = coded, (plan.bucket_at, plan.buckets)
+        cards, members = coded.cards.tolist(), plan.buckets.tolist()
         self._scopes = [members[a:b] for a, b in pairwise(plan.bucket_at[:-1].tolist())]
-        count = len(self._scopes)
-        self.clique_of = [0] * count
+        self.clique_of = [0] * len(self._scopes)
         for clique, scope in enumerate(self._scopes):
             self.clique_of[scope[0]] = clique
-        sizes = [prod(self._cards[v] for v in scope) for scope in self._scopes]
+        sizes = [prod([cards[v] for v in scope]) for scope in self._scopes]
         parents = self._parents(sizes)
-        products, product_at = plan.products(), offsets(sizes)
-
-        cliques = np.zeros((count + 1, 7), np.int64)
-        runs = np.zeros((2, coded.state_at[-1]), np.int64)
-        self._kept: dict[int, Ints] = {}  # the cells of each clique's dense table that remain
-        self._first: dict[int, int] = {}
-        values, own, links = [np.empty(0)], [np.empty(0, np.uint32)], []
-        entries = slots = linked = 0
-        for clique in reversed(range(count)):
-            (variable, *separator), parent = self._scopes[clique], parents[clique]
-            states = self._cards[variable]
-            table = products[product_at[clique] : product_at[clique + 1]].reshape(states, -1)
-            reached = np.full(table.shape[1], parent < 0)
-            if parent >= 0:
-                cells = self._project(parent, separator)
-                reached[cells] = True
-            slot_of = (np.cumsum(reached) + (slots - 1)).astype(np.uint32)
-            link = 0
-            if parent >= 0:
-                links.append(slot_of[cells])
-                link, linked = linked - self._first[parent], linked + len(cells)
-            kept = np.flatnonzero((table > 0) & reached)
-            column = kept % table.shape[1]
-            values.append(table.ravel()[kept] / table.sum(0)[column])
-            own.append(slot_of[column])
-            ends = entries + np.searchsorted(kept, np.arange(states + 1) * table.shape[1])
-            span = coded.spans[variable]
-            runs[0, span], runs[1, span] = ends[:-1], ends[1:]
-            used = int(slot_of[-1]) + 1 - slots
-            cliques[clique] = variable, span.start, states, parent, slots, used, link
-            self._kept[clique], self._first[clique] = kept, entries
-            entries, slots = entries + len(kept), slots + used
-        cliques[:, kernels.LINK] += entries
-        cliques[count, kernels.FIRST_SLOT] = slots
-        self.entries = entries
-        self.arrays = (cliques, runs, np.concatenate(values), np.concatenate(own + links))
+        # Room for every entry. The pages that impossible entries leave unused are never touched.
+        values, (cells, own) = np.empty(sum(sizes)), np.empty((2, sum(sizes)), np.uint32)
+        links = np.empty(sum(sizes[parent] for parent in parents if parent >= 0), np.uint32)
+        cliques, runs, self.entries, linked = compile_tree(
+            *coded.arrays[:2],
+            *self._buckets,
+            np.array(parents, np.int64),
+            offsets(sizes),
+            plan.products(),
+            (values, cells, own, links),
+        )
+        self._cells = cells[: self.entries]  # of each entry, in its clique's dense table
+        maps = np.concatenate([own[: self.entries], links[:linked]])
+        self.arrays = (cliques, runs, values[: self.entries], maps)
 
     def family_counts(self, tally: Floats) -> list[Floats]:
         """Sum a weight for each entry onto each variable's family, in its table's flat order."""
-        counts = []
-        for family in self._coded.families:
+        coded, (bucket_at, buckets), runs, counts = self._coded, self._buckets, self.arrays[1], []
+        stride = np.empty(len(coded.cards), np.int64)
+        for family in coded.families:
             clique = min(self.clique_of[v] for v in family)
-            cells, first = self._project(clique, family), self._first[clique]
-            size = prod(self._cards[v] for v in family)
-            counts.append(np.bincount(cells, tally[first : first + len(cells)], size).astype(float))
+            scope = buckets[bucket_at[clique] : bucket_at[clique + 1]]
+            span = coded.spans[scope[0]]
+            entries = slice(runs[0, span.start], runs[1, span.stop - 1])
+            cells = np.empty(entries.stop - entries.start, np.uint32)
+            size = project(
+                coded.cards, scope, np.array(family, np.int64), self._cells[entries], stride, cells
+            )
+            counts.append(np.bincount(cells, tally[entries], size).astype(float))
         return counts
 
     def _parents(self, sizes: list[int]) -> list[int]:
         """Hang each clique on the smallest later one that holds its separator."""
         holders: dict[int, list[int]] = defaultdict(list)
-        parents = [-1] * len(sizes)
+        parents, members = [-1] * len(sizes), list(map(set, self._scopes))
         for clique in reversed(range(len(sizes))):
             if separator := self._scopes[clique][1:]:
                 needed = set(separator)
                 # The first holder always fits. A hub has many more, which cannot all be tried.
-                fitting = (c for c in holders[separator[0]][:64] if needed <= set(self._scopes[c]))
+                fitting = (c for c in holders[separator[0]][:64] if needed <= members[c])
                 parents[clique] = min(fitting, key=sizes.__getitem__)
             for variable in self._scopes[clique]:
                 holders[variable].append(clique)
         return parents
-
-    def _project(self, clique: int, variables: list[int]) -> Ints:
-        """Return, for each entry of a clique, its cell in a dense table over some `variables`."""
-        stride, step = {}, 1
-        for variable in reversed(variables):
-            stride[variable], step = step, step * self._cards[variable]
-        cells = np.zeros(1, np.int64)
-        for variable in reversed(self._scopes[clique]):
-            steps = np.arange(self._cards[variable]) * stride.get(variable, 0)
-            cells = (steps[:, None] + cells).ravel()
-        return cells[self._kept[clique]]
