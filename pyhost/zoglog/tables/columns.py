@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     Codes = tuple[NDArray[np.int32], list[Any]]
+    Entries = tuple[Sequence[Any], NDArray[np.int32] | None]
 
 
 class Column(Protocol):
@@ -27,6 +28,8 @@ class Column(Protocol):
     def is_numeric(self) -> bool: ...
     def numbers(self) -> NDArray[np.float64]: ...
     def codes(self) -> Codes: ...
+    def entries(self) -> Entries:
+        """Return values and each row's index into them, or None if they are the rows' own."""
 
 
 class ListColumn:
@@ -69,6 +72,9 @@ class ListColumn:
             levels = [originals[key] for key in levels]
         return codes, levels
 
+    def entries(self) -> Entries:
+        return self._values, None
+
 
 class IndexedColumn:
     """A list of values in order of first use, and for each row an index into it."""
@@ -99,6 +105,9 @@ class IndexedColumn:
     def codes(self) -> Codes:
         codes, levels = self._entries.codes()
         return codes.take(self._indices), levels
+
+    def entries(self) -> Entries:
+        return self._entries.values(), self._indices
 
 
 class ArrayColumn:
@@ -145,6 +154,12 @@ class ArrayColumn:
         renumbered[order] = np.arange(len(order))
         return renumbered[inverse], distinct[order].tolist()
 
+    def entries(self) -> Entries:
+        import numpy as np
+
+        distinct, inverse = np.unique(self._array, return_inverse=True)
+        return ArrayColumn(distinct).values(), inverse.astype(np.int32)
+
 
 class Written(str):
     """A file's text that starts with a sign. If it is a number, it is written out unguarded."""
@@ -182,6 +197,9 @@ class LazyColumn:
 
     def codes(self) -> Codes:
         return self._column.codes()
+
+    def entries(self) -> Entries:
+        return self._column.entries()
 
 
 def _doubles(floats: Any) -> Any:

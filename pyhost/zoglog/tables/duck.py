@@ -12,7 +12,11 @@ from zoglog.errors import InputError
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
-_SETTINGS = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
+SETTINGS = {
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+    "temp_directory": "",  # or it would spill into the working directory
+}
 _ZONED = "timestamp with time zone"
 _CASTS = {
     _ZONED: "timezone('UTC', #{0})",  # or else DuckDB needs pytz
@@ -33,8 +37,7 @@ def connected(doing: str, path: Path | None = None) -> Iterator["DuckDBPyConnect
     """
     import duckdb
 
-    settings: dict[str, Any] = _SETTINGS | {"enable_external_access": path is None}
-    settings["temp_directory"] = ""  # or it would spill into the working directory
+    settings: dict[str, Any] = SETTINGS | {"enable_external_access": path is None}
     try:
         # An absolute path cannot start with a prefix, such as md:, that names an extension.
         name = str(path.absolute()) if path else ":memory:"

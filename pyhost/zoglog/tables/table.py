@@ -71,6 +71,10 @@ class Table:
         """Return a column's values. None is missing."""
         return list(self._columns[self.name(name)].values())
 
+    def stored(self, name: Name) -> Column:
+        """Return a column as it is stored."""
+        return self._columns[self.name(name)]
+
     def rows(self) -> list[tuple[Any, ...]]:
         """Return the rows."""
         columns = [column.values() for column in self._columns.values()]

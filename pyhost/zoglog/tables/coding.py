@@ -1,0 +1,136 @@
+"""A column as numbers, which is how SQL gets it. ``prolog/zoglog/sql/values.pl`` reads them."""
+
+from collections.abc import Sequence
+from datetime import date
+from decimal import Decimal
+from itertools import count
+from math import copysign, lcm
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from zoglog.tables.columns import Column
+from zoglog.terms import Term
+
+__all__ = ["KINDS", "Coded", "Symbols", "coded"]
+
+KINDS = ("exact", "float", "atom", "date", "missing", "other")
+"""What a tag means. An exact number is an integer or a decimal."""
+
+_EXACT, _FLOAT, _ATOM, _DATE, _MISSING, _OTHER = range(len(KINDS))
+_LIMIT = 10**15
+_FINEST = 10**9
+
+
+class Symbols:
+    """Numbers atoms from 0, so that SQL never sees their text."""
+
+    def __init__(self) -> None:
+        self._codes: dict[str, int] = {}
+        self._texts: list[str] = []
+
+    def code(self, text: str) -> int:
+        """Return an atom's number."""
+        return self._codes.setdefault(text, len(self._codes))
+
+    def codes(self, texts: Sequence[str]) -> NDArray[np.int32]:
+        """Return the numbers of many atoms."""
+        codes = self._codes
+        if len(codes) < len(texts) // 100:  # as for the first large column: one pass in C
+            small, start = dict(codes), len(codes)
+            codes.update(zip(texts, count(start)))
+            if len(codes) == start + len(texts):
+                return np.arange(start, len(codes), dtype=np.int32)
+            codes = self._codes = small
+        add = codes.setdefault
+        return np.array([add(text, len(codes)) for text in texts], np.int32)
+
+    @property
+    def texts(self) -> list[str]:
+        """The atoms, by number."""
+        if len(self._texts) != len(self._codes):
+            self._texts = list(self._codes)
+        return self._texts
+
+
+class Coded(NamedTuple):
+    """A column's cells, each as one number.
+
+    Attributes:
+        values: A number times `scale`, an atom's code, or a date as yyyymmdd. Otherwise -1.
+        tags: Each cell's place in `KINDS`, or None if there is only one kind.
+        low: The least of the numbers, as it is stored; `high` is the greatest.
+    """
+
+    values: NDArray[Any]
+    tags: NDArray[np.int8] | None
+    kinds: list[str]
+    low: float
+    high: float
+    scale: int
+
+
+def coded(column: Column, symbols: Symbols, exact: bool) -> Coded:
+    """Return a column as numbers. In a base with `exact` decimals, a float counts as it prints."""
+    entries, indices = column.entries()
+    tags, values, scale = _coded_entries(entries, symbols, exact)
+    numbers = values[tags <= _FLOAT]
+    low, high = (float(numbers.min()), float(numbers.max())) if len(numbers) else (0.0, 0.0)
+    kinds = [KINDS[tag] for tag in np.flatnonzero(np.bincount(tags))]
+    if len(values) and "float" not in kinds:
+        values = values.astype(np.min_scalar_type(-int(np.abs(values).max()) - 1))
+    if indices is not None:
+        values, tags = values.take(indices), tags.take(indices) if len(kinds) > 1 else tags
+    return Coded(values, tags if len(kinds) > 1 else None, kinds, low, high, scale)
+
+
+def _coded_entries(
+    entries: Sequence[Any], symbols: Symbols, exact: bool
+) -> tuple[NDArray[np.int8], NDArray[Any], int]:
+    types = set(map(type, entries))
+    if types == {str}:
+        return np.full(len(entries), _ATOM, np.int8), symbols.codes(entries), 1
+    if types == {int} and min(entries) > -_LIMIT and max(entries) < _LIMIT:
+        return np.full(len(entries), _EXACT, np.int8), np.array(entries, np.int64), 1
+    scale = 1
+    if exact and not types.isdisjoint((float, Decimal)):
+        entries = [_ratio(each) if type(each) in (float, Decimal) else each for each in entries]
+        scale = lcm(*{each.bottom for each in entries if type(each) is _Ratio})
+    cells = np.array([_cell(each, symbols, scale) for each in entries], np.float64).reshape(-1, 2)
+    return cells[:, 0].astype(np.int8), cells[:, 1].copy(), scale
+
+
+class _Ratio(NamedTuple):
+    top: int
+    bottom: int
+
+
+def _ratio(number: float | Decimal) -> object:
+    decimal = Decimal(str(number))
+    if not (decimal.is_finite() and abs(decimal.adjusted()) < 20):
+        return ...
+    ratio = _Ratio(*decimal.as_integer_ratio())
+    return ... if _FINEST % ratio.bottom else ratio
+
+
+def _cell(value: Any, symbols: Symbols, scale: int) -> tuple[int, float]:
+    kind = type(value)
+    if kind is float:
+        if 0 < abs(value) < _LIMIT or (value == 0 and copysign(1, value) > 0):
+            return _FLOAT, value
+    elif kind is int or kind is _Ratio:
+        scaled = value * scale if kind is int else value.top * (scale // value.bottom)
+        if abs(scaled) < _LIMIT:
+            return _EXACT, scaled
+    elif kind is str or kind is bool:
+        return _ATOM, symbols.code(value if kind is str else str(value).lower())
+    elif kind is date:
+        return _DATE, value.year * 10000 + value.month * 100 + value.day
+    elif value is None:
+        return _MISSING, -1
+    elif kind is Term and value.name == "date" and list(map(type, value.args)) == [int] * 3:
+        year, month, day = value.args
+        if 1 <= year <= 9999 and 1 <= month <= 12 and 1 <= day <= 31:
+            return _DATE, year * 10000 + month * 100 + day
+    return _OTHER, -1

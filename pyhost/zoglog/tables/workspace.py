@@ -1,0 +1,126 @@
+"""Where the SQL that Prolog writes is run."""
+
+import re
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from zoglog.errors import TimeLimitError
+from zoglog.progress import Progress
+from zoglog.tables.coding import Symbols
+from zoglog.tables.duck import SETTINGS
+
+__all__ = ["SqlError", "Workspace"]
+
+_PARAMETER = re.compile(r"\$s(\d+)")
+_SECONDS_BETWEEN_LOOKS = 0.05
+
+
+class SqlError(Exception):
+    """DuckDB could not run a statement, as when it is out of memory. Prolog takes the work over."""
+
+
+class Workspace:
+    """A database in memory that reaches no file. Its tables are arrays of numbers.
+
+    A statement uses all cores, and stops at the deadline or on Ctrl-C.
+
+    Args:
+        deadline: A value of `time.monotonic`.
+        memory_mb: What DuckDB may use.
+
+    Attributes:
+        symbols: The codes of the atoms in its tables.
+    """
+
+    threads: int | None = None
+    """How many threads each workspace uses, if not one for each core."""
+
+    def __init__(
+        self,
+        deadline: float | None = None,
+        memory_mb: int | None = None,
+        symbols: Symbols | None = None,
+    ) -> None:
+        import duckdb
+
+        settings: dict[str, Any] = dict(SETTINGS)
+        if memory_mb is not None:
+            settings["memory_limit"] = f"{memory_mb}MB"
+        if self.threads is not None:
+            settings["threads"] = self.threads
+        self.symbols = symbols or Symbols()
+        self._deadline, self._ranked = deadline, -1
+        self._connection = duckdb.connect(config=settings)
+        self._connection.execute(
+            "SET enable_progress_bar = true; SET enable_progress_bar_print = false; "
+            "SET python_enable_replacements = false; SET enable_external_access = false; "
+            "SET lock_configuration = true"
+        )
+        self._closing, self._closed = ExitStack(), threading.Event()
+        self._closing.callback(self._connection.close)
+
+    def __enter__(self) -> Self:
+        (watcher := threading.Thread(target=self._watch, daemon=True)).start()
+        self._closing.callback(watcher.join)
+        self._closing.callback(self._closed.set)
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._closing.close()
+
+    def add(self, name: str, columns: Mapping[str, NDArray[Any]]) -> None:
+        """Let SQL read these arrays as a table, in place of any of that name. Nothing is copied."""
+        self._connection.register(name, dict(columns))
+
+    def run(self, sql: str, symbols: Sequence[str] = ()) -> None:
+        """Run a statement, in which ``$s1`` is the code of the first of the symbols, and so on."""
+        self._executed(sql, symbols, False)
+
+    def fetch(self, sql: str, symbols: Sequence[str] = ()) -> list[NDArray[Any]]:
+        """As `run`, and return the columns of the result. One that has a NULL is masked."""
+        return self._executed(sql, symbols, True)
+
+    def _executed(self, sql: str, symbols: Sequence[str], fetch: bool) -> list[NDArray[Any]]:
+        import duckdb
+
+        given = {f"s{n}": self.symbols.code(symbols[int(n) - 1]) for n in _PARAMETER.findall(sql)}
+        if " FROM ranks " in sql:
+            self._rank()
+        self._check_time()
+        try:
+            result = self._connection.execute(sql, given)
+            return list(map(np.asanyarray, result.fetchnumpy().values())) if fetch else []
+        except (duckdb.Error, RuntimeError) as error:
+            if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):
+                self._connection.interrupt()
+                raise KeyboardInterrupt from None
+            self._check_time()
+            raise SqlError(str(error)) from None
+
+    def _rank(self) -> None:
+        """Give each atom its place in the standard order, which is that of the code points."""
+        if len(texts := self.symbols.texts) != self._ranked:
+            order = np.array(sorted(range(len(texts)), key=texts.__getitem__), np.int32)
+            self.add("ranks", {"code": order, "rank": np.arange(len(texts), dtype=np.float64)})
+            self._ranked = len(texts)
+
+    def _is_late(self) -> bool:
+        return self._deadline is not None and time.monotonic() >= self._deadline
+
+    def _check_time(self) -> None:
+        if self._is_late():
+            raise TimeLimitError("The rows ran out of time. Raise timeout=.") from None
+
+    def _watch(self) -> None:
+        progress = Progress("SQL, percent of this statement")
+        while not self._closed.wait(_SECONDS_BETWEEN_LOOKS):
+            if self._is_late():
+                self._connection.interrupt()
+            elif (done := self._connection.query_progress()) >= 0:
+                progress.update(int(done))
