@@ -37,7 +37,7 @@ def connected(doing: str, path: Path | None = None) -> Iterator["DuckDBPyConnect
     """
     import duckdb
 
-    settings: dict[str, Any] = SETTINGS | {"enable_external_access": path is None}
+    settings: dict[str, Any] = {"enable_external_access": path is None} | SETTINGS
     try:
         # An absolute path cannot start with a prefix, such as md:, that names an extension.
         name = str(path.absolute()) if path else ":memory:"

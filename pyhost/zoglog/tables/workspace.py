@@ -96,10 +96,12 @@ class Workspace:
         try:
             result = self._connection.execute(sql, given)
             return list(map(np.asanyarray, result.fetchnumpy().values())) if fetch else []
-        except (duckdb.Error, RuntimeError) as error:
-            if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):
-                self._connection.interrupt()
-                raise KeyboardInterrupt from None
+        except RuntimeError as error:
+            if "interrupted" not in str(error):  # which is how DuckDB reports Ctrl-C
+                raise
+            self._connection.interrupt()
+            raise KeyboardInterrupt from None
+        except duckdb.Error as error:
             self._check_time()
             raise SqlError(str(error)) from None
 
