@@ -23,7 +23,7 @@ A model is named by `:- model`, or attached from Python. States match by their t
 %!  probability(:Net, ?Asked, +Evidence:list, -Probability:float) is nondet.
 %
 %   Asked, a Variable=State, has Probability given Evidence, a list of the same. An unbound State
-%   enumerates.
+%   enumerates. In Evidence, do(Variable=State) sets a variable from outside.
 
 probability(Module:Net, Asked, Evidence, P) :-
     model_solution(Module, probability(Net, Asked, Evidence, P)).

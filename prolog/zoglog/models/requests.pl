@@ -60,7 +60,8 @@ model_key(Module, Model, Root-Key) :-
 
 question(probability(_, Variable=State, Evidence, _), [Variable, Given|Names], Values) :-
     given(State, Given),
-    names_values(Evidence, Names, Values).
+    is_list(Evidence),
+    split_findings(Evidence, Names, Values).
 question(predicts(_, Features, _), Names, Values) :-
     names_values(Features, Names, Values).
 question(accepts(_, Word), [], Word).
@@ -86,6 +87,15 @@ names_values(Pairs, Names, Values) :-
 split_pairs([], [], []).
 split_pairs([Name=Value|Pairs], [Name|Names], [Value|Values]) :-
     split_pairs(Pairs, Names, Values).
+
+split_findings([], [], []).
+split_findings([Finding|Findings], [Name|Names], [Value|Values]) :-
+    (   Finding = (Name=Value)
+    ->  true
+    ;   Finding = do(Variable=Value),
+        Name = do(Variable)
+    ),
+    split_findings(Findings, Names, Values).
 
 :- multifile prolog:error_message//1.
 

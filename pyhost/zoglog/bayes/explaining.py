@@ -1,6 +1,6 @@
 """Explains a posterior by the findings that moved it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import pairwise
 from typing import Any
 
@@ -13,16 +13,24 @@ from zoglog.sentences import counted, percent
 from zoglog.terms import Term
 from zoglog.values import label
 
-__all__ = ["explain"]
+__all__ = ["change_words", "explain", "shift_between"]
 
 Posterior = Callable[[Evidence], dict[State, float]]
 """Gives one variable's posterior under any evidence."""
 
 
 def explain(
-    net: Graph, variable: str, given: Posterior, findings: Evidence, state: State
+    net: Graph,
+    variable: str,
+    given: Posterior,
+    findings: Evidence,
+    state: State,
+    shown: Mapping[str, str] | None = None,
 ) -> Explanation:
-    """Explain P(variable = state | findings). With no state, take the likeliest."""
+    """Explain P(variable = state | findings). With no state, take the likeliest.
+
+    `shown` has each finding in words, for a reader who is not to be told of the arcs.
+    """
     posterior = given(findings)
     state = (
         max(posterior, key=posterior.__getitem__) if state is None else net.state(variable, state)
@@ -36,16 +44,18 @@ def explain(
         if name in trails:
             without = given({**findings, name: None})[state]
         alone = given({name: value})[state]
-        shift = probability - without if abs(probability - without) > 1e-12 * without else 0.0
+        shift = shift_between(without, probability)
         data = {
             "variable": name,
             "likelihoods" if name in soft else "state": value,
             "shift": shift,
             "without": without,
             "alone": alone,
-            "paths": trails.paths(name),
+            "paths": [] if shown else trails.paths(name),
         }
-        text = _sentence(net, finding_text(name, value), probability, prior, data)
+        text = _sentence(
+            net, shown[name] if shown else finding_text(name, value), probability, prior, data
+        )
         goal = Term("finding", Term("=", name, value), shift)
         steps.append(Explanation(str(goal), "model", data=data, text=text))
     # Findings that make each other redundant shift nothing, and are told apart by acting alone.
@@ -73,11 +83,20 @@ def _sentence(net: Graph, finding: str, now: float, prior: float, data: dict[str
             f"{finding} adds nothing to the other findings; "
             f"alone it would give {percent(data['alone'], prior)}."
         )
-    verb = "raises" if data["shift"] > 0 else "lowers"
-    before, after = percent(data["without"], now), percent(now, data["without"])
-    change = f"from {before} to {after}" if before != after else "very slightly"
     routes = " and ".join(_route(net, path) for path in data["paths"] if len(path) > 1)
-    return f"{finding} {verb} it {change}{routes and ', along '}{routes}."
+    return f"{finding} {change_words(data['without'], now)}{routes and ', along '}{routes}."
+
+
+def shift_between(without: float, now: float) -> float:
+    """Return how far a probability moved, or 0 if that is only rounding."""
+    return now - without if abs(now - without) > 1e-12 * without else 0.0
+
+
+def change_words(without: float, now: float) -> str:
+    """Return words such as ``raises it from 10% to 30%``."""
+    before, after = percent(without, now), percent(now, without)
+    change = f"from {before} to {after}" if before != after else "very slightly"
+    return f"{'raises' if now > without else 'lowers'} it {change}"
 
 
 def _route(net: Graph, path: list[str]) -> str:

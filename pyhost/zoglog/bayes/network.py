@@ -15,6 +15,7 @@ from zoglog.bayes.evidence import Evidence
 from zoglog.bayes.explaining import explain
 from zoglog.bayes.graph import Floats, names
 from zoglog.bayes.inference.enumeration import Enumeration, enumerate_terms
+from zoglog.bayes.interventions import Actions, forced, refuse_contradiction, settings, with_actions
 from zoglog.bayes.model import Model
 from zoglog.bayes.states import State
 from zoglog.errors import InputError, ZoglogWarning
@@ -32,12 +33,15 @@ if TYPE_CHECKING:
 
 __all__ = ["BayesNet"]
 
+_INTERVENTIONS = 8  # that stay prepared
+
 
 class BayesNet(Model):
     """A discrete Bayesian network. Any number of threads may query one at the same time.
 
     Evidence is a dict. Each value is a state, a likelihood for each state (a list, or a dict by
     state), or None for unobserved. Evidence of probability 0 raises `ImpossibleEvidenceError`.
+    `do` sets variables to states from outside, which tells nothing about their causes.
 
     >>> net = BayesNet().add("rain", ["yes", "no"], table=[0.2, 0.8])
     >>> net = net.add("wet", ["yes", "no"], ["rain"], [[1, 0], [0.25, 0.75]])
@@ -47,49 +51,85 @@ class BayesNet(Model):
 
     _KINDS = ("chance",)
     _inference: Inference | None = None  # made from the nodes on demand
+    _intervened: tuple[tuple[object, BayesNet], ...] = ()  # the latest, ready for more queries
 
     def __getstate__(self) -> dict[str, Any]:
-        return self.__dict__ | {"_inference": None}
+        return self.__dict__ | {"_inference": None, "_intervened": ()}
 
-    def posterior(self, variable: str, evidence: Evidence | None = None) -> dict[State, float]:
+    def posterior(
+        self, variable: str, evidence: Evidence | None = None, *, do: Actions | None = None
+    ) -> dict[State, float]:
         """Return the probability of each state of a variable, given the evidence."""
-        inference = self._inference or self._prepare()
+        inference = self._engine(do, evidence)
         coded = inference.coded
         index = coded.index(variable)
         return coded.distribution(index, inference.marginal(coded.encode(evidence), index).tolist())
 
-    def posteriors(self, evidence: Evidence | None = None) -> dict[str, dict[State, float]]:
+    def posteriors(
+        self, evidence: Evidence | None = None, *, do: Actions | None = None
+    ) -> dict[str, dict[State, float]]:
         """Return the posterior of every variable, the observed ones too."""
-        inference = self._inference or self._prepare()
+        inference = self._engine(do, evidence)
         return inference.coded.distributions(inference.marginals(inference.coded.encode(evidence)))
 
-    def joint(self, variables: Iterable[str], evidence: Evidence | None = None) -> Floats:
+    def joint(
+        self,
+        variables: Iterable[str],
+        evidence: Evidence | None = None,
+        *,
+        do: Actions | None = None,
+    ) -> Floats:
         """Return the joint posterior of several variables, with an axis for each."""
-        inference = self._inference or self._prepare()
+        inference = self._engine(do, evidence)
         targets = [inference.coded.index(name) for name in names(variables)]
         if len(set(targets)) < len(targets):
             raise InputError("A variable is named twice in a joint posterior.")
         return inference.joint(inference.coded.encode(evidence), targets)
 
-    def probability(self, evidence: Evidence | None = None) -> float:
+    def probability(self, evidence: Evidence | None = None, *, do: Actions | None = None) -> float:
         """Return the probability of the evidence, which is 0 if it is impossible."""
-        logarithm = self.log_probability(evidence)
+        logarithm = self.log_probability(evidence, do=do)
         if -inf < logarithm < -708:
             message = "This probability is too small for a float. Use log_probability."
             warnings.warn(message, ZoglogWarning, stacklevel=2)
         return exp(logarithm) if logarithm < 709 else inf
 
-    def log_probability(self, evidence: Evidence | None = None) -> float:
+    def log_probability(
+        self, evidence: Evidence | None = None, *, do: Actions | None = None
+    ) -> float:
         """Return the natural logarithm of `probability`. It does not underflow."""
-        inference = self._inference or self._prepare()
+        inference = self._engine(do)
         return inference.log_probability(inference.coded.encode(evidence))
 
-    def most_probable(self, evidence: Evidence | None = None) -> dict[str, State]:
+    def most_probable(
+        self, evidence: Evidence | None = None, *, do: Actions | None = None
+    ) -> dict[str, State]:
         """Return the likeliest joint state of all the variables, the observed ones too."""
-        inference = self._inference or self._prepare()
+        inference = self._engine(do, evidence)
         coded = inference.coded
         best = inference.most_probable(coded.encode(evidence)).tolist()
         return {each.owner: each.values[i] for each, i in zip(coded.states, best, strict=True)}
+
+    def most_informative(
+        self, target: str, evidence: Evidence | None = None, *, do: Actions | None = None
+    ) -> dict[str, float]:
+        """Rank the unobserved variables by the bits that each is expected to tell of `target`.
+
+        That is its mutual information with the target, given the evidence.
+        """
+        from zoglog.bayes.inference.information import mutual_information
+
+        inference = self._engine(do, evidence)
+        coded = inference.coded
+        bits = mutual_information(inference, coded.encode(evidence), coded.index(target))
+        ranked = sorted(bits, key=lambda variable: -round(bits[variable], 12))
+        return {coded.names[v]: bits[v] for v in ranked if coded.names[v] not in (do or ())}
+
+    def intervened(self, do: Actions) -> Self:
+        """Return a copy in which each variable of `do` has that state, whatever its parents."""
+        net = self.copy()
+        net._store(forced(self.node(name), state) for name, state in settings(self, do).items())
+        return net
 
     def d_separated(
         self, first: str | Iterable[str], second: str | Iterable[str], given: Iterable[str] = ()
@@ -101,42 +141,55 @@ class BayesNet(Model):
         trails = Trails(self, sources - observed, observed)
         return not any(name in trails for name in ends - observed)
 
-    def enumerate(self, variable: str, evidence: Evidence | None = None) -> Enumeration:
+    def enumerate(
+        self, variable: str, evidence: Evidence | None = None, *, do: Actions | None = None
+    ) -> Enumeration:
         """Return a posterior as a sum that prints term by term."""
-        self.posterior(variable, evidence)  # which rejects impossible evidence
-        return enumerate_terms(self, variable, self._coded.checked(evidence))
+        self.posterior(variable, evidence, do=do)  # which rejects impossible evidence
+        return enumerate_terms(self._under(do), variable, self._coded.checked(evidence))
 
     def explain(
-        self, variable: str, evidence: Evidence | None = None, state: State = None
+        self,
+        variable: str,
+        evidence: Evidence | None = None,
+        state: State = None,
+        *,
+        do: Actions | None = None,
     ) -> Explanation:
         """Rank the findings by how far each moved a state's probability; by default the likeliest.
 
         A finding's `shift` is the probability minus what it would be without that finding.
         """
         findings = self._coded.checked(evidence)
-        return explain(self, variable, partial(self.posterior, variable), findings, state)
+        given = partial(self.posterior, variable, do=do)
+        why = explain(self._under(do), variable, given, findings, state)
+        if not do:
+            return why
+        return with_actions(why, findings, settings(self, do), partial(self.posterior, variable))
 
-    def predict_proba(self, table: Any, target: str, *, n_jobs: int | None = None) -> Floats:
+    def predict_proba(
+        self, table: Any, target: str, *, do: Actions | None = None, n_jobs: int | None = None
+    ) -> Floats:
         """Return the target's posterior for each row of findings: rows x `states(target)`.
 
         A missing cell is unobserved. The target's own column is ignored.
         """
         from zoglog.bayes.inference.batches import predict_rows
 
-        return predict_rows(self._inference or self._prepare(), table, target, n_jobs)
+        return predict_rows(self._engine(do), table, target, n_jobs)
 
     def log_likelihood(self, table: Any, *, n_jobs: int | None = None) -> Floats:
         """Return the log probability of each row of a table, with missing cells summed out."""
         from zoglog.bayes.inference.batches import weigh_rows
 
-        return weigh_rows(self._inference or self._prepare(), table, n_jobs)
+        return weigh_rows(self._engine(), table, n_jobs)
 
-    def sample(self, n: int, *, random_state: Seed = None) -> Table:
+    def sample(self, n: int, *, do: Actions | None = None, random_state: Seed = None) -> Table:
         """Draw `n` independent rows from the network."""
         from zoglog.bayes.coded_rows import decode_rows
         from zoglog.bayes.inference.sampling import Sampler
 
-        coded = self._coded
+        coded = self._engine(do).coded
         states, _ = Sampler(coded, generator(random_state)).draw(coded.nothing, whole("n", n))
         return decode_rows(coded, states)
 
@@ -144,6 +197,7 @@ class BayesNet(Model):
         self,
         evidence: Evidence | None = None,
         *,
+        do: Actions | None = None,
         method: Method = "weighting",
         samples: int = 100_000,
         random_state: Seed = 0,
@@ -151,7 +205,7 @@ class BayesNet(Model):
         """Estimate every posterior by sampling: `forward`, likelihood `weighting` or `gibbs`."""
         from zoglog.bayes.inference.sampling import NoSample, Sampler
 
-        inference = self._inference or self._prepare()
+        inference = self._engine(do, evidence)
         findings = inference.coded.encode(evidence)
         sampler = Sampler(inference.coded, generator(random_state))
         try:
@@ -284,10 +338,26 @@ class BayesNet(Model):
 
     @property
     def _coded(self) -> CodedNet:
-        return (self._inference or self._prepare()).coded
+        return self._engine().coded
+
+    def _engine(self, do: Actions | None = None, evidence: Evidence | None = None) -> Inference:
+        if do is None:
+            return self._inference or self._prepare()
+        refuse_contradiction(settings(self, do), self._coded.checked(evidence))
+        return self._under(do)._engine()
+
+    def _under(self, do: Actions | None) -> BayesNet:
+        if do is None or not (key := (settings(self, do), self.revision))[0]:
+            return self
+        for known, net in self._intervened:
+            if known == key:
+                return net
+        net = self.intervened(do)
+        self._intervened = ((key, net), *self._intervened[: _INTERVENTIONS - 1])
+        return net
 
     def _forget(self) -> None:
-        self._inference = None
+        self._inference, self._intervened = None, ()
 
     def _prepare(self) -> Inference:
         from zoglog.bayes.inference.exact import Inference

@@ -68,6 +68,19 @@ def evidence_option(command: _Command) -> _Command:
     return run
 
 
+def _actions(_context: click.Context, _option: click.Option, texts: list[str]) -> Any:
+    return pairs(texts, "VARIABLE=STATE") or None
+
+
+do_option = click.option(
+    "--do",
+    multiple=True,
+    metavar="VARIABLE=STATE",
+    callback=_actions,
+    help="Set a variable from outside. May be repeated.",
+)
+
+
 def _arcs(_context: click.Context, _option: click.Option, texts: list[str]) -> list[list[str]]:
     arcs = [[name.strip() for name in text.split("->")] for text in texts]
     for text, arc in zip(texts, arcs, strict=True):
@@ -130,6 +143,7 @@ def show_command(net: BayesNet, as_json: bool) -> None:
 @network_argument
 @click.argument("variables", nargs=-1)
 @evidence_option
+@do_option
 @click.option("--samples", type=click.IntRange(min=1), help="Estimate from this many samples.")
 @click.option(
     "--method",
@@ -142,6 +156,7 @@ def query(
     net: BayesNet,
     variables: tuple[str, ...],
     evidence: dict[str, Any],
+    do: Any,
     seed: int,
     as_json: bool,
     **sampling: Any,
@@ -149,22 +164,24 @@ def query(
     """Print the posterior of VARIABLES, or of all."""
     wanted = [net.node(name).name for name in variables]
     if sampling := {option: value for option, value in sampling.items() if value}:
-        estimate = net.estimate(evidence, random_state=seed, **sampling)
+        estimate = net.estimate(evidence, do=do, random_state=seed, **sampling)
         means = {name: estimate.posteriors[name] for name in wanted or net.variables}
         errors = {name: estimate.errors[name] for name in means}
         show(as_json, {"posteriors": means, "errors": errors}, _listing(means, errors))
     else:
-        exact = {name: net.posterior(name, evidence) for name in wanted} or net.posteriors(evidence)
+        exact = {name: net.posterior(name, evidence, do=do) for name in wanted}
+        exact = exact or net.posteriors(evidence, do=do)
         show(as_json, {"posteriors": exact}, _listing(exact))
 
 
 @bayes.command()
 @network_argument
 @evidence_option
+@do_option
 @json_option
-def probability(net: BayesNet, evidence: dict[str, Any], as_json: bool) -> None:
+def probability(net: BayesNet, evidence: dict[str, Any], do: Any, as_json: bool) -> None:
     """Print the probability of the evidence. The exit status is 1 if it is impossible."""
-    logarithm = net.log_probability(evidence)
+    logarithm = net.log_probability(evidence, do=do)
     value, possible = exp(min(logarithm, 709)), logarithm > -inf
     text = f"exp({logarithm:.10g})" if possible and abs(logarithm) > 700 else f"{value:.6g}"
     show(as_json, {"probability": value, "log_probability": logarithm if possible else None}, text)
@@ -174,10 +191,11 @@ def probability(net: BayesNet, evidence: dict[str, Any], as_json: bool) -> None:
 @bayes.command("most-probable")
 @network_argument
 @evidence_option
+@do_option
 @json_option
-def most_probable(net: BayesNet, evidence: dict[str, Any], as_json: bool) -> None:
+def most_probable(net: BayesNet, evidence: dict[str, Any], do: Any, as_json: bool) -> None:
     """Print the likeliest joint state of all the variables."""
-    best = net.most_probable(evidence)
+    best = net.most_probable(evidence, do=do)
     show(as_json, best, "\n".join(f"{name} = {state}" for name, state in best.items()))
 
 
@@ -185,26 +203,49 @@ def most_probable(net: BayesNet, evidence: dict[str, Any], as_json: bool) -> Non
 @network_argument
 @click.argument("target", metavar="VARIABLE[=STATE]")
 @evidence_option
+@do_option
 @output_option
 @json_option
 def explain(
-    net: BayesNet, target: str, evidence: dict[str, Any], output: Path | None, as_json: bool
+    net: BayesNet,
+    target: str,
+    evidence: dict[str, Any],
+    do: Any,
+    output: Path | None,
+    as_json: bool,
 ) -> None:
     """Rank the findings by how far each moved a probability."""
     variable, _, state = map(str.strip, target.partition("="))
-    show_explanation(net.explain(variable, evidence, state or None), as_json, output)
+    show_explanation(net.explain(variable, evidence, state or None, do=do), as_json, output)
+
+
+@bayes.command()
+@network_argument
+@click.argument("target")
+@evidence_option
+@do_option
+@json_option
+def informative(
+    net: BayesNet, target: str, evidence: dict[str, Any], do: Any, as_json: bool
+) -> None:
+    """Rank the unobserved variables by what they would tell about TARGET."""
+    bits = net.most_informative(target, evidence, do=do)
+    width = max(map(len, bits), default=0)
+    lines = [f"{name:{width}}  {value:.4g} bits" for name, value in bits.items()]
+    show(as_json, {"bits": bits}, "\n".join(lines) or "Every other variable is known.")
 
 
 @bayes.command("enumerate")
 @network_argument
 @click.argument("variable")
 @evidence_option
+@do_option
 @json_option
 def enumerate_command(
-    net: BayesNet, variable: str, evidence: dict[str, Any], as_json: bool
+    net: BayesNet, variable: str, evidence: dict[str, Any], do: Any, as_json: bool
 ) -> None:
     """Write out a posterior as a sum, term by term."""
-    sums = net.enumerate(variable, evidence)
+    sums = net.enumerate(variable, evidence, do=do)
     show(as_json, asdict(sums) | {"totals": sums.totals, "posterior": sums.posterior}, str(sums))
 
 
@@ -225,6 +266,7 @@ def separated(net: BayesNet, first: str, second: str, given: list[str], as_json:
 @network_argument
 @table_argument
 @click.argument("target")
+@do_option
 @table_options
 @output_option
 @json_option
@@ -232,6 +274,7 @@ def predict(
     net: BayesNet,
     table: Path,
     target: str,
+    do: Any,
     reading: dict[str, Any],
     output: Path | None,
     as_json: bool,
@@ -242,18 +285,19 @@ def predict(
     rows = read_findings(net, table, **reading)
     check_output(output, table, rows)
     labels = [f"P({target}={state})" for state in net.states(target)]
-    posteriors = net.predict_proba(rows, target).T.tolist()
+    posteriors = net.predict_proba(rows, target, do=do).T.tolist()
     show_beside(rows, dict(zip(labels, posteriors, strict=True)), as_json, output)
 
 
 @bayes.command()
 @network_argument
 @click.option("-n", "--rows", type=click.IntRange(min=0), default=1000, show_default=True)
+@do_option
 @seed_option
 @required_output
-def sample(net: BayesNet, rows: int, seed: int, output: Path) -> None:
+def sample(net: BayesNet, rows: int, do: Any, seed: int, output: Path) -> None:
     """Write a table of rows drawn from the network."""
-    drawn = net.sample(rows, random_state=seed)
+    drawn = net.sample(rows, do=do, random_state=seed)
     show_table(drawn.names, drawn.rows(), False, output)
 
 
@@ -356,16 +400,19 @@ def decide(
 @bayes.command()
 @diagram_argument
 @evidence_option
+@do_option
 @click.option("--bars/--no-bars", default=True, help="Show each variable's posterior, or not.")
 @required_output
-def draw(net: InfluenceDiagram, evidence: dict[str, Any], bars: bool, output: Path) -> None:
+def draw(
+    net: InfluenceDiagram, evidence: dict[str, Any], do: Any, bars: bool, output: Path
+) -> None:
     """Draw a network or an influence diagram, as .svg, .png or .dot."""
     from zoglog.bayes import BayesNet
 
     if all(node.kind == "chance" for node in net.nodes):
-        BayesNet.from_nodes(net.nodes).draw(output, evidence, bars=bars)
-    elif evidence:
-        raise InputError("An influence diagram is drawn without evidence.")
+        BayesNet.from_nodes(net.nodes).intervened(do or {}).draw(output, evidence, bars=bars)
+    elif evidence or do:
+        raise InputError("An influence diagram is drawn without evidence or interventions.")
     else:
         net.draw(output)
 

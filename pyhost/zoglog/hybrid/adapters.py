@@ -80,6 +80,13 @@ def _findings(pairs: object) -> dict[str, Any]:
     return _by_name([pair.args[0] for pair in pairs], [pair.args[1] for pair in pairs])
 
 
+def _findings_and_actions(names: list[Any], values: list[Any]) -> tuple[dict[str, Any], Any]:
+    """Part the findings from the interventions, whose names come as ``do(Variable)``."""
+    findings: dict[Any, Any] = _by_name(names, values)
+    actions = [name for name in findings if type(name) is Term and name.name == "do"]
+    return findings, {name.args[0]: findings.pop(name) for name in actions} or None
+
+
 class Network(Adapter):
     """A Bayesian network."""
 
@@ -87,7 +94,8 @@ class Network(Adapter):
 
     def answer(self, asked: list[Any], inputs: Any) -> list[Any]:
         variable, state, *names = asked
-        return _chosen(self.model.posterior(variable, _by_name(names, inputs)), state, variable)
+        findings, do = _findings_and_actions(names, inputs)
+        return _chosen(self.model.posterior(variable, findings, do=do), state, variable)
 
     def answer_all(self, asked: list[Any], rows: list[Any]) -> list[list[Any]]:
         variable, state, *names = asked
@@ -119,9 +127,11 @@ class Network(Adapter):
                 self.model.state(name, cell)
         return table
 
-    def _question(self, asked: list[Any], inputs: Any) -> tuple[Any, ...]:
+    def explain(self, asked: list[Any], inputs: Any) -> Explanation:
         variable, state, *names = asked
-        return variable, _by_name(names, inputs), state
+        findings, do = _findings_and_actions(names, inputs)
+        why: Explanation = self.model.explain(variable, findings, state, do=do)
+        return why
 
 
 class Diagram(Adapter):
