@@ -8,8 +8,7 @@
 :- use_module(library(occurs), [sub_term/2]).
 :- use_module('../program/changes', [cached/4]).
 :- use_module('../program/effects', [calls/2, finite/1, reachable/2]).
-:- use_module('../program/goals',
-              [called_goal/3, conjunction/2, goal_form/3, has_cut/1, subgoal/3]).
+:- use_module('../program/goals', [called_goal/3, goal_form/3, has_cut/1, subgoal/3]).
 :- use_module('../program/internals', [moded_table/1]).
 :- use_module('../program/linking', [linked_goal/3]).
 :- use_module('../program/predicates', [predicate_kind/2, program_clause/3, user_predicate/3]).
@@ -27,6 +26,7 @@ which each goal is a Module:Goal.
   | refuted(Code)      | the negation of what is certain |
   | absent(Goal)       | any other negation, which is recorded |
   | if(Goal, A, B), soft(Goal, A, B) | on a plain condition |
+  | first(Goal, A, B)  | if-then-else on any other |
   | collect(Inner, New, Goal) | Goal sums up, through New, the solutions of Inner in each world |
   | select(Id, Weights, Values, Value, Rest) | ProbLog's select_weighted/5 |
   | later(Goal)        | its code depends on its bindings: see code_now/2 |
@@ -81,14 +81,11 @@ form_code(builtin, M, Goal, Code) :-
 
 branches(Kind, Module, If, Then, Else, Goal, Code) :-
     (   is_certain(Module:If)
-    ->  plain_branches(Kind, Module, If, Then, Else, Code)
+    ->  plain(Module, If, plain(Condition)),
+        maplist(body_code(Module), [Then, Else], Branches),
+        Code =.. [Kind, Condition|Branches]
     ;   Code = later(Module:Goal)
     ).
-
-plain_branches(Kind, Module, If, Then, Else, Code) :-
-    plain(Module, If, plain(Condition)),
-    maplist(body_code(Module), [Then, Else], Branches),
-    Code =.. [Kind, Condition|Branches].
 
 problog_code(select_weighted(Id, Weights, Values, Value, Rest), _,
              select(Id, Weights, Values, Value, Rest)).
@@ -123,27 +120,35 @@ code_now(Module:Goal, Code) :-
         memberchk(Kind, [if, soft])
     ->  (   ( Kind == soft ; ground(If) )
         ->  body_code(Module, ( \+ If, Else ; If, Then ), Code)
-        ;   plain_branches(Kind, Module, If, Then, Else, Code)
+        ;   maplist(body_code(Module), [Then, Else], [A, B]),
+            Code = first(Module:If, A, B)
         )
-    ;   Goal =.. [maplist, Closure|Lists],
-        member(List, Lists),
-        is_list(List)
-    ->  (   maplist(same_length(List), Lists)
-        ->  element_calls(Lists, Closure, Calls),
-            conjunction(Calls, Body),
-            body_code(Module, Body, Code)
-        ;   Code = plain(system:fail)
-        )
+    ;   Form = map(_, _, _, _),
+        Goal =.. [Name, Closure|Arguments],
+        first_element(Name, Closure, Arguments, Body)
+    ->  body_code(Module, Body, Code)
     ;   plain(Module, Goal, Code)
     ).
 
-element_calls(Lists, Closure, Calls) :-
-    (   maplist(list_parts, Lists, Elements, Tails)
-    ->  Call =.. [call, Closure|Elements],
-        Calls = [Call|Later],
-        element_calls(Tails, Closure, Later)
-    ;   Calls = []
-    ).
+% Body is what a predicate of library(apply) does with a list's first element, and then the rest.
+first_element(maplist, Closure, Lists, ( Lists = Ends ; Lists = Longer, Call, Rest )) :-
+    same_length(Lists, Longer),
+    maplist(list_parts, Longer, Elements, Tails),
+    findall([], member(_, Lists), Ends),
+    Call =.. [call, Closure|Elements],
+    Rest =.. [maplist, Closure|Tails].
+first_element(foldl, Closure, [List, V0, V],
+              (   List-V = []-V0
+              ;   List = [X|Xs], call(Closure, X, V0, V1), foldl(Closure, Xs, V1, V)
+              )).
+first_element(include, Closure, [List, In], partition(Closure, List, In, _)).
+first_element(exclude, Closure, [List, Out], partition(Closure, List, _, Out)).
+first_element(partition, Closure, [List, In, Out],
+              (   [List, In, Out] = [[], [], []]
+              ;   List = [X|Xs],
+                  ( call(Closure, X) -> In-Out = [X|Ins]-Outs ; In-Out = Ins-[X|Outs] ),
+                  partition(Closure, Xs, Ins, Outs)
+              )).
 
 list_parts([Head|Tail], Head, Tail).
 

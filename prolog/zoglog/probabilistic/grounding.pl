@@ -5,7 +5,7 @@
             choice_clause/4             % +Run, +Choice, -Heads, -Ref
           ]).
 :- use_module(library(apply), [maplist/2, maplist/3]).
-:- use_module(library(lists), [member/2, nth0/4, reverse/2, sum_list/2]).
+:- use_module(library(lists), [append/3, member/2, nth0/4, reverse/2, sum_list/2]).
 :- use_module(library(pairs), [pairs_values/2]).
 :- use_module('../program/hooks', []).
 :- use_module('../program/predicates', [program_clause/3]).
@@ -22,7 +22,7 @@ Goals run with tabling, as if every uncertain head held, and so did every negati
 certain. As a body ends, `rule(Head, Literals, Choice)` is recorded.
 
   - An atom is a Module:Goal, or some(Module:Body) for any solution of a body. Its variables are
-    numbered, so it is ground.
+    numbered, so it is ground. An aggregate makes up atoms of the form some(all:Key).
   - A literal is an atom or not(Atom).
   - Choice is `none`, or `Clause-Values-Outcome`. Each set of Values for a clause's variables is a
     choice of its own, which all its heads share. Clause is a digest of the clause as written.
@@ -140,24 +140,31 @@ choice_clause(run(_, Notes), Clause-Values, Heads, Ref) :-
 :- table solved/4.
 
 solved(Run, Treatment, Goal, done) :-
-    clause(Goal, _, Ref),
-    clause_code(Run, Goal, Ref, Code, Choice),
-    run(Code, Run, [], Literals),
+    by_clause(Run, Run, Goal, Literals, Choice, Sign),
     frozen_copy(Goal, Atom),
     (   Treatment == certain
     ->  note(Run, answer(Atom))
-    ;   Choice = choice(Clause, Values, Outcome, Heads, Sign)
-    ->  (   ground(Values)
+    ;   Sign == (+)
+    ->  record(Run, Atom, Literals, Choice)
+    ;   record(Run, not(Atom), Literals, Choice)
+    ).
+
+by_clause(Run, Mode, Goal, Literals, Choice, Sign) :-
+    clause(Goal, _, Ref),
+    clause_code(Run, Goal, Ref, Code, Made),
+    run(Code, Mode, [], Literals),
+    (   Made = choice(Clause, Values, Outcome, Heads, Sign)
+    ->  Choice = Clause-Key-Outcome,
+        (   ground(Values)
         ->  Key = Values
         ;   ground(Heads)
         ->  frozen_copy(partly(Values), Key)
         ;   clause_source(Ref, Source),
             frozen_copy(Heads, Shown),
             throw(error(zoglog(input, at(Source, error(zoglog(input, unbound_head(Shown)), _))), _))
-        ),
-        ( Sign == (+) -> Head = Atom ; Head = not(Atom) ),
-        record(Run, Head, Literals, Clause-Key-Outcome)
-    ;   record(Run, Atom, Literals, none)
+        )
+    ;   Choice = none,
+        Sign = (+)
     ).
 
 clause_code(run(_, Notes), Module:Goal, Ref, Code, Choice) :-
@@ -190,8 +197,9 @@ clause_choice(Notes, Ref, Outcome, Heads, Body, choice(Clause, Values, Outcome, 
     pairs_values(Heads, Atoms),
     ( nth0(Outcome, Atoms, \+ _, _) -> Sign = (-) ; Sign = (+) ).
 
-% run(+Code, +Run, +Literals0, -Literals): the latest literal is first. Inside an aggregate, Run is
-% sorted(Run), and a table's answers come in standard order.
+% run(+Code, +Mode, +Literals0, -Literals): the latest literal is first. Mode is the Run, except
+% inside an aggregate. There it is `proofs(Run, Callers)`, which gives each proof in Prolog's order,
+% or if that would not end sorted(Run), which gives each answer once in standard order.
 run(true, _, Literals, Literals).
 run(and(A, B), Run, Literals0, Literals) :-
     run(A, Run, Literals0, Literals1),
@@ -200,15 +208,15 @@ run(or(A, B), Run, Literals0, Literals) :-
     ( run(A, Run, Literals0, Literals) ; run(B, Run, Literals0, Literals) ).
 run(plain(Goal), _, Literals, Literals) :-
     call(Goal).
-run(certain(Goal), Run, Literals, Literals) :-
-    answer(Run, certain, Goal).
-run(atom(Goal), Run, Literals, [Atom|Literals]) :-
-    answer(Run, atom, Goal),
-    frozen_copy(Goal, Atom).
-run(refuted(Code), Run, Literals, Literals) :-
+run(certain(Goal), Mode, Literals0, Literals) :-
+    answer(Mode, certain, Goal, Literals0, Literals).
+run(atom(Goal), Mode, Literals0, Literals) :-
+    answer(Mode, atom, Goal, Literals0, Literals).
+run(refuted(Code), Mode, Literals, Literals) :-
+    bare(Mode, Run),
     \+ run(Code, Run, [], _).
-run(absent(Goal), Sorted, Literals, [not(Atom)|Literals]) :-
-    bare(Sorted, Run),
+run(absent(Goal), Mode, Literals, [not(Atom)|Literals]) :-
+    bare(Mode, Run),
     goal_atom(Run, Goal, Atom, Code),
     arg(2, Run, Notes),
     (   trie_insert(Notes, negated(Atom), true)
@@ -223,16 +231,20 @@ run(soft(If, Then, Else), Run, Literals0, Literals) :-
 run(later(Goal), Run, Literals0, Literals) :-
     code_now(Goal, Code),
     run(Code, Run, Literals0, Literals).
-run(collect(Module:Inner, New, Goal), Sorted, Literals0, Literals) :-
-    bare(Sorted, Run),
-    body_code(Module, Inner, Code),
-    term_variables(Inner, Variables),
-    findall(Variables-Own, run(Code, sorted(Run), [], Own), Solutions),
+run(collect(Inner, New, Goal), Mode, Literals0, Literals) :-
+    bare(Mode, Run),
+    solutions(Run, Inner, Variables, Solutions),
     New = lists:member(Variables, Chosen),
-    in_some_world(Solutions, Run, Chosen, Literals0, Literals),
+    in_some_world(Solutions, Run, all, Chosen, Literals0, Literals),
     call(Goal).
-run(select(Id, Weights, Values, Value, Rest), Sorted, Literals, [Atom|Literals]) :-
-    bare(Sorted, Run),
+run(first(If, Then, Else), Mode, Literals0, Literals) :-
+    bare(Mode, Run),
+    solutions(Run, If, Variables, Solutions),
+    in_some_world(Solutions, Run, first, Chosen, Literals0, Literals1),
+    ( Chosen = [Variables] -> Branch = Then ; Branch = Else ),
+    run(Branch, Mode, Literals1, Literals).
+run(select(Id, Weights, Values, Value, Rest), Mode, Literals, [Atom|Literals]) :-
+    bare(Mode, Run),
     sum_list(Weights, Total),
     Total > 0,
     findall(Weight/Total-selected(Id, Place, Each),
@@ -244,19 +256,46 @@ run(select(Id, Weights, Values, Value, Rest), Sorted, Literals, [Atom|Literals])
     Atom = selection(Heads, Outcome):Head,
     record(Run, Atom, [], select-Heads-Outcome).
 
-bare(Sorted, Run) :-
-    ( Sorted = sorted(Run) -> true ; Run = Sorted ).
+bare(Mode, Run) :-
+    ( Mode = run(_, _) -> Run = Mode ; arg(1, Mode, Run) ).
 
-answer(run(Rules, Notes), Treatment, Goal) :-
-    solved(run(Rules, Notes), Treatment, Goal, _).
-answer(sorted(Run), Treatment, Goal) :-
-    findall(Goal, solved(Run, Treatment, Goal, _), Found),
+answer(run(Rules, Notes), Treatment, Goal, Literals0, Literals) :-
+    solved(run(Rules, Notes), Treatment, Goal, _),
+    (   Treatment == atom
+    ->  frozen_copy(Goal, Atom),
+        Literals = [Atom|Literals0]
+    ;   Literals = Literals0
+    ).
+answer(sorted(Run), Treatment, Goal, Literals0, Literals) :-
+    findall(Goal-Own, answer(Run, Treatment, Goal, [], Own), Found),
     msort(Found, Answers),
-    member(Goal, Answers).
+    member(Goal-Own, Answers),
+    append(Own, Literals0, Literals).
+answer(proofs(Run, Callers), _, Goal, Literals0, Literals) :-
+    frozen_copy(Goal, Call),
+    variant_sha1(Call, Digest),
+    (   ( memberchk(Digest, Callers) ; predicate_property(Goal, tabled) )
+    ->  throw(zoglog_needs_tables)
+    ;   by_clause(Run, proofs(Run, [Digest|Callers]), Goal, Own, Choice, Sign)
+    ),
+    (   Sign == (-)
+    ->  throw(zoglog_needs_tables)
+    ;   Choice == none
+    ->  append(Own, Literals0, Literals)
+    ;   Literals = [some(all:Choice)|Literals0],
+        record(Run, some(all:Choice), Own, Choice)
+    ).
 
-% Chosen are the solutions that hold in the worlds where Literals do.
-in_some_world([], _, [], Literals, Literals).
-in_some_world([Solution-Own|Solutions], Run, Chosen, Literals0, Literals) :-
+solutions(Run, Module:Goal, Variables, Solutions) :-
+    body_code(Module, Goal, Code),
+    term_variables(Goal, Variables),
+    catch(findall(Variables-Own, run(Code, proofs(Run, []), [], Own), Solutions),
+          zoglog_needs_tables,
+          findall(Variables-Own, run(Code, sorted(Run), [], Own), Solutions)).
+
+% Chosen are `all` the solutions, or the `first`, that hold in the worlds where Literals do.
+in_some_world([], _, _, [], Literals, Literals).
+in_some_world([Solution-Own|Solutions], Run, Which, Chosen, Literals0, Literals) :-
     (   always(Own, Run)
     ->  Chosen-Literals1 = [Solution|Later]-Literals0
     ;   Atom = some(all:Own),
@@ -265,7 +304,11 @@ in_some_world([Solution-Own|Solutions], Run, Chosen, Literals0, Literals) :-
         ;   Chosen-Literals1 = Later-[not(Atom)|Literals0]
         )
     ),
-    in_some_world(Solutions, Run, Later, Literals1, Literals).
+    (   Which == first,
+        Chosen \== Later
+    ->  Later-Literals = []-Literals1
+    ;   in_some_world(Solutions, Run, Which, Later, Literals1, Literals)
+    ).
 
 always([], _).
 always([Atom|Atoms], Run) :-
@@ -304,8 +347,7 @@ frozen_copy(Term, Frozen) :-
 prolog:error_message(zoglog(_, committed(Head))) -->
     shown(Head),
     [ ' is uncertain, but is called where Prolog must know whether it holds: by a predicate ',
-      'that has a cut, by a condition with unbound variables, or by a built-in such as include/3. ',
-      'Use \\+ to rule out the other cases.'
+      'that has a cut, or by a built-in such as limit/2. Use if-then-else or \\+ instead.'
     ].
 prolog:error_message(zoglog(_, unbound_head(Heads))) -->
     { member(Head, Heads), sub_term('$VAR'(_), Head), ! },

@@ -18,6 +18,7 @@ __all__ = ["compile"]
 def compile(context: click.Context) -> None:
     """Compile the learners' numeric kernels now, and not on their first use."""
     from zoglog.jit import stop_interpreting
+    from zoglog.probabilistic.sweep import warm_up
 
     stop_interpreting()
     with tempfile.TemporaryDirectory() as scratch:
@@ -26,6 +27,8 @@ def compile(context: click.Context) -> None:
                 arguments = [part.format(kb=bundled("kb"), out=scratch) for part in line.split()]
                 log.info("%s %s", family.command, arguments[0])
                 _run_quietly(context.find_root(), family.command, arguments)
+    log.info("prob")
+    warm_up()
 
 
 def _run_quietly(root: click.Context, name: str, arguments: list[str]) -> None:

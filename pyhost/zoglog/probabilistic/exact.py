@@ -42,7 +42,7 @@ def compiled(task: Task) -> Method:
     for method in _priced(task):
         return method
     with suppress(TooDearError):
-        return Diagram(task, _MOST_STEPS)
+        return Diagram(task, _MOST_STEPS * task.budget.effort)
     choices = counted(sum(clause.choice > 0 for clause in clauses), "uncertain choice")
     advice = {
         "marginals": "Ask for an estimate, with samples=100_000 or --samples 100000.",
@@ -61,15 +61,15 @@ def _priced(task: Task) -> Iterator[Method]:
     from zoglog.probabilistic.sweep import Sweep
 
     sweep = Sweep(task)
-    junction = None
+    junction, most = None, _MOST_SECONDS * task.budget.effort
     if not task.part.cyclic and sweep.price > _SECONDS_TO_PLAN * len(task.part.clauses):
         from zoglog.probabilistic.junction import Junction
 
         junction = Junction(task)
-    if sweep.price < min(_MOST_SECONDS, junction.price if junction else inf):
+    if sweep.price < min(most, junction.price if junction else inf):
         with suppress(TooDearError):
             yield sweep.compile()
-    if junction and junction.price < _MOST_SECONDS:
+    if junction and junction.price < most:
         yield junction
 
 
@@ -136,13 +136,16 @@ def likeliest(
 def impossible(ground: Ground, findings: Findings, budget: Budget) -> ImpossibleEvidenceError:
     """Return the error for impossible findings, which names as few of them as conflict."""
     kept, groups, effort = dict(findings), [list(findings)], 0
+    budget = budget.for_extras()
     while groups and effort < _MOST_BLAMING:
         group, effort = groups.pop(), effort + len(ground.clauses)
         rest = {atom: kept[atom] for atom in kept.keys() - group}
-        with suppress(TooDearError):
+        try:
             if log_probability(ground, dict(sorted(rest.items())), budget) == -inf:
                 kept = rest
                 continue
+        except TooDearError:
+            effort += _MOST_BLAMING // 5
         if len(group) > 1:
             groups += group[: len(group) // 2], group[len(group) // 2 :]
     conflict = {ground.names[atom]: kept[atom] for atom in sorted(kept)}

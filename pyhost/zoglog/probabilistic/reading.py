@@ -20,6 +20,7 @@ def read_ground(sent: Sequence[Any], distributions: Sequence[Sequence[float]] = 
     names, clauses = ["", *names], []
     heads: dict[int, list[int]] = {}
     bodies: dict[int, list[int]] = {}
+    shared: set[tuple[int, int]] = set()
     further: dict[int, list[list[int]]] = defaultdict(list)
     for head, choice, outcome, *body in _without_constants(_without_denials(rules, names)):
         if not choice:
@@ -29,7 +30,15 @@ def read_ground(sent: Sequence[Any], distributions: Sequence[Sequence[float]] = 
             heads[choice], bodies[choice] = [0] * len(weights[choice]), body
         elif body != bodies[choice]:
             further[choice].append(body)
-        heads[choice][outcome] = head
+        if (other := heads[choice][outcome]) and other != head:  # an aggregate has its own name
+            if (choice, outcome) not in shared:
+                shared.add((choice, outcome))
+                heads[choice][outcome] = len(names)
+                clauses.append(rule(other, len(names)))
+                names.append("")
+            clauses.append(rule(head, heads[choice][outcome]))
+        else:
+            heads[choice][outcome] = head
     for choice, others in further.items():  # its body has a disjunction
         names.append("")
         distinct = dict.fromkeys(map(tuple, [bodies[choice], *others]))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from zoglog.probabilistic.exact import log_probability, marginals, posteriors
 from zoglog.probabilistic.ground import Clause, Findings, Ground, Slice
-from zoglog.probabilistic.task import Budget, TooDearError
+from zoglog.probabilistic.task import Budget
 
 __all__ = ["Influence", "Proof", "influences", "likeliest_proofs"]
 
@@ -57,12 +57,8 @@ def influences(
     """Return the outcomes whose truth would move the goal's probability most."""
     if not 0 < probability < 1:
         return []
-    try:
-        with_goal, without = posteriors(
-            ground, [{**findings, goal: True}, {**findings, goal: False}], budget
-        )
-    except TooDearError:
-        return []
+    cases = [{**findings, goal: True}, {**findings, goal: False}]
+    with_goal, without = posteriors(ground, cases, budget)
     found = []
     for heads, _, choice in ground.clauses:
         span = range(ground.first[choice], ground.first[choice + 1])

@@ -1,12 +1,13 @@
 """Answers ``prob/2,3`` for Prolog, which has ground the question."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from zoglog.probabilistic.exact import marginals
 from zoglog.probabilistic.reading import read_findings, read_ground
 from zoglog.probabilistic.reasons import influences, likeliest_proofs
-from zoglog.probabilistic.task import Budget
+from zoglog.probabilistic.task import Budget, TooDearError
 from zoglog.sentences import percent
 
 __all__ = ["answer"]
@@ -28,14 +29,14 @@ def answer(
     def condition(choice: int, outcome: int) -> list[Any]:
         return [choice, outcome, _shown(ground.distributions[choice][outcome if choice else 0])]
 
-    proofs = [
-        [_shown(probability), [condition(c, k) for c, k in conditions if c or ground.names[k]]]
-        for probability, conditions in likeliest_proofs(ground, goals[0], budget)
-    ]
-    moving = [
-        [choice, outcome, _shown(so, not_), _shown(not_, so)]
-        for choice, outcome, so, not_ in influences(ground, goals[0], findings, values[0], budget)
-    ]
+    proofs, moving, budget = [], [], budget.for_extras()
+    with suppress(TooDearError):
+        for probability, conditions in likeliest_proofs(ground, goals[0], budget):
+            shown = [condition(c, k) for c, k in conditions if c or ground.names[k]]
+            proofs.append([_shown(probability), shown])
+    with suppress(TooDearError):
+        for choice, outcome, so, not_ in influences(ground, goals[0], findings, values[0], budget):
+            moving.append([choice, outcome, _shown(so, not_), _shown(not_, so)])
     return [_shown(values[0]), proofs, moving]
 
 

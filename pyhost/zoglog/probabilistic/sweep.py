@@ -29,9 +29,9 @@ from zoglog.bayes.graph import Floats, Ints
 from zoglog.probabilistic import sweep_kernels as kernels
 from zoglog.probabilistic.ground import Clause, Ground, Slice, rule
 from zoglog.probabilistic.sweep_kernels import ANY, CLOSE, DENY, DROP, FIRE, SETTLE, SLOTS
-from zoglog.probabilistic.task import Task, TooDearError
+from zoglog.probabilistic.task import Budget, Task, TooDearError
 
-__all__ = ["Sweep"]
+__all__ = ["Sweep", "warm_up"]
 
 _LONGEST_BODY = 8
 _SECONDS_PER_ARC = 1e-7
@@ -73,7 +73,7 @@ class Sweep:
         step_at = np.array([*layers.step_at, len(steps)])
         possible = np.array(task.part.ground.weights)[self._weight_of] > 0
         possible[0] = not any(-literal in common for literal in common)
-        self._unfold(possible, step_at, steps, layers.width)
+        self._unfold(possible, step_at, steps, layers)
         self._ruled_out = [self._against(case) for case in range(len(task.cases))]
         return self
 
@@ -99,7 +99,10 @@ class Sweep:
         _, path = self._weigh(self._logs(weights), 0, heaviest=True)
         return {choice: int(path[span].argmax()) for choice, span in self._made.items()}
 
-    def _unfold(self, possible: NDArray[np.bool_], step_at: Ints, steps: Ints, width: int) -> None:
+    def _unfold(
+        self, possible: NDArray[np.bool_], step_at: Ints, steps: Ints, layers: "_Layers"
+    ) -> None:
+        width, live = layers.width, np.array(layers.live)
         budget, sizes = self._task.budget, np.ones(len(step_at), np.int64)
         states = np.array([[1 << np.arange(width)]] * 2, np.uint32)
         table, chunks = np.empty(0, np.int32), []
@@ -107,7 +110,9 @@ class Sweep:
         while layer < len(step_at) - 1:
             needed = int(sizes[layer] * (self._outcome_at[layer + 1] - self._outcome_at[layer]))
             memory = (total + needed) * _BYTES_PER_ARC + needed * (8 * width + 16)
-            if total + needed > _MOST_ARCS or memory > budget.memory:
+            # The layers to come that have as many live atoms are seldom much smaller.
+            ahead = needed * (1 + np.count_nonzero(live[layer:] >= live[layer]) // 5)
+            if total + ahead > _MOST_ARCS * budget.effort or memory > budget.memory:
                 raise TooDearError
             budget.check(needed * _SECONDS_PER_ARC / 2)
             room = max(needed, min(total + 500, _CHUNK))
@@ -159,6 +164,13 @@ class Sweep:
             ]
         unproved = {abs(self._literal(atom)) for atom in part.roots}
         return clauses + [rule(0, atom) for atom in unproved if not part.ground.defining[atom]]
+
+
+def warm_up() -> None:
+    """Call each kernel once, for ``zoglog compile``."""
+    ground = Ground(["", "a", "b"], [[1.0], [0.5, 0.5]], [Clause((1, 0), (), 1), rule(2, 1, 2)])
+    task = Task("marginals", Slice(ground, [2]), [{}], Budget(), [2])
+    Sweep(task).compile().marginals(ground.weights)
 
 
 def _with_short_bodies(part: Slice) -> Slice:
@@ -267,6 +279,7 @@ class _Layers:
         weight_of: For each outcome, the place of its weight among the program's.
         guess: For each guessed atom, its outcome "false". The next is "true".
         made: The outcomes of each choice.
+        live: How many atoms are live as each layer starts.
     """
 
     def __init__(
@@ -281,7 +294,7 @@ class _Layers:
         self.steps: list[int] = []
         self.guess: dict[int, int] = {}
         self.made: dict[int, slice] = {}
-        self.width = 0
+        self.width, self.live = 0, [0]
         self._watched, self._known = watched, known
         self._slot: dict[int, int] = {}
         self._free: list[int] = []
@@ -319,6 +332,7 @@ class _Layers:
         self.outcome_at.append(len(self.weight_of))
         self.step_at.append(len(self.steps) // 6)
         self.weight_of += weights
+        self.live.append(len(self._slot))
         return self.outcome_at[-1]
 
     def _step(self, kind: int, atom: int, outcome: int = ANY) -> None:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import MutableSequence, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from math import inf
 from typing import Literal, Protocol
@@ -19,11 +20,18 @@ class TooDearError(LimitError):
 
 
 class Budget:
-    """The time and memory of one question."""
+    """The time and memory of one question. `effort` is its share of each method's usual work."""
 
     def __init__(self, seconds: float | None = None, megabytes: int | None = None) -> None:
         self.memory = (megabytes or _MEGABYTES) << 20
+        self.effort = 1.0
         self._deadline = inf if seconds is None else time.monotonic() + seconds
+
+    def for_extras(self) -> "Budget":
+        """Return the budget of what can be left out."""
+        other = copy(self)
+        other.effort = 0.2
+        return other
 
     def check(self, ahead: float = 0) -> None:
         """Raise if the time is up, or would be after `ahead` seconds that cannot be interrupted."""
