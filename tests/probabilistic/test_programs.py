@@ -51,7 +51,10 @@ def clique(size):
             "0.3::p(b). 0.2::p(a). 0.4::p(b). q :- findall(X, p(X), [b, a, b]), p(b). query(q).",
             {"q": 0.024},
         ),
-        ("0.5::e(2). e(1) :- e(2). e(2) :- e(1). q :- findall(X, e(X), [1, 2]). query(q).", {"q": 0.5}),
+        (
+            "0.5::e(2). e(1) :- e(2). e(2) :- e(1). q :- findall(X, e(X), [1, 2]). query(q).",
+            {"q": 0.5},
+        ),
         (COINS + "s :- once(heads(N)), N =:= 2. query(s).", {"s": 0.25}),
         (COINS + "s :- include(heads, [3, 1, 2], [3, 2]). query(s).", {"s": 0.125}),
         ("0.5::add(X, A, B) :- B is A + X. s :- foldl(add, [1, 2], 0, 3). query(s).", {"s": 0.25}),
@@ -111,10 +114,10 @@ def test_an_error_names_its_cause(text, message):
 
 
 @pytest.mark.parametrize("ask", ["holds", "once", "why", "count"])
-@pytest.mark.parametrize("goal", ["wet", "\\+ wet"])
+@pytest.mark.parametrize("goal", ["wet", "\\+ wet", "dry"])
 def test_an_uncertain_fact_is_never_simply_true(ask, goal):
-    kb = base("0.3::rain. 0.5::luck(_). wet :- rain.")
-    with pytest.raises(InputError, match=r"rain is uncertain.*prob/2"):
+    kb = base("0.3::rain. 0.5::luck(_). wet :- rain. dry. \\+dry :- rain.")
+    with pytest.raises(InputError, match=r"is uncertain.*prob/2"):
         getattr(kb, ask)(goal)
     for name in ("wet", "luck"):
         with pytest.raises(InputError, match="prob/2"):

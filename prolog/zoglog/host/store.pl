@@ -246,7 +246,16 @@ add_clause(Unit, Qualified, Source, Written, Stays) :-
     ->  outside(drop_stand_in(Module:Name/Arity))       % the two kinds of rule do not mix
     ;   true
     ),
-    store(Unit-Source, assertz, Context:Clause, Written).
+    ( denial(Clause) -> Assert = asserta ; Assert = assertz ),
+    store(Unit-Source, Assert, Context:Clause, Written).
+
+% An uncertain clause with a negative head goes first, so that no plain goal gets past it.
+denial((_ :- Body)) :-
+    nonvar(Body),
+    ( Body = (Choice, _) -> true ; Choice = Body ),
+    subsumes_term('by chance'(_, _), Choice),
+    arg(2, Choice, Heads),
+    memberchk(_-(\+ _), Heads).
 
 giving(Unit, Module:Name/Arity, Source, Stays) :-
     changing(Module:Name/Arity, Stays),

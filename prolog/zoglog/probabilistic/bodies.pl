@@ -7,12 +7,12 @@
 :- use_module(library(lists), [member/2, same_length/2]).
 :- use_module(library(occurs), [sub_term/2]).
 :- use_module('../program/changes', [cached/4]).
-:- use_module('../program/effects', [calls/2, finite/1, reachable/2]).
+:- use_module('../program/effects', [finite/1, reachable/2]).
 :- use_module('../program/goals', [called_goal/3, goal_form/3, has_cut/1, subgoal/3]).
 :- use_module('../program/internals', [moded_table/1]).
 :- use_module('../program/linking', [linked_goal/3]).
 :- use_module('../program/predicates', [predicate_kind/2, program_clause/3, user_predicate/3]).
-:- use_module(syntax, [problog_only/1]).
+:- use_module(syntax, [problog_only/1, uncertain_body/4]).
 
 /** <module> Bodies, made ready to ground
 
@@ -179,7 +179,7 @@ treatment(Module:Name/Arity, Treatment) :-
              predicate_kind(Module:Head, Kind),
              (   (   memberchk(Kind, [facts, primitive])
                  ;   moded_table(Module:Head)
-                 ;   program_clause(Module:Head, Body, _), has_cut(Body)
+                 ;   clause(Module:Head, Body), has_cut(Body)
                  )
              ->  Treatment = plain
              ;   (   Predicate = Module:Name/Arity
@@ -199,8 +199,8 @@ needs_recording(Module:Name/Arity) :-
     cached(Module, needs_recording(Module:Name/Arity), Needs,
            (   predicate_kind(Module:Head, Kind),
                memberchk(Kind, [rules, tabled]),
-               calls(Module:Name/Arity, Callees),
-               (   memberchk(pure('by chance'/2), Callees)
+               (   clause(Module:Head, Stored),
+                   uncertain_body(Stored, _, _, _)
                ;   program_clause(Module:Head, Body, _),
                    (   subgoal(Module, Body, Context:Goal),
                        \+ ( callable(Goal), user_predicate(Context, Goal, _) ),
