@@ -1,3 +1,6 @@
+import csv
+import random
+
 import pytest
 
 from zoglog import KnowledgeBase
@@ -12,16 +15,23 @@ def told(text):
     return kb
 
 
+def line(rule):
+    return " ".join(str(rule).split())
+
+
 def test_zogs_hunt_gives_one_rule_over_variables(examples, tmp_path):
     kb = KnowledgeBase(examples / "zog" / "zog.pl")
     rule = kb.generalize("dies(game)")
-    assert str(rule) == "dies(A) :- strikes(B, A), pointed(B), soft_skinned(A), alive(A)."
+    assert str(rule) == (
+        "dies(Animal) :-\n    strikes(Weapon, Animal),\n    pointed(Weapon),\n"
+        "    soft_skinned(Animal),\n    alive(Animal)."
+    )
     assert [s.source for s in rule.proof.walk() if s.kind == "rule"] == [
         s.source for s in rule.example.walk() if s.kind == "rule"
     ]
     assert kb.generalize(kb.why("dies(Who)")).text == rule.text
     rule.draw(tmp_path / "both.txt")
-    assert {"dies(game)", "dies(A)"} <= set((tmp_path / "both.txt").read_text().split())
+    assert {"dies(game)", "dies(Animal)"} <= set((tmp_path / "both.txt").read_text().split())
 
     kb.learned.add(rule)
     assert rule in kb.learned
@@ -34,7 +44,7 @@ def test_zogs_hunt_gives_one_rule_over_variables(examples, tmp_path):
 def test_constants_of_the_theory_stay_and_those_of_the_example_go(examples):
     kb = KnowledgeBase(examples / "arithmetic" / "arithmetic.pl")
     rule = kb.generalize("simplify(1*(0+x), R)")
-    assert str(rule) == "simplify(1*(0+A), A) :- arithmetic_unknown(A)."
+    assert line(rule) == "simplify(1*(0+Simple), Simple) :- arithmetic_unknown(Simple)."
     kb.learned.add(rule)
     assert kb.once("simplify(2*(3+4), R)") == {"R": 14}
 
@@ -54,26 +64,35 @@ def test_the_ten_expressions_take_10_steps_and_not_18(examples):
     ("theory", "goal", "rule"),
     [
         (MAX, "max(1, 2, M)", "max(A, B, B) :- \\+ A >= B."),
-        (MAX, "max(3, 2, M)", "max(A, B, A) :- A >= B."),
-        ("s(X, Y) :- ( X > 0 -> Y = up ; Y = down ).", "s(0, Y)", "s(A, down) :- \\+ A > 0."),
+        (MAX, "max(3, 2, M)", "max(X, Y, X) :- X >= Y."),
+        ("s(X, Y) :- ( X > 0 -> Y = up ; Y = down ).", "s(0, Y)", "s(X, down) :- \\+ X > 0."),
         ("d(X, Y) :- e(X, Z), Y is Z * 2. e(X, Y) :- Y is X + 1.", "d(1, Y)",
-         "d(A, B) :- C is A+1, B is C*2."),
-        ("v(X, Y) :- var(Y), Y = X.", "v(1, Y)", "v(A, B) :- var(B), B = A."),
-        ("n(X, Y) :- \\+ m(X, Y), Y = b. m(z, z).", "n(a, Y)", "n(A, b) :- \\+ m(A, _)."),
-        ("t(X) :- u(X), u(X), 1 < 2. u(X) :- f(X). f(a).", "t(a)", "t(A) :- f(A)."),
-        (":- operational([u/1]). t(X) :- u(X). u(X) :- f(X). f(a).", "t(a)", "t(A) :- u(A)."),
+         "d(X, Y) :- Z is X+1, Y is Z*2."),
+        ("v(X, Y) :- var(Y), Y = X.", "v(1, Y)", "v(X, Y) :- var(Y), Y = X."),
+        ("n(X, Y) :- \\+ m(X, Y), Y = b. m(z, z).", "n(a, Y)", "n(X, b) :- \\+ m(X, _)."),
+        ("t(X) :- u(X), u(X), 1 < 2. u(X) :- f(X). f(a).", "t(a)", "t(X) :- f(X)."),
+        (":- operational([u/1]). t(X) :- u(X). u(X) :- f(X). f(a).", "t(a)", "t(X) :- u(X)."),
         (":- table r/2. r(X, Y) :- r(X, Z), e(Z, Y). r(X, Y) :- e(X, Y). e(a, b). e(b, c).",
-         "r(a, c)", "r(A, B) :- e(A, C), e(C, B)."),
-        (":- dynamic seen/1. l(X) :- k(X). k(X) :- assertz(seen(X)).", "l(a)", "l(A) :- k(A)."),
+         "r(a, c)", "r(X, Y) :- e(X, Z), e(Z, Y)."),
+        (":- dynamic seen/1. l(X) :- k(X). k(X) :- assertz(seen(X)).", "l(a)", "l(X) :- k(X)."),
+        ("s --> n, [runs]. n --> [kim].", "phrase(s, [kim, runs])", "s([kim, runs|A], A)."),
+        ("p(X) :- f(X). q(Y) :- g(Y). f(a). g(a).", "p(a), q(a)", "p_and_q(X) :- f(X), g(X)."),
+        ("p(X) :- X > 1, X > 2 + 3, X >= 0.", "p(9)", "p(X) :- X > 5."),
+        ("p(X) :- f(X), g(X). f(a). g(b).", "p(a)", "p(X) :- \\+ g(X), !, fail."),
+        ("p(K) :- t(K, N), N < 5. t(a, 9). t(b, 1).", "p(a)", "p(K) :- t(K, N), N >= 5, !, fail."),
+        ("p(K) :- t(K, N), N < 5. t(a, 9). t(a, 8).", "p(a)",
+         "p(K) :- \\+ (t(K, N), N < 5), !, fail."),
+        ("p(K) :- n(K, N), N > 1. n(K, N) :- aggregate_all(count, t(K, _), N). t(a, 9).", "p(a)",
+         "p(K) :- n(K, N), N =< 1, !, fail."),
     ],
 )  # fmt: skip
 def test_rules(theory, goal, rule):
-    assert str(told(theory).generalize(goal)) == rule
+    assert line(told(theory).generalize(goal)) == rule
 
 
 @pytest.mark.parametrize(
     ("goal", "cause"),
-    [("p(b)", "does not hold"), ("f(a)", "operational"), ("p(a), p(a)", "one call")],
+    [("f(a)", "operational"), ("1 < 2", "an example is a call")],
 )
 def test_what_cannot_be_generalized_says_why(goal, cause):
     with pytest.raises(InputError, match=cause):
@@ -96,3 +115,27 @@ def test_a_rule_of_an_earlier_theory_is_refused():
     kb.retract("p(X) :- f(X)")
     with pytest.raises(InputError, match="does not hold any more"):
         kb.learned.add(rule)
+
+
+@pytest.mark.filterwarnings("ignore::zoglog.errors.ZoglogWarning")
+def test_eligibility_rules_are_short_and_hold_of_other_applicants(examples):
+    kb = KnowledgeBase(examples / "eligibility" / "eligibility.pl")
+    header, *rows = csv.reader((examples / "eligibility/applicants.csv").read_text().splitlines())
+    rules = [kb.generalize("eligible(A)", A=row[0]) for row in rows]
+    assert max(len(rule.conditions) for rule in rules) <= 25
+    assert all(str(rule).count("\n    application{") == 1 for rule in rules if rule.example.holds)
+
+    rng = random.Random(0)
+    crossed = [
+        [f"x{n}", *(rng.choice(rows if rng.random() < 0.25 else [row])[i] for i in range(1, 15))]
+        for n, row in enumerate(rows * 20)
+    ]
+    typed = [[int(c) if c.isdigit() else c or None for c in row] for row in crossed]
+    kb.add_facts("application", typed, header=header)
+    eligible = {answer["A"] for answer in kb.ask("eligible(A)")}
+    for rule in rules:
+        name = str(rule).split("(")[1].split(")")[0]
+        body = ", ".join(rule.conditions)
+        covered = {answer[name] for answer in kb.ask(f"applicant({name}), \\+ \\+ ({body})")}
+        assert covered
+        assert covered <= eligible if rule.example.holds else not covered & eligible, rule

@@ -130,3 +130,19 @@ def test_the_rules_that_people_read_have_only_answers_of_the_theory(seed):
                 )
                 if observed(plain, f"p0({given}, R)") != "unending":
                     assert not plain.holds(unsound), f"{rule}\n{given}\n{theory.text}"
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_rule_of_a_refusal_covers_only_calls_that_have_no_answer(seed):
+    theory = Theory(seed, effects=False)
+    with base(theory.text) as kb, base(theory.reference()) as plain:
+        for number, goal in enumerate([f"p0({datum(theory.rng)}, R)" for _ in range(6)]):
+            if observed(plain, goal) != "[]-[]":
+                continue
+            rule = str(kb.generalize(goal))
+            plain.tell(f"rule{number}{rule[2:].removesuffix('!, fail.')}true.")
+            assert plain.holds(f"rule{number}{goal[2:]}"), rule
+            for given in [datum(theory.rng) for _ in range(12)]:
+                if re.match(r"\[p0", observed(plain, f"p0({given}, R)")):
+                    covers = f"catch(rule{number}({given}, _), error(_, _), fail)"
+                    assert not plain.holds(covers), f"{rule}\n{given}\n{theory.text}"

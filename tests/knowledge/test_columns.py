@@ -167,7 +167,7 @@ def test_a_proof_cites_the_row_and_outlives_a_reordering(folder):
 def test_general_and_learned_rules_follow_the_names(folder):
     kb = KnowledgeBase(folder / "rules.pl")
     rule = kb.generalize("rich(bob)")
-    assert "person{id: A, annual_earnings: B}" in str(rule)
+    assert "person{id: Id, annual_earnings: AnnualEarnings}" in str(rule)
     kb.learned.add(rule)
     decides_right(kb)
     kb.add_facts("person", folder / "moved.csv", replace=True)

@@ -12,9 +12,9 @@
 :- use_module('../program/modules', [program_root/2]).
 :- autoload(library(error), [must_be/2]).
 :- autoload(library(readutil), [read_file_to_string/3]).
+:- autoload(generalizing, [generalization/2]).
 :- autoload(learned, [forget_rules/3, learned_rules/2, rule_text/3]).
 :- autoload(registry, [mend/1]).
-:- autoload(regression, [generalization/4]).
 :- autoload(saving, [learned_text/2, load_learned/5]).
 :- autoload(utility, [learn_rules/4]).
 
@@ -25,7 +25,7 @@
 
     ?- learn([simplify(1*(0+x), _), simplify(1*(0+y), _), ...]).
 
-generalize/2 makes a rule for people to read (ebl/regression.pl). The rules that are put to use
+generalize/2 makes a rule for people to read (ebl/generalizing.pl). The rules that are put to use
 must give the theory's very first answer, so they come from following its whole search
 (ebl/symbolic.pl). Those merge into a decision tree (ebl/tree.pl), which is compiled
 (ebl/compile.pl), timed (ebl/utility.pl) and kept up to date (ebl/registry.pl). In plain swipl they
@@ -38,14 +38,15 @@ serve the predicates that are declared `:- learnable`.
 
 %!  generalize(:Goal, -Rule) is det.
 %
-%   Rule is the clause that the proof of Goal's first solution shows to be true.
+%   Rule is the clause that the proof of Goal's first solution shows to be true. If Goal fails, Rule
+%   has the conditions on which it does, and ends in `!, fail`.
 %
-%   @error zoglog(input, _) if Goal fails, or is operational.
+%   @error zoglog(input, _) if Goal is operational.
 
 generalize(Goal, Rule) :-
     strip_module(Goal, Module, Plain),
     refresh(Module),
-    generalization(Module:Plain, Clause, _, _),
+    generalization(Module:Plain, rule(Clause, _, _, _)),
     ( Clause = (Head :- true) -> Rule = Head ; Rule = Clause ).
 
 %!  learn(:Goals:list) is det.

@@ -1,14 +1,17 @@
 :- module(zoglog_ebl_conditions,
           [ tidy_conditions/3,          % +Module, +Conditions, -Goals
-            clause_text/3               % +Module, +Clause, -Text
+            decided/2,                  % @Test, ?Truth
+            clause_text/3,              % +Module, +Clause, -Text
+            clause_lines/4              % +Module, +Clause, -Text, -Conditions
           ]).
 :- use_module(library(apply), [foldl/4, foldl/5, maplist/3]).
-:- use_module(library(lists), [member/2]).
+:- use_module(library(lists), [append/3, member/2]).
 :- use_module('../program/builtins', [builtin_class/2, comparison/4, type_classes/2]).
 :- use_module('../program/effects', [effect_free/1]).
 :- use_module('../program/goals', [conjunction/2, conjuncts/2, goal_form/3]).
 :- use_module('../program/predicates', [predicate_kind/2, program_clause/3]).
 :- use_module('../proof/wording', [goal_text/3]).
+:- use_module(variables, [loose/1]).
 
 /** <module> The body of a learned rule, without what goes without saying
 */
@@ -29,8 +32,7 @@ tidied(Home, Condition, Seen0-Goals0, Seen-Goals) :-
     ->  ( Module == Home -> Goals0 = [Goal|Goals] ; Goals0 = [Module:Goal|Goals] ),
         (   \+ effect_free(Module:Goal)
         ->  Seen = []
-        ;   term_variables(Goal, Variables),
-            \+ ( member(Variable, Variables), get_attr(Variable, zoglog_ebl_regression, loose) )
+        ;   \+ loose(Goal)
         ->  Seen = [Module:Goal|Seen0]
         ;   Seen = Seen0
         )
@@ -90,6 +92,10 @@ impossible(Depth, Module, Body) :-
         decided(Goal, false)
     ).
 
+%!  decided(@Test, ?Truth:boolean) is semidet.
+%
+%   The built-in Test has that Truth, whatever its variables are bound to.
+
 decided(Goal, Truth) :-
     Goal =.. [Name|Arguments],
     (   Arguments = [Term],
@@ -117,6 +123,23 @@ clause_text(Module, (Head :- Body), Text) :-
     maplist(conjunct_text(Module), Goals, Texts),
     atomic_list_concat(Texts, ', ', Conditions),
     ( Goals == [] -> Open = Start ; atomics_to_string([Start, " :- ", Conditions], Open) ),
+    stopped(Open, Text).
+
+%!  clause_lines(+Module, +Clause, -Text:string, -Conditions:list) is det.
+%
+%   As clause_text/3, with a line for each of the Conditions. A refusal's `!, fail` is not one.
+
+clause_lines(Module, (Head :- Body), Text, Conditions) :-
+    conjuncts(Body, All),
+    ( append(Goals, [!, fail], All) -> Ending = ["!, fail"] ; Goals-Ending = All-[] ),
+    goal_text(Module, Head, Start),
+    maplist(conjunct_text(Module), Goals, Conditions),
+    append(Conditions, Ending, Lines),
+    atomic_list_concat(Lines, ',\n    ', Joined),
+    ( Lines == [] -> Open = Start ; atomics_to_string([Start, " :-\n    ", Joined], Open) ),
+    stopped(Open, Text).
+
+stopped(Open, Text) :-
     sub_atom(Open, _, 1, 0, Last),
     ( char_type(Last, prolog_symbol) -> Stop = " ." ; Stop = "." ),
     string_concat(Open, Stop, Text).

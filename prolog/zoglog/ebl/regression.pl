@@ -1,17 +1,18 @@
 :- module(zoglog_ebl_regression,
-          [ generalization/4            % +Module:Goal, -Clause, -Tree, -Proof
+          [ regression//4,              % +Style, +Module:General, +Proof, -Tree
+            clause_names//3             % +Ref, +Head, +Body
           ]).
-:- use_module(library(apply), [foldl/4, include/3, maplist/2, maplist/3]).
+:- use_module(library(apply), [foldl/4, include/3]).
 :- use_module(library(lists), [append/3, member/2]).
-:- use_module('../explain/why', [explanation/3]).
-:- use_module('../program/columns', [named_row/3]).
+:- use_module('../program/builtins', [builtin_class/2]).
 :- use_module('../program/effects', [effect_free/1]).
 :- use_module('../program/goals',
-              [aggregate_parts/5, called_goal/3, conjunction/2, conjuncts/2, goal_form/3]).
+              [aggregate_parts/5, called_goal/3, conjuncts/2, goal_form/3, has_cut/1]).
 :- use_module('../program/predicates', [declared_learnable/1, program_clause/3]).
-:- use_module('../program/sources', [clause_source/2]).
-:- use_module(conditions, [tidy_conditions/3]).
+:- use_module('../program/sources', [clause_source/2, clause_written/3]).
+:- use_module(keys, [fact_row/3]).
 :- use_module(operational, [operationality/2]).
+:- use_module(variables).
 
 /** <module> Regressing a goal through a proof
 
@@ -19,105 +20,61 @@ The general goal is unified with the heads of the clauses that proved the exampl
 operational goals that are left over make the body of a rule. Called with ground terms where the
 example had them, the rule has only answers that the theory has.
 
-Unifying now what Prolog would unify later is harmless only for ground terms, so each variable is
-in one of three states:
-
-  - `ground` when the rule runs. It may be bound here, which moves a test forward.
-  - `loose`: a goal of the body may have bound it, or seen that it is unbound. It is never bound
-    here, so a goal that has it stays as it is.
-  - free, with no attribute: no goal of the body has met it.
-
 A goal is regressed for `any` of its solutions, or for the `first` where a cut, a condition or
 `:- learnable` discards the others. Then the rule also says that the earlier clauses fail.
 */
 
-%!  generalization(+Goal, -Clause, -Tree, -Proof:list) is det.
+%!  regression(+Style, +General, +Proof:list, -Tree)// is semidet.
 %
-%   Proof explains the first solution of Goal, a Module:Goal. Tree is that proof made general, and
-%   Clause is the rule that it proves.
+%   The conditions, as tidy_conditions/3 takes them, on which General holds for the reasons that its
+%   instance does in Proof. General is a Module:Goal whose variables are marked, and Tree its proof.
+%   Among the conditions is a name(Name, Variable) for each variable of the clauses. Style is
+%   `deep`; `cautious`, which unfolds no call whose first solution is wanted; or `verbatim`, which
+%   unfolds only General.
 
-generalization(Module:Goal, Clause, Tree, Proof) :-
-    (   goal_form(Module, Goal, user(Definer))
-    ->  true
-    ;   throw(error(zoglog(input, not_generalizable(Goal, not_users)), _))
-    ),
-    copy_term_nat(Goal, Query),
-    explanation(Module:Goal, [suggest(false)], Proof),
-    Steps =.. [steps|Proof],
-    Proof = [step(_, Kind, _, _, _, _)|_],
-    (   Kind == failed
-    ->  throw(error(zoglog(input, not_generalizable(Query, fails)), _))
-    ;   member(Style, [deep, cautious, verbatim]),
-        once(rule(context(Steps, Style, fuel(2000)), Definer, Query, Found)),
-        Found = (Head :- Body)-_,
-        (   Style \== verbatim,
-            effect_free(Definer:Body)
-        ->  \+ \+ ( Head = Query, catch(Definer:Body, error(_, _), fail) )
-        ;   true
-        )
-    ->  Found = Clause-Tree
-    ;   throw(error(zoglog(input, not_generalizable(Query, operational)), _))
+regression(Style, Module:Goal, Proof, Tree) -->
+    { Steps =.. [steps|Proof],
+      Context = context(Steps, Style, fuel(2000)),
+      Proof = [step(_, Kind, Done, Source, _, Cited)|_]
+    },
+    (   { goal_form(Module, Goal, user(Definer)) }
+    ->  { operationality(Definer:Goal, Operationality),
+          memberchk(Operationality, [unfolded, tabled]),
+          wanted(Definer:Goal, any, Wanted)
+        },
+        unfolded(Context, Definer:Goal, Wanted, 0, Tree)
+    ;   { Kind-Source == rule-none,
+          Style \== verbatim,
+          include(premise(Steps), Cited, Premises),
+          copy_term_nat(Done, Ran),
+          phrase(clause_items(Ran, Goal, Goal, in(Steps, Module, any), Items), Premises),
+          Tree = node(rule, Goal, none, [], Trees)
+        },
+        items(Items, Context, Trees)
     ).
 
-rule(Context, Module, Query, Rule) :-
-    operationality(Module:Query, Operationality),
-    memberchk(Operationality, [unfolded, tabled]),
-    copy_term(Query, Pattern),
-    general_arguments(Pattern, Head),
-    wanted(Module:Head, any, Wanted),
-    phrase(unfolded(Context, Module:Head, Wanted, 0, Tree), Conditions),
-    tidy_conditions(Module, Conditions, Goals),
-    conjunction(Goals, Body),
-    copy_term_nat((Head :- Body)-Tree, Rule).
+%!  clause_names(+Ref, +Head, +Body)// is det.
+%
+%   A name(Name, Variable) for each variable that is named in the source of the clause Ref, of which
+%   `Head :- Body` is a fresh copy.
 
-general_arguments(Term, General) :-
-    Term =.. [Name|Arguments],
-    maplist(general, Arguments, Generals),
-    General =.. [Name|Generals].
-
-general(Term, General) :-
-    (   ground(Term)
-    ->  mark(ground, General)
-    ;   var(Term)
-    ->  General = Term
-    ;   general_arguments(Term, General)
+clause_names(Ref, Head, Body) -->
+    (   { Body \== true,
+          clause_written(Ref, Qualified, Names),
+          strip_module(Qualified, _, Written),
+          (   subsumes_term(Written, (Head :- Body))
+          ->  Written = (Head :- Body)
+          ;   Written = (Start :- _),
+              subsumes_term(Start, Head),
+              Start = Head
+          )
+        }
+    ->  foldl(named, Names)
+    ;   []
     ).
 
-		 /*******************************
-		 *          VARIABLES           *
-		 *******************************/
-
-attr_unify_hook(ground, Term) :-
-    mark(ground, Term).
-
-mark(State, Term) :-
-    free_variables(Term, Variables),
-    maplist(put_state(State), Variables).
-
-put_state(State, Variable) :-
-    put_attr(Variable, zoglog_ebl_regression, State).
-
-free_variables(Term, Free) :-
-    term_variables(Term, Variables),
-    include(free, Variables, Free).
-
-free(Variable) :-
-    \+ attvar(Variable).
-
-loose(Term) :-
-    term_attvars(Term, Variables),
-    member(Variable, Variables),
-    get_attr(Variable, zoglog_ebl_regression, loose),
-    !.
-
-known(Term) :-
-    free_variables(Term, []),
-    \+ loose(Term).
-
-% Copy is Term as it is now, whatever its free variables are bound to later.
-snapshot(Term, Copy) :-
-    term_attvars(Term, Marked),
-    copy_term_nat(Marked-Term, Marked-Copy).
+named(Name = Variable) -->
+    [name(Name, Variable)].
 
 wanted(Module:Goal, Outer, Wanted) :-
     (   known(Goal)
@@ -149,6 +106,7 @@ unfolded(Context, Module:Goal, Wanted, Id, node(Kind, Goal, Source, [], Trees)) 
       )
     },
     !,
+    clause_names(Ref, Head, Body),
     foldl(guard(Module:Goal, Wanted), Earlier),
     { unify_with_occurs_check(Goal, Head) },
     items(Items, Context, Trees).
@@ -170,22 +128,12 @@ premise(Steps, Id) :-
 % An earlier clause must not reach its cut, nor give an answer if the first is wanted.
 guard(Module:Goal, Wanted, clause(Head, Body, _)) -->
     { conjuncts(Body, Goals) },
-    (   {   append(Before, [Next|_], Goals), cuts(Next)
+    (   {   append(Before, [Next|_], Goals), has_cut(Next)
         ;   Wanted == first, Before = Goals
         }
     ->  { snapshot(Goal, Call) },
         [unless(Module, Call, Head, Before)]
     ;   []
-    ).
-
-cuts(Goal) :-
-    nonvar(Goal),
-    (   Goal == !
-    ->  true
-    ;   ( Goal = (A, B) ; Goal = (A ; B) )
-    ->  ( cuts(A) -> true ; cuts(B) )
-    ;   ( Goal = (_ -> B) ; Goal = (_ *-> B) ; Goal = _:B )
-    ->  cuts(B)
     ).
 
 % These nonterminals match a clause's body, as the example ran it, with the premises of its step.
@@ -220,7 +168,7 @@ body_items(Done, Body, In, Items, Rest) -->
 form_items(or(A, B), or(RanA, RanB), _, In, Items, Rest) -->
     !,
     (   body_items(RanA, A, In, Items, Rest)
-    ;   { \+ cuts(A), In = in(_, Module, Wanted), Items = [passed(Wanted, Module, A)|Later] },
+    ;   { \+ has_cut(A), In = in(_, Module, Wanted), Items = [passed(Wanted, Module, A)|Later] },
         body_items(RanB, B, In, Later, Rest)
     ).
 form_items(if(If, Then, Else), if(RanIf, RanThen, RanElse), _, In, Items, Rest) -->
@@ -237,6 +185,14 @@ form_items(in(Module, Goal), in(_, Done), _-Written, in(Steps, _, Wanted), Items
     { Written \= 'by name'(_, _) },
     !,
     body_items(Done, Goal, in(Steps, Module, Wanted), Items, Rest).
+form_items(phrase(Body, List, Tail), Ran, _, In, Items, Rest) -->
+    { In = in(_, Module, _),
+      called_goal(Module, phrase(Body, List, Tail), Module:Goal),
+      \+ has_cut(Goal),
+      called_goal(Module, Ran, Module:Done)
+    },
+    body_items(Done, Goal, In, Items, Rest),
+    !.
 form_items(Form, Ran, Done-Goal, In, [Item|Rest], Rest) -->
     { In = in(Steps, Module, Wanted) },
     (   { Form = call(_, _) ; Form = phrase(_, _, _) }
@@ -269,10 +225,9 @@ items([Item|Items], Context, Trees) -->
 % Which solution is committed to matters only if later goals can see its bindings.
 item(committed(Goals, Later, Wanted), _, Trees, Trees) -->
     { free_variables(Goals, Bound),
-      term_variables(Later, Seen),
       (   var(Wanted),
           \+ loose(Goals),
-          \+ ( member(Variable, Bound), member(Other, Seen), Variable == Other )
+          \+ shares(Bound, Later)
       ->  Wanted = any
       ;   Wanted = first
       )
@@ -309,17 +264,18 @@ goal(not(Inner), Module:Goal, _, _, _, node(absent, Tried, none, [], [])) -->
 goal(Form, Module:Goal, Outer, Id, context(Steps, _, _), node(Kind, Goal, none, [], [])) -->
     { ( step_kind(Steps, Id, Kind) -> true ; Kind = test ),
       (   Form == builtin,
-          Goal = (Value is Expression),
-          known(Expression)
-      ->  mark(ground, Value),
+          Goal = (Value is Expression)
+      ->  mark(loose, Expression),
+          mark(ground, Value),
           Kept = Goal
-      ;   (   known(Goal)
-          ;   Outer == any
-          ;   Form = collect(_, _, _), aggregate_parts(Goal, _, _, _, none)
-          )
-      ->  (   ( named_row(Module, Goal, Row) -> true ; Row = Goal ),
-              goal_form(Module, Row, user(Definer)),
-              operationality(Definer:Row, facts),
+      ;   Form = collect(Inner, _, _),
+          aggregate_parts(Goal, _, Template, _, none)
+      ->  mark(loose, Template-Inner),
+          mark_result(Goal),
+          mark(loose, Goal),
+          Kept = Goal
+      ;   ( known(Goal) ; Outer == any ; builtin_class(Goal, _) )
+      ->  (   fact_row(Module, Goal, Definer:_),
               \+ ( declared_learnable(Definer:Goal), \+ known(Goal) )
           ->  mark(ground, Goal)
           ;   mark(loose, Goal)
@@ -334,14 +290,3 @@ goal(Form, Module:Goal, Outer, Id, context(Steps, _, _), node(Kind, Goal, none, 
 step_kind(Steps, Id, Kind) :-
     integer(Id),
     step(Steps, Id, step(_, Kind, _, _, _, _)).
-
-:- multifile prolog:error_message//1.
-
-prolog:error_message(zoglog(_, not_generalizable(Goal, Reason))) -->
-    { copy_term_nat(Goal, Shown), numbervars(Shown, 0, _) },
-    [ 'Cannot generalize ~W: '-[Shown, [quoted(true), numbervars(true), max_depth(12)]] ],
-    reason(Reason).
-
-reason(not_users) --> [ 'an example is one call to a predicate of the knowledge base' ].
-reason(fails) --> [ 'it does not hold, so it has no proof. why shows what fails' ].
-reason(operational) --> [ 'it is operational, so there is no rule to unfold' ].

@@ -443,10 +443,10 @@ class KnowledgeBase:
     def generalize(
         self, example: Goal | Explanation, /, *, timeout: float | None = None, **values: Any
     ) -> Rule:
-        """Return the rule that the proof of a goal's first answer shows to be true.
+        """Return the rule that a goal's first answer, or its failure, shows to be true.
 
         Raises:
-            InputError: The goal fails, or is not a call to a predicate with rules.
+            InputError: The goal is a fact or a built-in, so there is no rule to unfold.
         """
         return generalize(self._program, example, values, timeout)
 

@@ -22,17 +22,22 @@ _NOT_USED = {
 
 @dataclass(frozen=True)
 class Rule:
-    """What one proof shows to be true in general. ``str(rule)`` is a Prolog clause.
+    """What one example shows to be true in general. ``str(rule)`` is a Prolog clause.
+
+    The clause of a refusal ends in ``!, fail``.
 
     Attributes:
+        conditions: The text of each condition.
         proof: The generalised proof.
         example: The proof that it was made from.
     """
 
     text: str
+    conditions: tuple[str, ...] = field(repr=False, compare=False)
     proof: Explanation = field(repr=False, compare=False)
     example: Explanation = field(repr=False, compare=False)
     _query: tuple[str, dict[str, Any]] = field(repr=False, compare=False)
+    _as_learned: str = field(repr=False, compare=False)
 
     def __str__(self) -> str:
         return self.text
@@ -91,7 +96,8 @@ class LearnedRules(Sequence[LearnedRule]):
         return [rule for _, rule in self._listed()][index]
 
     def __contains__(self, rule: object) -> bool:
-        return any(str(rule) == each.text for each in self)
+        text = rule._as_learned if isinstance(rule, Rule) else str(rule)
+        return any(text == each.text for each in self)
 
     def __repr__(self) -> str:
         return "\n".join(map(str, self)) or "% No learned rules."
@@ -103,17 +109,19 @@ class LearnedRules(Sequence[LearnedRule]):
         call, a `ZoglogWarning` says why and the result is None.
 
         Raises:
-            InputError: Its example no longer holds.
+            InputError: Its example no longer comes out as it did.
         """
         if not isinstance(rule, Rule):
             raise InputError(f"add takes a rule from generalize, not a {type(rule).__name__}.")
         with self._program.session.writing(timeout):
-            outcome = self._call("host/api/ebl", "added", *rule._query, timeout=timeout)
+            held = rule.example.holds
+            outcome = self._call("host/api/ebl", "added", *rule._query, held, timeout=timeout)
             if isinstance(outcome, list):
                 modes, path = outcome
                 return next(r for paths, r in self._listed() if r.modes == modes and path in paths)
-        if outcome == "fails":
-            raise InputError(f"The rule's example, {rule.example.goal}, does not hold any more.")
+        if outcome == "changed":
+            verb = "hold" if rule.example.holds else "fail"
+            raise InputError(f"The rule's example, {rule.example.goal}, does not {verb} any more.")
         message = f"The rule of {rule.example.goal} is not put to use. {_NOT_USED[outcome]}."
         warnings.warn(message, ZoglogWarning, stacklevel=2)
         return None

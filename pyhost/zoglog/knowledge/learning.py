@@ -24,9 +24,11 @@ def generalize(
     if isinstance(example, Explanation):
         example = str(example.data.get("query", example.goal))
     text = checked_text(example, values)
-    clause, *proofs = program.call("host/api/ebl", "generalized", text, values, timeout=timeout)
+    clause, conditions, line, *proofs = program.call(
+        "host/api/ebl", "generalized", text, values, timeout=timeout
+    )
     general, concrete = map(Explanation.from_steps, proofs)
-    return Rule(clause, general, concrete, (text, values))
+    return Rule(clause, tuple(conditions), general, concrete, (text, values), line)
 
 
 def learn(

@@ -1,21 +1,21 @@
 :- module(zoglog_host_api_ebl,
           [ generalized/4,              % +Root, +Text, +Bindings, -Rule
-            added/4,                    % +Root, +Text, +Bindings, -Outcome
+            added/5,                    % +Root, +Text, +Bindings, +Held, -Outcome
             listed/2,                   % +Root, -Rules
             learnt/4,                   % +Root, +Queries, +Options, -Report
             profiled/3,                 % +Root, +Queries, -Profile
             loaded/4                    % +Root, +File, +Text, -Outcome
           ]).
-:- use_module(library(lists), [append/3, member/2]).
-:- use_module('../../ebl/conditions', [clause_text/3]).
+:- use_module(library(apply), [maplist/2]).
+:- use_module(library(lists), [member/2]).
 :- use_module('../../proof/steps', [proof_rows/3, tree_proof/2]).
 :- use_module('../../proof/wording', [goal_text/3]).
 :- use_module('../queries', [text_goal/4, text_query/6]).
 :- autoload('../../ebl/counters', [uncounted/2]).
+:- autoload('../../ebl/generalizing', [general_text/4, generalization/2]).
 :- autoload('../../ebl/learned', [add_example/3, learned_rules/2, rule_text/3]).
 :- autoload('../../ebl/profile', [query_profile/4]).
 :- autoload('../../ebl/registry', [mend/1]).
-:- autoload('../../ebl/regression', [generalization/4]).
 :- autoload('../../ebl/saving', [load_learned/5]).
 :- autoload('../../ebl/utility', [learn_rules/4]).
 :- autoload('../../program/effects', [effect_free/1]).
@@ -28,35 +28,35 @@ of one of its paths.
 
 %!  generalized(+Root, +Text, +Bindings:list, -Rule:list) is det.
 %
-%   Rule is [Clause, the rows of the general proof, those of the example's].
+%   Rule is [Clause, Conditions, the clause as rule_text/3 has it, the rows of the general proof,
+%   those of the example's].
 
-generalized(Root, Text, Bindings, [ClauseText, GeneralRows, Rows]) :-
+generalized(Root, Text, Bindings, [ClauseText, Conditions, Line, GeneralRows, Rows]) :-
     text_goal(Root, Text, Bindings, Goal),
-    generalization(Root:Goal, Clause, Tree, Proof),
+    generalization(Root:Goal, Rule),
+    Rule = rule(Clause, Names, Tree, Proof),
     proof_rows(Root, Proof, Rows),
-    findall(Written,
-            ( numbervars(Clause, 0, _, [singletons(true)]), clause_text(Root, Clause, Written) ),
-            [ClauseText]),
-    term_singletons(Clause, Singletons),
-    term_variables(Singletons-Clause, Variables),
-    append(Singletons, Shared, Variables),
-    numbervars(Shared-Tree, 0, _),      % with the letters that the clause has
+    general_text(Root, Rule, ClauseText, Conditions),
+    rule_text(Root, Clause, Line),
+    maplist(spelled, Names),
     tree_proof(Tree, General),
     proof_rows(Root, General, GeneralRows).
 
-%!  added(+Root, +Text, +Bindings:list, -Outcome) is det.
+spelled(Name='$VAR'(Name)).
+
+%!  added(+Root, +Text, +Bindings:list, +Held:boolean, -Outcome) is det.
 %
 %   As add_example/3 on the goal Text, with its answer if it needs that to be ground. Outcome is
-%   the rule's key, `fails`, `unbound` or `unfollowed`.
+%   the rule's key, `unbound`, `unfollowed`, or `changed` if whether it holds is no longer Held.
 
-added(Root, Text, Bindings, Outcome) :-
+added(Root, Text, Bindings, Held, Outcome) :-
     text_goal(Root, Text, Bindings, Goal),
     (   \+ effect_free(Root:Goal)
     ->  add_example(Root, Goal, Found)
     ;   copy_term(Goal, Answer),
         uncounted(Root, Root:Answer)
-    ->  add_example(Root, Answer, Found)
-    ;   Found = fails
+    ->  ( Held == true -> add_example(Root, Answer, Found) ; Found = changed )
+    ;   ( Held == false -> add_example(Root, Goal, Found) ; Found = changed )
     ),
     ( Found = added(Modes, Name) -> key(Modes, Name, Outcome) ; Outcome = Found ).
 
