@@ -22,6 +22,7 @@ import pyagrum as gum
 
 from benchmarks.harness import Row, best, data
 from zoglog.bayes import BayesNet, InfluenceDiagram
+from zoglog.jit import stop_interpreting
 from zoglog.tables import write_table
 
 ENGINES = (gum.LazyPropagation, gum.ShaferShenoyInference, gum.VariableElimination)
@@ -30,6 +31,7 @@ Arcs = set[tuple[str, str]]
 
 def run(quick: bool) -> Iterator[Row]:
     gum.setNumberOfThreads(1)
+    stop_interpreting()
     folder = data() / "networks"
     networks = json.loads((folder / "reference.json").read_text())["networks"]
     for name in ["asia"] if quick else networks:

@@ -190,6 +190,7 @@ SPECIMENS = {
     "CaseRegressor": flats(n_trees=10),
     "ESCBR": flats(n_iterations=3, n_processes=4),
     "ESCBRAgents": flats(n_iterations=3, n_processes=4),
+    "BayesClassifier": engine(),
     "Perceptron": engine(),
     "MultilayerPerceptron": engine(hidden_layer_sizes=(4,)),
 }

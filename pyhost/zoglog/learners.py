@@ -55,6 +55,7 @@ FAMILIES = [
         [
             Model("BayesNet", "Network", "bayes_net"),
             Model("InfluenceDiagram", "Diagram", "influence_diagram"),
+            Model("BayesClassifier", "Predictor", "bayes_classifier"),
         ],
         """
         query {kb}/burglary/burglary.bif -e john_calls=yes

@@ -60,12 +60,15 @@ def _roundest(low: float, high: float) -> float:
     return 0.0 if low < 0 <= high else next((cut for cut in rounded if low < cut <= high), high)
 
 
-def range_names(cuts: Iterable[float]) -> list[str]:
+def range_names(cuts: Iterable[float | str]) -> list[str]:
     """Name the ranges around rising cuts. A number at a cut is in the range above it.
 
     The names start with a letter and have no brackets, since other programs read no others in BIF.
     """
-    texts = [np.format_float_positional(cut + 0.0, trim="-") for cut in cuts]
+    texts = [
+        cut if isinstance(cut, str) else np.format_float_positional(cut + 0.0, trim="-")
+        for cut in cuts
+    ]
     inner = [f"from_{low}_to_{high}" for low, high in pairwise(texts)]
     return [f"under_{texts[0]}", *inner, f"from_{texts[-1]}"]
 

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from zoglog.cli.common import FILE, json_option, output_option, pairs, required_output, seed_option
+from zoglog.cli.estimating import add_estimator_commands
 from zoglog.cli.output import check_output, finish, show, show_beside, show_explanation, show_table
 from zoglog.cli.tabular import table_options
 from zoglog.errors import InputError
@@ -423,3 +424,11 @@ def draw(
 def convert(net: InfluenceDiagram, output: Path) -> None:
     """Write a network or an influence diagram in another format."""
     net.write(output)
+
+
+@bayes.group()
+def classifier() -> None:
+    """Classify the rows of a table. --set structure= chooses naive, tree or learned."""
+
+
+add_estimator_commands(classifier, "zoglog.bayes:BayesClassifier", {"network": "BayesClassifier"})

@@ -51,6 +51,8 @@ def checked_targets(model: Any, y: Any, count: int, table: Table | None = None) 
             y = column_or_1d(y, warn=True)
         if len(y) != count:
             raise InputError(f"X has {count} rows, but y has {len(y)}.")
+        if is_classifier(model) and _are_labels(y):
+            return np.asarray(y)
         if y.dtype.kind not in "fiub" or not np.isfinite(y).all():
             for at, row in enumerate(y.reshape(count, -1).tolist()):
                 for cell in row:
@@ -63,6 +65,22 @@ def checked_targets(model: Any, y: Any, count: int, table: Table | None = None) 
             y = np.array(y.tolist())
         check_classification_targets(y)
     return np.asarray(y)
+
+
+def class_codes(y: Array) -> tuple[Array, Array]:
+    """Return the sorted classes, and the position of each target among them."""
+    if y.dtype != object:
+        return np.unique(y, return_inverse=True)
+    places = {name: at for at, name in enumerate(sorted(set(y)))}  # numpy would sort every cell
+    return np.array(list(places), object), np.fromiter(map(places.get, y), np.int64, len(y))
+
+
+def _are_labels(y: Array) -> bool:
+    """Whether the targets are texts that repeat, and so need no check one by one."""
+    if y.ndim > 1 or y.dtype.kind not in "OU" or set(map(type, cells := y.tolist())) != {str}:
+        return False
+    distinct = set(cells)
+    return 2 * len(distinct) <= len(cells) and not any(map(is_missing, distinct))
 
 
 def _fault(model: Any, target: Any) -> str:

@@ -32,11 +32,10 @@ def adapter_for(model: Any) -> adapters.Adapter:
 
 
 def _adapter_class(model: Any) -> type[adapters.Adapter]:
-    # A package that has not been imported has no instances, and stays unimported.
+    # By name, since importing a class that the model is not could load scikit-learn.
+    bases = {(*base.__module__.split(".")[:2], base.__name__) for base in type(model).__mro__}
     for family, listed in _KINDS.values():
-        if f"zoglog.{family.package}" in sys.modules and isinstance(
-            model, family.find(listed.name)
-        ):
+        if ("zoglog", family.package, listed.name) in bases:
             found: type[adapters.Adapter] = getattr(adapters, listed.adapter)
             return found
     estimators = sys.modules.get("zoglog.estimators")

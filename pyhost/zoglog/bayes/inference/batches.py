@@ -9,7 +9,7 @@ from zoglog.bayes.graph import Floats, Ints
 from zoglog.bayes.inference.exact import Inference
 from zoglog.errors import ImpossibleEvidenceError, InputError
 
-__all__ = ["predict_rows", "weigh_rows"]
+__all__ = ["predict_rows", "solve_rows", "weigh_rows"]
 
 _PART = 1 << 14  # rows; a kernel cannot be interrupted, so no call gets more
 
@@ -19,7 +19,7 @@ def predict_rows(inference: Inference, source: Any, target: str, n_jobs: int | N
     coded = inference.coded
     index, table = coded.index(target), read_findings(coded.net, source)
     rows = encode_rows(coded, table, skip=target)
-    posteriors, totals = _run(inference, rows, index, n_jobs)
+    posteriors, totals = solve_rows(inference, rows, index, n_jobs)
     for row in np.flatnonzero(totals == -np.inf)[:1].tolist():
         error = inference.impossible((rows[row], *coded.nothing[1:]))
         raise ImpossibleEvidenceError(f"{table.source(row)}: {error}", error.findings)
@@ -29,12 +29,15 @@ def predict_rows(inference: Inference, source: Any, target: str, n_jobs: int | N
 def weigh_rows(inference: Inference, source: Any, n_jobs: int | None) -> Floats:
     """Return the log probability of each row."""
     coded = inference.coded
-    return _run(inference, encode_rows(coded, read_findings(coded.net, source)), None, n_jobs)[1]
+    return solve_rows(
+        inference, encode_rows(coded, read_findings(coded.net, source)), None, n_jobs
+    )[1]
 
 
-def _run(
+def solve_rows(
     inference: Inference, rows: Ints, target: int | None, n_jobs: int | None
 ) -> tuple[Floats, Floats]:
+    """Return the target's posterior for each row of codes, and a total that may be -inf."""
     if n_jobs == 0:
         raise InputError("n_jobs cannot be 0.")
     solve = (

@@ -3,9 +3,11 @@
 import warnings
 from collections.abc import Mapping
 from dataclasses import replace
+from math import prod
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from zoglog.arguments import number
 from zoglog.bayes.coded_net import CodedNet
@@ -13,7 +15,7 @@ from zoglog.bayes.graph import Floats, Graph, Ints, Node
 from zoglog.errors import InputError, ZoglogWarning
 from zoglog.progress import Progress
 
-__all__ = ["Prior", "count_tables", "fit_tables"]
+__all__ = ["Prior", "count_family", "count_tables", "fit_tables"]
 
 Prior = float | Mapping[str, ArrayLike]
 """Dirichlet pseudo-counts: one for every cell, or for each variable an array like its table."""
@@ -95,18 +97,18 @@ def _pseudo_counts(net: Graph, prior: Prior) -> list[Floats]:
 def _counts(coded: CodedNet, rows: Ints) -> list[Floats]:
     """Count each family's joint states, over the rows in which it is complete."""
     columns = rows.T.astype(np.int32, order="C")
-    gappy = np.count_nonzero(columns < 0, axis=1)
-    found: list[Floats] = []
-    for family, node in zip(coded.families, coded.net.nodes, strict=True):
-        cells = columns[family[0]]
-        for variable in family[1:]:
-            cells = cells * np.int32(coded.cards[variable]) + columns[variable]
-        if gappy[family].any():
-            cells = cells[(columns[family] >= 0).all(0)]
-        found.append(
-            np.bincount(cells, minlength=node.table.size).reshape(node.table.shape).astype(float)
-        )
-    return found
+    cards = coded.cards.tolist()
+    return [count_family(columns, cards, family) for family in coded.families]
+
+
+def count_family(columns: NDArray[Any], cards: list[int], family: list[int]) -> Floats:
+    """Count one family's joint states, in codes of variables × rows."""
+    cells, shape = columns[family[0]], [cards[variable] for variable in family]
+    for variable in family[1:]:
+        cells = cells * np.int32(cards[variable]) + columns[variable]
+    if any(columns[variable].min(initial=0) < 0 for variable in family):
+        cells = cells[(columns[family] >= 0).all(0)]
+    return np.bincount(cells, minlength=prod(shape)).reshape(shape).astype(float)
 
 
 def _with_tables(nodes: tuple[Node, ...], counts: list[Floats]) -> list[Node]:

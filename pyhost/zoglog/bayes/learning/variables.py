@@ -2,7 +2,8 @@
 
 import math
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from zoglog.tables.cells import GAPS
 from zoglog.tables.columns import is_number_type
 from zoglog.values import is_missing, label
 
-__all__ = ["Bins", "column_variables"]
+__all__ = ["MAX_STATES", "Bins", "column_variables", "given_cuts", "usual_cuts"]
 
 Bins = int | Mapping[str, int | Iterable[float]] | None
 """How many ranges measurements get, or for some columns that count or the cuts. 0 is none."""
@@ -36,7 +37,7 @@ def column_variables(table: Table, bins: Bins) -> list[Node]:
     nodes = []
     for name in table.names:
         if name in chosen:
-            cuts = _given_cuts(table, name, chosen[name])
+            cuts = given_cuts(name, chosen[name], partial(_finite, table, name))
         else:
             cuts = _cuts(table, name, count)
         states = range_names(cuts) if cuts else _sorted_states(name, table.codes(name)[1])
@@ -45,21 +46,25 @@ def column_variables(table: Table, bins: Bins) -> list[Node]:
 
 
 def _cuts(table: Table, name: str, count: int | None) -> list[float]:
-    """Cut a column if it holds measurements. More rows can support more ranges."""
     if count == 0 or not table.is_numeric(name):
         return []
-    numbers = _finite(table, name)
-    if not are_measurements(len(np.unique(numbers)), len(numbers)):
+    return usual_cuts(_finite(table, name), count)
+
+
+def usual_cuts(numbers: Floats, count: int | None) -> list[float]:
+    """Cut finite numbers if they are measurements. More rows can support more ranges."""
+    if count == 0 or not are_measurements(len(np.unique(numbers)), len(numbers)):
         return []
     return even_cuts(numbers, max(count or int(math.log2(len(numbers)) / 2), 2))
 
 
-def _given_cuts(table: Table, name: str, wanted: Any) -> list[float]:
+def given_cuts(name: str, wanted: Any, numbers: Callable[[], Floats]) -> list[float]:
+    """Return the cuts for a column's entry in `Bins`. `numbers` gives its finite ones."""
     if not isinstance(wanted, Iterable):
         count = whole(f"bins of {name}", wanted, 0, MAX_STATES)
-        return even_cuts(_finite(table, name), max(count, 2)) if count else []
+        return even_cuts(numbers(), max(count, 2)) if count else []
     cuts = sorted({number(f"A cut of {name}", cut, -math.inf) for cut in wanted})
-    return cuts if len(_finite(table, name)) else []
+    return cuts if len(numbers()) else []
 
 
 def _finite(table: Table, name: str) -> Floats:
