@@ -10,7 +10,7 @@
 % A module may use those of its own folder, and of the lines below.
 layers([ [front],
          [host],
-         [consultation, induction, probabilistic, logic],
+         [consultation, induction, probabilistic, logic, review],
          [ebl],
          [sql],
          [forward],

@@ -47,6 +47,8 @@ global_variable('$zoglog doubts').        % explain/doubts.pl: the doubts of a c
 global_variable('$zoglog calls').         % explain/why.pl: what Python answered while a goal ran
 global_variable('$zoglog batch').         % host/api/batches.pl: a row's answers from models
 global_variable('$zoglog sql').           % sql/nodes.pl: the expressions of a query
+global_variable('$zoglog assertion').     % host/unit_tests.pl: the first that a test broke
+global_variable('$zoglog edits').         % review/causes.pl: those in force, and those that were met
 global_variable('$zoglog run').           % ebl/symbols.pl: the state of a symbolic run
 global_variable('$zoglog counts').        % ebl/sampling.pl: the calls of each predicate
 global_variable('$zoglog within').        % ebl/sampling.pl: the predicates that are running
