@@ -1,5 +1,6 @@
 :- module(zoglog_host_errors,
-          [ error_json/2                % +Error, -Json
+          [ error_json/2,               % +Error, -Json
+            error_text/3                % +Error, -Kind, -Text
           ]).
 :- use_module(library(lists), [member/2]).
 :- use_module('../program/generated', [original_predicate/2]).
@@ -43,7 +44,10 @@ innermost(Error, Cause) :-
     ;   Cause = Error
     ).
 
-% Text says what is wrong. `error(zoglog(_, at(Place, Error)), _)` adds a place to any error.
+%!  error_text(+Error, -Kind, -Text:string) is det.
+%
+%   Text says what is wrong. `error(zoglog(_, at(Place, Error)), _)` adds a place to any error.
+
 error_text(error(zoglog(_, at(Place, Error)), _), Kind, Text) :-
     !,
     error_text(Error, Kind, Cause),

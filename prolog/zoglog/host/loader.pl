@@ -1,5 +1,6 @@
 :- module(zoglog_host_loader,
           [ load_source/5,              % +Root, +Key, +Path, +Line, +Text
+            load_unit/7,                % +Root, +Into, +Key, +Path, +Line, +Text, -Module
             changed_file/2              % +Root, -Path
           ]).
 :- use_module(library(lists), [append/3, last/2, member/2]).
@@ -21,6 +22,7 @@
               ]).
 :- use_module(store, [add_clause/5, begin_unit/3, end_unit/1, loaded_unit/2]).
 :- use_module(tabling, [add_tabling/2, specified/3]).
+:- use_module(test_blocks, [test_block/6, test_directive/5]).
 :- use_module(wire, [host_call/4]).
 :- autoload('../program/header_names', [header_names/4]).
 :- autoload(library(error), [must_be/2]).
@@ -72,6 +74,10 @@ load_source(Root, Key, Path, Line, Text) :-
     ->  true
     ;   undoing_operators(Root, import_module_file(Root:Path, Root, all))
     ).
+
+%!  load_unit(+Root, +Into, +Key, +Path, +Line:integer, +Text, -Module) is det.
+%
+%   As load_source/5, but Text goes into the module Into, unless it declares its own Module.
 
 load_unit(Root, Into, Key, Path, Line, Text, Module) :-
     begin_unit(Root, Key, Unit),
@@ -158,7 +164,10 @@ load_terms(Load, Dialect, source(In, Text, Paths, File, Offset)) :-
     located(File:Line,
             ( must_be_shallow(Read),
               read_as(Module, Read, Parts, =(Text), Term),
-              load_term(Term, Names, Load, Paths, File:Line)
+              (   noted_tests(Term, Names, Load, source(In, Text, Paths, File, Offset), Line)
+              ->  true
+              ;   load_term(Term, Names, Load, Paths, File:Line)
+              )
             )),
     Term == end_of_file,
     !.
@@ -167,6 +176,18 @@ unreadable(In, Module) :-
     stream_property(In, position(Start)),
     call_cleanup(\+ read_term(In, _, [module(Module), syntax_errors(quiet)]),
                  set_stream_position(In, Start)).
+
+noted_tests(Term, Names, Load, source(In, Text, Paths, File, Offset), Line) :-
+    subsumes_term((:- _), Term),
+    Term = (:- Directive),
+    \+ skipping(Load),
+    arg(3, Load, Module),
+    Paths = [Path|_],
+    (   test_block(Directive, Module, In-Text, Path, Offset, Block)
+    ->  Declarations = [Block]
+    ;   test_directive(Directive, Names, Module, Path, Declarations)
+    ),
+    forall(member(Each, Declarations), expanded('$zoglog'(Each), none, Load, Paths, File:Line)).
 
 syntax_error(Load, File, Offset, What, Where) :-
     \+ skipping(Load),
@@ -269,12 +290,6 @@ conditional(else, Load, Place) :-
 conditional(endif, Load, _) :-
     open_condition(Load, _, Outer),
     nb_setarg(4, Load, Outer).
-conditional(begin_tests(_), Load, Place) :-     % a file's unit tests are not part of its rules
-    conditional(if(fail), Load, Place).
-conditional(begin_tests(_, _), Load, Place) :-
-    conditional(if(fail), Load, Place).
-conditional(end_tests(_), Load, Place) :-
-    conditional(endif, Load, Place).
 
 open_condition(Load, Condition, Outer) :-
     (   arg(4, Load, [Condition|Outer])

@@ -8,6 +8,7 @@
 :- use_module('../program/missing', [missing/1]).
 :- use_module('../program/rounding').
 :- use_module(private_state, except([state_goal/2])).
+:- use_module(run_tests).
 :- op(1, fx, zoglog_host_prelude:($)).  % swipl declares it in `user`
 
 /** <module> What every knowledge base inherits

@@ -36,6 +36,7 @@ declaration(Directive) :-
 handler(template(_, _, _), here).
 handler(operational(_), here).
 handler(unfoldable(_), here).
+handler(test_cases(_, _), here).
 handler(facts(_, _), here).
 handler(facts(_, _, _), here).
 handler(decimals(_), 'program/exactness').
@@ -69,6 +70,7 @@ expand_declaration(operational(Given), _, Terms) :-
     each_predicate(operational, Given, Terms).
 expand_declaration(unfoldable(Given), _, Terms) :-
     each_predicate(unfoldable, Given, Terms).
+expand_declaration(test_cases(_, _), _, []).    % only the host runs them
 expand_declaration(facts(Name, File), Module, Terms) :-
     expand_declaration(facts(Name, File, []), Module, Terms).
 expand_declaration(facts(Name, File, Options), Module, Terms) :-

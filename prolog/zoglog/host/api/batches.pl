@@ -1,5 +1,6 @@
 :- module(zoglog_host_api_batches,
           [ first_answers/6,            % +Root, +Text, +Parameters, +Rows, +Errors, -Result
+            has_no_effect/3,            % +Root, +Text, -Truth
             some_answers/5              % +Root, +Text, +Parameters, +Rows, -Lists
           ]).
 :- use_module(library(apply), [maplist/2, maplist/3, maplist/4]).
@@ -60,6 +61,14 @@ failure(Error, Answer) :-
     ->  Answer = null
     ;   error_json(Error, Answer)
     ).
+
+%!  has_no_effect(+Root, +Text, -Truth) is det.
+%
+%   Truth says whether the goal Text may be run again unasked.
+
+has_no_effect(Root, Text, @(Truth)) :-
+    text_query(Root, Text, [], _, _, Goal),
+    ( effect_free(Root:Goal) -> Truth = true ; Truth = false ).
 
 %!  some_answers(+Root, +Text, +Parameters, +Rows:list, -Lists:list) is det.
 %
