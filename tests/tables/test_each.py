@@ -66,7 +66,7 @@ def test_true_outputs_are_not_refused(kb, goal):
 
 def test_why_writes_the_outputs_and_refuses_an_unbound_key(each):
     lines = each("why", "band(Age, Band)", "name,age\nann,31\n").stdout.splitlines()
-    assert lines[0] == "name,age,holds,Band,reason"
+    assert lines[0] == "name,age,holds,Band,kind,reason"
     assert lines[1].startswith("ann,31,true,adult,")
     text = "applicant_id,year\nann,2024\nbob,2024\n"
     done = each("why", "ok(Id, Year)", text)

@@ -22,6 +22,8 @@ _COMMANDS = {
     "ask": "query",
     "why": "query",
     "verify": "query",
+    "diff": "each",
+    "test": "testing",
     "check": "query",
     "repl": "query",
     "derive": "derive",

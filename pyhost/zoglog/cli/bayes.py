@@ -14,9 +14,10 @@ import click
 
 from zoglog.cli.common import FILE, json_option, output_option, pairs, required_output, seed_option
 from zoglog.cli.estimating import add_estimator_commands
-from zoglog.cli.output import check_output, finish, show, show_beside, show_explanation, show_table
+from zoglog.cli.output import finish, show, show_beside, show_explanation, show_table
 from zoglog.cli.tabular import table_options
 from zoglog.errors import InputError
+from zoglog.tables.writing import check_output
 
 if TYPE_CHECKING:
     from zoglog.bayes import BayesNet, InfluenceDiagram

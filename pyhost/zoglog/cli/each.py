@@ -1,41 +1,57 @@
-"""``--each``: a table goes in, and comes out with a result on each row."""
+"""``--each`` and ``zoglog diff``: a table goes in, and comes out with a result on each row."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
-from zoglog.cli.output import check_output, finish, note, show_beside
-from zoglog.knowledge import KnowledgeBase
-from zoglog.knowledge.batching import run_rows
-from zoglog.knowledge.bindings import Bindings
+import click
 
-__all__ = ["run_each"]
+from zoglog.cli.common import json_option, output_option
+from zoglog.cli.output import finish, note, show_table
+from zoglog.cli.rules import outputs_option, with_opener
+from zoglog.sentences import counted
+
+if TYPE_CHECKING:
+    from zoglog.knowledge import Audit, KnowledgeBase
+
+__all__ = ["diff", "show_audit"]
 
 
-def run_each(
-    kb: KnowledgeBase,
+def show_audit(audit: "Audit", output: Path | None, as_json: bool) -> NoReturn:
+    """Print an audit's rows, or save them and note its kinds. Then exit."""
+    if output is not None:
+        audit.save(output)
+        note(f"Wrote {counted(len(audit), 'row')} to {output}.")
+    if as_json or output is None:
+        show_table(*audit.rows(as_text=not as_json), as_json, None)
+    if output is not None or audit.old is not None:
+        note(str(audit))
+    finish(True, list(audit.errors.values()))
+
+
+@click.command()
+@click.argument("old")
+@click.argument("new")
+@click.argument("goal")
+@click.option("--each", metavar="TABLE", required=True, help="The rows to compare the results of.")
+@outputs_option
+@with_opener
+@output_option
+@json_option
+def diff(
+    old: str,
+    new: str,
     goal: str,
-    path: str,
-    outputs: Sequence[str],
+    each: str,
+    outputs: tuple[str, ...],
+    opened: Callable[..., "KnowledgeBase"],
     reading: dict[str, Any],
     output: Path | None,
     as_json: bool,
-    *,
-    explain: bool,
-) -> NoReturn:
-    """Show each row with its first answer and, to `explain` it, its reason."""
-    program = kb._program
-    bound = Bindings(program.session, goal, path, outputs, reading)
-    check_output(output, path, bound.table)
-    answers, whys = run_rows(program, bound, 1, "return", False if explain else None, None)
-    holds = [None if isinstance(each, Exception) else each is not None for each in answers]
-    columns: list[Sequence[Any]] = [holds]
-    for name in bound.free:
-        columns.append([each[name] if isinstance(each, dict) else None for each in answers])
-    if explain:
-        columns.append([f"error: {w}" if isinstance(w, Exception) else w.reason for w in whys])
-    names = ["holds", *bound.free, *["reason"] * explain]
-    show_beside(bound.table, dict(zip(names, columns, strict=True)), as_json, output)
-    if output is not None:
-        note(f"The goal holds for {holds.count(True):,} of {len(holds):,} rows.")
-    finish(True, [each for each in answers if isinstance(each, Exception)])
+) -> None:
+    """Show the rows whose result differs between OLD and NEW, and why.
+
+    -o saves them as a table, or as a report in .html. The exit status is 0 whichever rows change.
+    """
+    changed = opened(old).diff(opened(new), goal, each, outputs=outputs, **reading)
+    show_audit(changed, output, as_json)

@@ -10,10 +10,11 @@ import click
 
 from zoglog.arguments import choice
 from zoglog.cli.common import FILE, json_option, output_option, pairs, seed_option
-from zoglog.cli.output import check_output, show, show_beside, show_explanation
+from zoglog.cli.output import show, show_beside, show_explanation
 from zoglog.cli.tabular import table_options
 from zoglog.sentences import counted
 from zoglog.tables import read_table
+from zoglog.tables.writing import check_output
 
 __all__ = ["add_estimator_commands", "show_predictions"]
 

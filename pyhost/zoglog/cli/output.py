@@ -14,9 +14,8 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
-from zoglog.errors import InputError
 from zoglog.explanation import Explanation
-from zoglog.files import PathLike, suffix
+from zoglog.files import suffix
 from zoglog.sentences import counted
 from zoglog.terms import term_text
 
@@ -25,7 +24,6 @@ if TYPE_CHECKING:
 
 __all__ = [
     "ERROR",
-    "check_output",
     "finish",
     "json_value",
     "note",
@@ -68,16 +66,18 @@ def show_table(
 ) -> None:
     """Print a table as CSV, or write it where ``-o`` says. JSON has an object for each row."""
     from zoglog.tables.table import column_names
-    from zoglog.tables.writing import csv_text, write_table
+    from zoglog.tables.writing import csv_blocks, write_table
 
-    names, rows = column_names(names), list(rows)
+    names = column_names(names)
     if output is not None:
+        rows = list(rows)
         write_table(output, names, rows)
         note(f"Wrote {counted(len(rows), 'row')} to {output}.")
     if as_json:
         show(True, [dict(zip(names, map(json_value, row), strict=True)) for row in rows], "")
     elif output is None:
-        click.echo(csv_text(names, rows).replace("\r\n", "\n"), nl=False)
+        for text in csv_blocks(names, rows):
+            click.echo(text.replace("\r\n", "\n"), nl=False)
 
 
 def show_beside(
@@ -88,15 +88,6 @@ def show_beside(
     table = table.as_written(used=is_text)
     rows = zip(*map(table.column, table.names), *results.values(), strict=True)
     show_table([*table.names, *results], rows, as_json, output)
-
-
-def check_output(output: Path | None, source: PathLike, table: "Table") -> None:
-    """Refuse to write a table over its own file, if that has more in it than the table."""
-    if output is not None and not table.is_whole and output.exists() and output.samefile(source):
-        raise InputError(
-            f"-o {output} would replace the input, and lose all that it holds besides the rows: "
-            "other sheets, titles, totals or formulas. Choose another name."
-        )
 
 
 def json_value(value: object) -> object:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from zoglog.cli.common import json_option, output_option
+from zoglog.cli.each import show_audit
 from zoglog.cli.output import finish, json_value, show, show_explanation, show_table
 from zoglog.cli.rules import each_option, outputs_option, with_rules
 from zoglog.errors import VerificationError, ZoglogWarning
@@ -43,11 +44,9 @@ def ask(
 ) -> None:
     """Print the answers to GOAL."""
     if each is not None:
-        from zoglog.cli.each import run_each
-
         if limit or count:
             raise click.UsageError("--each takes neither --limit nor --count.")
-        run_each(kb, goal, each, outputs, reading, output, as_json, explain=False)
+        show_audit(kb.audit(goal, each, reasons=False, outputs=outputs, **reading), output, as_json)
     if count and not limit:
         found = kb.count(goal)
         show(as_json, found, str(found))
@@ -92,12 +91,11 @@ def why(
 ) -> None:
     """Show why GOAL holds, or why it does not.
 
-    -o saves that as .svg, .png, .html, .json or .dot; with --each, it saves a table of reasons.
+    -o saves that as .svg, .png, .html, .json or .dot. With --each, it saves a table of
+    reasons, or a report in .html.
     """
     if each is not None:
-        from zoglog.cli.each import run_each
-
-        run_each(kb, goal, each, outputs, reading, output, as_json, explain=True)
+        show_audit(kb.audit(goal, each, outputs=outputs, **reading), output, as_json)
     explanation = kb.why(goal)
     show_explanation(explanation, as_json, output)
     finish(explanation.holds)

@@ -9,7 +9,7 @@ import click
 from zoglog.cli.common import pairs
 from zoglog.cli.tabular import own_options, table_options
 
-__all__ = ["each_option", "outputs_option", "with_rules"]
+__all__ = ["each_option", "outputs_option", "with_opener", "with_rules"]
 
 each_option = click.option(
     "--each",
@@ -26,7 +26,6 @@ outputs_option = click.option(
 )
 
 _OPTIONS = [
-    click.argument("files", nargs=-1, metavar="FILE..."),
     click.option(
         "--facts",
         multiple=True,
@@ -52,16 +51,16 @@ _OPTIONS = [
 ]
 
 
-def with_rules(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Add ``FILE...``, the options that say how to open them, and the table options.
+def with_opener(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add the options that say how to open a knowledge base, and the table options.
 
-    The command gets the loaded knowledge base as `kb`, and `reading` as from `table_options`.
+    The command gets the function `opened`, from files to a base, and `reading` as from
+    `table_options`.
     """
 
     @table_options
     @functools.wraps(command)
     def run(
-        files: tuple[str, ...],
         facts: tuple[str, ...],
         facts_options: tuple[str, ...],
         learned: str | None,
@@ -73,15 +72,31 @@ def with_rules(command: Callable[..., Any]) -> Callable[..., Any]:
     ) -> Any:
         from zoglog.knowledge import KnowledgeBase
 
-        kb = KnowledgeBase(*files, sandbox=sandbox, timeout=timeout, memory_mb=memory_mb)
         tables = [next(iter(pairs([given], "NAME=TABLE").items())) for given in facts]
         own = own_options(facts_options, [name for name, _ in tables])
-        for name, table in tables:
-            kb.add_facts(name, table, **reading | own[name])
-        if learned is not None:
-            kb.learned.load(learned)
-        return command(kb=kb, reading=reading, **options)
+
+        def opened(*files: str) -> KnowledgeBase:
+            kb = KnowledgeBase(*files, sandbox=sandbox, timeout=timeout, memory_mb=memory_mb)
+            for name, table in tables:
+                kb.add_facts(name, table, **reading | own[name])
+            if learned is not None:
+                kb.learned.load(learned)
+            return kb
+
+        return command(opened=opened, reading=reading, **options)
 
     for option in reversed(_OPTIONS):
         run = option(run)
+    return run
+
+
+def with_rules(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add ``FILE...`` and the options of `with_opener`. The command gets the base as `kb`."""
+
+    @click.argument("files", nargs=-1, metavar="FILE...")
+    @with_opener
+    @functools.wraps(command)
+    def run(files: tuple[str, ...], opened: Callable[..., Any], **options: Any) -> Any:
+        return command(kb=opened(*files), **options)
+
     return run

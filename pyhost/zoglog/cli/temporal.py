@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from zoglog.cli.common import FILE, json_option, output_option, required_output, seed_option
-from zoglog.cli.output import check_output, finish, show, show_explanation, show_table
+from zoglog.cli.output import finish, show, show_explanation, show_table
 from zoglog.cli.tabular import table_options
 from zoglog.files import suffix
 from zoglog.sentences import counted
+from zoglog.tables.writing import check_output
 
 if TYPE_CHECKING:
     from zoglog.temporal.reports import Report

@@ -10,10 +10,13 @@ from zoglog.errors import InputError, ZoglogWarning
 from zoglog.explanation import Explanation
 from zoglog.files import PathLike
 from zoglog.knowledge.answers import Answer, Answers, answer_of
+from zoglog.knowledge.audit import Audit
+from zoglog.knowledge.auditing import audit
 from zoglog.knowledge.batching import run_rows
 from zoglog.knowledge.bindings import Bindings
 from zoglog.knowledge.closure import Closure, Closures
 from zoglog.knowledge.consulting import Console, consult
+from zoglog.knowledge.differences import diff
 from zoglog.knowledge.facts import LoadReport, table_facts
 from zoglog.knowledge.goals import Goal, checked_text, goal_text
 from zoglog.knowledge.learned import LearnedRules, Rule
@@ -22,6 +25,7 @@ from zoglog.knowledge.learning_reports import LearningReport, Profile
 from zoglog.knowledge.program import Problem, Program
 from zoglog.knowledge.proofs import explain_rows, verify
 from zoglog.knowledge.questions import Consultation, Question
+from zoglog.knowledge.testing import Trial, run_tests
 
 if TYPE_CHECKING:
     from zoglog.arguments import Seed
@@ -251,7 +255,7 @@ class KnowledgeBase:
             timeout: For all the rows together.
         """
         bound = Bindings(self._program.session, goal_text(goal), rows, outputs)
-        return run_rows(self._program, bound, n_jobs, errors, None, timeout)[0]
+        return run_rows(self._program, bound, n_jobs, errors, None, timeout)
 
     def derive(
         self,
@@ -411,7 +415,7 @@ class KnowledgeBase:
         Only with `suggest` does a failure look for the facts that would make its goal hold.
         """
         bound = Bindings(self._program.session, goal_text(goal), rows, outputs)
-        return run_rows(self._program, bound, n_jobs, errors, bool(suggest), timeout)[1]
+        return run_rows(self._program, bound, n_jobs, errors, bool(suggest), timeout)
 
     def verify(
         self, why: Explanation, *, trust_effects: bool = False, timeout: float | None = None
@@ -432,6 +436,71 @@ class KnowledgeBase:
         """Return the undefined predicates, singleton variables and left recursions."""
         rows = self._program.call("host/api/explaining", "problems", timeout=timeout)
         return [Problem(*row) for row in rows]
+
+    # Whole tables
+
+    def audit(
+        self,
+        goal: Goal,
+        table: Any,
+        n_jobs: int | None = 1,
+        *,
+        reasons: bool = True,
+        outputs: str | Iterable[str] = (),
+        errors: str = "return",
+        timeout: float | None = None,
+        **read: Any,
+    ) -> Audit:
+        """Decide each row, give its reason, and group the rows by their kinds of reason.
+
+        The arguments are those of `ask_many`, and then those of `zoglog.tables.read_table`. A row
+        that raises an error has that as its reason. Without `reasons` there are only the results.
+        """
+        bound = Bindings(self._session, goal_text(goal), table, outputs, read)
+        return audit(self._program, bound, bool(reasons), n_jobs, errors, timeout)
+
+    def diff(
+        self,
+        other: "KnowledgeBase",
+        goal: Goal,
+        table: Any,
+        n_jobs: int | None = 1,
+        *,
+        outputs: str | Iterable[str] = (),
+        timeout: float | None = None,
+        **read: Any,
+    ) -> Audit:
+        """Return an audit of the rows whose result `other` changes. Each reason is the cause.
+
+        That is a set of edits to clauses and rows which alone gives the new result, and from
+        which none can be left out. The other arguments are those of `audit`.
+        """
+        if not isinstance(other, KnowledgeBase):
+            raise InputError(f"diff compares with a KnowledgeBase, not a {type(other).__name__}.")
+        new = Bindings(other._session, goal_text(goal), table, outputs, read)
+        old = new.for_base(self._session)
+        return diff(self._program, other._program, old, new, n_jobs, timeout)
+
+    def test(
+        self,
+        goal: Goal | None = None,
+        table: Any = None,
+        *,
+        coverage: bool = False,
+        timeout: float | None = None,
+        **read: Any,
+    ) -> Trial:
+        """Run the plunit blocks and ``:- test_cases``, and a `table` of cases of `goal`.
+
+        With `coverage`, they are all run a second time to find the clauses that none uses.
+
+        Raises:
+            InputError: There is no test.
+        """
+        if (goal is None) != (table is None):
+            raise InputError("Give both a goal and a table of its cases, or neither.")
+        tables = [] if goal is None else [(goal_text(goal), table)]
+        return run_tests(self._program, tables, read, bool(coverage), timeout)
 
     # Learning rules from proofs
 

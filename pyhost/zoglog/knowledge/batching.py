@@ -2,10 +2,11 @@
 
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from functools import cached_property, lru_cache, partial
+from itertools import starmap
+from typing import Any, NamedTuple, TypeVar
 
 from zoglog.arguments import choice
 from zoglog.bridge.scopes import Scope
@@ -18,23 +19,29 @@ from zoglog.knowledge.program import Program
 from zoglog.progress import Progress
 from zoglog.terms import Term
 
-__all__ = ["run_rows"]
+__all__ = ["CHUNK", "Deadline", "Given", "in_chunks", "row_error", "run_rows"]
 
-_CHUNK = 20_000
+CHUNK = 20_000
 _SECONDS_TO_STOP = 2.0
 
-_Results = tuple[list[Any], list[Any]]
-"""For each row an answer, None or an exception; and an explanation or the same exception."""
+Given = tuple[str, list[str], Rows]
+"""A goal, its parameters, and their values in some rows."""
+
+_Result = TypeVar("_Result")
+_Work = Callable[[Program, Given, float | None], list[_Result]]
 
 
-class _Job(NamedTuple):
-    """What is the same for every row. `suggest` is None where only answers are wanted."""
+class Deadline:
+    """When a job must end. It is by the wall clock, which other processes share."""
 
-    goal: str
-    parameters: list[str]
-    errors: str
-    suggest: bool | None
-    deadline: float | None
+    def __init__(self, seconds: float | None) -> None:
+        self._end = None if seconds is None else time.time() + seconds
+
+    def left(self) -> float | None:
+        """Return the seconds that are left, or raise `TimeLimitError`."""
+        if self._end is not None and (seconds := self._end - time.time()) <= 0:
+            raise TimeLimitError("The rows ran out of time. Raise timeout=.")
+        return None if self._end is None else seconds
 
 
 class _Shipment:
@@ -97,32 +104,55 @@ def _unpickled(pickled: bytes) -> Program:
     return program
 
 
-def _run(shipment: _Shipment | _Parcel, job: _Job, rows: list[Any]) -> _Results:
+def _run(
+    shipment: _Shipment | _Parcel, work: _Work[_Result], given: Given, deadline: Deadline
+) -> list[_Result]:
     with shipment.working(), shipment.program.session.within(shipment.scope):
-        return _run_in(shipment.program, job, rows)
+        return work(shipment.program, given, deadline.left())
 
 
-def _run_in(program: Program, job: _Job, rows: list[Any]) -> _Results:
-    timeout = job.deadline and job.deadline - time.time()
-    if timeout is not None and timeout <= 0:
-        raise TimeLimitError("The rows ran out of time. Raise timeout=.")
-    given = (job.goal, job.parameters, Rows(rows))
-    if job.suggest is None:
-        names, found = program.call(
-            "host/api/batches", "first_answers", *given, job.errors, timeout=timeout
-        )
-        with without_collection():
-            return answers_of(program.session, names, found), []
-    options = [Term("errors", job.errors), Term("suggest", job.suggest)]
-    names, found = program.call(
-        "host/api/explaining", "answers_why", *given, options, timeout=timeout
-    )
-    with without_collection():
-        answers = answers_of(program.session, names, [answer for answer, _ in found])
-        return answers, [
-            answer if steps is None else Explanation.from_steps(steps)
-            for answer, (_, steps) in zip(answers, found, strict=True)
-        ]
+def in_chunks(
+    program: Program,
+    bound: Bindings,
+    rows: Sequence[int],
+    work: _Work[_Result],
+    size: int,
+    n_jobs: int | None,
+    deadline: Deadline,
+) -> Iterator[list[_Result]]:
+    """Yield ``work(program, given, timeout)`` for each chunk of up to `size` rows, in order."""
+    if not (n_jobs is None or (isinstance(n_jobs, int) and n_jobs)):
+        raise InputError(f"n_jobs is a count, or -1 for all cores; not {n_jobs!r}.")
+    shipment, progress, done = _Shipment(program), Progress("Rows", len(rows)), 0
+
+    def tasks(size: int) -> Iterator[tuple[Any, ...]]:
+        for at in range(0, len(rows), size):
+            values = Rows(bound.values(rows[at : at + size]))
+            yield shipment, work, (bound.goal, bound.parameters, values), deadline
+
+    chunks: Iterable[list[_Result]]
+    if n_jobs == 1:
+        chunks = starmap(_run, tasks(size))
+    else:
+        from joblib import Parallel, delayed, effective_n_jobs
+
+        size = max(1, min(size, len(rows) // (8 * effective_n_jobs(n_jobs))))
+        try:
+            chunks = Parallel(n_jobs, prefer="threads")(starmap(delayed(_run), tasks(size)))
+        finally:
+            shipment.recall()
+    for chunk in chunks:
+        yield chunk
+        progress.update(done := done + len(chunk))
+
+
+def row_error(error: Exception, source: str, errors: str) -> Exception:
+    """Name its row in an error of ours. Raise it if `errors` says so, and otherwise return it."""
+    if isinstance(error, ZoglogError):
+        error.args = (f"{source}: {error}",)
+    if errors == "raise":
+        raise error
+    return error
 
 
 def run_rows(
@@ -132,45 +162,54 @@ def run_rows(
     errors: str,
     suggest: bool | None,
     timeout: float | None,
-) -> _Results:
-    """Return the first answer for each row and, unless `suggest` is None, its explanation."""
+) -> list[Any]:
+    """Return the first answer for each row or, unless `suggest` is None, its explanation."""
     choice("errors", errors, ("raise", "return"))
-    if not (n_jobs is None or (isinstance(n_jobs, int) and n_jobs)):
-        raise InputError(f"n_jobs is a count, or -1 for all cores; not {n_jobs!r}.")
-    limit = program.session.limit(timeout)
-    job = _Job(bound.goal, bound.parameters, errors, suggest, limit and time.time() + limit)
-    size = _CHUNK if suggest is None else _CHUNK // 40
+    deadline, rows = Deadline(program.session.limit(timeout)), range(len(bound.table))
+    work = partial(_answers, errors) if suggest is None else partial(_proofs, errors, suggest)
+    size = CHUNK if suggest is None else CHUNK // 40
     answers: list[Any] = []
     explanations: list[Any] = []
-    progress = Progress("Rows", len(bound.rows))
     with program.session.reading(timeout):
-        for chunk, explained in _chunks(_Shipment(program), job, bound.rows, size, n_jobs):
-            for number, error in _errors(chunk, len(answers)):
-                if isinstance(error, ZoglogError):
-                    error.args = (f"{bound.table.source(number)}: {error}",)
-                if errors == "raise":
-                    raise error
-            answers += chunk
-            explanations += explained
-            progress.update(len(answers))
-        bound.check_answers(answers, timeout)
-    return answers, explanations
+        for chunk in in_chunks(program, bound, rows, work, size, n_jobs, deadline):
+            if suggest is not None:
+                explanations += [why for _, why in chunk]
+            found = chunk if suggest is None else [answer for answer, _ in chunk]
+            for row, error in _errors(found, len(answers)):
+                row_error(error, bound.table.source(row), errors)
+            answers += found
+        if bound.has_suspects:
+            holds = [isinstance(answer, dict) for answer in answers]
+            outputs = {
+                name: [answer[name] if isinstance(answer, dict) else None for answer in answers]
+                for name in bound.free
+            }
+            bound.check_answers(holds, outputs, timeout)
+    return answers if suggest is None else explanations
 
 
-def _chunks(
-    shipment: _Shipment, job: _Job, rows: list[Any], size: int, n_jobs: int | None
-) -> Iterable[_Results]:
-    if n_jobs == 1:
-        return (_run(shipment, job, rows[at : at + size]) for at in range(0, len(rows), size))
-    from joblib import Parallel, delayed, effective_n_jobs
+def _answers(errors: str, program: Program, given: Given, timeout: float | None) -> list[Any]:
+    names, found = program.call(
+        "host/api/batches", "first_answers", *given, errors, timeout=timeout
+    )
+    with without_collection():
+        return answers_of(program.session, names, found)
 
-    size = max(1, min(size, len(rows) // (8 * effective_n_jobs(n_jobs))))
-    tasks = (delayed(_run)(shipment, job, rows[at : at + size]) for at in range(0, len(rows), size))
-    try:
-        chunks: list[_Results] = Parallel(n_jobs, prefer="threads")(tasks)
-    finally:
-        shipment.recall()
-    return chunks
+
+def _proofs(
+    errors: str, suggest: bool, program: Program, given: Given, timeout: float | None
+) -> list[Any]:
+    """Return each row's answer and explanation, or its exception twice."""
+    options = [Term("errors", errors), Term("suggest", suggest)]
+    names, found = program.call(
+        "host/api/explaining", "answers_why", *given, options, timeout=timeout
+    )
+    with without_collection():
+        answers = answers_of(program.session, names, [answer for answer, _ in found])
+        return [
+            (answer, answer if steps is None else Explanation.from_steps(steps))
+            for answer, (_, steps) in zip(answers, found, strict=True)
+        ]
 
 
 def _errors(chunk: list[Any], first: int) -> Iterator[tuple[int, Exception]]:

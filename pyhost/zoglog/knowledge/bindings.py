@@ -1,9 +1,12 @@
 """The rows of a table as the values of a goal's variables."""
 
+import copy
+import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
 
 from zoglog.bridge import Session
 from zoglog.bridge.checks import check_nesting
@@ -39,8 +42,9 @@ class Bindings:
     Attributes:
         goal: The goal's text.
         table: The table.
-        parameters: The variables that it binds.
-        rows: Their values.
+        path: Its file, if it has one.
+        columns: The column of each variable that it binds.
+        parameters: Those variables.
         free: The other variables, less those that start with ``_``.
     """
 
@@ -79,7 +83,8 @@ class Bindings:
                 f"No column is named like a variable of {goal}. "
                 f"The columns are: {', '.join(self.table.names)}."
             )
-        self.parameters = list(bound)
+        self.path = source if isinstance(source, str | os.PathLike) else None
+        self.columns, self.parameters = bound, list(bound)
         self.free = [name for name in variables if name not in bound and name[0] != "_"]
         self._suspects = [
             (variable, column)
@@ -91,7 +96,27 @@ class Bindings:
         for variable, column in self._suspects:
             if _is_named_like(column, variable):
                 raise self._refusal(variable, column, "is named like it")
-        self.rows = list(zip(*map(self._values, bound.values()), strict=True))
+
+    def values(self, rows: Sequence[int]) -> list[tuple[Any, ...]]:
+        """Return the parameters' values in these rows, counted from 0."""
+        return list(zip(*(map(cells.__getitem__, rows) for cells in self._cells), strict=True))
+
+    def take(self, rows: Sequence[int]) -> Self:
+        """Return the bindings of only these rows."""
+        taken = copy.copy(self)
+        taken.table = self.table.take(rows)
+        vars(taken).pop("_cells", None)
+        return taken
+
+    def for_base(self, session: Session) -> Self:
+        """Return the same bindings for another base, which may differ in having exact decimals."""
+        other = type(self)(session, self.goal, self.table, None)
+        other.columns, other.parameters, other.free = self.columns, self.parameters, self.free
+        return other
+
+    @cached_property
+    def _cells(self) -> list[Sequence[Any]]:
+        return list(map(self._values, self.columns.values()))
 
     def _values(self, column: str) -> Sequence[Any]:
         cells = self.table.column(column)
@@ -104,14 +129,19 @@ class Bindings:
             for number, cell in zip(self.table.row_numbers, cells, strict=True)
         ]
 
-    def check_answers(self, answers: Sequence[Any], timeout: float | None) -> None:
+    @property
+    def has_suspects(self) -> bool:
+        """Whether `check_answers` has anything to check."""
+        return bool(self._suspects)
+
+    def check_answers(
+        self, holds: Sequence[Any], outputs: Mapping[str, Sequence[Any]], timeout: float | None
+    ) -> None:
         """Refuse the rows' answers if an unused column has the values of a free variable."""
-        if not self._suspects:
-            return
-        held = [row for row, answer in enumerate(answers) if isinstance(answer, dict)]
+        held = [row for row, truth in enumerate(holds) if truth]
         written = self.table.as_written()
         later: dict[int, list[Any]] | None = None
-        firsts = {name: {row: answers[row][name] for row in held} for name in self.free}
+        firsts = {name: {row: outputs[name][row] for row in held} for name in self.free}
         kinds = {name: set(map(type, first.values())) for name, first in firsts.items()}
         for variable, column in self._suspects:
             if not (held and kinds[variable] <= {str, int}):
@@ -134,12 +164,12 @@ class Bindings:
         """Tell whether a column is a key: alone, or with bound columns that are far from one."""
         if 2 * len(set(cells)) > len(cells):
             return True
-        bound = list(map(repr, self.rows[:1000]))
+        bound = list(map(repr, self.values(range(len(cells))[:1000])))
         is_key = len(set(zip(bound, cells, strict=False))) == len(bound)
         return is_key and 2 * len(set(bound)) <= len(bound)
 
     def _all_answers(self, rows: list[int], timeout: float | None) -> dict[int, list[Any]]:
-        given = (self.goal, self.parameters, Rows([self.rows[row] for row in rows]))
+        given = (self.goal, self.parameters, Rows(self.values(rows)))
         found = self._session.call(
             "host/api/batches", "some_answers", self._session.root, *given, timeout=timeout
         )

@@ -71,7 +71,8 @@ def _queries(program: Program, goal: Goal | Iterable[Goal], rows: Any) -> list[l
         if not isinstance(goal, str | Term):
             raise InputError("With rows, give one goal whose variables they bind.")
         bound = Bindings(program.session, text := goal_text(goal), rows, outputs=None)
-        queries = [[text, bound.parameters, Rows(bound.rows)]] if bound.rows else []
+        values = bound.values(range(len(bound.table)))
+        queries = [[text, bound.parameters, Rows(values)]] if values else []
     else:
         goals = goal if isinstance(goal, Iterable) and not isinstance(goal, str | Term) else [goal]
         queries = [[checked_text(each, name="A goal"), [], [[]]] for each in goals]

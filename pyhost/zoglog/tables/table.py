@@ -97,8 +97,7 @@ class Table:
 
     def take(self, rows: Sequence[int]) -> Table:
         """Return a table of these rows, counted from 0. They still know where they came from."""
-        columns = [column.values() for column in self._columns.values()]
-        taken = [ListColumn(list(map(values.__getitem__, rows))) for values in columns]
+        taken = [_taken(column, rows) for column in self._columns.values()]
         return Table(self.names, taken, [self.row_numbers[row] for row in rows], self.origin, False)
 
     def changed(self, change: Callable[[str, Column], Column]) -> Table:
@@ -158,6 +157,18 @@ class Table:
     def source(self, row: int) -> str:
         """Say where a row, counted from 0, came from: ``staff.csv row 7``."""
         return f"{self.origin or ''} row {self.row_numbers[row]}".lstrip()
+
+
+def _taken(column: Column, rows: Sequence[int]) -> Column:
+    if not isinstance(column, LazyColumn):
+        return ListColumn(list(map(column.values().__getitem__, rows)))
+    taken = LazyColumn(
+        lambda: ListColumn(list(map(column.values().__getitem__, rows))),
+        lambda: _taken(column.as_written(), rows),
+    )
+    if column.is_used:
+        taken.values()
+    return taken
 
 
 def column_names(labels: Iterable[object]) -> list[str]:

@@ -1,11 +1,13 @@
 """Writing tables. Text stays text: no cell can become a spreadsheet formula."""
 
+import gzip
 import io
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime, timedelta
 from decimal import Decimal
+from itertools import islice
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
@@ -15,23 +17,34 @@ from zoglog.files import PathLike, replacing, suffix, write_text
 from zoglog.tables.columns import Written
 from zoglog.tables.memory import builtin
 from zoglog.tables.numerals import amounts, restated, whole
-from zoglog.tables.table import column_names
+from zoglog.tables.table import Table, column_names
 
-__all__ = ["csv_text", "write_table"]
+__all__ = ["check_output", "csv_blocks", "write_table"]
 
 _FORMULA = r"'*(?:[-+=@].|[\t\r])"
 _SHEET_ROWS, _SHEET_COLUMNS, _SHEET_TEXT = 1_048_576, 16_384, 32_767
 
+_BLOCK = 20_000
+_WIDEST = 80
+
 _Columns = list[list[Any]]
+_Rows = Iterable[Iterable[Any]]
 
 
-def write_table(path: PathLike, names: Iterable[str], rows: Iterable[Iterable[Any]]) -> None:
+def write_table(
+    path: PathLike,
+    names: Iterable[str],
+    rows: _Rows,
+    *,
+    sheets: Mapping[str, tuple[Iterable[str], _Rows]] | None = None,
+) -> None:
     """Write a .csv, .tsv, .xlsx, .parquet, .json or .jsonl file atomically.
 
     None, NaN and NaT are empty cells, and a duration is its number of seconds. A value
     that the format has no type for is written as its ``str``.
     In CSV and TSV, text that a spreadsheet would run as a formula gets a leading apostrophe,
-    which `read_table` takes off again.
+    which `read_table` takes off again. A workbook gets further `sheets`, each of names and rows,
+    after the table's own, which is then called Rows.
 
     Raises:
         InputError: The extension is unknown, a row has the wrong length, writing fails, or the
@@ -44,31 +57,51 @@ def write_table(path: PathLike, names: Iterable[str], rows: Iterable[Iterable[An
         raise InputError(
             f"Cannot write a table to {path.name}: use .csv, .tsv, .xlsx, .parquet or .json."
         )
-    header, columns = _columns(names, rows)
-    if kind == ".parquet":
+    if kind in (".csv", ".tsv"):
+        with replacing(path) as scratch, scratch.open("wb") as file:
+            is_packed = path.suffix.lower() == ".gz"
+            with gzip.GzipFile("", "wb", fileobj=file, mtime=0) if is_packed else file as stream:
+                for text in csv_blocks(names, rows, "," if kind == ".csv" else "\t"):
+                    stream.write(text.encode(errors="backslashreplace"))
+    elif kind == ".parquet":
         from zoglog.tables.parquet import write_parquet
 
+        header, columns = _columns(names, rows)
         with replacing(path) as scratch:
             write_parquet(scratch, header, columns)
     elif kind == ".xlsx":
-        _check_one_sheet(path)
+        tables = {"Rows" if sheets else "Sheet1": (names, rows), **(sheets or {})}
+        _check_sheets(path, list(tables))
         with replacing(path) as scratch:
-            scratch.write_bytes(_workbook(header, columns))
-    elif kind in (".csv", ".tsv"):
-        write_text(path, _delimited(header, columns, "," if kind == ".csv" else "\t"))
+            scratch.write_bytes(_workbook({name: _columns(*each) for name, each in tables.items()}))
     else:
-        write_text(path, _json(header, columns, as_lines=kind == ".jsonl"))
+        write_text(path, _json(*_columns(names, rows), as_lines=kind == ".jsonl"))
 
 
-def csv_text(names: Iterable[str], rows: Iterable[Iterable[Any]]) -> str:
-    """Return what `write_table` would write to a .csv file."""
-    return _delimited(*_columns(names, rows), ",")
+def check_output(output: PathLike | None, source: PathLike, table: Table) -> None:
+    """Refuse to write a table over its own file, if that has more in it than the table."""
+    if output is None or table.is_whole or not (Path(output).exists() and Path(source).exists()):
+        return
+    if Path(output).samefile(source):
+        raise InputError(
+            f"Writing {output} would replace the input, and lose all that it holds besides these "
+            "rows: other sheets or rows, titles, totals or formulas. Choose another name."
+        )
 
 
-def _columns(names: Iterable[str], rows: Iterable[Iterable[Any]]) -> tuple[list[str], _Columns]:
+def csv_blocks(names: Iterable[str], rows: _Rows, separator: str = ",") -> Iterator[str]:
+    """Yield what `write_table` would write to a .csv file, for some rows at a time."""
+    header, remaining, first = column_names(names), iter(rows), 1
+    yield _delimited([[name] for name in header], separator) or "\r\n"
+    while block := list(islice(remaining, _BLOCK)):
+        yield _delimited(_columns(header, block, first)[1], separator)
+        first += len(block)
+
+
+def _columns(names: Iterable[str], rows: _Rows, first: int = 1) -> tuple[list[str], _Columns]:
     header = column_names(names)
     body = [row if isinstance(row, tuple | list) else tuple(row) for row in rows]
-    for number, row in enumerate(body, 1):
+    for number, row in enumerate(body, first):
         if len(row) != len(header):
             raise InputError(f"Row {number} has {len(row)} values for {len(header)} columns.")
     return header, [_plain_column(list(map(itemgetter(i), body))) for i in range(len(header))]
@@ -111,13 +144,12 @@ def _guarded(values: Sequence[Any]) -> Sequence[Any]:
     return values
 
 
-def _delimited(header: Sequence[str], columns: _Columns, separator: str) -> str:
+def _delimited(columns: _Columns, separator: str) -> str:
     import csv
 
     stream = io.StringIO()
     # The csv module quotes only the line ends that it writes, so it has to write both.
     writer = csv.writer(stream, delimiter=separator, lineterminator="\r\n")
-    writer.writerow(_guarded(header))
     writer.writerows(zip(*map(_guarded, columns), strict=True))
     return stream.getvalue()
 
@@ -142,42 +174,44 @@ def _json(header: Sequence[str], columns: _Columns, as_lines: bool) -> str:
     return "[\n" + ",\n".join(records) + "\n]\n"
 
 
-def _check_one_sheet(path: Path) -> None:
+def _check_sheets(path: Path, written: list[str]) -> None:
     from zoglog.tables.workbooks import sheet_names
 
-    if path.is_file() and len(names := sheet_names(path)) > 1:
+    if path.is_file() and len(names := sheet_names(path)) > 1 and names != written:
         raise InputError(
             f"Writing {path.name} would lose its sheets {', '.join(names)}. Choose another name."
         )
 
 
-def _workbook(header: Sequence[str], columns: _Columns) -> bytes:
+def _workbook(tables: Mapping[str, tuple[list[str], _Columns]]) -> bytes:
     import xlsxwriter  # type: ignore[import-untyped, unused-ignore]
 
-    body = list(zip(*columns, strict=True))
-    if len(body) >= _SHEET_ROWS or len(header) > _SHEET_COLUMNS:
-        raise LimitError(
-            f"A spreadsheet holds {_SHEET_ROWS:,} rows of {_SHEET_COLUMNS:,} columns at most. "
-            "Write .csv or .parquet."
-        )
+    for header, columns in tables.values():
+        if max(map(len, columns), default=0) >= _SHEET_ROWS or len(header) > _SHEET_COLUMNS:
+            raise LimitError(
+                f"A spreadsheet holds {_SHEET_ROWS:,} rows of {_SHEET_COLUMNS:,} columns at most. "
+                "Write .csv or .parquet."
+            )
     stream = io.BytesIO()
     try:
         with xlsxwriter.Workbook(stream, {"constant_memory": True}) as book:
-            _fill(book, header, body)
+            for number, (name, (header, columns)) in enumerate(tables.items()):
+                _fill(book, name, header, list(zip(*columns, strict=True)), wraps=number > 0)
     except xlsxwriter.exceptions.FileCreateError as error:  # it keeps rows in temporary files
         raise error.args[0] from None
     return stream.getvalue()
 
 
-def _fill(book: Any, header: Sequence[str], body: list[tuple[Any, ...]]) -> None:
-    sheet = book.add_worksheet()
+def _fill(book: Any, title: str, header: list[str], body: list[Any], wraps: bool) -> None:
+    sheet = book.add_worksheet(title)
+    wrapped = book.add_format({"text_wrap": True, "valign": "top"}) if wraps else None
     bold = book.add_format({"bold": True})
     day = book.add_format({"num_format": "yyyy-mm-dd"})
     moment = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
     sheet.freeze_panes(1, 0)
     for x, name in enumerate(header):
         longest = max(len(str(row[x])) for row in [header, *body[:100]])
-        sheet.set_column(x, x, min(longest + 2, 80))
+        sheet.set_column(x, x, min(longest + 2, _WIDEST), wrapped)
         sheet.write_string(0, x, name, bold)
     for y, row in enumerate(body, 1):
         for x, cell in enumerate(row):

@@ -1,0 +1,145 @@
+"""Deciding every row of a table. Prolog takes the rows that no quicker route does."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any
+
+from zoglog.arguments import choice
+from zoglog.bridge.wire import Failure
+from zoglog.errors import ZoglogError
+from zoglog.explanation import Explanation
+from zoglog.knowledge.audit import Audit, Subject
+from zoglog.knowledge.batching import CHUNK, Deadline, Given, in_chunks, row_error
+from zoglog.knowledge.bindings import Bindings
+from zoglog.knowledge.groups import Collector, Group, plain_list
+from zoglog.knowledge.learning import generalize
+from zoglog.knowledge.program import Program
+from zoglog.knowledge.proofs import explain_rows
+
+__all__ = ["ROUTES", "audit", "decide", "subject_of"]
+
+Route = Callable[[Program, Bindings, bool, float | None], Iterable[Group]]
+
+ROUTES: list[Route] = []
+"""Each is called with the program, the rows, whether reasons are wanted, and the seconds left.
+
+The first that returns any groups is the last to be asked. They must be what Prolog would give.
+"""
+
+_Kind = tuple[str, bool, tuple[str, ...]]
+_Decision = tuple[_Kind, Sequence[str], Sequence[Any]] | Exception
+_UNWORDED: dict[bool, _Kind] = {holds: ("", holds, ("",)) for holds in (False, True)}
+
+
+def audit(
+    program: Program,
+    bound: Bindings,
+    reasons: bool,
+    n_jobs: int | None,
+    errors: str,
+    timeout: float | None,
+) -> Audit:
+    """Do what `KnowledgeBase.audit` describes."""
+    deadline = Deadline(program.session.limit(timeout))
+    with program.session.reading(timeout):
+        groups, raised = decide(program, bound, reasons, n_jobs, errors, deadline)
+        found = Audit(subject_of(program, bound), groups, raised, reasons)
+        if bound.has_suspects:
+            outputs = {name: found.column(name) for name in bound.free}
+            bound.check_answers(found.column("holds"), outputs, deadline.left())
+    return found
+
+
+def decide(
+    program: Program,
+    bound: Bindings,
+    reasons: bool,
+    n_jobs: int | None,
+    errors: str,
+    deadline: Deadline,
+) -> tuple[list[Group], dict[int, Exception]]:
+    """Return groups that have each row once, and the exceptions of the rows that raised one."""
+    choice("errors", errors, ("raise", "return"))
+    offers = (list(route(program, bound, reasons, deadline.left())) for route in ROUTES)
+    groups = [group for group in next(filter(None, offers), []) if len(group.rows)]
+    rows = _left_over(groups, len(bound.table))
+    work = partial(_reasoned if reasons else _answered, errors)
+    size = CHUNK // 20 if reasons else CHUNK
+    collector, raised, numbers = Collector(), {}, iter(rows)
+    for chunk in in_chunks(program, bound, rows, work, size, n_jobs, deadline):
+        for decision, row in zip(chunk, numbers, strict=False):
+            if isinstance(decision, Exception):
+                raised[row] = row_error(decision, bound.table.source(row), errors)
+                collector.add_error(row, decision)
+            else:
+                collector.add(row, *decision)
+    return groups + collector.groups(), raised
+
+
+def _left_over(groups: list[Group], count: int) -> Sequence[int]:
+    if not groups:
+        return range(count)
+    import numpy as np
+
+    is_left = np.ones(count, bool)
+    for group in groups:
+        is_left[np.asarray(group.rows)] = False
+    return plain_list(is_left.nonzero()[0])  # type: ignore[arg-type]
+
+
+def _answered(
+    errors: str, program: Program, given: Given, timeout: float | None
+) -> list[_Decision]:
+    _, found = program.call("host/api/batches", "first_answers", *given, errors, timeout=timeout)
+    return [_decision(program, _UNWORDED[answer is not None], (), answer) for answer in found]
+
+
+def _reasoned(
+    errors: str, program: Program, given: Given, timeout: float | None
+) -> list[_Decision]:
+    import re
+
+    from zoglog.terms import Term
+
+    options = [Term("errors", errors), Term("suggest", False)]
+    _, found = program.call("host/api/explaining", "answers_why", *given, options, timeout=timeout)
+    decisions = []
+    for (answer, steps), row in zip(found, given[2], strict=False):
+        names = "".join(rf"\b{re.escape(cell)}\b|" for cell in row if isinstance(cell, str))
+        parts = re.split(
+            rf"({names}\w*\d[\w.]*)", Explanation.from_steps(steps).reason if steps else ""
+        )
+        kind = ("", answer is not None, tuple(parts[::2]))
+        decisions.append(_decision(program, kind, parts[1::2], answer))
+    return decisions
+
+
+def _decision(program: Program, kind: _Kind, texts: Sequence[str], answer: Any) -> _Decision:
+    if type(answer) is Failure:
+        return program.session.error(answer)
+    if answer is None or type(answer) is list:
+        return kind, texts, answer or ()
+    return kind, texts, answer.args[0]  # it has constraints
+
+
+def subject_of(program: Program, bound: Bindings) -> Subject:
+    """Return what an `Audit` needs to know of the goal and its rows."""
+
+    def why(row: int) -> Explanation:
+        (found,) = explain_rows(
+            program, bound.goal, bound.parameters, bound.values([row]), [], None
+        )
+        if isinstance(found, Exception):
+            raise found
+        return found
+
+    def rule(row: int) -> str | None:
+        values = dict(zip(bound.parameters, bound.values([row])[0], strict=True))
+        try:
+            return str(generalize(program, bound.goal, values, None))
+        except ZoglogError:
+            return None
+
+    is_pure = program.call("host/api/batches", "has_no_effect", bound.goal)
+    again = (why, rule if is_pure else lambda _: None, is_pure)
+    return Subject(bound.goal, bound.table, bound.columns, bound.free, bound.path, *again)
