@@ -129,6 +129,15 @@ def test_workers_and_routes_give_the_same_audit(loans, kb, tmp_path, monkeypatch
     assert routed.kinds == loans.kinds and routed.frame().equals(loans.frame())
 
 
+def test_ask_many_takes_a_route_and_leaves_it_the_other_rows(kb, monkeypatch):
+    goal, table = "Y is 6 / X, Y > 2", {"X": [1, 0, 3, 2, 6]}
+    held = Group("", True, ("",), np.array([0]), (), [np.array([6])])
+    monkeypatch.setattr(auditing, "ROUTES", [lambda *_: [held, Group("", False, ("",), [2, 4])]])
+    first, error, *rest = kb.ask_many(goal, table, errors="return")
+    assert [first, *rest] == [{"Y": 6}, None, {"Y": 3}, None] and type(first["Y"]) is int
+    assert str(error).startswith("row 2: ")
+
+
 def test_a_long_table_is_written_whole(kb, tmp_path):
     kb.audit("X mod 3 =:= 0", {"X": range(45_000)}, reasons=False).save(tmp_path / "a.csv.gz")
     assert read_table(tmp_path / "a.csv.gz").rows() == [

@@ -16,7 +16,7 @@ from zoglog.knowledge.learning import generalize
 from zoglog.knowledge.program import Program
 from zoglog.knowledge.proofs import explain_rows
 
-__all__ = ["ROUTES", "audit", "decide", "subject_of"]
+__all__ = ["ROUTES", "audit", "routed", "subject_of"]
 
 Route = Callable[[Program, Bindings, bool, float | None], Iterable[Group]]
 
@@ -42,7 +42,7 @@ def audit(
     """Do what `KnowledgeBase.audit` describes."""
     deadline = Deadline(program.session.limit(timeout))
     with program.session.reading(timeout):
-        groups, raised = decide(program, bound, reasons, n_jobs, errors, deadline)
+        groups, raised = _decide(program, bound, reasons, n_jobs, errors, deadline)
         found = Audit(subject_of(program, bound), groups, raised, reasons)
         if bound.has_suspects:
             outputs = {name: found.column(name) for name in bound.free}
@@ -50,7 +50,7 @@ def audit(
     return found
 
 
-def decide(
+def _decide(
     program: Program,
     bound: Bindings,
     reasons: bool,
@@ -60,9 +60,7 @@ def decide(
 ) -> tuple[list[Group], dict[int, Exception]]:
     """Return groups that have each row once, and the exceptions of the rows that raised one."""
     choice("errors", errors, ("raise", "return"))
-    offers = (list(route(program, bound, reasons, deadline.left())) for route in ROUTES)
-    groups = [group for group in next(filter(None, offers), []) if len(group.rows)]
-    rows = _left_over(groups, len(bound.table))
+    groups, rows = routed(program, bound, reasons, deadline)
     work = partial(_reasoned if reasons else _answered, errors)
     size = CHUNK // 20 if reasons else CHUNK
     collector, raised, numbers = Collector(), {}, iter(rows)
@@ -74,6 +72,15 @@ def decide(
             else:
                 collector.add(row, *decision)
     return groups + collector.groups(), raised
+
+
+def routed(
+    program: Program, bound: Bindings, reasons: bool, deadline: Deadline
+) -> tuple[list[Group], Sequence[int]]:
+    """Return the groups that a quicker route gives, and the rows that it leaves to Prolog."""
+    offers = (list(route(program, bound, reasons, deadline.left())) for route in ROUTES)
+    groups = [group for group in next(filter(None, offers), []) if len(group.rows)]
+    return groups, _left_over(groups, len(bound.table))
 
 
 def _left_over(groups: list[Group], count: int) -> Sequence[int]:

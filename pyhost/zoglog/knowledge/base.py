@@ -12,7 +12,6 @@ from zoglog.files import PathLike
 from zoglog.knowledge.answers import Answer, Answers, answer_of
 from zoglog.knowledge.audit import Audit
 from zoglog.knowledge.auditing import audit
-from zoglog.knowledge.batching import run_rows
 from zoglog.knowledge.bindings import Bindings
 from zoglog.knowledge.closure import Closure, Closures
 from zoglog.knowledge.consulting import Console, consult
@@ -25,6 +24,7 @@ from zoglog.knowledge.learning_reports import LearningReport, Profile
 from zoglog.knowledge.program import Problem, Program
 from zoglog.knowledge.proofs import explain_rows, verify
 from zoglog.knowledge.questions import Consultation, Question
+from zoglog.knowledge.row_lists import answer_rows, explain_each
 from zoglog.knowledge.testing import Trial, run_tests
 
 if TYPE_CHECKING:
@@ -255,7 +255,7 @@ class KnowledgeBase:
             timeout: For all the rows together.
         """
         bound = Bindings(self._program.session, goal_text(goal), rows, outputs)
-        return run_rows(self._program, bound, n_jobs, errors, None, timeout)
+        return answer_rows(self._program, bound, n_jobs, errors, timeout)
 
     def derive(
         self,
@@ -415,7 +415,7 @@ class KnowledgeBase:
         Only with `suggest` does a failure look for the facts that would make its goal hold.
         """
         bound = Bindings(self._program.session, goal_text(goal), rows, outputs)
-        return run_rows(self._program, bound, n_jobs, errors, bool(suggest), timeout)
+        return explain_each(self._program, bound, n_jobs, errors, bool(suggest), timeout)
 
     def verify(
         self, why: Explanation, *, trust_effects: bool = False, timeout: float | None = None

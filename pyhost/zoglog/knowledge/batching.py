@@ -2,24 +2,20 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from itertools import starmap
 from typing import Any, NamedTuple, TypeVar
 
-from zoglog.arguments import choice
 from zoglog.bridge.scopes import Scope
-from zoglog.bridge.wire import Rows, without_collection
+from zoglog.bridge.wire import Rows
 from zoglog.errors import InputError, LimitError, TimeLimitError, ZoglogError
-from zoglog.explanation import Explanation
-from zoglog.knowledge.answers import answers_of
 from zoglog.knowledge.bindings import Bindings
 from zoglog.knowledge.program import Program
 from zoglog.progress import Progress
-from zoglog.terms import Term
 
-__all__ = ["CHUNK", "Deadline", "Given", "in_chunks", "row_error", "run_rows"]
+__all__ = ["CHUNK", "Deadline", "Given", "in_chunks", "row_error"]
 
 CHUNK = 20_000
 _SECONDS_TO_STOP = 2.0
@@ -120,30 +116,26 @@ def in_chunks(
     n_jobs: int | None,
     deadline: Deadline,
 ) -> Iterator[list[_Result]]:
-    """Yield ``work(program, given, timeout)`` for each chunk of up to `size` rows, in order."""
+    """Return ``work(program, given, timeout)`` for each chunk of up to `size` rows, in order."""
     if not (n_jobs is None or (isinstance(n_jobs, int) and n_jobs)):
         raise InputError(f"n_jobs is a count, or -1 for all cores; not {n_jobs!r}.")
-    shipment, progress, done = _Shipment(program), Progress("Rows", len(rows)), 0
+    shipment, progress = _Shipment(program), Progress("Rows", len(rows))
 
     def tasks(size: int) -> Iterator[tuple[Any, ...]]:
         for at in range(0, len(rows), size):
+            progress.update(at)  # workers are only a few chunks behind
             values = Rows(bound.values(rows[at : at + size]))
             yield shipment, work, (bound.goal, bound.parameters, values), deadline
 
-    chunks: Iterable[list[_Result]]
     if n_jobs == 1:
-        chunks = starmap(_run, tasks(size))
-    else:
-        from joblib import Parallel, delayed, effective_n_jobs
+        return starmap(_run, tasks(size))
+    from joblib import Parallel, delayed, effective_n_jobs
 
-        size = max(1, min(size, len(rows) // (8 * effective_n_jobs(n_jobs))))
-        try:
-            chunks = Parallel(n_jobs, prefer="threads")(starmap(delayed(_run), tasks(size)))
-        finally:
-            shipment.recall()
-    for chunk in chunks:
-        yield chunk
-        progress.update(done := done + len(chunk))
+    size = max(1, min(size, len(rows) // (8 * effective_n_jobs(n_jobs))))
+    try:
+        return iter(Parallel(n_jobs, prefer="threads")(starmap(delayed(_run), tasks(size))))
+    finally:
+        shipment.recall()
 
 
 def row_error(error: Exception, source: str, errors: str) -> Exception:
@@ -153,65 +145,3 @@ def row_error(error: Exception, source: str, errors: str) -> Exception:
     if errors == "raise":
         raise error
     return error
-
-
-def run_rows(
-    program: Program,
-    bound: Bindings,
-    n_jobs: int | None,
-    errors: str,
-    suggest: bool | None,
-    timeout: float | None,
-) -> list[Any]:
-    """Return the first answer for each row or, unless `suggest` is None, its explanation."""
-    choice("errors", errors, ("raise", "return"))
-    deadline, rows = Deadline(program.session.limit(timeout)), range(len(bound.table))
-    work = partial(_answers, errors) if suggest is None else partial(_proofs, errors, suggest)
-    size = CHUNK if suggest is None else CHUNK // 40
-    answers: list[Any] = []
-    explanations: list[Any] = []
-    with program.session.reading(timeout):
-        for chunk in in_chunks(program, bound, rows, work, size, n_jobs, deadline):
-            if suggest is not None:
-                explanations += [why for _, why in chunk]
-            found = chunk if suggest is None else [answer for answer, _ in chunk]
-            for row, error in _errors(found, len(answers)):
-                row_error(error, bound.table.source(row), errors)
-            answers += found
-        if bound.has_suspects:
-            holds = [isinstance(answer, dict) for answer in answers]
-            outputs = {
-                name: [answer[name] if isinstance(answer, dict) else None for answer in answers]
-                for name in bound.free
-            }
-            bound.check_answers(holds, outputs, timeout)
-    return answers if suggest is None else explanations
-
-
-def _answers(errors: str, program: Program, given: Given, timeout: float | None) -> list[Any]:
-    names, found = program.call(
-        "host/api/batches", "first_answers", *given, errors, timeout=timeout
-    )
-    with without_collection():
-        return answers_of(program.session, names, found)
-
-
-def _proofs(
-    errors: str, suggest: bool, program: Program, given: Given, timeout: float | None
-) -> list[Any]:
-    """Return each row's answer and explanation, or its exception twice."""
-    options = [Term("errors", errors), Term("suggest", suggest)]
-    names, found = program.call(
-        "host/api/explaining", "answers_why", *given, options, timeout=timeout
-    )
-    with without_collection():
-        answers = answers_of(program.session, names, [answer for answer, _ in found])
-        return [
-            (answer, answer if steps is None else Explanation.from_steps(steps))
-            for answer, (_, steps) in zip(answers, found, strict=True)
-        ]
-
-
-def _errors(chunk: list[Any], first: int) -> Iterator[tuple[int, Exception]]:
-    if any(issubclass(kind, Exception) for kind in set(map(type, chunk))):
-        yield from ((n, each) for n, each in enumerate(chunk, first) if isinstance(each, Exception))
