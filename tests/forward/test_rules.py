@@ -65,6 +65,17 @@ def base(text):
         "p(z, 9).  p(X, Y) :- w(X, Y).",
         "p(X, Y) :- distinct(X-Y, r(X, Y)).",
         "p(X, L) :- n(X), maplist(succ, [X], L).",
+        "p(all, N) :- aggregate_all(count, twice(_), N).",
+        "q(X) :- \\+ e(X, d), w(X, _).  p(X, Y) :- w(X, Y), q(X).",
+        "adult(A) :- A >= 2.  p(X, A) :- w(X, A), adult(A).",
+        "late(N) :- sub_atom(N, 0, 1, _, c).  p(X, Y) :- e(X, Y), \\+ late(X).",
+        "band(V, low) :- V < 1, !.  band(V, mid) :- V < 3, !.  band(_, high)."
+        "  p(X, B) :- w(X, V), band(V, B).",
+        "first(X, Y) :- e(X, Y), !.  p(X, Y) :- w(X, _), first(X, Y).",
+        ":- table up/2.  up(O, O).  up(O, A) :- up(O, F), e(F, A).  p(X, Y) :- w(X, 2), up(X, Y).",
+        "len([], 0).  len([_|T], N) :- len(T, M), N is M + 1.  p(X, N) :- n(X), len([X, X], N).",
+        ":- table p(_, min).  p(a, 0).  p(Y, N) :- p(X, M), e(X, Y), w(Y, V), N is M + V.",
+        ":- table p(_, max).  p(a, 9).  p(Y, N) :- p(X, M), e(X, Y), w(Y, V), N is min(M, V).",
     ],
 )
 def test_derive_gives_what_ask_gives_with_proofs_that_verify(text):
@@ -83,21 +94,21 @@ def test_derive_gives_what_ask_gives_with_proofs_that_verify(text):
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
-        ("p(X) :- n(X), !.", "cut"),
+        (
+            "p(N) :- aggregate_all(count, up(_), N).  up(X) :- n(X).  up(X) :- e(X, Y), up(Y).",
+            "distinct/2",
+        ),
         ("p(X, Who) :- n(X).", "head variable Who"),
         ("p(Any).", "head variable Any"),
         ("p(X) :- n(X), \\+ q(X).  q(X) :- p(X).", "negation or aggregation through recursion"),
         ("p(N) :- aggregate_all(max(X), p(X), N).", "through recursion"),
-        ("p(N) :- aggregate_all(count, twice(_), N).", "distinct/2"),
         ("p(L) :- findall(X, r(a, X), L).", "order of the answers of r/2"),
         ("p(Y) :- once(r(a, Y)).", "order of the answers of r/2"),
         ("p(Big) :- Big > 1, n(Big).", "Big has no value yet"),
-        ("q(X) :- \\+ e(X, d), w(X, _).  p(X) :- w(X, _), q(X).", "tests X before binding it"),
         ("p(X) :- n(X), assertz(seen(X)).", "assertz/1 may have a side effect"),
         ("p(Y) :- n(X), Y is random(X).", "answer otherwise"),
         ("p(X) :- n(X), nothing(X).", "unknown predicate nothing/1"),
         ("p(G) :- mixed(G), call(G).", "known only at run time"),
-        (":- table p(_, min).  p(X, V) :- w(X, V).", "tabled with modes"),
     ],
 )
 def test_refusals_have_the_line_and_the_reason(text, reason):
@@ -105,8 +116,17 @@ def test_refusals_have_the_line_and_the_reason(text, reason):
         kb.derive("p")
 
 
+def test_all_refusals_come_at_once_and_check_finds_them():
+    with base("p(X) :- n(X), print(X).\nq(X, _Y) :- n(X).\ns(X) :- n(X), \\+ s(X).") as kb:
+        with pytest.raises(InputError, match=r"(?s)pl:1 .*pl:2 .*pl:3 "):
+            kb.derive()
+        found = [each.source for each in kb.check(derive=True) if each.kind == "not_forward"]
+        assert found == ["rules.pl:1", "rules.pl:2", "rules.pl:3"]
+        assert not kb.check(derive="r")
+
+
 def test_only_what_is_needed_must_run_forward():
-    with base("first(X) :- n(X), !.") as kb:
+    with base("noisy(X) :- n(X), print(X).") as kb:
         assert kb.derive("r").count("r") == 12
 
 

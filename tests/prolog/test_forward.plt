@@ -64,9 +64,19 @@ test(firings_are_in_order_of_height, Heights == [2, 3, 4]) :-
     derivations(Module:Firings),
     findall(Height, member(firing(Height, path(d, _), _, _), Firings), Heights).
 
-test(a_cut_is_refused, error(zoglog(input, not_forward(_, cut)))) :-
-    program([n(1), ( p(X) :- n(X), ! )], Module),
+test(an_effect_is_refused, error(zoglog(input, not_forward([fault(_, _, effect(print/1))])))) :-
+    program([n(1), ( p(X) :- n(X), print(X) )], Module),
     derive(Module:p).
+
+test(a_built_in_before_a_join_is_not_quadratic, true(Work < 400_000)) :-
+    join_work(p(A, D), (s1(A, B), succ(B, C), s2(C, D)), Work).
+
+test(a_goal_derives_only_what_it_needs, true(Goal * 3 < Whole)) :-
+    findall(edge(I, J), ( between(1, 4000, I), J is I // 2 ), Edges),
+    program([( path(X, Y) :- edge(X, Y) ), ( path(X, Y) :- edge(X, Z), path(Z, Y) )|Edges], Module),
+    inferences(derive(Module:path), Whole),
+    derive(Module:path(8, 1)),
+    inferences(derive(Module:path(4000, _)), Goal).
 
 test(no_end, error(zoglog(limit, endless(n/1, max_rounds(50))))) :-
     program([n(0), ( n(Y) :- n(X), Y is X + 1 )], Module),

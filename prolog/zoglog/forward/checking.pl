@@ -1,13 +1,12 @@
 :- module(zoglog_forward_checking,
-          [ may_loop/1,                 % +Module:Goal
-            verify_proof/4              % +Module, +Proof, +Options, -Changes
+          [ verify_proof/4              % +Module, +Proof, +Options, -Changes
           ]).
-:- use_module(library(lists), [member/2]).
-:- use_module('../program/effects', [calls/2, effect_free/1, reachable/2]).
-:- use_module('../program/goals', [aggregate_parts/5, goal_form/3]).
+:- use_module(library(lists), [append/3]).
+:- use_module('../program/effects', [effect_free/1, may_loop/1]).
+:- use_module('../program/goals', [aggregate_parts/5, conjunction/2, conjuncts/2, goal_form/3]).
 :- autoload('../explain/abduction', [holds_with/2]).
 :- autoload('../proof/checker', [check_proof/4]).
-:- autoload(closures, [closure_store/2, kept_closure/5]).
+:- autoload(closures, [closure/5, closure_store/2, free_closure/1]).
 :- autoload(inner_goals, [closure_goal//5]).
 :- autoload('../explain/doubts', [may_delay/1]).
 :- autoload('../explain/why', [must_be_defined/2]).
@@ -39,34 +38,12 @@ verify_proof(Module, Proof, Options, Changes) :-
 
 :- public forward_solutions/3.
 
-%!  may_loop(+Goal) is semidet.
-%
-%   Goal, a Module:Body, reaches a recursion that passes through no table.
-
-may_loop(Goal) :-
-    reachable(Goal, Predicates),
-    trie_new(Done),
-    member(Predicate, Predicates),
-    loops(Predicate, [], Done),
-    !.
-
-loops(Module:Name/Arity, Above, Done) :-
-    (   memberchk(Module:Name/Arity, Above)
-    ->  true
-    ;   trie_insert(Done, Module:Name/Arity),
-        functor(Head, Name, Arity),
-        \+ predicate_property(Module:Head, tabled),
-        calls(Module:Name/Arity, Callees),
-        member(user(Callee), Callees),
-        loops(Callee, [Module:Name/Arity|Above], Done)
-    ).
-
 % Fails unless Goal can run forward, and backward may loop or round a sum otherwise.
 forward_solutions(Root, Module:Goal, Solutions) :-
     ( may_loop(Module:Goal) -> true ; sums_floats(Module:Goal) ),
-    catch(with_mutex(zoglog_forward, solutions(Root, Module:Goal, Solutions)),
+    catch(solutions(Root, Module:Goal, Solutions),
           error(zoglog(Kind, Reason), Context),
-          (   Reason \= not_forward(_, _),
+          (   Reason \= not_forward(_),
               Reason \= endless(_, _),
               throw(error(zoglog(Kind, Reason), Context))
           )).
@@ -80,11 +57,18 @@ sums_floats(Module:Goal) :-
     \+ \+ ( call(Module:Name, Template, Inner, Sum), float(Sum) ).
 
 solutions(Root, Module:Goal, Solutions) :-
-    phrase(closure_goal(Goal, in(Store, Module, clause(none, none)), [], [], Run), Reads),
-    \+ memberchk(volatile, Reads),
-    findall(derived(Predicate), member(derived(Predicate), Reads), Repeated),
-    sort(Repeated, Relations),
-    Relations \== [],
-    kept_closure(Root, checking(Relations), Relations, [], Id),
+    conjuncts(Goal, Goals),
+    (   append(Before, [Cut], Goals),
+        Cut == !
+    ->  conjunction(Before, Guard),
+        Body = (Guard -> true)
+    ;   Body = Goal
+    ),
+    closure(Root, [body(Module:Body)], [], none, Id),
+    call_cleanup(once(solutions(Id, Module:Body, Module:Goal, Solutions)), free_closure(Id)).
+
+solutions(Id, Module:Body, Goal, Solutions) :-
     closure_store(Id, Store),
-    findall(Module:Goal, Module:Run, Solutions).
+    phrase(closure_goal(Body, in(Store, Module, clause(none, none)), [], [], Run), Reads),
+    \+ memberchk(volatile, Reads),
+    findall(Goal, Module:Run, Solutions).

@@ -1,25 +1,30 @@
 :- module(zoglog_forward_closures,
-          [ wanted_relations/3,         % +Root, +Wanted, -Relations
-            closure/5,                  % +Root, +Relations, +Options, +Earlier, -Id
-            kept_closure/5,             % +Root, +Purpose, +Relations, +Options, -Id
-            kept/3,                     % ?Root, ?Purpose, ?Id
+          [ wanted/3,                   % +Root, +Given, -Wanted
+            refusals/3,                 % +Root, +Wanted, -Faults
+            closure/5,                  % +Root, +Wanted, +Options, +Earlier, -Id
+            latest_closure/4,           % +Root, +Wanted, +Options, -Id
+            latest/2,                   % ?Root, ?Id
             free_closure/1,             % +Id
             closure_store/2,            % +Id, -Store
             current_store/2,            % +Id, -Store
             closure_relation/3,         % +Store, ?Predicate, -Relation
             closure_fact/3,             % +Store, ?Module:Goal, -Fact
+            covered/4,                  % +Store, +Module:Goal, -Relation, -Arguments
             goal_in_closure/4           % +Store, +Module:Goal, -Relation, -Arguments
           ]).
 :- use_module(library(lists), [member/2]).
+:- use_module('../program/goals', [goal_form/3]).
+:- use_module('../program/internals', [variant/2]).
 :- use_module('../program/opening', [declared_multifile/1]).
-:- use_module('../program/predicates', [predicate_kind/2, program_predicate/2, user_predicate/3]).
+:- use_module('../program/predicates',
+              [predicate_head/3, predicate_kind/2, program_predicate/2, user_predicate/3]).
 :- use_module(fixpoint, [derive_strata/2]).
-:- use_module(inner_goals, [goal_relation/3]).
 :- use_module(limits, [set_limits/2]).
 :- use_module(messages, [complain/1]).
+:- use_module(planning, [planned/3]).
 :- use_module(plans, [forget_plans/1]).
 :- use_module(relations, [free_store/1, holds/3, new_store/1, relation/4]).
-:- use_module(strata, [program_strata/3]).
+:- use_module(roles, [relation_purpose/3]).
 :- use_module(thresholds, [with_ladders/2]).
 :- use_module(watching, [touched_facts/2, unchanged/1, unwatch/1, watch/3]).
 :- autoload(updates, [update_strata/4]).
@@ -33,35 +38,60 @@ done is never read again. Callers see to it that one thread uses a closure at a 
 
 :- dynamic store/3.                     % Id, Root, Store
 
-%!  kept(?Root, ?Purpose, ?Id:integer) is nondet.
+%!  latest(?Root, ?Id:integer) is nondet.
 %
-%   Id is what kept_closure/5 last gave for Purpose.
+%   Id is what latest_closure/4 last gave.
 
-:- dynamic kept/3.
+:- dynamic latest/2.
 
-%!  wanted_relations(+Root, +Wanted:list, -Relations:list) is det.
+%!  wanted(+Root, +Given:list, -Wanted:list) is det.
 %
-%   Relations are those of Wanted, each a name or Name/Arity; or of the whole program, for `[]`.
+%   Wanted is Given as planned/3 takes it. Each of Given is a name, Name/Arity or goal(Goal), and
+%   `[]` is the whole program.
 
-wanted_relations(Root, Wanted, Relations) :-
-    findall(Relation, wanted_relation(Root, Wanted, Relation), Found),
-    sort(Found, Relations).
+wanted(Root, Given, Wanted) :-
+    findall(Each, each_wanted(Root, Given, Each), Found),
+    sort(Found, Wanted).
 
-wanted_relation(Root, [], Relation) :-
+each_wanted(Root, [], any(Module:Name/Arity)) :-
     !,
     program_predicate(Root, Module:Head),
     \+ declared_multifile(Module:Head),
     \+ predicate_kind(Module:Head, primitive),
     \+ systems(Module:Head),
-    goal_relation(Module:Head, Relation, _).
-wanted_relation(Root, Wanted, Relation) :-
-    member(Each, Wanted),
-    ( Each = Name/Arity -> true ; Name = Each ),
-    (   program_predicate(Root, Module:Head),
-        functor(Head, Name, Arity),
-        goal_relation(Module:Head, Relation, _)
-    *-> true
-    ;   complain(no_predicate(Root, Name/Arity))
+    functor(Head, Name, Arity).
+each_wanted(Root, Given, Wanted) :-
+    member(Each, Given),
+    (   Each = goal(Goal)
+    ->  wanted_goal(Root, Goal, Wanted)
+    ;   ( Each = Name/Arity -> true ; Name = Each ),
+        Wanted = named(Module:Name/Arity),
+        (   program_predicate(Root, Module:Head),
+            functor(Head, Name, Arity),
+            \+ predicate_kind(Module:Head, primitive)
+        *-> true
+        ;   complain(no_predicate(Root, Name/Arity))
+        )
+    ).
+
+wanted_goal(Context, Goal, Wanted) :-
+    goal_form(Context, Goal, Form),
+    (   Form = in(Module, Inner)
+    ->  wanted_goal(Module, Inner, Wanted)
+    ;   Form = user(Module),
+        \+ predicate_kind(Module:Goal, primitive)
+    ->  Goal =.. [Name|Arguments],
+        length(Arguments, Arity),
+        (   term_variables(Goal, Variables),
+            Variables == Arguments
+        ->  Wanted = named(Module:Name/Arity)
+        ;   Wanted = goal(Module:Goal)
+        )
+    ;   Form == builtin,
+        callable(Goal)
+    ->  functor(Goal, Name, Arity),
+        complain(no_predicate(Context, Name/Arity))
+    ;   complain(not_a_call(Goal))
     ).
 
 % SWI-Prolog defines a few predicates in modules that look like the user's.
@@ -73,19 +103,36 @@ systems(Module:Head) :-
         sub_atom(File, 0, _, _, Home)
     ).
 
-%!  closure(+Root, +Relations:list, +Options:list, +Earlier, -Id:integer) is det.
+%!  refusals(+Root, +Wanted:list, -Faults:list) is det.
 %
-%   The closure Id has Relations as they follow from Root now. It is the closure Earlier if that
+%   Faults are those for which closure/5 would refuse Wanted.
+
+refusals(Root, Wanted, Faults) :-
+    setup_call_cleanup(new_store(Store),
+                       catch(( plan(Store, Root, Wanted, _), Faults = [] ),
+                             error(zoglog(input, not_forward(Faults)), _),
+                             true),
+                       free_store(Store)).
+
+plan(Store, Root, Wanted, Strata) :-
+    trie_insert(Store, root, Root),
+    trie_insert(Store, wanted, Wanted),
+    once(planned(Store, Wanted, Strata)).
+
+%!  closure(+Root, +Wanted:list, +Options:list, +Earlier, -Id:integer) is det.
+%
+%   The closure Id has what is Wanted as it follows from Root now. It is the closure Earlier if that
 %   could be updated. With the option keep(Version), the changes since Version are remembered.
 %   With provable(true), it is one that has never been updated.
 
-closure(Root, Relations, Options, Earlier, Id) :-
+closure(Root, Wanted, Options, Earlier, Id) :-
     (   store(Earlier, Root, Store),
         trie_lookup(Store, whole, true),
-        trie_lookup(Store, wanted, Relations),
+        trie_lookup(Store, wanted, Same),
+        variant(Same, Wanted),
         \+ trie_lookup(Store, volatile, _),
         touched_facts(Store, Touched),
-        forall(member(Predicate-_, Touched), relation(Store, stored(Predicate), _, _)),
+        forall(member(Predicate-_, Touched), can_follow(Store, Predicate)),
         (   memberchk(provable(true), Options)
         ->  Touched == [],
             trie_lookup(Store, version, 0)
@@ -95,29 +142,35 @@ closure(Root, Relations, Options, Earlier, Id) :-
         update(Store, Touched, Options)
     ;   flag(zoglog_closure, Id, Id + 1),
         setup_call_catcher_cleanup(( new_store(Store), assertz(store(Id, Root, Store)) ),
-                                   once(derive(Store, Root, Relations, Options)),
+                                   once(derive(Store, Root, Wanted, Options)),
                                    How,
                                    ( How == exit -> true ; free_closure(Id) ))
     ).
 
-derive(Store, Root, Relations, Options) :-
+% An update needs the facts as they were, and all that reads them among the rules.
+can_follow(Store, Predicate) :-
+    relation(Store, stored(Predicate), _, _),
+    \+ trie_lookup(Store, in_place(stored(Predicate)), _),
+    \+ trie_lookup(Store, backward(Predicate), _).
+
+derive(Store, Root, Wanted, Options) :-
     set_limits(Store, Options),
-    program_strata(Store, Relations, Strata),
+    plan(Store, Root, Wanted, Strata),
     findall(Predicate,
-            ( member(stratum(Members, _), Strata),
-              member(Member, Members),
-              arg(1, Member, Predicate)
+            ( ( trie_gen(Store, role(Predicate), _) ; trie_gen(Store, backward(Predicate), _) ),
+              predicate_head(Predicate, Head, _),
+              \+ predicate_kind(Head, primitive)
             ),
             Repeated),
     sort(Repeated, Predicates),
     watch(Store, Root, Predicates),
     with_ladders(Store, derive_strata(Store, Strata)),
     (   trie_gen(Store, rule(_), rule(_, _, Literals, _, _)),
-        memberchk(test(volatile, _, _, _, _), Literals)
+        memberchk(test(volatile, _, _, _, _, _), Literals)
     ->  trie_insert(Store, volatile, true)
     ;   true
     ),
-    forall(member(Key-Value, [wanted-Relations, strata-Strata, version-0, whole-true]),
+    forall(member(Key-Value, [strata-Strata, version-0, whole-true]),
            trie_insert(Store, Key, Value)).
 
 update(_, [], _) :-
@@ -141,18 +194,18 @@ forget_changes(Store, Oldest) :-
     findall(Version, ( trie_gen(Store, changes(Version)), Version =< Oldest ), Versions),
     forall(member(Version, Versions), trie_delete(Store, changes(Version), _)).
 
-%!  kept_closure(+Root, +Purpose, +Relations:list, +Options:list, -Id:integer) is det.
+%!  latest_closure(+Root, +Wanted:list, +Options:list, -Id:integer) is det.
 %
-%   As closure/5. The closure that Root had for Purpose is updated or freed. Call it with the mutex
+%   As closure/5. The one that this last gave for Root is updated or freed. Call it with the mutex
 %   `zoglog_forward` held.
 
-kept_closure(Root, Purpose, Relations, Options, Id) :-
-    ( kept(Root, Purpose, Earlier) -> true ; Earlier = none ),
-    closure(Root, Relations, Options, Earlier, Id),
+latest_closure(Root, Wanted, Options, Id) :-
+    ( latest(Root, Earlier) -> true ; Earlier = none ),
+    closure(Root, Wanted, Options, Earlier, Id),
     (   Id == Earlier
     ->  true
-    ;   sig_atomic(( retractall(kept(Root, Purpose, _)),
-                     assertz(kept(Root, Purpose, Id)),
+    ;   sig_atomic(( retractall(latest(Root, _)),
+                     assertz(latest(Root, Id)),
                      free_closure(Earlier)
                    ))
     ).
@@ -188,26 +241,47 @@ current_store(Id, Store) :-
 
 %!  closure_relation(+Store, ?Predicate, -Relation) is nondet.
 %
-%   Relation has all the facts of Predicate, a Module:Name/Arity, in Store.
+%   Relation has all the facts of Predicate, a Module:Name/Arity, or all that a goal asked for.
 
 closure_relation(Store, Predicate, Relation) :-
-    trie_lookup(Store, watched, _-Predicates),
-    member(Predicate, Predicates),
-    (   relation(Store, derived(Predicate), _, _)
-    ->  Relation = derived(Predicate)
-    ;   Relation = stored(Predicate)
-    ).
+    findall(Predicate-Each, trie_gen(Store, complete(Predicate), Each), Found),
+    keysort(Found, Sorted),
+    member(Predicate-Relation, Sorted).
 
+%!  covered(+Store, +Goal, -Relation, -Arguments:list) is semidet.
 %!  goal_in_closure(+Store, +Goal, -Relation, -Arguments:list) is semidet.
 %
-%   Goal, a Module:Goal, asks for facts of Relation in Store.
+%   Relation has all the facts that Goal, a Module:Goal, asks for. For goal_in_closure/4 it may have
+%   only those that something else needed.
 
-goal_in_closure(Store, Module:Goal, Relation, Arguments) :-
+covered(Store, Goal, Relation, Arguments) :-
+    goal_predicate(Goal, Predicate, Arguments),
+    trie_lookup(Store, complete(Predicate), Relation),
+    (   relation_purpose(Relation, _, facts)
+    ->  true
+    ;   trie_lookup(Store, wanted, Wanted),
+        Predicate = Module:_,
+        Goal = _:Plain,
+        once(( member(Each, Wanted),
+               (   Each = goal(General)
+               ->  subsumes_term(General, Module:Plain)
+               ;   arg(1, Each, Predicate)
+               )
+             ))
+    ).
+
+goal_in_closure(Store, Goal, Relation, Arguments) :-
+    goal_predicate(Goal, Predicate, Arguments),
+    (   relation(Store, derived(Predicate), _, _)
+    ->  Relation = derived(Predicate)
+    ;   trie_lookup(Store, complete(Predicate), Relation)
+    ).
+
+goal_predicate(Module:Goal, Definer:Name/Arity, Arguments) :-
     callable(Goal),
     user_predicate(Module, Goal, Definer),
     Goal =.. [Name|Arguments],
-    length(Arguments, Arity),
-    once(closure_relation(Store, Definer:Name/Arity, Relation)).
+    length(Arguments, Arity).
 
 %!  closure_fact(+Store, ?Goal, -Fact) is nondet.
 %
@@ -216,7 +290,10 @@ goal_in_closure(Store, Module:Goal, Relation, Arguments) :-
 
 closure_fact(Store, Goal, fact(Relation, Arguments)) :-
     (   var(Goal)
-    ->  closure_relation(Store, _:_/Arity, Relation),
+    ->  findall(Each, trie_gen(Store, relation(Each), _), Relations),
+        member(Relation, Relations),
+        relation_purpose(Relation, _:_/Arity, Purpose),
+        memberchk(Purpose, [facts, goal]),
         length(Arguments, Arity)
     ;   goal_in_closure(Store, Goal, Relation, Arguments)
     ->  true
@@ -230,5 +307,5 @@ closure_fact(Store, Goal, fact(Relation, Arguments)) :-
 :- multifile zoglog_program_hooks:forgetting/1.
 
 zoglog_program_hooks:forgetting(Root) :-
-    retractall(kept(Root, _, _)),
+    retractall(latest(Root, _)),
     forall(store(Id, Root, _), free_closure(Id)).

@@ -11,8 +11,8 @@
 :- autoload('../program/changes', [refresh/1]).
 :- autoload('../proof/steps', [print_proof/2, proof_holds/1]).
 :- autoload(closures,
-            [ closure_fact/3, closure_store/2, current_store/2, goal_in_closure/4, kept/3,
-              kept_closure/5, wanted_relations/3
+            [ closure_fact/3, closure_store/2, covered/4, current_store/2, goal_in_closure/4,
+              latest/2, latest_closure/4, wanted/3
             ]).
 :- autoload(messages, [complain/1]).
 :- autoload(proofs, [closure_explanation/3, closure_firings/3]).
@@ -34,8 +34,8 @@ which derive/1 replaces or brings up to date.
 %!  derive(:Predicates, +Options:list) is nondet.
 %
 %   Derive every fact of Predicates and of what they depend on. Predicates is a name, Name/Arity or
-%   a list of those; `[]` is the whole program. Given a goal, such as needs(git, D), derive its
-%   predicate and then enumerate its facts; otherwise succeed once. The options are max_rounds(N),
+%   a list of those; `[]` is the whole program. Given a goal, such as needs(git, D), derive only what
+%   it needs and then enumerate its facts; otherwise succeed once. The options are max_rounds(N),
 %   max_firings(N) and progress(Goal), which is called with a predicate, its round and the number
 %   of facts so far.
 
@@ -46,21 +46,20 @@ derive(Qualified, Options0) :-
     strip_module(Qualified, Root, Predicates),
     must_be(nonvar, Predicates),
     (   is_list(Predicates)
-    ->  Wanted = Predicates
+    ->  Given = Predicates
     ;   compound(Predicates),
         Predicates \= _/_
-    ->  functor(Predicates, Name, Arity),
-        Wanted = [Name/Arity],
+    ->  Given = [goal(Predicates)],
         Then = derived(Root:Predicates)
-    ;   Wanted = [Predicates]
+    ;   Given = [Predicates]
     ),
     (   memberchk(progress(Goal), Options0)
     ->  Options = [progress(Root:Goal)|Options0]
     ;   Options = [progress(zoglog_forward_commands:progress)|Options0]
     ),
     refresh(Root),
-    wanted_relations(Root, Wanted, Relations),
-    with_mutex(zoglog_forward, kept_closure(Root, latest, Relations, Options, _)),
+    wanted(Root, Given, Wanted),
+    with_mutex(zoglog_forward, latest_closure(Root, Wanted, Options, _)),
     ( var(Then) -> true ; call(Then) ).
 
 :- public progress/3.
@@ -79,13 +78,16 @@ derived(Qualified) :-
     member(Goal, Facts).
 
 matching(Root, Goal, Facts) :-
-    (   kept(Root, latest, Id),
+    functor(Goal, Name, Arity),
+    (   latest(Root, Id),
         closure_store(Id, Store),
-        goal_in_closure(Store, Root:Goal, Relation, Arguments)
-    ->  findall(Goal, holds(Store, Relation, Arguments), Found),
-        sort(Found, Facts)
-    ;   functor(Goal, Name, Arity),
-        complain(not_derived(Name/Arity))
+        goal_in_closure(Store, Root:Goal, _, _)
+    ->  (   covered(Store, Root:Goal, Relation, Arguments)
+        ->  findall(Goal, holds(Store, Relation, Arguments), Found),
+            sort(Found, Facts)
+        ;   complain(derived_in_part(Name/Arity))
+        )
+    ;   complain(not_derived(Name/Arity))
     ).
 
 %!  why_derived(:Goal) is semidet.
@@ -119,14 +121,14 @@ derivations(Qualified) :-
 
 provable(Root, Store) :-
     refresh(Root),
-    (   kept(Root, latest, Latest)
+    (   latest(Root, Latest)
     ->  current_store(Latest, Store0)
     ;   complain(no_closure)
     ),
     (   trie_lookup(Store0, version, 0)
     ->  Store = Store0
-    ;   trie_lookup(Store0, wanted, Relations),
+    ;   trie_lookup(Store0, wanted, Wanted),
         trie_lookup(Store0, options, Options),
-        kept_closure(Root, latest, Relations, [provable(true)|Options], Id),
+        latest_closure(Root, Wanted, [provable(true)|Options], Id),
         closure_store(Id, Store)
     ).

@@ -9,11 +9,12 @@
 :- use_module('../program/predicates', [predicate_head/3]).
 :- use_module(limits, [check_round/3, report/3]).
 :- use_module(masks, [add_new/4, entries_size/2]).
-:- use_module(messages, [refuse/2]).
 :- use_module(plans, [fire/6]).
 :- use_module(propagation, [gathered/4]).
 :- use_module(relations).
+:- use_module(roles, [best_column/3]).
 :- use_module(strata, [packed_column/5, rule_read/3]).
+:- autoload(extremes, [bettered/4]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> Semi-naive evaluation
@@ -38,53 +39,41 @@ derive_strata(Store, Strata) :-
 
 derive_stratum(Store, stratum([stored(Predicate)], _)) :-
     !,
-    add_relation(Store, stored(Predicate), 0),
-    relation(Store, stored(Predicate), _, Trie),
-    predicate_head(Predicate, Head, Arguments),
-    entry_key(0, Arguments, _, Key),
-    \+ copy_facts(Head, Key, Trie),
-    count_relation(Store, stored(Predicate)).
+    (   trie_lookup(Store, directed, _)
+    ->  add_in_place(Store, stored(Predicate))
+    ;   add_relation(Store, stored(Predicate), 0),
+        relation(Store, stored(Predicate), _, Trie),
+        predicate_head(Predicate, Head, Arguments),
+        entry_key(0, Arguments, _, Key),
+        \+ ( clause(Head, true), ground(Key), trie_insert(Trie, Key, 1), fail ),
+        count_relation(Store, stored(Predicate))
+    ).
 derive_stratum(Store, Stratum) :-
     Stratum = stratum(Members, Numbers),
     findall(Rule, ( member(Number, Numbers), trie_lookup(Store, rule(Number), Rule) ), Rules),
     forall(member(Relation, Members),
            ( packed_column(Store, Members, Rules, Relation, Column),
              add_relation(Store, Relation, Column),
+             forall(best_column(Relation, _, _), trie_insert(Store, best(Relation), true)),
              trie_insert(Store, stratum(Relation), Members)
            )),
     stratum_jobs(Store, Stratum, Starts, Loops),
-    (   Loops == []
-    ->  Members = [Relation],
-        relation(Store, Relation, _, Trie),
+    (   Loops == [],
+        Members = [Relation],
+        \+ best_column(Relation, _, _)
+    ->  relation(Store, Relation, _, Trie),
         forall(member(Number, Numbers), fire(Store, Number, all, [], Trie, [])),
         count_relation(Store, Relation),
         relation_size(Store, Relation, Size),
         tally(Store, facts, Size),
         report(Store, Relation, 1)
-    ;   forall(member(Relation, Members), trie_insert(Store, size_so_far(Relation), 0)),
-        saturate(Store, Starts, Loops, [], relation, keep_round(Store)),
-        forall(member(Relation, Members),
-               ( trie_lookup(Store, size_so_far(Relation), Size),
-                 trie_insert(Store, size(Relation), Size)
-               ))
+    ;   saturate(Store, Starts, Loops, [], relation, keep_round(Store)),
+        forall(member(Relation, Members), count_relation(Store, Relation))
     ).
-
-copy_facts(Head, Key, Trie) :-
-    clause(Head, true),
-    (   ground(Key)
-    ->  trie_insert(Trie, Key, 1)
-    ;   copy_term(Head, Module:Copy),
-        clause(Module:Copy, true, Ref),
-        clause(Module:Fact, true, Ref),
-        term_variables(Fact, [Variable|_]),
-        refuse(clause(Ref, (Fact :- true)), unbound_head(Variable))
-    ),
-    fail.
 
 keep_round(Store, Round, Relation, Entries) :-
     trie_insert(Store, round(Relation, Round), Entries),
     entries_size(Entries, Size),
-    tally(Store, size_so_far(Relation), Size),
     tally(Store, facts, Size).
 
 tally(Store, Counter, More) :-
@@ -162,10 +151,16 @@ added(Found, Listed, Trie, Key-New) :-
 commit([], _, _, []).
 commit([found(Relation, Found, Listed)|Candidates], Run, Round, Deltas) :-
     Run = run(Store, _, Into, Note),
-    ( Into == relation -> relation(Store, Relation, _, Trie) ; memberchk(Relation-Trie, Into) ),
-    findall(Entry, added(Found, Listed, Trie, Entry), Entries),
+    (   Into \== relation
+    ->  memberchk(Relation-Trie, Into),
+        findall(Entry, added(Found, Listed, Trie, Entry), Entries)
+    ;   trie_lookup(Store, best(Relation), _)
+    ->  bettered(Store, Relation, Found, Entries)
+    ;   relation(Store, Relation, _, Trie),
+        findall(Entry, added(Found, Listed, Trie, Entry), Entries),
+        change_views(Store, Relation, add, Entries)
+    ),
     trie_destroy(Found),
-    ( Into == relation -> change_views(Store, Relation, add, Entries) ; true ),
     (   Entries == []
     ->  Deltas = Rest
     ;   once(call(Note, Round, Relation, Entries)),

@@ -1,62 +1,39 @@
 :- module(zoglog_forward_inner_goals,
-          [ goal_relation/3,            % +Definer:Goal, -Relation, -Arguments
-            closure_goal//5             % +Goal, +In, @Bound, @Used, -Run
+          [ closure_goal//5             % +Goal, +In, @Bound, @Used, -Run
           ]).
-:- use_module(library(lists), [member/2]).
-:- use_module('../program/effects', [reachable/2]).
-:- use_module('../program/goals', [aggregate_parts/5, called_goal/3, goal_form/3, subgoal/3]).
-:- use_module('../program/internals', [moded_table/1]).
-:- use_module('../program/predicates', [declared_learnable/1, predicate_kind/2]).
-:- use_module(messages, [refuse/2]).
+:- use_module(library(apply), [exclude/3]).
+:- use_module(library(lists), [append/3, member/2]).
+:- use_module('../program/effects', [may_loop/1, reachable/2]).
+:- use_module('../program/goals',
+              [aggregate_parts/5, called_goal/3, conjunction/2, conjuncts/2, goal_form/3, subgoal/3]).
+:- use_module('../program/predicates', [predicate_head/3]).
+:- use_module(builtins, [reads_program/1]).
+:- use_module(messages, [refuse/3]).
 :- use_module(relations, [holds/3]).
+:- use_module(roles, [goal_relation/4, goal_role/3]).
 :- use_module(variables, [all_bound/2, split_variables/4]).
+:- autoload(helpers, [backward//3, helper_ways/2, left_recursive/3, unfoldable/2]).
 
 /** <module> Goals inside negations, conditions and aggregates
 
 Such a goal runs as it is written. It calls stored facts as `ask` does, so that their order and
 their duplicates count alike both ways. It reads derived facts from the closure, where they have no
-order and no duplicates, and is refused if that could change its answer.
+order and no duplicates. If that could change its answer it runs backward, or else is refused.
 */
-
-%!  goal_relation(+Goal, -Relation, -Arguments:list) is semidet.
-%
-%   Relation holds the answers of Goal, a Definer:Goal. Fails for a primitive.
-
-goal_relation(Module:Goal, Relation, Arguments) :-
-    Goal =.. [Name|Arguments],
-    functor(Goal, Name, Arity),
-    predicate_kind(Module:Goal, Kind),
-    (   Kind == facts,
-        \+ moded_table(Module:Goal),
-        \+ declared_learnable(Module:Goal)
-    ->  Relation = stored(Module:Name/Arity)
-    ;   Kind \== primitive,
-        functor(Head, Name, Arity),
-        (   moded_table(Module:Head)
-        ->  refuse_predicate(Module:Head, moded(Name/Arity))
-        ;   declared_learnable(Module:Head)
-        ->  refuse_predicate(Module:Head, learnable(Name/Arity))
-        ;   Relation = derived(Module:Name/Arity)
-        )
-    ).
-
-refuse_predicate(Head, Reason) :-
-    ( clause(Head, _, Ref) -> true ; Ref = none ),
-    refuse(clause(Ref, none), Reason).
 
 %!  closure_goal(+Goal, +In, @Bound, @Used, -Run)// is det.
 %
 %   Run is Goal on the closure. In is in(Store, Module, Clause). The variables of Bound have values
-%   before it, and those of Used are read after it. The list has the relations that it reads,
-%   `volatile` if it calls code of the user's, and `repeats(Indicator)` for each predicate that may
-%   prove a fact twice.
+%   before it, and those of Used are read after it. The list has a read(Relation, Arguments) for
+%   each call of a relation, `volatile` if it calls code of the user's, and repeats(Predicate) for
+%   each predicate that may prove a fact twice.
 
 closure_goal(Goal, In, Bound, Used, Run) -->
     { In = in(_, Module, _), goal_form(Module, Goal, Form) },
     form(Form, Goal, In, Bound, Used, Run).
 
 form(true, _, _, _, _, true) --> [].
-form(cut, _, in(_, _, Clause), _, _, _) --> { refuse(Clause, cut) }.
+form(cut, _, in(Store, _, Clause), _, _, true) --> { refuse(Store, Clause, cut) }.
 form(and(A, B), _, In, Bound, Used, (RunA, RunB)) -->
     closure_goal(A, In, Bound, Used-B, RunA),
     closure_goal(B, In, Bound-A, Used, RunB).
@@ -67,7 +44,9 @@ form(soft(If, Then, Else), _, In, Bound, Used, (RunIf *-> RunThen ; RunElse)) --
     form(and(If, Then), _, In, Bound, Used, (RunIf, RunThen)),
     closure_goal(Else, In, Bound, Used, RunElse).
 form(if(If, Then, Else), Goal, In, Bound, Used, (RunIf -> RunThen ; RunElse)) -->
-    { split_variables(If, Bound, _, Unbound),
+    { conjuncts(If, Conditions),
+      exclude(sets_constant, Conditions, Others),
+      split_variables(Others, Bound, _, Unbound),
       ( split_variables(Unbound, Used-Then, [], _) -> Sees = set ; Sees = order )
     },
     seen(Sees, Goal, If, In, Bound, Used-Then, RunIf),
@@ -95,7 +74,7 @@ form(collect(Inner, New, Collect), Goal, In, Bound, Used, Collect, Reads, Rest) 
     seen(Sees, Goal, Inner, In, Bound, Used-Template, Run, Reads, Rest),
     (   Sees == bag,
         Template \== count,
-        \+ \+ ( Rest = [], memberchk(derived(_), Reads) )
+        \+ \+ ( Rest = [], memberchk(read(derived(_), _), Reads) )
     ->  In = in(_, Module, _),
         term_variables(Run, Variables),
         New = zoglog_forward_inner_goals:in_order(Variables, Module:Run)
@@ -106,46 +85,88 @@ form(call(Closure, Extra), Goal, In, Bound, Used, Run) -->
     ->  closure_goal(Called, In, Bound, Used, Run)
     ;   form(builtin, Goal, In, Bound, Used, Run)
     ).
-form(phrase(_, _, _), Goal, In, _, _, Goal) --> backward(Goal, In).
-form(catch(_, _, _), Goal, In, _, _, Goal) --> backward(Goal, In).
-form(map(_, _, _, _), Goal, In, _, _, Goal) --> backward(Goal, In).
-form(builtin, Goal, In, _, _, Goal) --> backward(Goal, In).
-form(user(Definer), Goal, in(Store, _, _), _, _, Run) -->
-    (   { goal_relation(Definer:Goal, Relation, Arguments) }
-    ->  [Relation],
-        (   { Relation = derived(_:Indicator) }
+form(phrase(_, _, _), Goal, In, _, _, Goal) --> opaque(Goal, In).
+form(catch(_, _, _), Goal, In, _, _, Goal) --> opaque(Goal, In).
+form(map(_, _, _, _), Goal, In, _, _, Goal) --> opaque(Goal, In).
+form(builtin, Goal, In, _, _, Goal) --> opaque(Goal, In).
+form(user(Definer), Goal, In, Bound, Used, Run) -->
+    { In = in(Store, Module, Clause) },
+    (   { goal_relation(Store, Definer:Goal, Relation, Arguments) }
+    ->  [read(Relation, Arguments)],
+        (   { Relation = derived(_) }
         ->  { Run = zoglog_forward_relations:holds(Store, Relation, Arguments) },
-            ( { predicate_property(Definer:Goal, tabled) } -> [] ; [repeats(Indicator)] )
+            ( { predicate_property(Definer:Goal, tabled) } -> [] ; repeats(Definer:Goal) )
         ;   { Run = Goal }
         )
-    ;   { Run = Goal },
+    ;   { goal_role(Store, Definer:Goal, primitive) }
+    ->  { Run = Goal },
         [volatile]
+    ;   { may_loop(Definer:Goal), unfoldable(Store, Definer:Goal) }
+    ->  { helper_ways(Definer:Goal, Ways), ways_body(Ways, Body), Run = Definer:Inner },
+        closure_goal(Body, in(Store, Definer, Clause), Bound, Used, Inner),
+        ( { predicate_property(Definer:Goal, tabled) } -> repeats(Definer:Goal) ; [] )
+    ;   backward(Store, Module:Goal, Run)
     ).
 
-backward(Goal, in(_, Module, _)) -->
-    (   {   reachable(Module:Goal, [_|_])
-        ;   subgoal(Module, Goal, _:Called),
-            functor(Called, Name, _),
-            memberchk(Name, [clause, current_predicate, predicate_property, nb_getval, b_getval])
-        }
+sets_constant(Goal) :-
+    subsumes_term(_ = _, Goal),
+    arg(2, Goal, Value),
+    ground(Value).
+
+repeats(Module:Goal) -->
+    { functor(Goal, Name, Arity) },
+    [repeats(Module:Name/Arity)].
+
+ways_body([], fail).
+ways_body([way(_, Equations, Commit, Rest)|Ways], (First ; Others)) :-
+    (   Commit = if(Guard)
+    ->  append(Equations, [Guard], Goals),
+        First = (If -> Rest)
+    ;   Goals = Equations,
+        First = (If, Rest)
+    ),
+    conjunction(Goals, If),
+    ways_body(Ways, Others).
+
+opaque(Goal, in(_, Module, _)) -->
+    (   { reachable(Module:Goal, [_|_]) ; subgoal(Module, Goal, Called), reads_program(Called) }
     ->  [volatile]
     ;   []
     ).
 
 % Goal Sees the `set` of the solutions of Inner, their `bag`, or also their `order`.
 seen(Sees, Goal, Inner, In, Bound, Used, Run) -->
-    { phrase(closure_goal(Inner, In, Bound, Used, Run), Found),
-      In = in(_, _, Clause),
-      (   Sees == order,
-          memberchk(derived(_:Indicator), Found)
-      ->  refuse(Clause, order(Goal, Indicator))
-      ;   Sees == bag,
-          memberchk(repeats(Indicator), Found)
-      ->  refuse(Clause, repeats(Inner, Indicator))
-      ;   findall(Read, ( member(Read, Found), Read \= repeats(_) ), Reads)
-      )
+    { phrase(closure_goal(Inner, In, Bound, Used, Forward), Found),
+      exclude(is_repeats, Found, Reads),
+      In = in(Store, Module, Clause)
     },
-    Reads.
+    (   { unseen(Sees, Goal, Inner, Store, Found, Reason) }
+    ->  (   { same_each_time(Sees, Module:Inner) }
+        ->  backward(Store, Module:Inner, Run)
+        ;   { refuse(Store, Clause, Reason), Run = Forward },
+            Reads
+        )
+    ;   { Run = Forward },
+        Reads
+    ).
+
+is_repeats(repeats(_)).
+
+% Backward, a left recursion is never counted to the end, so there is no count to differ from.
+unseen(order, Goal, _, _, Found, order(Goal, Indicator)) :-
+    memberchk(read(derived(_:Indicator), _), Found).
+unseen(bag, _, Inner, Store, Found, repeats(Inner, Indicator)) :-
+    member(repeats(Module:Indicator), Found),
+    \+ left_recursive(Store, Module:Indicator, _).
+
+same_each_time(Sees, Goal) :-
+    \+ may_loop(Goal),
+    \+ ( Sees == order,
+         reachable(Goal, Predicates),
+         member(Predicate, Predicates),
+         predicate_head(Predicate, Head, _),
+         predicate_property(Head, tabled)
+       ).
 
 aggregate_sees(list, order).
 aggregate_sees(set, set).

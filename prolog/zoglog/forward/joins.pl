@@ -5,13 +5,14 @@
             carries/4                   % +Arguments, @Variable, ?Column, -Others
           ]).
 :- use_module(library(apply), [exclude/3, foldl/4, foldl/5, partition/4]).
-:- use_module(library(lists), [append/3, nth1/3, nth1/4, select/3]).
+:- use_module(library(lists), [append/3, member/2, nth1/3, nth1/4, select/3]).
 :- use_module(library(occurs), [sub_var/2]).
 :- use_module('../program/goals', [conjunction/2]).
+:- use_module(links, [awaits_test/3]).
 :- use_module(messages, [rule_error/3]).
 :- use_module(relations).
 :- use_module(thresholds, [threshold/3]).
-:- use_module(variables, [all_bound/2, occurs_in/2, split_variables/4]).
+:- use_module(variables, [all_bound/2, known_positions/3, occurs_in/2, split_variables/4]).
 
 /** <module> The order of a rule's literals, and the goals that run them
 
@@ -98,7 +99,7 @@ set_filter(Literals, Rest, In, Wanted, Bound, Carry, held(Variable, Block, Mask)
              Goals),
       conjunction(Goals, Goal),
       Scan = (findall(Each, Goal, Masks), zoglog_forward_masks:masks_union(Masks, Found)),
-      (   Tests = [test(_, [Number], _, Comparison, _)],
+      (   Tests = [test(_, [Number], _, _, Comparison, _)],
           Goals = [trie_gen(Trie, Key, _)|_],
           term_variables(Key, [_, _]),
           Literal = match(stored(_), _),
@@ -120,7 +121,7 @@ set_filter(Literals, Rest, In, Wanted, Bound, Carry, held(Variable, Block, Mask)
         [zoglog_forward_masks:block(Symbols, Block), Union]
     ).
 
-local_test(Locals, test(light, Needs, []-_, _, _)) :-
+local_test(Locals, test(light, Needs, []-_, _, _, _)) :-
     \+ ground(Needs),
     all_bound(Needs, Locals).
 
@@ -137,9 +138,6 @@ masks(in(Store, _, _, _), Relation, Arguments, Column, Bound, Block, Mask) -->
     ;   [trie_gen(Trie, Key, Mask)]
     ).
 
-known_positions(Arguments, Bound, Known) :-
-    findall(Position, ( nth1(Position, Arguments, Argument), all_bound(Argument, Bound) ), Known).
-
 %!  literal(+Literal, +In, @Bound, @Later, -Gives)// is det.
 %
 %   The goals that run Literal a row at a time, and bind Gives. Later is read after them.
@@ -155,11 +153,14 @@ literal(match(Relation, Arguments), In, Bound, Later, Arguments) -->
 literal(lack(Relation, Arguments, _), In, Bound, _, []) -->
     { read_goal(In, Relation, Arguments, Bound, Goal) },
     [\+ Goal].
-literal(test(Kind, _, Found-Gives, Goal, _), In, _, _, Gives) -->
-    { In = in(Store, _, Care, Rule), Rule = rule(_, _, _, Ref, Clause) },
+literal(Test, In, _, _, Gives) -->
+    { Test = test(Kind, _, Found-Gives, _, Goal, _),
+      In = in(Store, _, Care, rule(_, _, Literals, Own, Instance))
+    },
     (   { Kind-Care == light-bold }
     ->  [Goal]
-    ;   { term_variables(Clause, Variables),
+    ;   { written_in(Test, Literals, clause(Own, Instance), clause(Ref, Clause)),
+          term_variables(Clause, Variables),
           Values =.. [values|Variables],
           flag(zoglog_plan, Id, Id + 1),
           trie_insert(Store, place(Id), place(Ref, Values, Clause))
@@ -169,6 +170,14 @@ literal(test(Kind, _, Found-Gives, Goal, _), In, _, _, Gives) -->
     foldl(unified, Found, Gives).
 
 unified(Found, Given) --> [Given = Found].
+
+written_in(Test, Literals, Outer, Clause) :-
+    (   member(shown(rule(Helper, Inner)), Literals),
+        member(Literal, Inner),
+        Literal == Test
+    ->  written_in(Test, Inner, Helper, Clause)
+    ;   Clause = Outer
+    ).
 
 read_goal(in(Store, _, _, _), Relation, Arguments, Bound, Goal) :-
     known_positions(Arguments, Bound, Known),
@@ -191,11 +200,14 @@ next_literal(Literals, in(_, _, Care, _), Bound, Literal, Rest) :-
     append(Before, After, Rest).
 next_literal(Literals, in(Store, _, _, rule(Head, _, _, _, _)), Bound, Literal, Rest) :-
     trie_lookup(Store, stratum(Head), Members),
-    findall(Position, nth1(Position, Literals, match(_, _)), Positions),
+    findall(Position, nth1(Position, Literals, match(_, _)), Matches),
+    exclude(awaits_test(Literals, Bound), Matches, Free),
+    ( Free == [] -> Positions = Matches ; Positions = Free ),
     (   Positions = [Best]
     ->  true
     ;   findall(Rows-Position,
-                ( nth1(Position, Literals, match(Relation, Arguments)),
+                ( member(Position, Positions),
+                  nth1(Position, Literals, match(Relation, Arguments)),
                   expected_rows(Store, Members, Relation, Arguments, Bound, Rows)
                 ),
                 Costs),
@@ -207,7 +219,7 @@ ready(match(_, Arguments), _, _, Bound) :-
     all_bound(Arguments, Bound).
 ready(lack(_, _, Needs), _, _, Bound) :-
     all_bound(Needs, Bound).
-ready(test(Kind, Needs, _, _, _), Before, Care, Bound) :-
+ready(test(Kind, Needs, _, _, _, _), Before, Care, Bound) :-
     all_bound(Needs, Bound),
     ( Before == [] ; Kind-Care == light-bold ).
 

@@ -1,11 +1,13 @@
 :- module(zoglog_forward_limits,
           [ set_limits/2,               % +Store, +Options
             check_growth/3,             % +Store, +Relation, +Values
+            check_sizes/3,              % +Store, +Relation, +Values
             check_round/3,              % +Store, +Round, +Relation
             report/3                    % +Store, +Relation, +Round
           ]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(option), [option/3]).
+:- use_module(roles, [relation_purpose/3]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> Long runs, and runs without end
@@ -28,8 +30,10 @@ set_limits(Store, Options) :-
            trie_update(Store, Key, Value)).
 
 %!  check_growth(+Store, +Relation, +Values:list) is det.
+%!  check_sizes(+Store, +Relation, +Values:list) is det.
 %
-%   A recursive rule of Relation has made Values.
+%   A recursive rule of Relation has made Values. Those that only compete for a `min` or `max` take
+%   up no room, and are not counted.
 %
 %   @error zoglog(limit, _) if they are too many or too large.
 
@@ -38,12 +42,16 @@ check_growth(Store, Relation, Values) :-
     (   Before =< 0
     ->  trie_lookup(Store, max_firings, Most),
         endless(Relation, max_firings(Most))
-    ;   member(Value, Values),
-        too_large(Value, Limit)
-    ->  endless(Relation, Limit)
     ;   After is Before - 1,
         trie_update(Store, firings_left, After),
-        trie_update(Store, makes_values(Relation), true)
+        check_sizes(Store, Relation, Values)
+    ).
+
+check_sizes(Store, Relation, Values) :-
+    (   member(Value, Values),
+        too_large(Value, Limit)
+    ->  endless(Relation, Limit)
+    ;   trie_update(Store, makes_values(Relation), true)
     ).
 
 too_large(Value, Limit) :-
@@ -78,14 +86,15 @@ check_round(Store, Round, Relation) :-
     ;   report(Store, Relation, Round)
     ).
 
-endless(derived(_:Indicator), Limit) :-
+endless(Relation, Limit) :-
+    relation_purpose(Relation, _:Indicator, _),
     throw(error(zoglog(limit, endless(Indicator, Limit)), _)).
 
 %!  report(+Store, +Relation, +Round:integer) is det.
 %
 %   Twice a second at most, call(Progress, Indicator, Round, Facts derived so far).
 
-report(Store, derived(_:Indicator), Round) :-
+report(Store, Relation, Round) :-
     get_time(Now),
     trie_lookup(Store, reported, Before),
     (   Now - Before > 0.5,
@@ -93,6 +102,7 @@ report(Store, derived(_:Indicator), Round) :-
         Progress \== none
     ->  trie_update(Store, reported, Now),
         trie_lookup(Store, facts, Facts),
+        relation_purpose(Relation, _:Indicator, _),
         call(Progress, Indicator, Round, Facts)
     ;   true
     ).

@@ -1,10 +1,16 @@
 :- module(zoglog_forward_messages,
           [ complain/1,                 % +Message
-            refuse/2,                   % +Clause, +Reason
+            refuse/3,                   % +Store, +Clause, +Reason
+            taken_faults/2,             % +Store, -Faults
+            set_aside/2,                % +Store, :Goal
+            refuse_faults/2,            % +Store, +Faults
+            stop_if_refused/1,          % +Store
+            fault_problem/2,            % +Fault, -Problem
             rule_error/3,               % +Error, +Ref, +Instance
             rule_bindings/3             % +Ref, +Instance, -Bindings
           ]).
 :- use_module(library(apply), [include/3, maplist/2]).
+:- use_module(library(lists), [member/2]).
 :- use_module('../program/sources', [clause_source/2, clause_written/3, source_text/2]).
 :- autoload('../program/lint', [nearest_predicate/3]).
 
@@ -18,34 +24,89 @@
 complain(Message) :-
     throw(error(zoglog(input, Message), _)).
 
-%!  refuse(+Clause, +Reason) is det.
+%!  refuse(+Store, +Clause, +Reason) is det.
 %
-%   Raise the error that Clause cannot run forward. It is clause(Ref, Head:-Body), with `none`
-%   for what is not known.
+%   Note that Clause cannot run forward. It is clause(Ref, Head:-Body), with `none` for a body that
+%   is not needed. The note is a fault(Source, Cited, Reason). It is a refusal at once if no call of
+%   the clause could mend it, and otherwise waits for taken_faults/2.
 
-refuse(clause(Ref, Instance), Reason) :-
-    (   Instance == none
-    ->  true
-    ;   variable_names(Ref, Instance, Names),
+refuse(Store, Clause, Given) :-
+    copy_term_nat(Clause-Given, clause(Ref, Instance)-Reason),
+    (   blob(Ref, clause),
+        Instance \== none
+    ->  variable_names(Ref, Instance, Names),
         maplist(name_variable, Names)
+    ;   true
     ),
     term_variables(Reason, Anonymous),
     maplist(=('$VAR'('_')), Anonymous),
-    cited(Ref, Source),
-    complain(not_forward(Source, Reason)).
+    ( blob(Ref, clause) -> clause_source(Ref, Source) ; Source = none ),
+    cited(Ref, Cited),
+    functor(Reason, Kind, _),
+    (   memberchk(Kind, [effect, late_goal, left_recursive, no_value, undefined, unstratified])
+    ->  refuse_faults(Store, [fault(Source, Cited, Reason)])
+    ;   ( trie_lookup(Store, faults, Earlier) -> true ; Earlier = [] ),
+        sort([fault(Source, Cited, Reason)|Earlier], Faults),
+        trie_update(Store, faults, Faults)
+    ).
+
+%!  taken_faults(+Store, -Faults:list) is det.
+%!  set_aside(+Store, :Goal) is semidet.
+%
+%   Faults were noted since this was last called. Those of Goal are not, if it fails.
+
+taken_faults(Store, Faults) :-
+    ( trie_lookup(Store, faults, Faults) -> true ; Faults = [] ),
+    trie_update(Store, faults, []).
+
+:- meta_predicate set_aside(+, 0).
+
+set_aside(Store, Goal) :-
+    ( trie_lookup(Store, faults, Before) -> true ; Before = [] ),
+    (   call(Goal)
+    ->  true
+    ;   trie_update(Store, faults, Before),
+        fail
+    ).
+
+%!  refuse_faults(+Store, +Faults:list) is det.
+%!  stop_if_refused(+Store) is det.
+%
+%   Faults are refusals. Raise the error that has all of those.
+%
+%   @error zoglog(input, not_forward(Faults))
+
+refuse_faults(Store, Faults) :-
+    forall(member(Fault, Faults), trie_update(Store, refused(Fault), true)).
+
+stop_if_refused(Store) :-
+    findall(Fault, trie_gen(Store, refused(Fault), _), Found),
+    (   Found == []
+    ->  true
+    ;   sort(Found, Faults),
+        complain(not_forward(Faults))
+    ).
+
+%!  fault_problem(+Fault, -Problem) is det.
+%
+%   Problem is Fault in the form of program_problems/2.
+
+fault_problem(fault(Source, Cited, Reason), problem(Source, not_forward, Text)) :-
+    ( Source == none -> Subject = Cited ; Subject = 'This' ),
+    message_to_string(error(zoglog(input, not_forward([fault(none, Subject, Reason)])), _), Text).
 
 name_variable(Name=Variable) :-
     ignore(Variable = '$VAR'(Name)).
 
 cited(Ref, Text) :-
-    (   Ref \== none,
+    (   blob(Ref, clause),
         clause_source(Ref, Source),
         source_text(Source, Found)
     ->  Text = Found
-    ;   Ref \== none,
+    ;   blob(Ref, clause),
         clause_property(Ref, predicate(_:Indicator))
     ->  format(string(Text), 'A clause of ~q', [Indicator])
-    ;   Text = "A declaration"
+    ;   Text = "The goal"
     ).
 
 variable_names(Ref, (Head :- Body), Names) :-
@@ -82,7 +143,7 @@ rule_bindings(Ref, Instance, Bindings) :-
 %   Raise Error again, as having happened in Instance of the clause Ref.
 
 rule_error(Error, Ref, Instance) :-
-    (   ( Error \= error(_, _) ; Error = error(zoglog(limit, _), _) )
+    (   ( Ref == asked ; Error \= error(_, _) ; Error = error(zoglog(limit, _), _) )
     ->  throw(Error)
     ;   cited(Ref, Source),
         clause_property(Ref, predicate(_:Indicator)),
@@ -104,9 +165,8 @@ write_bindings([Name=Value|Bindings], Before) :-
 prolog:error_message(zoglog(_, at(Place, Error))) -->
     [ '~w: '-[Place] ],
     prolog:translate_message(Error).
-prolog:error_message(zoglog(_, not_forward(Source, Reason))) -->
-    [ '~w cannot run forward: '-[Source] ],
-    reason(Reason).
+prolog:error_message(zoglog(_, not_forward(Faults))) -->
+    faults(Faults).
 prolog:error_message(zoglog(_, left_unbound)) -->
     [ 'A goal left a variable unbound, and forward chaining needs a value for each' ].
 prolog:error_message(zoglog(_, no_predicate(Root, Name/Arity))) -->
@@ -117,6 +177,10 @@ prolog:error_message(zoglog(_, no_predicate(Root, Name/Arity))) -->
     ( nearest(Root, Name/Arity) -> [] ; [] ).
 prolog:error_message(zoglog(_, not_derived(Indicator))) -->
     [ '~q is not in the closure. Derive it first.'-[Indicator] ].
+prolog:error_message(zoglog(_, derived_in_part(Indicator))) -->
+    [ 'The closure has ~q only for another goal. Derive this one, or all of it.'-[Indicator] ].
+prolog:error_message(zoglog(_, not_a_call(Goal))) -->
+    [ 'derive takes a call of one predicate of yours, such as needs(git, D); not ~p.'-[Goal] ].
 prolog:error_message(zoglog(_, no_closure)) -->
     [ 'There is no closure yet. Call derive/1 first.' ].
 prolog:error_message(zoglog(_, long_trace(Most))) -->
@@ -129,6 +193,11 @@ prolog:error_message(zoglog(_, not_repeatable(Fact))) -->
 prolog:error_message(zoglog(_, endless(Indicator, Limit))) -->
     [ '~q keeps growing: '-[Indicator] ],
     limit(Limit).
+
+faults([fault(_, Cited, Reason)|Faults]) -->
+    [ '~w cannot run forward: '-[Cited] ],
+    reason(Reason),
+    ( { Faults == [] } -> [] ; [nl], faults(Faults) ).
 
 nearest(Module, Indicator) -->
     { nearest_predicate(Module, Indicator, Nearest) },
@@ -144,17 +213,22 @@ limit(size(Most, Unit)) -->
     [ 'one of its values has more than ~D ~w. Bound its recursion.'-[Most, Unit] ].
 
 reason(cut) -->
-    [ 'it has a cut, and forward chaining fires every clause. Use \\+ or if-then-else.' ].
+    [ 'it has a cut inside a negation, a condition or an aggregate. Use once/1.' ].
 reason(unbound_head(Variable)) -->
-    [ 'nothing in its body gives the head variable ~p a value.'-[Variable] ].
+    [ 'nothing in its body gives the head variable ~p a value. '-[Variable] ],
+    give_value.
+reason(needs_value(Variable, Goal)) -->
+    [ '~p has no value yet in ~p. '-[Variable, Goal] ],
+    give_value.
 reason(no_value(Variable, Goal)) -->
     [ '~p has no value yet in ~p. Put a goal that binds it first.'-[Variable, Goal] ].
-reason(open(Variable)) -->
-    [ 'it tests ~p before binding it, so its answers depend on how it is called. '-[Variable],
-      'Put a goal that binds it first.' ].
+reason(left_recursive(Indicator)) -->
+    [ '~q must run backward here, as a helper or for one, '-[Indicator],
+      'and then calls itself without end. Add `:- table ~q.`'-[Indicator] ].
 reason(unstratified(Head, Read)) -->
     [ 'negation or aggregation through recursion. ~q needs all of ~q first, '-[Head, Read],
-      'which depends on ~q.'-[Head] ].
+      'which depends on ~q. Split one of them in two, '-[Head],
+      'or for a least or greatest value use a table, as in `:- table dist(_, _, min).`' ].
 reason(repeats(Goal, Indicator)) -->
     [ 'backward, its aggregate counts each proof of ~q, and forward, each fact. '-[Indicator],
       'Use distinct/2, as in distinct(Witness, ~W), '-[Goal, [ quoted(true), numbervars(true),
@@ -167,7 +241,8 @@ reason(order(Goal, Indicator)) -->
       'Use setof/3, or aggregate_all/3 with count, sum, min, max or set; ',
       'give distinct/2 every variable that is used outside it.' ].
 reason(effect(Indicator)) -->
-    [ '~q may have a side effect, or answer otherwise another time.'-[Indicator] ].
+    [ '~q may have a side effect, or answer otherwise another time. '-[Indicator],
+      'Call it outside the rules that you derive.' ].
 reason(undefined(Module:Indicator)) -->
     [ 'it calls the unknown predicate ~q.'-[Indicator] ],
     (   nearest(Module, Indicator)
@@ -175,10 +250,9 @@ reason(undefined(Module:Indicator)) -->
     ;   [ ' Define it, or write `:- dynamic ~q.` if it may have no facts.'-[Indicator] ]
     ).
 reason(late_goal) -->
-    [ 'it calls a goal that is known only at run time.' ].
-reason(moded(Indicator)) -->
-    [ '~q is tabled with modes. Use aggregate_all/3 in a rule of its own.'-[Indicator] ].
-reason(learnable(Indicator)) -->
-    [ '~q is learnable, so it gives only its first answer, as if it had a cut.'-[Indicator] ].
+    [ 'it calls a goal that is known only at run time. Write a clause for each such goal.' ].
 reason(alternatives(Most)) -->
     [ 'its disjunctions make more than ~D rules. Give some of them a name.'-[Most] ].
+
+give_value -->
+    [ 'Put a goal that binds it first, or derive a goal that gives it one.' ].

@@ -13,6 +13,8 @@
 :- use_module(masks, [include_mask/3]).
 :- use_module(propagation, []).
 :- use_module(relations).
+:- use_module(roles, [best_column/3]).
+:- use_module(rules, [runs/1]).
 :- use_module(variables, [all_bound/2, split_variables/4]).
 
 /** <module> Compiling rules, and firing them
@@ -95,7 +97,7 @@ rule(proof, In, Arguments, firing(Ref, Clause, Steps)) -->
       foldl(shown, Literals, Steps, [])
     },
     join(Running, In, Clause, Arguments, none, _).
-% A rule that only passes sets along the facts of an earlier stratum; see rows.pl.
+% A rule that only passes sets along the facts of an earlier stratum; see propagation.pl.
 rule(at(Position), In, Entries, _-Listed) -->
     { In = in(Store, _, bold, rule(Relation, Arguments, Literals, _, _)),
       nth1(Position, Literals, match(Source, Given), Rest),
@@ -153,12 +155,14 @@ rule(Driver, In, Entries, Trie-_) -->
     ),
     [fail].
 
-runs(Literal) :-
-    Literal \= shown(_),
-    Literal \= open(_).
-
 shown(Literal) -->
-    ( { Literal = shown(Step) } -> [Step] ; [] ).
+    (   { Literal = shown(rule(Clause, Literals)) }
+    ->  { foldl(shown, Literals, Steps, []) },
+        [rule(Clause, Steps)]
+    ;   { Literal = shown(Step) }
+    ->  [Step]
+    ;   []
+    ).
 
 driver(all, _, Literals, none, Literals).
 driver(head, Head, Literals, Head, Literals).
@@ -222,7 +226,10 @@ growth(in(Store, _, _, rule(Relation, Arguments, Literals, _, _))) -->
           include(made(Matches), Arguments, Made),
           Made \== []
         }
-    ->  [zoglog_forward_limits:check_growth(Store, Relation, Made)]
+    ->  (   { best_column(Relation, _, _) }
+        ->  [zoglog_forward_limits:check_sizes(Store, Relation, Made)]
+        ;   [zoglog_forward_limits:check_growth(Store, Relation, Made)]
+        )
     ;   []
     ).
 

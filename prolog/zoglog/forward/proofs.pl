@@ -3,19 +3,20 @@
             closure_firings/3           % +Store, +Facts, -Firings
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
-:- use_module(library(lists), [member/2, min_list/2, nth1/3]).
+:- use_module(library(lists), [member/2, min_list/2, nth1/3, nth1/4]).
 :- use_module('../explain/why', [explanation/3]).
+:- use_module('../program/effects', [may_loop/1]).
 :- use_module('../program/sources', [clause_source/2, fact_source/2]).
 :- use_module('../proof/fingerprint', [with_fingerprint/3]).
 :- use_module('../proof/steps', [tree_proof/3]).
 :- use_module('../proof/wording', [goal_text/3]).
-:- use_module(checking, [may_loop/1]).
-:- use_module(closures, [goal_in_closure/4]).
+:- use_module(closures, [covered/4, goal_in_closure/4]).
 :- use_module(masks, [include_mask/3, place/4]).
 :- use_module(messages, [rule_bindings/3]).
 :- use_module(plans, [firing/4]).
-:- use_module(premises, [steps_trees/3]).
+:- use_module(premises, [clause_tree/4, steps_trees/3]).
 :- use_module(relations, [entry_key/4, holds/3, owned_trie/2, relation/4]).
+:- use_module(roles, [best_column/3, relation_purpose/3]).
 :- autoload('../explain/instrument', [prover/3]).
 :- autoload('../explain/least_height', [forget_heights/0, tabled_tree/3]).
 
@@ -35,25 +36,53 @@ A fact is fact(Relation, Arguments). The store must not have been updated, which
 %   Module:Goal. If there is none, it says why not. Any other goal is explained backward.
 
 closure_explanation(Store, Module:Goal, Proof) :-
-    (   goal_in_closure(Store, Module:Goal, Relation, Arguments)
-    ->  findall(Arguments, holds(Store, Relation, Arguments), Found),
-        query(Store, Goal, Query),
-        (   sort(Found, [Arguments|_])
-        ->  searching(Store, Search,
-                      tree_proof(expanded(Search), ref(fact(Relation, Arguments)), [Root|Steps])),
-            with_query(Module:Query, Root, Asked),
-            with_fingerprint(Module:Query, [Asked|Steps], Proof)
-        ;   why_not(Module:Goal, Proof)
-        )
+    (   goal_in_closure(Store, Module:Goal, Relation, Arguments),
+        findall(Arguments, holds(Store, Relation, Arguments), Found),
+        copy_term(Goal, Asked),
+        sort(Found, [Arguments|_])
+    ->  query(Store, Relation, Asked, Goal, Given),
+        best_left_open(Relation, Given, Query),
+        searching(Store, Search,
+                  ( first_fact(Search, fact(Relation, Arguments), Tree),
+                    tree_proof(expanded(Search), Tree, [Root|Steps])
+                  )),
+        with_query(Module:Query, Root, First),
+        with_fingerprint(Module:Query, [First|Steps], Proof)
+    ;   covered(Store, Module:Goal, _, _)
+    ->  why_not(Module:Goal, Proof)
     ;   explanation(Module:Goal, [], Proof)
     ).
 
 % The checker replays a proof from its query, which must not bind what a rule tests while unbound.
-query(Store, Goal, Query) :-
-    (   trie_lookup(Store, tests_unbound, _)
-    ->  functor(Goal, Name, Arity),
+query(Store, Relation, Asked, Fact, Query) :-
+    (   \+ trie_lookup(Store, tests_unbound, _),
+        relation_purpose(Relation, _, facts)
+    ->  Query = Asked
+    ;   trie_lookup(Store, wanted, Wanted),
+        member(goal(_:Query), Wanted),
+        subsumes_term(Query, Fact)
+    ->  true
+    ;   functor(Fact, Name, Arity),
         functor(Query, Name, Arity)
-    ;   copy_term(Goal, Query)
+    ).
+
+% A table with `min` or `max` cannot be called with that argument given.
+best_left_open(Relation, Given, Query) :-
+    (   relation_purpose(Relation, Predicate, _),
+        best_column(derived(Predicate), Column, _)
+    ->  Given =.. [Name|Arguments],
+        nth1(Column, Arguments, _, Others),
+        nth1(Column, Open, _, Others),
+        Query =.. [Name|Open]
+    ;   Query = Given
+    ).
+
+% The rule for a goal that was asked is no step, and its one premise takes its place.
+first_fact(Search, Fact, Tree) :-
+    (   Fact = fact(Relation, _),
+        relation_purpose(Relation, _, goal)
+    ->  best(Search, Fact, _, firing(_, _, _, [Tree]))
+    ;   Tree = ref(Fact)
     ).
 
 % `derived` lets the checker run negations and aggregates forward.
@@ -91,11 +120,10 @@ expanded(Search, fact(Relation, Arguments), Tree) :-
     (   Ref == stated
     ->  Relation = derived(Predicate),
         expanded(Search, fact(stored(Predicate), Arguments), Tree)
-    ;   clause_source(Ref, Source),
-        Tree = node(rule, Head, Source, [], Trees)
+    ;   clause_tree(Ref, Head, Trees, Tree)
     ).
 expanded(search(Store, _), Key, Tree) :-
-    trie_lookup(Store, watched, Root-_),
+    trie_lookup(Store, root, Root),
     prover(Root, quiet, Prover),
     tabled_tree(Prover, Key, Tree).
 
@@ -108,16 +136,29 @@ closure_firings(Store, Facts, Firings) :-
     searching(Store, Search,
               findall(firing(Height, Source, Head, Bindings),
                       ( member(Fact, Facts),
-                        Fact = fact(derived(_), _),
-                        best(Search, Fact, Height, firing(_, Ref, Clause, _)),
-                        Ref \== stated,
-                        Clause = (Head :- _),
-                        clause_source(Ref, Source),
-                        rule_bindings(Ref, Clause, Bindings)
+                        last_step(Search, Fact, Height, Source, Head, Bindings)
                       ),
                       Found)),
-    msort(Found, Sorted),
+    sort(Found, Sorted),
     maplist(fact_first, Sorted, Firings).
+
+last_step(Search, Fact, Height, Source, Head, Bindings) :-
+    Fact = fact(derived(_), _),
+    best(Search, Fact, Own, firing(_, Ref, Clause, Trees)),
+    (   Ref == asked
+    ->  (   Trees = [ref(Below)]
+        ->  last_step(Search, Below, Height, Source, Head, Bindings)
+        ;   Trees = [node(rule, Head, Source, _, _)],
+            Height is Own - 1,
+            Bindings = []
+        )
+    ;   Ref \== stated,
+        \+ clause_property(Ref, fact),
+        Height = Own,
+        Clause = (Head :- _),
+        clause_source(Ref, Source),
+        rule_bindings(Ref, Clause, Bindings)
+    ).
 
 fact_first(firing(Height, Source, Fact, Bindings), firing(Height, Fact, Source, Bindings)).
 
@@ -173,7 +214,7 @@ bound(search(Store, Known), Fact, Bound) :-
     ->  Bound = Found
     ;   Fact = fact(Relation, Arguments),
         floor(Store, Relation, Floor),
-        round(Store, Relation, Arguments, Round),
+        ( waits_for_demand(Store, Relation) -> Round = 1 ; round(Store, Relation, Arguments, Round) ),
         Bound is Floor + Round - 1,
         trie_insert(Known, bound(Fact), Bound)
     ).
@@ -189,7 +230,7 @@ firings(search(Store, _), fact(Relation, Arguments), Firings) :-
     (   Sorted \== [],
         maplist(measured(Store), Sorted, Firings)
     ->  true
-    ;   Relation = derived(_:Name/_),
+    ;   relation_purpose(Relation, _:Name/_, _),
         Fact =.. [Name|Arguments],
         throw(error(zoglog(input, not_repeatable(Fact)), _))
     ).
@@ -208,11 +249,20 @@ measure(Depth, Tree, Height0-Premises0, State) :-
         foldl(measure(Deeper), Children, Height-Premises0, State)
     ).
 
+% Rounds that pass demand say nothing of a proof's height.
+waits_for_demand(Store, Relation) :-
+    trie_lookup(Store, stratum(Relation), Members),
+    member(Member, Members),
+    relation_purpose(Member, _, demand(_)),
+    !.
+
 % No fact of Relation's stratum has a proof lower than Floor.
 floor(_, stored(_), 1).
 floor(Store, derived(Predicate), Floor) :-
     (   trie_lookup(Store, floor(Predicate), Found)
     ->  Floor = Found
+    ;   waits_for_demand(Store, derived(Predicate))
+    ->  Floor = 1
     ;   trie_lookup(Store, stratum(derived(Predicate)), Members),
         findall(Height,
                 ( member(Member, Members),

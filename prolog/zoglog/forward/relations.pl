@@ -3,6 +3,7 @@
             free_store/1,               % +Store
             owned_trie/2,               % +Store, -Trie
             add_relation/3,             % +Store, +Relation, +Column
+            add_in_place/2,             % +Store, +Relation
             relation/4,                 % +Store, +Relation, -Column, -Trie
             relation_size/3,            % +Store, +Relation, -Size
             count_relation/2,           % +Store, +Relation
@@ -16,13 +17,14 @@
           ]).
 :- use_module(library(apply), [maplist/2, maplist/3]).
 :- use_module(library(lists), [append/3, clumped/2, last/2, member/2, nth1/3, nth1/4, subtract/3]).
+:- use_module(library(solution_sequences), [limit/2]).
+:- use_module('../program/predicates', [predicate_head/3]).
 :- use_module(masks).
 :- set_prolog_flag(optimise, true).
 
 /** <module> The facts of a closure
 
-A store is a trie that maps names to all that one closure owns. A relation is stored(Predicate),
-the facts that the user gave, or derived(Predicate), where Predicate is Module:Name/Arity.
+A store is a trie that maps names to all that one closure owns. roles.pl says what relations are called.
 
 A relation is a trie of entries, Key-Mask. It may pack one column: then Key is Row-Block, with the
 other arguments in Row, and Mask has a bit for each value of that block (see masks.pl). With 0 for
@@ -72,6 +74,21 @@ add_relation(Store, Relation, Column) :-
 relation(Store, Relation, Column, Trie) :-
     trie_lookup(Store, relation(Relation), Column-Trie).
 
+%!  add_in_place(+Store, +Relation) is det.
+%
+%   The stored Relation is read from its clauses, which costs nothing for the rows that a goal does
+%   not need. Its trie has only the first of them, for distinct_values/4.
+
+add_in_place(Store, stored(Predicate)) :-
+    add_relation(Store, stored(Predicate), 0),
+    relation(Store, stored(Predicate), _, Trie),
+    predicate_head(Predicate, Head, Arguments),
+    entry_key(0, Arguments, _, Key),
+    forall(limit(2000, clause(Head, true)), ignore(trie_insert(Trie, Key, 1))),
+    ( predicate_property(Head, number_of_clauses(Size)) -> true ; Size = 0 ),
+    trie_insert(Store, size(stored(Predicate)), Size),
+    trie_insert(Store, in_place(stored(Predicate)), true).
+
 %!  count_relation(+Store, +Relation) is det.
 %!  relation_size(+Store, +Relation, -Size:integer) is semidet.
 %
@@ -112,7 +129,10 @@ distinct_values(Store, Relation, Position, Count) :-
     united(Sample, Distinct),
     length(Sample, Taken),
     length(Distinct, Seen),
-    trie_property(Trie, value_count(Entries)),
+    (   trie_lookup(Store, in_place(Relation), _)
+    ->  relation_size(Store, Relation, Entries)
+    ;   trie_property(Trie, value_count(Entries))
+    ),
     (   Position == Column
     ->  entries_size(Distinct, Count)
     ;   ( Seen * 4 > Taken ; term_variables(Key, [First|_]), First == Cell )
@@ -233,6 +253,10 @@ recoded(repack(Symbols, Old, Unpacked, Value, Block), Mask0, Mask) :-
 %
 %   Goal finds the facts of Relation that match Arguments, once those at Known are ground.
 
+reader(Store, stored(Predicate), Arguments, _, clause(Head, true)) :-
+    trie_lookup(Store, in_place(stored(Predicate)), _),
+    !,
+    predicate_head(Predicate, Head, Arguments).
 reader(Store, Relation, Arguments, Known, Goal) :-
     relation(Store, Relation, Packed, _),
     trie_lookup(Store, symbols, Symbols),

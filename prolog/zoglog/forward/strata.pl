@@ -1,68 +1,89 @@
 :- module(zoglog_forward_strata,
-          [ program_strata/3,           % +Store, +Relations, -Strata
+          [ book_rule/3,                % +Book, ?Relation, -Rule
+            book_components/3,          % :Rules, +Roots, -Components
+            recursive/2,                % +Book, +Members
+            unstratified/4,             % +Book, +Components, -Rule, -Relation
+            numbered_strata/4,          % +Store, +Book, +Components, -Strata
             rule_read/3,                % +Rule, -Relation, -How
             packed_column/5             % +Store, +Members, +Rules, +Relation, -Column
           ]).
-:- use_module(library(apply), [maplist/3]).
-:- use_module(library(lists), [append/3, member/2, nth1/3, nth1/4, sum_list/2]).
+:- use_module(library(apply), [foldl/5]).
+:- use_module(library(lists), [append/2, member/2, nth1/3, nth1/4, sum_list/2]).
 :- use_module(library(occurs), [sub_var/2]).
 :- use_module('../program/graphs', [components/3]).
-:- use_module(messages, [refuse/2]).
 :- use_module(relations, [relation/4]).
-:- use_module(rules, [clause_rules/4]).
+:- use_module(roles, [best_column/3]).
+:- use_module(rules, [literal_call/3]).
 
 /** <module> The order in which relations are derived, and how each is laid out
 
 A stratum is stratum(Members, Rules): relations that depend on each other, and the numbers of their
-rules. Rule N is kept in the store as rule(N). The facts of a predicate that also has rules are a
-stored relation, which a rule with the Ref `stated` copies.
+rules. Rule N is kept in the store as rule(N). Until then rules are in a book; see planning.pl.
 */
 
-%!  program_strata(+Store, +Relations:list, -Strata:list) is det.
+:- meta_predicate book_components(2, +, -).
+
+%!  book_rule(+Book, ?Relation, -Rule) is nondet.
 %
-%   Strata have Relations and all that they read, each stratum after those that it reads.
+%   Rule is one of Relation's.
+
+book_rule(Book, Relation, Rule) :-
+    trie_gen(Book, rules(Relation), Rules),
+    member(Rule, Rules).
+
+%!  book_components(:Rules, +Roots:list, -Components:list) is det.
 %
-%   @error zoglog(input, _) if a clause cannot run forward.
+%   Components have Roots and all that they read, each after those that it reads. call(Rules,
+%   Relation, List) gives the rules of a relation.
 
-program_strata(Store, Relations, Strata) :-
-    trie_insert(Store, rules, 0),
-    components(relation_reads(Store), Relations, Components),
-    maplist(stratum(Store), Components, Strata),
-    forall(member(Stratum, Strata), stratified(Store, Stratum)),
-    trie_lookup(Store, rules, Count),
-    forall(( between(1, Count, Number), trie_lookup(Store, rule(Number), Rule) ),
-           same_when_called(Store, Rule)).
+book_components(Rules, Roots, Components) :-
+    components(relation_reads(Rules), Roots, Components).
 
-relation_reads(Store, Relation, Reads) :-
-    findall(Number-Rule, new_rule(Store, Relation, Number, Rule), Rules),
-    findall(Number, member(Number-_, Rules), Numbers),
-    trie_insert(Store, rules(Relation), Numbers),
-    findall(Read, ( member(_-Rule, Rules), rule_read(Rule, Read, _) ), Reads).
+relation_reads(Rules, Relation, Reads) :-
+    call(Rules, Relation, Own),
+    findall(Read, ( member(Rule, Own), rule_read(Rule, Read, _) ), Reads).
 
-stratum(Store, Members, stratum(Members, All)) :-
-    findall(Number,
-            ( member(Each, Members), trie_lookup(Store, rules(Each), Own), member(Number, Own) ),
-            All).
+%!  recursive(+Book, +Members:list) is semidet.
+%
+%   The component Members reads itself.
 
-new_rule(Store, derived(Predicate), Number, Rule) :-
-    predicate_rule(Store, Predicate, Rule),
-    trie_lookup(Store, rules, Before),
-    Number is Before + 1,
-    trie_update(Store, rules, Number),
-    trie_insert(Store, rule(Number), Rule).
-
-predicate_rule(Store, Module:Name/Arity, Rule) :-
-    length(Arguments, Arity),
-    Head =.. [Name|Arguments],
-    (   \+ \+ clause(Module:Head, true),
-        Rule = rule(derived(Module:Name/Arity), Arguments,
-                    [match(stored(Module:Name/Arity), Arguments)], stated, (Head :- true))
-    ;   clause(Module:Head, Body, Ref),
-        Body \== true,
-        functor(General, Name, Arity),
-        clause_rules(Store, Module:General, Ref, Rules),
-        member(Rule, Rules)
+recursive(Book, [Relation|Others]) :-
+    (   Others == []
+    ->  \+ \+ ( book_rule(Book, Relation, Rule), rule_read(Rule, Relation, _) )
+    ;   true
     ).
+
+%!  unstratified(+Book, +Components:list, -Rule, -Relation) is nondet.
+%
+%   Rule negates or aggregates Relation, which is in its own component.
+
+unstratified(Book, Components, Rule, Relation) :-
+    member(Members, Components),
+    member(Member, Members),
+    book_rule(Book, Member, Rule),
+    rule_read(Rule, Relation, How),
+    How \= at(_),
+    memberchk(Relation, Members).
+
+%!  numbered_strata(+Store, +Book, +Components:list, -Strata:list) is det.
+%
+%   Strata are Components, whose rules are now in Store.
+
+numbered_strata(Store, Book, Components, Strata) :-
+    foldl(stratum(Store, Book), Components, Strata, 0, _).
+
+stratum(Store, Book, Members, stratum(Members, Numbers), Count0, Count) :-
+    foldl(numbered_relation(Store, Book), Members, Lists, Count0, Count),
+    append(Lists, Numbers).
+
+numbered_relation(Store, Book, Relation, Numbers, Count0, Count) :-
+    findall(Rule, book_rule(Book, Relation, Rule), Rules),
+    foldl(numbered_rule(Store), Rules, Numbers, Count0, Count),
+    trie_insert(Store, rules(Relation), Numbers).
+
+numbered_rule(Store, Rule, Number, Before, Number) :-
+    Number is Before + 1,
+    trie_insert(Store, rule(Number), Rule).
 
 %!  rule_read(+Rule, -Relation, -How) is nondet.
 %
@@ -71,55 +92,12 @@ predicate_rule(Store, Module:Name/Arity, Rule) :-
 
 rule_read(rule(_, _, Literals, _, _), Relation, How) :-
     nth1(Position, Literals, Literal),
-    literal_read(Literal, Position, Relation, How).
-
-literal_read(match(Relation, _), Position, Relation, at(Position)).
-literal_read(lack(Relation, _, _), Position, Relation, against(Position)).
-literal_read(test(_, _, _, _, Reads), _, Relation, whole) :-
-    member(Relation, Reads),
-    ( Relation = stored(_) ; Relation = derived(_) ).
-
-stratified(Store, stratum(Members, Numbers)) :-
-    (   member(Number, Numbers),
-        trie_lookup(Store, rule(Number), Rule),
-        rule_read(Rule, derived(Module:Read), How),
-        How \= at(_),
-        memberchk(derived(Module:Read), Members)
-    ->  Rule = rule(derived(_:Head), _, _, Ref, _),
-        refuse(clause(Ref, none), unstratified(Head, Read))
-    ;   true
-    ).
-
-% Backward, another rule may call this one with a value for a variable that is unbound forward.
-same_when_called(Store, rule(Relation, Arguments, Literals, Ref, Clause)) :-
-    (   member(open(Variable), Literals),
-        trie_update(Store, tests_unbound, true),
-        trie_new(Asked),
-        given(Store, Asked, Relation, Arguments, Variable)
-    ->  refuse(clause(Ref, Clause), open(Variable))
-    ;   true
-    ).
-
-% Some call to Relation may bind Variable, which is in the Arguments of a head.
-given(Store, Asked, Relation, Arguments, Variable) :-
-    nth1(Place, Arguments, Argument),
-    sub_var(Variable, Argument),
-    trie_insert(Asked, Relation-Place),
-    trie_gen(Store, rule(_), Caller),
-    rule_read(Caller, Relation, How),
-    (   How == whole
-    ->  true
-    ;   Caller = rule(Above, Head, Literals, _, _),
-        arg(1, How, Position),
-        Count is Position - 1,
-        length(Before, Count),
-        append(Before, [Literal|_], Literals),
-        arg(2, Literal, Passed),
-        nth1(Place, Passed, Value, Others),
-        (   ( nonvar(Value) ; sub_var(Value, Before-Others) )
-        ->  true
-        ;   given(Store, Asked, Above, Head, Value)
-        )
+    literal_call(Literal, Relation, _),
+    (   Literal = match(_, _)
+    ->  How = at(Position)
+    ;   Literal = lack(_, _, _)
+    ->  How = against(Position)
+    ;   How = whole
     ).
 
 %!  packed_column(+Store, +Members:list, +Rules:list, +Relation, -Column:integer) is det.
@@ -140,7 +118,9 @@ packed_column(Store, Members, Rules, Relation, Column) :-
               Score > 0
             ),
             Scores),
-    (   sort(0, @>=, Scores, [_-Best|_])
+    (   sort(0, @>=, Scores, [_-Best|_]),
+        \+ trie_lookup(Store, directed, _),
+        \+ best_column(Relation, _, _)
     ->  Column = Best
     ;   Column = 0
     ).
@@ -158,7 +138,7 @@ gain(Store, Members, Position, Arguments, Literals, Gain) :-
     Sources \== [],
     (   ground(Others)
     ->  Gain = 1
-    ;   \+ ( member(test(_, Needs, _, _, _), Literals), sub_var(Variable, Needs) ),
+    ;   \+ ( member(test(_, Needs, _, _, _, _), Literals), sub_var(Variable, Needs) ),
         (   member(Relation-_, Sources),
             memberchk(Relation, Members)
         ->  Gain = 4

@@ -13,8 +13,9 @@
 
 Each stratum that reads a changed relation is repaired by deleting and rederiving: all that followed
 from a removed fact goes, what still has a proof comes back, and then the added facts fire. Under a
-negation, adding and removing trade places. A stratum that aggregates a changed relation, or negates
-a conjunction with it, is derived again. Later strata see only the net change.
+negation, adding and removing trade places. A stratum that aggregates a changed relation, negates a
+conjunction with it, or keeps a `min` or `max`, is derived again. Later strata see only the net
+change.
 
 A change is change(Relation, Added, Removed), with lists of entries.
 */
@@ -54,14 +55,14 @@ update_stratum(Store, _, Stratum, Changes0, Changes) :-
     ;   maplist(with_trie, Members, Gone),
         maplist(with_trie, Members, Come),
         stratum_jobs(Store, Stratum, Starts, Loops),
-        (   memberchk(_-job(_, whole, _), Reads)
-        ->  forall(member(Relation-Trie, Gone),
-                   ( relation(Store, Relation, _, Home),
-                     trie_entries(Home, Entries),
-                     change_entries(add, Trie, Entries)
-                   )),
+        (   (   memberchk(_-job(_, whole, _), Reads)
+            ;   member(Relation, Members),
+                trie_lookup(Store, best(Relation), _)
+            )
+        ->  maplist(copy_relation(Store), Gone),
             remove_all(Store, Gone, _),
-            saturate(Store, Starts, Loops, [], relation, note(Come))
+            saturate(Store, Starts, Loops, [], relation, note([])),
+            maplist(copy_relation(Store), Come)
         ;   repair(Store, Reads, Loops, Changes0, Gone, Come)
         ),
         foldl(net_change(Store, Come), Gone, Changes0, Changes)
@@ -80,6 +81,11 @@ differing(Module:_, Facts, Trie, How, Entries) :-
               )
             ),
             Entries).
+
+copy_relation(Store, Relation-Trie) :-
+    relation(Store, Relation, _, Home),
+    trie_entries(Home, Entries),
+    change_entries(add, Trie, Entries).
 
 with_trie(Relation, Relation-Trie) :-
     trie_new(Trie).

@@ -1,9 +1,11 @@
 :- module(zoglog_forward_variables,
           [ all_bound/2,                % @Term, @Bound
+            known_positions/3,          % @Arguments, @Bound, -Known
             occurs_in/2,                % @Bound, @Variable
             split_variables/4           % @Term, @Bound, -Known, -Unknown
           ]).
 :- use_module(library(apply), [partition/4]).
+:- use_module(library(lists), [nth1/3]).
 
 /** <module> Which variables have values at a place in a rule
 
@@ -28,3 +30,10 @@ occurs_in(Bound, Term) :-
 split_variables(Term, Bound, Known, Unknown) :-
     term_variables(Term, Variables),
     partition(occurs_in(Bound), Variables, Known, Unknown).
+
+%!  known_positions(@Arguments:list, @Bound, -Known:list) is det.
+%
+%   Known are the positions of the Arguments that have all their variables in Bound.
+
+known_positions(Arguments, Bound, Known) :-
+    findall(Position, ( nth1(Position, Arguments, Argument), all_bound(Argument, Bound) ), Known).

@@ -1,6 +1,7 @@
 :- module(zoglog_program_effects,
           [ effect_free/1,              % +Module:Goal
             finite/1,                   % +Module:Goal
+            may_loop/1,                 % +Module:Goal
             reachable/2,                % +Module:Goal, -Predicates
             calls/2                     % +Definer:Head, -Callees
           ]).
@@ -121,6 +122,28 @@ kind_callee(rules, Module:Head, Callee) :-
     performed(Module, Body, Goals),
     member(Goal, Goals),
     callee(Goal, Callee).
+
+%!  may_loop(+Goal) is semidet.
+%
+%   Goal, a Module:Body, reaches a recursion that passes through no table.
+
+may_loop(Goal) :-
+    reachable(Goal, Predicates),
+    trie_new(Done),
+    member(Predicate, Predicates),
+    loops(Predicate, [], Done),
+    !.
+
+loops(Module:Name/Arity, Above, Done) :-
+    (   memberchk(Module:Name/Arity, Above)
+    ->  true
+    ;   trie_insert(Done, Module:Name/Arity),
+        functor(Head, Name, Arity),
+        \+ predicate_property(Module:Head, tabled),
+        calls(Module:Name/Arity, Callees),
+        member(user(Callee), Callees),
+        loops(Callee, [Module:Name/Arity|Above], Done)
+    ).
 
 %!  finite(+Goal) is semidet.
 %

@@ -4,6 +4,7 @@
             reading_aside/1,            % :Goal
             message_translation/3,      % -Head, -Lines, -End
             moded_table/1,              % +Module:Goal
+            table_extreme/3,            % +Module:Goal, -Position, -Best
             variant/2,                  % @A, @B
             cut_barrier/1,              % -Choice
             in_transaction/0,
@@ -84,6 +85,22 @@ moded_table(Module:Goal) :-
     functor(Head, Name, Arity),
     Module:'$table_mode'(Head, Variant, _),
     Variant \== Head,
+    !.
+
+%!  table_extreme(+Goal, -Position:integer, -Best) is semidet.
+%
+%   The only mode in the table of Goal, a Definer:Goal, is Best at Position. It is `min` or `max`.
+
+table_extreme(Module:Goal, Position, Best) :-
+    moded_table(Module:Goal),
+    functor(Goal, Name, Arity),
+    functor(Head, Name, Arity),
+    Module:'$table_mode'(Head, _, Moded),
+    arg(Position, Head, Argument),
+    Argument == Moded,
+    clause(Module:'$table_update'(Head, _, _, _), '$tabling':Update),
+    functor(Update, Best, 3),
+    memberchk(Best, [min, max]),
     !.
 
 %!  variant(@A, @B) is semidet.

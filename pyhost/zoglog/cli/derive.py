@@ -27,7 +27,7 @@ _LIMIT = click.IntRange(min=1)
     "names",
     multiple=True,
     metavar="NAME",
-    help="Derive only NAME or NAME/ARITY. May be repeated.",
+    help="Derive only NAME, NAME/ARITY, or what a goal needs. May be repeated.",
 )
 @click.option("--count", is_flag=True, help="Print how many facts there are, and not the facts.")
 @click.option("--trace", is_flag=True, help="Print the rule and bindings that derive each fact.")
@@ -77,7 +77,8 @@ def derive(
 
 
 def _chosen(closure: "Closure", names: tuple[str, ...]) -> list[str]:
-    return [each for name in names for each in closure.predicates(name)] or list(closure.counts())
+    found = dict.fromkeys(each for name in names for each in closure.predicates(name))
+    return list(found or closure.counts())
 
 
 def _show_trace(closure: "Closure", as_json: bool) -> None:

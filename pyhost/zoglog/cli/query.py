@@ -122,11 +122,19 @@ def verify(
 
 
 @click.command()
+@click.option("--derive", is_flag=True, help="Also find the clauses that `derive` would refuse.")
+@click.option("-p", "--predicate", "names", multiple=True, metavar="NAME", help="As for `derive`.")
 @with_rules
 @json_option
-def check(kb: "KnowledgeBase", reading: dict[str, Any], as_json: bool) -> None:
+def check(
+    kb: "KnowledgeBase",
+    derive: bool,
+    names: tuple[str, ...],
+    reading: dict[str, Any],
+    as_json: bool,
+) -> None:
     """Find undefined predicates, singleton variables and left recursion."""
-    problems = kb.check()
+    problems = kb.check(derive=names or derive)
     text = "\n".join(map(str, problems)) or "No problems found."
     show(as_json, [problem._asdict() for problem in problems], text)
     finish(not problems)

@@ -13,7 +13,7 @@ from zoglog.knowledge.answers import Answer, Answers, answer_of
 from zoglog.knowledge.audit import Audit
 from zoglog.knowledge.auditing import audit
 from zoglog.knowledge.bindings import Bindings
-from zoglog.knowledge.closure import Closure, Closures
+from zoglog.knowledge.closure import Closure, Closures, wanted_terms
 from zoglog.knowledge.consulting import Console, consult
 from zoglog.knowledge.differences import diff
 from zoglog.knowledge.facts import LoadReport, table_facts
@@ -259,29 +259,32 @@ class KnowledgeBase:
 
     def derive(
         self,
-        *names: str,
+        *names: Goal,
         max_rounds: int = 250_000,
         max_firings: int = 10_000_000,
         timeout: float | None = None,
+        **values: Any,
     ) -> Closure:
         """Derive every fact of the named predicates and of what they depend on.
 
         A name is ``"needs"`` or ``"needs/2"``. With none, the whole program is derived. After facts
         were added or removed, deriving the same names again does only the work that they cause.
+        Given a goal, such as ``"needs(git, D)"``, only what its answers need is derived.
 
         Args:
-            names: The predicates to derive.
+            names: The predicates or goals to derive.
             max_rounds: How deep a recursion that makes new values may go.
             max_firings: How many values such recursions may make.
             timeout: The seconds that it may take.
+            values: Values for the goals' variables.
 
         Raises:
-            InputError: A clause cannot run forward. The message has its line and the reason.
+            InputError: Some clauses cannot run forward. The message has each, with its fix.
             PrologError: A rule raised an error. The message has the rule and its bindings.
             LimitError: A predicate keeps growing.
         """
         limits = {"max_rounds": max_rounds, "max_firings": max_firings}
-        return self._closures.derive(names, limits, timeout)
+        return self._closures.derive(names, values, limits, timeout)
 
     def interview(
         self,
@@ -432,9 +435,20 @@ class KnowledgeBase:
             warnings.warn("\n".join(changes), ZoglogWarning, stacklevel=2)
         return True
 
-    def check(self, *, timeout: float | None = None) -> list[Problem]:
-        """Return the undefined predicates, singleton variables and left recursions."""
+    def check(
+        self, *, derive: bool | Goal | Iterable[Goal] = False, timeout: float | None = None
+    ) -> list[Problem]:
+        """Return the undefined predicates, singleton variables and left recursions.
+
+        With `derive`, which is True or what `derive` takes, the clauses that it would refuse take
+        the place of the left recursions, which are no fault forward.
+        """
         rows = self._program.call("host/api/explaining", "problems", timeout=timeout)
+        if derive is not False:
+            names = [] if derive is True else [derive] if isinstance(derive, Goal) else derive
+            wanted = wanted_terms(self._program.session, names, {})
+            rows = [row for row in rows if row[1] != "left_recursion"]
+            rows += self._program.call("host/api/forward", "problems", wanted, timeout=timeout)
         return [Problem(*row) for row in rows]
 
     # Whole tables

@@ -16,11 +16,11 @@ from zoglog.bridge.scopes import Scope
 from zoglog.errors import InputError, suggestion
 from zoglog.explanation import Explanation
 from zoglog.files import PathLike
-from zoglog.knowledge.goals import Goal, checked_text
+from zoglog.knowledge.goals import Goal, checked_text, goal_text
 from zoglog.progress import Progress
 from zoglog.terms import Term, term_text
 
-__all__ = ["Closure", "Closures", "Firing"]
+__all__ = ["Closure", "Closures", "Firing", "is_goal", "wanted_terms"]
 
 _WORTH_NUMPY = 30_000  # the facts above which sending masks pays for importing numpy
 _MOST_CELLS = 200  # and once it is imported
@@ -124,12 +124,16 @@ class Closures:
         self._kept: dict[tuple[str, ...], _Lineage] = {}  # the least recently used first
 
     def derive(
-        self, names: tuple[str, ...], limits: dict[str, int], timeout: float | None
+        self,
+        names: tuple[Goal, ...],
+        values: dict[str, Any],
+        limits: dict[str, int],
+        timeout: float | None,
     ) -> "Closure":
         """Do what `KnowledgeBase.derive` describes."""
         options = [Term(option, whole(option, limit, 1)) for option, limit in limits.items()]
-        wanted = [_indicator(name) for name in names]
-        key = tuple(sorted(set(names)))
+        wanted = wanted_terms(self._session, names, values)
+        key = tuple(sorted(set(map(goal_text, names))))
         with self._session.reading(timeout), self._lock:
             block = self._session.block()
             kept = self._kept if block is None else block.held.setdefault("closures", {})
@@ -140,11 +144,33 @@ class Closures:
             return lineage.derive(wanted, options, timeout)
 
 
-def _indicator(name: object) -> object:
-    if not isinstance(name, str):
-        raise InputError(f"derive takes names, such as 'needs' or 'needs/2'; not {name!r}.")
-    found = re.fullmatch(r"(.+)/(\d{1,4})", name)
-    return Term("/", found[1], int(found[2])) if found else name
+def wanted_terms(session: Session, names: Iterable[Goal], values: dict[str, Any]) -> list[object]:
+    """Return names and goals as ``host/api/forward.pl`` takes them. `values` bind the goals."""
+    check_parameters(values)
+    wanted: list[object] = []
+    unused = set(values)
+    for name in names:
+        if not isinstance(name, str | Term):
+            raise InputError(
+                f"derive takes names or goals, such as 'needs' or 'needs(git, D)'; not {name!r}."
+            )
+        if is_goal(name):
+            text = checked_text(name)
+            own = set(session.call("host/queries", "variable_names", session.root, text))
+            unused -= own
+            wanted.append(Term("goal", text, {n: v for n, v in values.items() if n in own}))
+        elif found := re.fullmatch(r"(.+)/(\d{1,4})", str(name)):
+            wanted.append(Term("/", found[1], int(found[2])))
+        else:
+            wanted.append(name)
+    if unused:
+        raise InputError(f"No goal that is to be derived has the variable {min(unused)}.")
+    return wanted
+
+
+def is_goal(name: Goal) -> bool:
+    """Return whether this is a goal, and not the name of a predicate."""
+    return isinstance(name, Term) or name.rstrip(" .").endswith((")", "}"))
 
 
 class Closure:
@@ -166,7 +192,9 @@ class Closure:
         return f"<Closure {shown}>"
 
     def predicates(self, name: str | None = None) -> list[str]:
-        """Return ``name/arity`` for each predicate in the closure, or for each with that name."""
+        """Return ``name/arity`` for each predicate in the closure, or for a name or a goal."""
+        if name is not None and is_goal(name):
+            return [self._lineage.call("goal_indicator", checked_text(name), timeout=None)]
         return [str(each) for each in self._predicates if name in (None, each.name, str(each))]
 
     def counts(self) -> dict[str, int]:

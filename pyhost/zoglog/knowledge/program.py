@@ -22,7 +22,7 @@ _PICKLE_FORMAT = 3
 
 
 class Problem(NamedTuple):
-    """A likely mistake. Its kind is ``undefined``, ``singleton`` or ``left_recursion``."""
+    """A likely mistake. Its kind is undefined, singleton, left_recursion or not_forward."""
 
     source: str | None
     kind: str

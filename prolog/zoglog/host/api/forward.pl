@@ -1,14 +1,17 @@
 :- module(zoglog_host_api_forward,
-          [ derive_closure/5,           % +Root, +Wanted, +Options, +Earlier, -Summary
+          [ derive_closure/5,           % +Root, +Given, +Options, +Earlier, -Summary
+            problems/3,                 % +Root, +Given, -Rows
+            goal_indicator/3,           % +Root, +Text, -Indicator
             provable_closure/4,         % +Root, +Id, +Version, -Provable
             drop_closure/2,             % +Id, -Nothing
             closure_rows/6,             % +Root, +Id, +Version, +Index, +Wish, -Rows
             closure_why/5,              % +Root, +Id, +Text, +Bindings, -Rows
             closure_trace/5             % +Root, +Id, +Text, +Bindings, -Rows
           ]).
+:- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [member/2, nth0/3]).
 :- use_module('../../forward/closures').
-:- use_module('../../forward/messages', [complain/1]).
+:- use_module('../../forward/messages', [complain/1, fault_problem/2]).
 :- use_module('../../forward/relations', [relation_size/3]).
 :- use_module('../../program/predicates', [predicate_head/3]).
 :- use_module('../../program/sources', [source_json/2]).
@@ -27,17 +30,17 @@
 Python holds the lock of the knowledge base during each of these.
 */
 
-%!  derive_closure(+Root, +Wanted:list, +Options:list, +Earlier, -Summary:list) is det.
+%!  derive_closure(+Root, +Given:list, +Options:list, +Earlier, -Summary:list) is det.
 %
-%   As closure/5. Summary is [Id, Version, Predicates], with a [Name, Arity, Count, HasRules] for
-%   each predicate.
+%   As closure/5. Given is as for wanted/3, with goal(Text, Bindings) for a goal. Summary is [Id,
+%   Version, Predicates], with a [Name, Arity, Count, HasRules] for each predicate.
 
-derive_closure(Root, Wanted, Options, Earlier, [Id, Version, Predicates]) :-
-    wanted_relations(Root, Wanted, Relations),
-    forall(( sandboxed(Root), member(derived(Predicate), Relations) ),
-           ( predicate_head(Predicate, Module:Head, _), check_goal(Module, Head) )),
+derive_closure(Root, Given, Options, Earlier, [Id, Version, Predicates]) :-
+    read_wanted(Root, Given, Wanted),
+    forall(( sandboxed(Root), member(Each, Wanted), wanted_head(Each, Module:Head) ),
+           check_goal(Module, Head)),
     Progress = progress(zoglog_host_api_forward:progress(Root)),
-    closure(Root, Relations, [Progress|Options], Earlier, Id),
+    closure(Root, Wanted, [Progress|Options], Earlier, Id),
     closure_store(Id, Store),
     trie_lookup(Store, version, Version),
     findall([Name, Arity, Count, @(HasRules)],
@@ -46,6 +49,48 @@ derive_closure(Root, Wanted, Options, Earlier, [Id, Version, Predicates]) :-
               ( Relation = derived(_) -> HasRules = true ; HasRules = false )
             ),
             Predicates).
+
+read_wanted(Root, Given, Wanted) :-
+    maplist(read_given(Root), Given, Read),
+    wanted(Root, Read, Wanted).
+
+read_given(Root, Given, Read) :-
+    (   Given = goal(Text, Bindings)
+    ->  text_goal(Root, Text, Bindings, Goal),
+        Read = goal(Goal)
+    ;   Read = Given
+    ).
+
+wanted_head(Wanted, Head) :-
+    (   Wanted = goal(Goal)
+    ->  Head = Goal
+    ;   arg(1, Wanted, Predicate),
+        predicate_head(Predicate, Head, _)
+    ).
+
+%!  problems(+Root, +Given:list, -Rows:list) is det.
+%
+%   Rows has a [Source, Kind, Text] for each clause for which derive_closure/5 would refuse Given.
+
+problems(Root, Given, Rows) :-
+    read_wanted(Root, Given, Wanted),
+    refusals(Root, Wanted, Faults),
+    findall([Cited, Kind, Text],
+            ( member(Fault, Faults),
+              fault_problem(Fault, problem(Source, Kind, Text)),
+              source_json(Source, Cited)
+            ),
+            Rows).
+
+%!  goal_indicator(+Root, +Text, -Indicator:string) is det.
+%
+%   Indicator names the predicate of the goal Text.
+
+goal_indicator(Root, Text, Indicator) :-
+    read_wanted(Root, [goal(Text, [])], [Wanted]),
+    wanted_head(Wanted, _:Head),
+    functor(Head, Name, Arity),
+    atomics_to_string([Name, /, Arity], Indicator).
 
 :- public progress/4.
 
@@ -64,9 +109,9 @@ provable_closure(Root, Id, Version, Provable) :-
     ->  complain(outdated)
     ;   Version == 0
     ->  Provable = Id
-    ;   trie_lookup(Store, wanted, Relations),
+    ;   trie_lookup(Store, wanted, Wanted),
         trie_lookup(Store, options, Options),
-        closure(Root, Relations, Options, none, Provable)
+        closure(Root, Wanted, Options, none, Provable)
     ).
 
 %!  drop_closure(+Id, -Nothing) is det.
