@@ -6,6 +6,7 @@
 :- use_module(library(lists), [append/3, last/2, member/2]).
 :- use_module('../program/changes', [note_change/0, refresh/1]).
 :- use_module('../program/decimals', [exact_here/0]).
+:- use_module('../program/held', [needs_rows/1]).
 :- use_module('../program/internals', [source_module/2]).
 :- use_module('../program/linking', [linked_clause/3]).
 :- use_module('../program/modules', [program_module/2]).
@@ -385,6 +386,7 @@ succeeds(Root, Module, Written) :-
     ;   true
     ),
     borrow_library_clauses,
+    needs_rows(Root),
     refresh(Root),
     (   effect_free(Module:Goal)
     ->  call(Module:Goal)

@@ -8,6 +8,7 @@
 :- use_module('../program/changes', [refresh/1]).
 :- use_module('../program/decimals', [exact_data/2]).
 :- use_module('../program/declarations', []).
+:- use_module('../program/held', [fetch_rows/1, holds_rows/1]).
 :- use_module('../program/internals',
               [ in_transaction/0, resolving_predicate/1, source_module/2, start_engine/0,
                 wrap_transparent/4
@@ -23,6 +24,7 @@
 :- use_module(solving, [first_solution/3, solution/2]).
 :- use_module(wire).
 :- autoload(library(aggregate), [aggregate_all/3]).
+:- autoload(library(occurs), [sub_term/2]).
 :- autoload(errors, [error_json/2]).
 
 /** <module> Serving Python's requests
@@ -82,7 +84,7 @@ respond(Root, Text, Json) :-
     text_request(Text, Given),
     (   Root == none
     ->  true
-    ;   refresh(Root)
+    ;   ready(Root, Given)
     ),
     exact_data(Given, Request),
     (   request(Request, Root, [], Found)
@@ -90,6 +92,25 @@ respond(Root, Text, Json) :-
     ;   throw(error(zoglog(prolog, request_failed(Request)), _))
     ),
     flush_output(user_output).
+
+ready(Root, Request) :-
+    ( holds_rows(Root), \+ needs_no_rows(Request) -> fetch_untimed(Root) ; true ),
+    refresh(Root).
+
+% These requests read no fact of a table, or else know of held.pl.
+needs_no_rows(change(call('host/api/changes', _, _))).
+needs_no_rows(call(File, Name, _)) :-
+    memberchk(File:Name,
+              [ 'host/api/batches':has_no_effect, 'host/api/sql':_, 'host/queries':variable_names,
+                'models/calls':python_keys, 'program/decimals':exact_base,
+                'program/header_names':header_names, 'program/held':held_keys,
+                'program/none':refuse_none
+              ]).
+
+% Loading a table is no part of the request that happens to come first.
+fetch_untimed(Root) :-
+    host_call(Root, clock, [stop], _),
+    call_cleanup(fetch_rows(Root), host_call(Root, clock, [start], _)).
 
 request(holds(Id, Values), Root, _, Json) :-
     prepared_goal(Id, Values, _, Goal),
@@ -114,11 +135,21 @@ request(ask(Id, Values), Root, Names, Json) :-
     ;   Outcome = left(leave)
     ->  Json = null
     ;   Outcome = left(Request),
-        refresh(Root),
+        ready(Root, Request),
         request(Request, Root, [], Json)
     ).
 request(change(Request), Root, _, Json) :-
-    atomically(Root, request(Request, Root, [], Json)).
+    catch(atomically(Root, request(Request, Root, [], Json)), Error, true),
+    (   var(Error)
+    ->  true
+    ;   holds_rows(Root),
+        sub_term(Part, Error),
+        Part == zoglog_rows_held
+    ->  fetch_untimed(Root),
+        refresh(Root),
+        request(change(Request), Root, [], Json)
+    ;   throw(Error)
+    ).
 request(transaction, Root, _, null) :-
     ignore(atomically(Root, suspend(Root, null, commit))).
 request(suppose, Root, _, null) :-

@@ -5,6 +5,7 @@
             supersede/3,                % +Root, +Key, +Others
             add_clause/5,               % +Unit, +Module:Clause, +Source, +Written, +Stays
             add_rows/5,                 % +Unit, +Module:Name/Arity, +Label, +Numbers, +Rows
+            assert_rows/5,              % +Rows, +Numbers, +Module, +Name, +File
             count_on/4,                 % +Module:Name/Arity, +Count, +Numbers0, -Numbers
             rows_counted/2,             % ?Module:Name/Arity, ?Count
             remove_clauses/2,           % +Module:Clause, -Count
@@ -317,6 +318,10 @@ add_rows(Unit, Module:Name/Arity, Label, Numbers, Rows) :-
     ;   rows_file(Unit, Label, File),
         assert_rows(Rows, Numbers, Module, Name, File)
     ).
+
+%!  assert_rows(+Rows:list, +Numbers, +Module, +Name, +File) is det.
+%
+%   As add_rows/5, for a predicate that is open for rows. File is that of rows_file/3.
 
 assert_rows([], _, _, _, _).
 assert_rows([Row|Rows], Numbers, Module, Name, File) :-

@@ -4,11 +4,18 @@
           ]).
 :- use_module(library(lists), [member/2]).
 :- use_module('../program/columns', [table_columns/3]).
+:- use_module('../program/decimals', [exact_data/2]).
+:- use_module('../program/held', [hold_rows/5, needs_rows/1]).
 :- use_module('../program/joinable', [must_be_joinable/2]).
 :- use_module('../program/linking', [relinked_clause/4]).
-:- use_module('../program/predicates', [declared/2, program_predicate/2]).
+:- use_module('../program/missing', [marked_rows/4]).
+:- use_module('../program/modules', [program_root/2]).
+:- use_module('../program/opening', [declared_dynamic/1]).
+:- use_module('../program/predicates', [declared/2, program_predicate/2, user_predicate/3]).
+:- use_module('../program/sources', [rows_file/3]).
 :- use_module('../program/tables', [table_declarations/5]).
-:- use_module(store, [add_clause/5, add_rows/5, remove_clauses/2, rewrite_rules/2]).
+:- use_module(store, [add_clause/5, add_rows/5, assert_rows/5, remove_clauses/2, rewrite_rules/2]).
+:- use_module(wire, [host_call/4]).
 
 /** <module> Tables that come from Python
 
@@ -18,13 +25,16 @@ Their rows become facts, and the rules that name their columns are linked to the
 %!  add_table(+Unit, +Predicate, +How, +Table) is det.
 %
 %   Add the rows of Table as facts of Predicate, a Module:Name. How and Table are as for
-%   table_declarations/5.
+%   table_declarations/5, but its rows may be held(Key, First, Count): see held.pl.
 
-add_table(Unit, Module:Name, How, Table) :-
+add_table(Unit, Module:Name, How, table(Label, Names, Gaps, Numbers, Given)) :-
+    ( Given = held(_, Cells, _) -> true ; Cells = Given ),
+    Table = table(Label, Names, Gaps, Numbers, Cells),
     table_declarations(Module:Name, How, Table, Rows, Declarations),
-    Table = table(Label, Names, _, Numbers, _),
     length(Names, Arity),
     add_rows(Unit, Module:Name/Arity, Label, Numbers, Rows),
+    ( memberchk(missing_cells(_, Serial, _), Declarations) -> true ; Serial = none ),
+    hold_rest(Given, rows(Unit, Module:Name/Arity, Serial, Label, Names, Numbers)),
     ( table_columns(Module, Name, Names) -> Known = true ; Known = false ),
     forall(member(missing_cells(Name, _, added), Declarations),
            undeclare(Module, missing_cells(Name, _, added))),
@@ -36,6 +46,37 @@ add_table(Unit, Module:Name, How, Table) :-
         relink(Module, Name)
     ;   true
     ).
+
+% Only a predicate that is just this table can wait, and only if no rule may run while loading.
+hold_rest(Given, Rows) :-
+    (   Given = held(Key, First, Count)
+    ->  arg(2, Rows, Module:Name/Arity),
+        functor(Head, Name, Arity),
+        program_root(Module, Root),
+        length(First, Fetched),
+        hold_rows(Root, Module:Name/Arity, Key, Fetched/Count, add_held(Root, Key, Rows)),
+        (   declared_dynamic(Module:Head),
+            predicate_property(Module:Head, number_of_clauses(Fetched)),
+            \+ predicate_property(Module:Head, tabled),
+            \+ ( member(Hook, [term_expansion(_, _), goal_expansion(_, _)]),
+                 user_predicate(Module, Hook, _)
+               )
+        ->  true
+        ;   needs_rows(Root)
+        )
+    ;   true
+    ).
+
+add_held(Root, Key, rows(Unit, Module:Name/_, Serial, Label, Names, First), From, To) :-
+    host_call(Root, held_rows, [Key, From, To], [Given]),
+    exact_data(Given, Cells),
+    Number is First + From,
+    (   Serial == none
+    ->  Rows = Cells
+    ;   marked_rows(Name, Serial, table(Label, Names, true, Number, Cells), Rows)
+    ),
+    rows_file(Unit, Label, File),
+    assert_rows(Rows, Number, Module, Name, File).
 
 relink(Root, Table) :-
     forall(( program_predicate(Root, Module:Head),

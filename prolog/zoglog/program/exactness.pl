@@ -5,6 +5,8 @@
 :- use_module(library(error), [must_be/2]).
 :- use_module(library(occurs), [sub_term/2]).
 :- use_module(decimals, [exact_here/0, use_exact/1]).
+:- use_module(held, [needs_rows/1]).
+:- use_module(modules, [program_root/2]).
 :- use_module(predicates, [program_predicate/2]).
 
 /** <module> The directive `:- decimals(exact)`
@@ -19,6 +21,7 @@ It holds for the whole program, and from the start of the file that has it.
 expand_declaration(decimals(Kind), Module, ['$zoglog'(decimals(exact))]) :-
     must_be(oneof([exact]), Kind),
     (   \+ exact_here,
+        ( program_root(Module, Root) -> needs_rows(Root) ; true ),
         program_predicate(Module, Head),
         predicate_property(Head, number_of_clauses(_)),
         \+ predicate_property(Head, multifile),

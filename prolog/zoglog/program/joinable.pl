@@ -5,6 +5,8 @@
 :- use_module(library(lists), [member/2, nth1/3]).
 :- use_module(library(solution_sequences), [limit/2]).
 :- use_module(columns, [folded/2, table_columns/3]).
+:- use_module(held, [needs_rows/1]).
+:- use_module(modules, [program_root/2]).
 
 /** <module> Codes that are text in one table and numbers in another
 
@@ -29,6 +31,8 @@ must_be_joinable(Module, Table) :-
         maplist(is_digits, TextCells),
         column(Module, Numbers, NumberColumn, NumberCells, Number-NumberRow),
         ( alike(TextColumn, NumberColumn) -> true ; same_codes(TextCells, NumberCells) ),
+        program_root(Module, Root),
+        needs_rows(Root),
         (   member(Text, TextCells), spelt(Number, Text), clause(NumberRow, true)
         ;   member(Number, NumberCells), spelt(Number, Text), clause(TextRow, true)
         )

@@ -13,6 +13,7 @@
 :- use_module(changes,
               [committed_version/2, note_change/0, note_commit/3, refresh/1, set_in_transaction/1]
              ).
+:- use_module(held, [rows_changing/1]).
 :- use_module(hooks, []).
 :- use_module(internals, [in_transaction/0, wrapping/3]).
 :- use_module(opening,
@@ -141,6 +142,7 @@ changing_clause(Qualified, Module:Clause) :-
 %   This transaction is about to change Predicate. Stays is as for open_predicate/3.
 
 changing(Module:Name/Arity, Stays) :-
+    rows_changing(Module:Name/Arity),
     note_change,
     (   changed(Name, Arity, Module)
     ->  true

@@ -4,7 +4,8 @@
             operator_text/3,            % +Operator, +Operands, -Text
             named_symbols/1             % -Atoms
           ]).
-:- use_module(library(apply), [maplist/3]).
+:- use_module(library(apply), [maplist/3, maplist/4]).
+:- use_module(library(lists), [nth0/3]).
 :- use_module(library(pairs), [pairs_values/2]).
 :- use_module(nodes, [definition/3, recall/2, remember/2, remembered/3]).
 
@@ -71,9 +72,25 @@ named_symbols(Atoms) :-
 
 operator_text(input(Text), [], Text) :-
     !.
+operator_text(which, Conditions, Text) :-
+    !,
+    findall(When,
+            ( nth0(Number, Conditions, If), format(string(When), 'WHEN ~w THEN ~d ', [If, Number]) ),
+            Whens),
+    atomics_to_string(Whens, Cases),
+    format(string(Text), '(CASE ~wELSE -1 END)::SMALLINT', [Cases]).
+operator_text(switch(Numbers), [Which|Values], Text) :-
+    !,
+    maplist(switch_case(Which), Numbers, Values, Whens),
+    atomics_to_string(Whens, Cases),
+    format(string(Text), 'CASE ~wELSE 0e0 END', [Cases]).
 operator_text(Operator, Operands, Text) :-
     template(Operator, Template),
     format(string(Text), Template, Operands).
+
+switch_case(Which, Numbers, Value, Text) :-
+    atomic_list_concat(Numbers, ', ', List),
+    format(string(Text), 'WHEN ~w IN (~w) THEN ~w::DOUBLE ', [Which, List, Value]).
 
 template(and, '(~w AND ~w)').
 template(or, '(~w OR ~w)').
@@ -104,3 +121,11 @@ template(no_items, '[]::DOUBLE[]').
 template(item, '[~w]').
 template(items, 'list_concat(~w, ~w)').
 template(added, 'list_reduce(~w, lambda x, y: x + y, ~w)').
+template(copy(_), '~w').
+template(over_rows(some), 'bool_or(~w)').
+template(over_rows(sum), 'sum(~w)').
+template(over_rows(least), 'min(~w) FILTER (~w)').
+template(over_rows(first), 'arg_min(~w, r) FILTER (~w)').
+template(over_rows(best), 'arg_min(~w, (~w, r)) FILTER (~w)').
+template(over_rows(list), 'list(~w ORDER BY r)').
+template(over_rows(lists), 'flatten(list(~w ORDER BY r))').

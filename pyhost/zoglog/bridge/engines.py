@@ -22,13 +22,15 @@ class Engine:
 
     Attributes:
         goals: The number and output names of each goal that it has read.
+        left: The seconds that its request has left, while the clock is stopped.
         tables: The bytes that its tables take, roughly.
         spent: It is to be ended, for the room that they take, as soon as it is idle.
         alone: What opens the gate again, if its request has closed it.
     """
 
     __slots__ = (
-        "alone", "deadline", "goals", "number", "signalled", "spent", "stopped", "tables", "thread",
+        "alone", "deadline", "goals", "left", "number", "signalled", "spent", "stopped", "tables",
+        "thread",
     )  # fmt: skip
 
     def __init__(self) -> None:
@@ -36,6 +38,7 @@ class Engine:
         self.goals: dict[tuple[str, ...], tuple[int, list[str]]] = {}
         self.thread = self.tables = 0
         self.deadline: float | None = None
+        self.left: float | None = None
         self.signalled = self.spent = False
         self.alone: ExitStack | None = None
         self.stopped: BaseException | None = None

@@ -46,6 +46,7 @@ class Watched(Protocol):
     number: int
     thread: int
     deadline: float | None
+    left: float | None
     signalled: bool
     stopped: BaseException | None
 

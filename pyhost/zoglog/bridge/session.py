@@ -334,6 +334,15 @@ class Session:
         deadline = None if engine is None else engine.deadline
         return deadline and deadline - time.monotonic(), self.memory_mb
 
+    def set_clock(self, running: bool) -> None:
+        """Stop the clock of this thread's request, or start it again."""
+        engine = self._system.current()
+        assert engine is not None
+        if running:
+            engine.deadline = engine.left and engine.left + time.monotonic()
+        else:
+            engine.deadline, engine.left = None, self.allowance()[0]
+
     @contextmanager
     def waiting(self) -> Iterator[None]:
         """Stop the clock of this thread's request, while a function waits for a person."""

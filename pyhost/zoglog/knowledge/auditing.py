@@ -20,7 +20,21 @@ __all__ = ["ROUTES", "audit", "routed", "subject_of"]
 
 Route = Callable[[Program, Bindings, bool, float | None], Iterable[Group]]
 
-ROUTES: list[Route] = []
+LEAST_FOR_SQL = {False: 10_000, True: 2_000}
+"""The rows from which SQL repays its start, without reasons and with them."""
+
+
+def _by_sql(
+    program: Program, bound: Bindings, reasons: bool, timeout: float | None
+) -> Iterable[Group]:
+    if reasons or len(bound.table) < LEAST_FOR_SQL[reasons]:
+        return ()
+    from zoglog.knowledge.sql_route import decided
+
+    return decided(program, bound, reasons, timeout)
+
+
+ROUTES: list[Route] = [_by_sql]
 """Each is called with the program, the rows, whether reasons are wanted, and the seconds left.
 
 The first that returns any groups is the last to be asked. They must be what Prolog would give.

@@ -132,7 +132,8 @@ class KnowledgeBase:
             raise InputError(f"The name of the facts comes first, not a {type(name).__name__}.")
         exact = self._program.call("program/decimals", "exact_base", timeout=timeout)
         used = partial(self._program.call, "program/header_names", "header_names", name, "")
-        parts, report = table_facts(name, table, {"exact": exact, "expected": used, **read})
+        options = {"exact": exact, "expected": used, **read}
+        parts, report = table_facts(name, table, options, self._program.held)
         self._program.change("add_facts", name, bool(replace), *parts, timeout=timeout)
         return report
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from zoglog.bridge.wire import Rows
 from zoglog.errors import InputError, ZoglogWarning, suggestion
+from zoglog.knowledge.held import HeldTables
 from zoglog.terms import Term
 
 __all__ = ["LoadReport", "declared_table", "table_facts"]
@@ -33,7 +34,9 @@ def check_options(options: Iterable[str]) -> None:
             raise InputError(f"{name!r} is not an option for reading a table.{hint}")
 
 
-def table_facts(name: str, source: Any, options: Mapping[str, Any]) -> tuple[list[Any], LoadReport]:
+def table_facts(
+    name: str, source: Any, options: Mapping[str, Any], held: HeldTables | None
+) -> tuple[list[Any], LoadReport]:
     """Return a table as Prolog takes it, as ``program/tables.pl`` says, and its report."""
     from zoglog.tables import read_table
 
@@ -47,10 +50,13 @@ def table_facts(name: str, source: Any, options: Mapping[str, Any]) -> tuple[lis
     numbers = table.row_numbers
     consecutive = len(numbers) and numbers[-1] - numbers[0] == len(numbers) - 1
     cited = int(numbers[0]) if consecutive else list(map(int, numbers))
-    return [label, list(table.names), bool(gaps), cited, Rows(table.rows())], report
+    rows = held.offer(table) if held is not None and consecutive else Rows(table.rows())
+    return [label, list(table.names), bool(gaps), cited, rows], report
 
 
-def declared_table(folder: str, file: object, options: object) -> list[Any]:
+def declared_table(
+    held: HeldTables | None, folder: str, file: object, options: object
+) -> list[Any]:
     """Read the table of ``:- facts(Name, File, Options)``.
 
     If its header is not evident, return nothing, so that Prolog asks again with `expected`.
@@ -70,7 +76,9 @@ def declared_table(folder: str, file: object, options: object) -> list[Any]:
             case _:
                 raise InputError(f"{option} is not an option, such as columns([name, age]).")
     try:
-        facts, _ = table_facts(file, Path(folder) / file, found)
+        facts, _ = table_facts(
+            file, Path(folder) / file, found, held if found.get("exact", True) else None
+        )
     except UnclearHeaderError:
         if "expected" in found:
             raise

@@ -4,6 +4,7 @@ import math
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from zoglog.errors import InputError
 from zoglog.files import PathLike, read_text
 from zoglog.hybrid import Registry
 from zoglog.knowledge.facts import declared_table
+from zoglog.knowledge.held import HeldTables
 from zoglog.terms import Term
 
 __all__ = ["Problem", "Program", "read_source"]
@@ -46,6 +48,7 @@ class Program:
 
     Attributes:
         session: Where its goals run.
+        held: Its large tables.
     """
 
     def __init__(
@@ -60,7 +63,14 @@ class Program:
         self._told_lines = 0
         session = weakref.proxy(self.session)
         services = self._registry.services(lambda: session.allowance())
-        self.session.functions.update(services, read_source=read_source, read_table=declared_table)
+        self.held = HeldTables(sandbox)
+        self.session.functions.update(
+            services,
+            read_source=read_source,
+            read_table=partial(declared_table, self.held),
+            held_rows=self.held.rows,
+            clock=lambda order: session.set_clock(order == "start"),
+        )
 
     def call(self, file: str, name: str, *arguments: object, timeout: float | None = None) -> Any:
         """Call ``name(Root, Arguments..., Result)`` in one of the Prolog modules."""
@@ -77,6 +87,8 @@ class Program:
             finally:
                 if name not in ("add_facts", "retract_all"):
                     self._tidy_registry()
+                if self.held.tables and not session.stacks:
+                    self.held.keep(self.call("program/held", "held_keys"))
 
     @contextmanager
     def block(self, kind: str, timeout: float | None) -> Iterator[None]:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from zoglog.tables.columns import Column
 from zoglog.terms import Term
 
-__all__ = ["KINDS", "Coded", "Symbols", "coded"]
+__all__ = ["KINDS", "Coded", "Symbols", "coded", "repeats"]
 
 KINDS = ("exact", "float", "atom", "date", "missing", "other")
 """What a tag means. An exact number is an integer or a decimal."""
@@ -134,3 +134,35 @@ def _cell(value: Any, symbols: Symbols, scale: int) -> tuple[int, float]:
         if 1 <= year <= 9999 and 1 <= month <= 12 and 1 <= day <= 31:
             return _DATE, year * 10000 + month * 100 + day
     return _OTHER, -1
+
+
+def repeats(columns: Sequence[NDArray[Any]]) -> tuple[NDArray[np.int8] | None, float, float, int]:
+    """Say how often the rows of these columns are repeated.
+
+    Returns:
+        If few rows are: 0, 1 or 2 for a row that is the only, the first or a later one of its kind.
+        Then the share of the rows that are repeated, and the mean and the greatest number of rows
+        that are like a row.
+    """
+    keys = _numbered(columns[0])
+    for column in map(_numbered, columns[1:]):
+        keys = _numbered(keys.astype(np.int64) * (int(column.max(initial=0)) + 1) + column)
+    counts = np.bincount(keys)
+    if (most := int(counts.max(initial=0))) <= 1:
+        return None, 0, 1, 1
+    alike = counts[keys]
+    repeated, marks = np.flatnonzero(alike > 1), None
+    if 10 * len(repeated) < len(keys):
+        marks = np.zeros(len(keys), np.int8)
+        marks[repeated] = 2
+        marks[repeated[np.unique(keys[repeated], return_index=True)[1]]] = 1
+    return marks, len(repeated) / len(keys), float(alike.mean()), most
+
+
+def _numbered(column: NDArray[Any]) -> NDArray[Any]:
+    """Return small numbers from 0, which are equal where the cells are."""
+    if column.dtype.kind == "i" and len(column):
+        low, high = int(column.min()), int(column.max())
+        if high - low < 4 * len(column):
+            return column.astype(np.int64) - low
+    return np.unique(column, return_inverse=True)[1]

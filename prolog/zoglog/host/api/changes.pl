@@ -57,7 +57,7 @@ add_facts(Root, Name, Replace, Label, Names, Gaps, Numbers, Rows, @(none)) :-
                ( functor(Old, Name, Before), replace(Replace, Root, Old) )),
         ( Replace == true, named_table(Names) -> forget_tables(Module:Name) ; true ),
         (   Label == Name               % the rows are from no file
-        ->  length(Rows, Count),
+        ->  ( Rows = held(_, _, Count) -> true ; length(Rows, Count) ),
             count_on(Module:Name/Arity, Count, Numbers, Cited)
         ;   Cited = Numbers
         ),

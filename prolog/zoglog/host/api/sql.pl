@@ -1,0 +1,67 @@
+:- module(zoglog_host_api_sql,
+          [ sql_plan/7,                 % +Root, +Text, +Parameters, +Count, +Reasons, +Job, -Plan
+            facts_state/5,              % +Root, +Module, +Name, +Arity, -State
+            fact_columns/5              % +Root, +Module, +Name, +Arity, -Columns
+          ]).
+:- use_module(library(apply), [maplist/3]).
+:- use_module('../../program/decimals', [exact_here/0]).
+:- use_module('../../program/held', [facts_stamp/2, held_rows/2]).
+:- use_module('../../program/missing', [missing/1]).
+:- use_module('../queries', [text_query/6]).
+:- use_module('../wire', [answer_json/3, host_call/4]).
+:- autoload('../../sql/decisions', [decision_plan/6]).
+
+/** <module> What Python needs to decide many rows by SQL
+*/
+
+%!  sql_plan(+Root, +Text, +Parameters, +Count, +Reasons:boolean, +Job, -Plan) is det.
+%
+%   Plan is that of decision_plan/6 for Count rows of values for Parameters. Python's function
+%   Job describes the tables.
+
+sql_plan(Root, Text, Parameters, Count, Reasons, Job, Plan) :-
+    text_query(Root, Text, Parameters, Values, _-Outputs, Goal),
+    decision_plan(described(Root, Job), Count, Root:Goal, Values-Outputs, Reasons, Plan).
+
+described(Root, Job, Question, Answer) :-
+    Question =.. Parts,
+    host_call(Root, Job, Parts, Answer).
+
+%!  facts_state(+Root, +Module, +Name, +Arity, -State) is det.
+%
+%   State is [Stamp, Count] for a predicate of facts. Stamp is that of facts_stamp/2.
+
+facts_state(_, Module, Name, Arity, [Stamp, Count]) :-
+    facts_stamp(Module:Name/Arity, Stamp),
+    functor(Head, Name, Arity),
+    once((   held_rows(Module:Name/Arity, Count)
+         ;   predicate_property(Module:Head, number_of_clauses(Count))
+         ;   Count = 0
+         )).
+
+%!  fact_columns(+Root, +Module, +Name, +Arity, -Columns:list) is det.
+%
+%   Columns have the cells of the facts. One of which SQL is to know nothing is `[]`.
+
+fact_columns(_, Module, Name, Arity, Columns) :-
+    functor(Head, Name, Arity),
+    findall(encoded(Json),
+            ( between(1, Arity, Place),
+              arg(Place, Head, Cell),
+              findall(Cell, clause(Module:Head, true), Cells),
+              maplist(plain_cell, Cells, Plain),
+              answer_json(Plain, [], Json)
+            ),
+            Columns).
+
+% Python could not tell a string from an atom, or a float from an exact decimal.
+plain_cell(Cell, Plain) :-
+    (   (   atom(Cell)
+        ;   rational(Cell)
+        ;   float(Cell), \+ exact_here
+        ;   missing(Cell)
+        ;   ground(Cell), Cell = date(Year, Month, Day), integer(Year), integer(Month), integer(Day)
+        )
+    ->  Plain = Cell
+    ;   Plain = []
+    ).

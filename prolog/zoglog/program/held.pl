@@ -1,0 +1,124 @@
+:- module(zoglog_program_held,
+          [ hold_rows/5,                % +Root, +Module:Name/Arity, +Key, +Counts, :Add
+            held_rows/2,                % ?Module:Name/Arity, -Count
+            holds_rows/1,               % +Root
+            fetch_rows/1,               % +Root
+            rows_changing/1,            % +Module:Name/Arity
+            needs_rows/1,               % +Root
+            held_keys/2,                % +Root, -Keys
+            facts_stamp/2               % +Module:Name/Arity, -Stamp
+          ]).
+:- use_module(changes, [note_change/0, predicate_stamp/3]).
+:- use_module(hooks, []).
+:- use_module(internals, [in_transaction/0]).
+:- use_module(opening, [hold_open/1, let_close/1, open_for_rows/1]).
+
+/** <module> Large tables whose rows have not been fetched
+
+A million facts take seconds to assert, and SQL does not need them. So Python holds a large table
+under a Key, and its predicate has only the first rows. Nobody may see that. The server fetches the
+rest before any request that is not known to do without them, and a change fetches them before it
+runs a goal or touches the predicate.
+
+Fetching changes nothing that anyone has seen, so it waits for no reader. It goes on where it was
+stopped.
+*/
+
+:- meta_predicate hold_rows(+, +, +, +, 2).
+:- dynamic
+    held/5,                             % Root, Module:Name/Arity, Key, Fetched/Count, Add
+    fetched/4.                          % Module:Name/Arity, Root, Key, Stamp
+
+%!  hold_rows(+Root, +Predicate, +Key:integer, +Counts, :Add) is det.
+%!  held_rows(?Predicate, -Count:integer) is nondet.
+%!  holds_rows(+Root) is semidet.
+%
+%   Predicate has only some rows of the table Key, and no other clause. Counts is Fetched/Count.
+%   call(Add, From, To) asserts those from From, counted from 0, and before To.
+
+hold_rows(Root, Predicate, Key, Counts, Add) :-
+    assertz(held(Root, Predicate, Key, Counts, Add)).
+
+held_rows(Predicate, Count) :-
+    held(_, Predicate, _, _/Count, _).
+
+holds_rows(Root) :-
+    \+ \+ held(Root, _, _, _, _).
+
+%!  fetch_rows(+Root) is det.
+%
+%   Root holds no rows back. In a transaction, they must be of tables that it has added itself.
+
+fetch_rows(Root) :-
+    (   in_transaction
+    ->  fetch_all(Root),
+        note_change
+    ;   with_mutex(zoglog_held, setup_call_cleanup(hold_open(Root), fetch_all(Root), let_close(Root)))
+    ).
+
+fetch_all(Root) :-
+    (   held(Root, Predicate, Key, From/Count, Add)
+    ->  To is min(Count, From + 20_000),
+        open_for_rows(Predicate),
+        Step = ( call(Add, From, To),
+                 retract(held(Root, Predicate, Key, _, _)),
+                 ( To < Count -> assertz(held(Root, Predicate, Key, To/Count, Add)) ; true )
+               ),
+        ( in_transaction -> once(Step) ; transaction(Step) ),
+        (   To == Count
+        ->  predicate_stamp(Predicate, clauses, Stamp),
+            assertz(fetched(Predicate, Root, Key, Stamp))
+        ;   true
+        ),
+        fetch_all(Root)
+    ;   true
+    ).
+
+%!  rows_changing(+Predicate) is det.
+%!  needs_rows(+Root) is det.
+%
+%   This transaction is about to change Predicate, or to look at any facts of Root.
+%
+%   @error zoglog_rows_held if others can see the table. Fetch its rows, and then begin again.
+
+rows_changing(Predicate) :-
+    (   (   held(Root, Predicate, _, _, _)
+        ;   Predicate = Module:Name/_,
+            memberchk(Name, [term_expansion, goal_expansion]),
+            held(Root, Module:_, _, _, _)
+        )
+    ->  needs_rows(Root)
+    ;   true
+    ),
+    retractall(fetched(Predicate, _, _, _)).
+
+needs_rows(Root) :-
+    (   holds_rows(Root)
+    ->  transaction_updates(Updates),
+        forall(clause(held(Root, _, _, _, _), true, Ref),
+               ( memberchk(asserted(Ref), Updates) -> true ; throw(zoglog_rows_held) )),
+        fetch_rows(Root)
+    ;   true
+    ).
+
+%!  held_keys(+Root, -Keys:list) is det.
+%!  facts_stamp(+Predicate, -Stamp) is det.
+%
+%   Stamp is table(Key) while Predicate has just the rows of that table, fetched or not. Otherwise
+%   it is that of predicate_stamp/3. Keys are those that a Stamp may still have.
+
+held_keys(Root, Keys) :-
+    findall(Key, ( held(Root, _, Key, _, _) ; fetched(_, Root, Key, _) ), Keys).
+
+facts_stamp(Predicate, Stamp) :-
+    (   held(_, Predicate, Key, _, _)
+    ->  Stamp = table(Key)
+    ;   predicate_stamp(Predicate, clauses, Now),
+        ( fetched(Predicate, _, Key, Now) -> Stamp = table(Key) ; Stamp = Now )
+    ).
+
+:- multifile zoglog_program_hooks:forgetting/1.
+
+zoglog_program_hooks:forgetting(Root) :-
+    retractall(held(Root, _, _, _, _)),
+    retractall(fetched(_, Root, _, _)).

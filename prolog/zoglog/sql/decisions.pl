@@ -1,0 +1,146 @@
+:- module(zoglog_sql_decisions,
+          [ decision_plan/6             % :Source, +Count, +Module:Goal, +Variables, +Reasons, -Plan
+          ]).
+:- use_module(library(apply), [foldl/4, maplist/3, maplist/4]).
+:- use_module(library(lists), [append/3, member/2, nth0/3, nth1/3]).
+:- use_module(library(pairs), [group_pairs_by_key/2, pairs_keys_values/3]).
+:- use_module('../program/effects', [effect_free/1]).
+:- use_module('../program/undefined', [rules_delay/1]).
+:- use_module(lookups, [given_rows/4]).
+:- use_module(nodes).
+:- use_module(numbers, [fixed/1]).
+:- use_module(statements, [statements/4]).
+:- use_module(streams, [stream_doubt/2]).
+:- use_module(text, [named_symbols/1]).
+:- use_module(unfolding, [first_solution/3, predicate_routes/1]).
+:- use_module(values, [value_nodes/2]).
+
+/** <module> The SQL that decides a goal for each row of a table
+
+The query gives each row's number, its case, and a few numbers. Case 0 is for the rows that Prolog
+must decide. Each other case says how its answer is put together from those numbers, by a shape:
+
+  | `["fixed", value(Term)]`    | |
+  | `["number", N, D, Float]`   | as in numbers.pl |
+  | `["atom", Code]`            | |
+  | `["missing"]`               | |
+  | `["either", If, Then, Else]` | |
+  | `["list", Shape, ...]`, `["term", Name, Shape, ...]` | |
+
+N, D, Float, Code and If are numbers, or `[Column]` counted from 0.
+*/
+
+:- meta_predicate decision_plan(2, +, +, +, +, -).
+
+%!  decision_plan(:Source, +Count, +Goal, +Variables, +Reasons:boolean, -Plan) is det.
+%
+%   Plan finds the first solution of Goal, a Module:Body, in each of Count rows. Variables is
+%   Given-Outputs, and Source is as in lookups.pl. Plan has the keys `statements`, `query`, `symbols`,
+%   `cases` and `routes`, or else `refused` and perhaps `routes`.
+
+decision_plan(Source, Count, Goal, Variables, Reasons, json(Plan)) :-
+    (   refusal(Goal, Why)
+    ->  Plan = [refused=Why]
+    ;   Planned = with_nodes(planned(Source, Count, Goal, Variables, Reasons, Found)),
+        call_with_inference_limit(Planned, 20_000_000, Result),
+        Result \== inference_limit_exceeded
+    ->  Plan = Found
+    ;   Plan = [refused="the rules unfold to too much"]
+    ).
+
+refusal(Goal, "the goal may have a side effect, or calls what is not defined") :-
+    \+ effect_free(Goal).
+refusal(Module:_, "an answer may be undefined") :-
+    rules_delay(Module).
+refusal(_, "a flag changes Prolog's arithmetic") :-
+    member(Flag-Usual, [iso-false, float_rounding-to_nearest, float_underflow-ignore]),
+    \+ current_prolog_flag(Flag, Usual).
+
+planned(Source, Count, Goal, Given-Outputs, _Reasons, [routes=Routes|Plan]) :-
+    given_rows(Source, Count, Frame, Given),
+    first_solution(Goal, Outputs, First),
+    stream_doubt(First, Unsure),
+    findall(case(If, true, Answer, none), member(yes(If, Answer), First), Held),
+    Cases0 = [case(true, false, [], none)],
+    append(Held, Cases0, Cases),
+    foldl(unknown, [case(true, true, Given, none)|Cases], Unsure, Doubt),
+    predicate_routes(Pairs),
+    maplist(route_json, Pairs, Routes),
+    (   Doubt == true
+    ->  Plan = [refused="every row needs Prolog"]
+    ;   cases_query(Frame, Doubt, Cases, Plan)
+    ).
+
+unknown(case(If, _, Answer, Reason), Doubt0, Doubt) :-
+    unknown(Answer-Reason, Unknown),
+    and(If, Unknown, Own),
+    or(Doubt0, Own, Doubt).
+
+% Condition holds where Python could not put Value together.
+unknown(Value, Condition) :-
+    (   ( var(Value) ; Value = '$sql'(other(_)) ; is_dict(Value), \+ fixed(Value) )
+    ->  Condition = true
+    ;   Value = '$sql'(either(If, Then, Else))
+    ->  maplist(unknown, [Then, Else], [A, B]),
+        case(If, A, B, Condition)
+    ;   compound(Value),
+        Value \= '$sql'(_)
+    ->  compound_name_arguments(Value, _, Arguments),
+        maplist(unknown, Arguments, Conditions),
+        ( Value = [_|_], \+ is_list(Value) -> Condition = true ; any(Conditions, Condition) )
+    ;   Condition = false
+    ).
+
+route_json(Name/Arity-Obstacles, [Name, Arity, Obstacles]).
+
+cases_query(Frame, Doubt, Cases, [statements=Statements, query=Query, symbols=Atoms, cases=Json]) :-
+    node(otherwise, [Doubt, true], none, Left),
+    maplist(arg(1), Cases, Conditions),
+    node(which, [Left|Conditions], none, Which),
+    maplist(case_json, Cases, Json, Lists),
+    findall(Column-(Node-Number), ( nth1(Number, Lists, Nodes), nth0(Column, Nodes, Node) ), Cells),
+    msort(Cells, Sorted),
+    group_pairs_by_key(Sorted, Groups),
+    maplist(shared_column(Which), Groups, Columns),
+    statements(Frame, [Which|Columns], Statements, Query),
+    named_symbols(Atoms).
+
+% The cases share the columns, so that the result is no wider than the widest of them.
+shared_column(Which, _-Pairs, Column) :-
+    group_pairs_by_key(Pairs, Groups),
+    pairs_keys_values(Groups, Nodes, Numbers),
+    ( Nodes = [Only] -> Column = Only ; node(switch(Numbers), [Which|Nodes], none, Column) ).
+
+case_json(case(_, Holds, Answer, Reason), [@(Holds), Shapes], Nodes) :-
+    value_nodes(Answer-Reason, All),
+    findall(Node, ( member(Node, All), ( Node = n(_) ; Node = symbol(_) ) ), Nodes),
+    maplist(shape(Nodes), Answer, Shapes).
+
+shape(Nodes, Value, Shape) :-
+    (   ( var(Value) ; Value = '$sql'(missing(_)) ; Value = '$sql'(other(_)) )
+    ->  Shape = [missing]
+    ;   fixed(Value)
+    ->  Shape = [fixed, value(Value)]
+    ;   Value = '$sql'(either(If, Then, Else))
+    ->  place(Nodes, If, Place),
+        maplist(shape(Nodes), [Then, Else], Shapes),
+        Shape = [either, Place|Shapes]
+    ;   Value = '$sql'(What)
+    ->  What =.. [Kind|Parts],
+        maplist(place(Nodes), Parts, Places),
+        Shape = [Kind|Places]
+    ;   is_list(Value)
+    ->  maplist(shape(Nodes), Value, Shapes),
+        Shape = [list|Shapes]
+    ;   compound_name_arguments(Value, Name, Arguments),
+        maplist(shape(Nodes), Arguments, Shapes),
+        Shape = [term, Name|Shapes]
+    ).
+
+place(Nodes, Node, Place) :-
+    (   nth0(Column, Nodes, Node)
+    ->  Place = [Column]
+    ;   nth0(Place, [false, true], Node)
+    ->  true
+    ;   Place = Node
+    ).

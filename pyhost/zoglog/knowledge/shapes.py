@@ -1,0 +1,79 @@
+"""Values from the numbers that a query gives, by the shapes of ``sql/decisions.pl``."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from zoglog.tables.coding import Symbols
+from zoglog.terms import Term
+
+__all__ = ["Cells"]
+
+
+class Cells(NamedTuple):
+    """Some rows of a query's result.
+
+    Attributes:
+        columns: The whole result.
+        places: Where these rows are in it.
+        is_exact: Whether the base has exact decimals.
+    """
+
+    columns: Sequence[NDArray[Any]]
+    places: NDArray[Any]
+    symbols: Symbols
+    is_exact: bool
+
+    def values(self, shape: list[Any]) -> list[Any]:
+        """Return the value in each row, as Prolog would have sent it."""
+        match shape:
+            case ["fixed", Term(args=(list() | dict() as value,))]:
+                return [deepcopy(value) for _ in self.places]
+            case ["fixed", Term(args=(value,))]:
+                return [value] * len(self.places)
+            case ["atom", code]:
+                codes = self._numbers(code).astype(np.int64).tolist()
+                return list(map(self.symbols.texts.__getitem__, codes))
+            case ["number", top, bottom, is_float]:
+                return self._quotients(*map(self._numbers, (top, bottom, is_float)))
+            case ["either", condition, *branches]:
+                holds = self._numbers(condition).astype(bool)
+                then, otherwise = (
+                    iter(self._replace(places=self.places[rows]).values(branch))
+                    for branch, rows in zip(branches, (holds, ~holds), strict=True)
+                )
+                return [next(then if each else otherwise) for each in holds.tolist()]
+            case ["list", *items]:
+                return list(map(list, zip(*map(self.values, items), strict=True)))
+            case ["term", name, *arguments]:
+                return [Term(name, *row) for row in zip(*map(self.values, arguments), strict=True)]
+        return [None] * len(self.places)
+
+    def _numbers(self, place: Any) -> NDArray[Any]:
+        if isinstance(place, list):
+            return self.columns[place[0]][self.places]  # type: ignore[no-any-return]
+        return np.full(len(self.places), place, np.float64)
+
+    def _quotients(
+        self, tops: NDArray[Any], bottoms: NDArray[Any], is_float: NDArray[Any]
+    ) -> list[Any]:
+        values = tops.astype(np.int64).astype(object)
+        floats, parts = is_float.astype(bool), np.flatnonzero(bottoms != 1)
+        values[floats] = tops[floats].astype(np.float64)
+        pairs = zip(values[parts].tolist(), bottoms[parts].astype(np.int64).tolist(), strict=True)
+        values[parts] = [self._rational(Fraction(*pair)) for pair in pairs]
+        return values.tolist()  # type: ignore[no-any-return]
+
+    def _rational(self, number: Fraction) -> int | Decimal | Fraction:
+        top, bottom = number.as_integer_ratio()
+        if bottom == 1:
+            return top
+        if not self.is_exact or 10**50 % bottom:
+            return number
+        places = next(places for places in range(51) if not 10**places % bottom)
+        return Decimal(f"{top * 10**places // bottom}e-{places}")

@@ -1,0 +1,113 @@
+"""Deciding rows by the SQL that ``prolog/zoglog/sql/decisions.pl`` writes."""
+
+import time
+from collections.abc import Iterator
+from itertools import count
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from zoglog.errors import PrologError
+from zoglog.knowledge.bindings import Bindings
+from zoglog.knowledge.groups import Group
+from zoglog.knowledge.program import Program
+from zoglog.knowledge.shapes import Cells
+from zoglog.knowledge.sql_tables import SqlTables
+from zoglog.progress import log
+from zoglog.tables.workspace import SqlError, Workspace
+
+__all__ = ["Plan", "decided", "planned"]
+
+_FACTS_FOR_A_ROW = 30
+_jobs = count()
+
+
+class Plan(NamedTuple):
+    """What ``decision_plan/6`` gives, and the tables that it reads."""
+
+    parts: dict[str, Any]
+    tables: SqlTables
+    is_exact: bool
+
+
+class _TooDearError(Exception):
+    """It would take longer to bring a predicate's facts to SQL than to decide the rows."""
+
+
+def planned(
+    program: Program, bound: Bindings, reasons: bool, timeout: float | None, must_pay: bool = True
+) -> Plan:
+    """Return the plan for these rows."""
+    tables, rows = SqlTables(program), len(bound.table)
+    tables.add(rows, list(map(bound.table.stored, bound.columns.values())))
+
+    def answer(question: str, *about: Any) -> list[Any]:
+        if question == "table":
+            table = tables.columns(about)
+            if must_pay and table.count > _FACTS_FOR_A_ROW * rows * (10 if table.is_held else 1):
+                raise _TooDearError(f"{about[1]}/{about[2]} has far more rows than are decided")
+            return [len(tables.tables) - 1, table.count]
+        if question == "key":
+            return tables.tables[int(about[0])].key(about[1])
+        column = tables.tables[about[0]][about[1] - 1]
+        return [column.kinds, column.low, column.high, column.scale]
+
+    program.session.functions[job := f"sql {next(_jobs)}"] = answer
+    try:
+        given = (bound.goal, bound.parameters, rows, reasons, job)
+        parts = program.call("host/api/sql", "sql_plan", *given, timeout=timeout)
+    except _TooDearError as error:
+        parts = {"refused": str(error)}
+    except PrologError as error:
+        parts = {"refused": f"the rules could not be unfolded: {error}"}
+    finally:
+        del program.session.functions[job]
+    return Plan(parts, tables, program.call("program/decimals", "exact_base"))
+
+
+def decided(
+    program: Program, bound: Bindings, reasons: bool, timeout: float | None, must_pay: bool = True
+) -> list[Group]:
+    """Return groups with the rows that SQL can be trusted with."""
+    deadline = None if timeout is None else time.monotonic() + timeout
+    plan = planned(program, bound, reasons, timeout, must_pay)
+    if "refused" in plan.parts:
+        log.debug("Prolog decides all the rows: %s.", plan.parts["refused"])
+        return []
+    if any("missing" in plan.tables.tables[0][at].kinds for at in range(len(bound.parameters))):
+        program.call("program/none", "refuse_none")
+    try:
+        result = _result(plan, deadline, program.session.memory_mb)
+    except SqlError as error:
+        log.debug("Prolog decides all the rows, since DuckDB could not: %s", error)
+        return []
+    groups = list(_groups(plan, *result))
+    log.debug("SQL decided %d of %d rows.", sum(len(g.rows) for g in groups), len(bound.table))
+    return groups
+
+
+def _result(plan: Plan, deadline: float | None, memory_mb: int | None) -> list[NDArray[Any]]:
+    with Workspace(deadline, memory_mb, plan.tables.symbols) as workspace:
+        plan.tables.share(workspace)
+        for statement in plan.parts["statements"]:
+            workspace.run(statement, plan.parts["symbols"])
+        return [
+            np.ma.filled(column, 0)
+            for column in workspace.fetch(plan.parts["query"], plan.parts["symbols"])
+        ]
+
+
+def _groups(
+    plan: Plan, rows: NDArray[Any], cases: NDArray[Any], *columns: NDArray[Any]
+) -> Iterator[Group]:
+    places = np.empty(len(rows), np.int32)
+    places[rows] = np.arange(len(rows), dtype=np.int32)
+    cases = cases[places]
+    order = np.argsort(cases, kind="stable").astype(np.int32)
+    ends = np.cumsum(np.bincount(cases, minlength=len(plan.parts["cases"]) + 1))
+    for (holds, answer), start, end in zip(plan.parts["cases"], ends, ends[1:], strict=False):
+        if start < end:
+            own: Any = order[start:end]
+            cells = Cells(columns, places[own], plan.tables.symbols, plan.is_exact)
+            yield Group("", holds, ("",), own, (), list(map(cells.values, answer)))

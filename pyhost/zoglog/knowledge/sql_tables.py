@@ -1,0 +1,93 @@
+"""A knowledge base's facts as the tables of one job in SQL."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from zoglog.knowledge.program import Program
+from zoglog.tables.coding import Coded, Symbols, coded, repeats
+from zoglog.tables.columns import Column, ListColumn
+from zoglog.tables.workspace import Workspace
+
+__all__ = ["CodedTable", "SqlTables"]
+
+
+class CodedTable:
+    """A table whose columns are coded when they are first used.
+
+    Attributes:
+        count: The number of its rows.
+        is_held: Whether Python has it, so that nothing need be fetched from Prolog.
+        arrays: What SQL may read so far, by the names that ``sql/lookups.pl`` describes.
+    """
+
+    def __init__(
+        self,
+        count: int,
+        columns: Callable[[], Sequence[Column]],
+        code: Callable[[Column], Coded],
+        is_held: bool = True,
+    ) -> None:
+        self.count, self.is_held = count, is_held
+        self.arrays: dict[str, NDArray[Any]] = {}
+        self._columns, self._code = cache(columns), code
+        self._coded: dict[int, Coded] = {}
+
+    def __getitem__(self, index: int) -> Coded:
+        """Return a column, counted from 0."""
+        if index not in self._coded:
+            self._coded[index] = column = self._code(self._columns()[index])
+            self.arrays[f"v{index + 1}"] = column.values
+            if column.tags is not None:
+                self.arrays[f"k{index + 1}"] = column.tags
+        return self._coded[index]
+
+    def key(self, places: Sequence[int]) -> list[float]:
+        """Say how nearly the columns at these places, counted from 1, are a key."""
+        marks, share, mean, most = repeats([self[place - 1].values for place in places])
+        if marks is not None:
+            self.arrays["_".join(["d", *map(str, places)])] = marks
+        return [share, mean, most]
+
+
+class SqlTables:
+    """The tables that a job reads, whose atoms are numbered alike.
+
+    Attributes:
+        symbols: The numbers of the atoms.
+        tables: The tables, by number.
+    """
+
+    def __init__(self, program: Program) -> None:
+        self._program, self.symbols = program, Symbols()
+        exact = program.call("program/decimals", "exact_base")
+        self._code = partial(coded, symbols=self.symbols, exact=exact)
+        self.tables: list[CodedTable] = []
+
+    def add(self, count: int, columns: Sequence[Column]) -> CodedTable:
+        """Add a table that is no part of the base."""
+        self.tables.append(CodedTable(count, lambda: columns, self._code))
+        return self.tables[-1]
+
+    def columns(self, predicate: Sequence[Any]) -> CodedTable:
+        """Add the facts of ``[Module, Name, Arity]``."""
+        ask = partial(self._program.call, "host/api/sql")
+        stamp, count = ask("facts_state", *predicate)
+        if stamp.name == "table":
+            table = self._program.held.tables[stamp.args[0]]
+            return self.add(count, list(map(table.stored, table.names)))
+
+        def fetched() -> list[Column]:
+            return list(map(ListColumn, ask("fact_columns", *predicate)))
+
+        self.tables.append(CodedTable(count, fetched, self._code, False))
+        return self.tables[-1]
+
+    def share(self, workspace: Workspace) -> None:
+        """Let SQL read what has been used of each table."""
+        for number, table in enumerate(self.tables):
+            rows = np.arange(table.count, dtype=np.int32)
+            workspace.add(f"t{number}", {"r": rows, **table.arrays})
