@@ -67,6 +67,8 @@ change(Root, Qualify, merged(Name:Functor/Arity, Merged, _), Change) :-
         Change = add(Module:Clause)
     ).
 
+switched(block(Clauses), Head, Body) :-
+    member(Head-Body, Clauses).
 switched(both(entry(Head, Body, _, _)), Head, Body).
 switched(old(Id, entry(Head, Body, _, _)), Head, (zoglog_review_causes:in_force(Id, false), Body)).
 switched(new(Id, entry(Head, Body, _, _)), Head, (zoglog_review_causes:in_force(Id, true), Body)).

@@ -7,7 +7,7 @@
 :- use_module('../program/missing', [missing/1]).
 :- use_module('../program/sources', [source_text/2]).
 :- use_module('../proof/wording', [goal_text/3]).
-:- use_module(edits, [entry_goals/3, entry_text/3]).
+:- use_module(listings, [entry_goals/3, entry_text/3]).
 
 /** <module> An edit, in words
 */

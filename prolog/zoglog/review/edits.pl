@@ -1,107 +1,25 @@
 :- module(zoglog_review_edits,
-          [ predicate_digests/2,        % +Root, -Pairs
-            predicate_listing/3,        % +Root, +Key, -Listing
-            clause_entry/3,             % +Module:Head, ?Ref, -Entry
-            merged_listing/5,           % +Root, +Listing, -Key, -Merged, -Edits
-            entry_text/3,               % +Module, +Entry, -Text
-            entry_goals/3               % +Module, +Entry, -Texts
+          [ merged_listing/5            % +Root, +Listing, -Key, -Merged, -Edits
           ]).
-:- use_module(library(apply), [foldl/4, foldl/5, include/3, maplist/2, maplist/3, partition/4]).
+:- use_module(library(apply), [foldl/4, foldl/5, include/3, maplist/3, partition/4]).
+:- use_module(library(assoc), [get_assoc/3, ord_list_to_assoc/2]).
 :- use_module(library(lists), [append/3, is_set/1, member/2, nth1/3, selectchk/3]).
 :- use_module(library(pairs), [group_pairs_by_key/2, map_list_to_pairs/3, pairs_values/2]).
 :- use_module(library(solution_sequences), [limit/2]).
 :- use_module('../program/columns', [folded/2, table_columns/3]).
 :- use_module('../program/goals', [conjuncts/2]).
 :- use_module('../program/missing', [missing/1]).
-:- use_module('../program/modules', [as_written/2, module_alias/3]).
-:- use_module('../program/predicates',
-              [predicate_kind/2, program_clause/3, program_predicate/2]).
-:- use_module('../program/sources', [clause_source/2, clause_written/3]).
-:- use_module('../proof/wording', [goal_text/3]).
+:- use_module('../program/modules', [module_alias/3]).
+:- use_module('../program/predicates', [predicate_kind/2]).
+:- use_module(listings, [predicate_entries/4]).
 
 /** <module> How the clauses of two knowledge bases differ
 
-A predicate's key is Name:Functor/Arity, where Name is what the user's files call its module. An
-entry is entry(Head, Body, Source, Written), and means the same in any base. Written is the clause
-with '$VAR'(Name) for its variables, or `none`. A listing is listing(Key, Columns, Entries).
-
-An edit is added(New), removed(Old), moved(New) or changed(Old, New, Place), where Place is the
-argument that tells facts apart. A clause that was rewritten has to be one edit: taking the old one
-out would, by itself, seem to explain every new refusal.
+An edit is added(New), removed(Old), moved(New) or changed(Old, New, Place), where Old and New are
+entries as in listings.pl, and Place is the argument that tells facts apart. A clause that was
+rewritten has to be one edit: taking the old one out would, by itself, seem to explain every new
+refusal.
 */
-
-%!  predicate_digests(+Root, -Pairs:list) is det.
-%
-%   Pairs has a Key-Digest for each predicate of Root that is made of clauses.
-
-predicate_digests(Root, Pairs) :-
-    findall((Name:Functor/Arity)-Digest,
-            ( program_predicate(Root, Module:Head),
-              \+ predicate_kind(Module:Head, primitive),
-              module_alias(Root, Name, Module),
-              functor(Head, Functor, Arity),
-              columns(Module, Functor/Arity, Columns),
-              findall(Part,
-                      ( findnsols(1000, Head-Body, portable_clause(Module:Head, Body, _), Some),
-                        variant_sha1(Some, Part)
-                      ),
-                      Parts),
-              variant_sha1(Columns-Parts, Digest)
-            ),
-            Pairs).
-
-columns(Module, Name/Arity, Columns) :-
-    ( table_columns(Module, Name, Names), length(Names, Arity) -> Columns = Names ; Columns = [] ).
-
-portable_clause(Predicate, Body, Ref) :-
-    program_clause(Predicate, Own, Ref),
-    ( Own == true -> Body = true ; as_written(Own, Body) ).
-
-%!  predicate_listing(+Root, +Key, -Listing) is det.
-%
-%   Listing has the clauses of Root's predicate Key.
-
-predicate_listing(Root, Key, listing(Key, Columns, Entries)) :-
-    Key = Name:Functor/Arity,
-    module_alias(Root, Name, Module),
-    functor(Head, Functor, Arity),
-    columns(Module, Functor/Arity, Columns),
-    findall(Entry, clause_entry(Module:Head, _, Entry), Entries).
-
-%!  clause_entry(+Predicate, ?Ref, -Entry) is nondet.
-%
-%   Entry is that of the clause Ref of Predicate, a Module:Head.
-
-clause_entry(Module:Head, Ref, entry(Head, Body, Source, Written)) :-
-    portable_clause(Module:Head, Body, Ref),
-    clause_source(Ref, Source),
-    (   Source = _:_,
-        clause_written(Ref, Written, Names)
-    ->  maplist(named, Names)
-    ;   Written = none
-    ).
-
-named(Name='$VAR'(Name)).
-
-%!  entry_goals(+Module, +Entry, -Texts:list) is det.
-%!  entry_text(+Module, +Entry, -Text:string) is det.
-%
-%   Texts are the head and then the conditions of Entry, and Text is the clause on one line.
-
-entry_goals(Module, entry(Head, Body, _, Written), Texts) :-
-    ( Written == none -> Clause = (Head :- Body) ; Clause = Written ),
-    copy_term(Clause, Named),
-    numbervars(Named, 0, _, [singletons(true)]),
-    ( Named = (First :- Rest) -> conjuncts(Rest, Goals) ; First-Goals = Named-[] ),
-    maplist(goal_text(Module), [First|Goals], Texts).
-
-entry_text(Module, Entry, Text) :-
-    entry_goals(Module, Entry, [Head|Goals]),
-    (   Goals == []
-    ->  Text = Head
-    ;   atomic_list_concat(Goals, ', ', Body),
-        atomics_to_string([Head, ' :- ', Body], Text)
-    ).
 
 		 /*******************************
 		 *           MERGING            *
@@ -110,8 +28,9 @@ entry_text(Module, Entry, Text) :-
 %!  merged_listing(+Root, +Listing, -Key, -Merged:list, -Edits:list) is nondet.
 %
 %   Listing is from the old base, and Root is the new. Merged has the entries of both for the
-%   predicate Key, in an order that suits both: both(Entry), old(Id, Entry) or new(Id, Entry).
-%   Edits has an Id-Edit for each Id, which is left unbound.
+%   predicate Key, in an order that suits both: both(Entry), old(Id, Entry), new(Id, Entry),
+%   or block(Clauses) for a run of Head-Body that both have. Edits has an Id-Edit for each Id,
+%   which is left unbound.
 %
 %   A predicate that Root lacks is all `both`, since only an edited clause can have stopped calling
 %   it. A table whose columns have changed is compared in its new layout.
@@ -132,8 +51,10 @@ merged_listing(Root, listing(Name:Functor/Arity, Columns, Entries), Key, Merged,
         own_predicate(Module, Functor/Width, Head),
         \+ predicate_kind(Module:Head, primitive),
         Key = Name:Functor/Width,
-        predicate_listing(Root, Key, listing(_, _, New)),
-        aligned(Old, New, Merged),
+        findall(Digest, member(same(Digest), Old), Known),
+        predicate_entries(Module:Head, Known, New, Blocks),
+        aligned(Old, New, Aligned),
+        opened(Aligned, Blocks, Merged),
         ( Old-New = [_]-[_] -> Least = 0 ; Least = 1 ),
         key_place(Old, Place),
         edits(Merged, Place, Least, Edits)
@@ -209,6 +130,7 @@ placed(Places, Entry, at(Place, Digest-Copy, Entry), Place, Next) :-
     trie_insert(Places, Digest-Copy, Place),
     Next is Place + 1.
 
+entry_digest(same(Digest), Digest).
 entry_digest(entry(Head, Body, _, _), Digest) :-
     variant_sha1(Head-Body, Digest).
 
@@ -235,6 +157,24 @@ merge([Old|Left], [New|Right], [Item|Merged]) :-
         merge([Old|Left], Right, Merged)
     ).
 
+% A block that has moved, or has gained or lost a copy, is so many edits.
+opened(Aligned, Blocks, Merged) :-
+    sort(1, @<, Blocks, Distinct),
+    ord_list_to_assoc(Distinct, Assoc),
+    foldl(opened_item(Assoc), Aligned, Merged, []).
+
+opened_item(Blocks, Item, Merged, Rest) :-
+    (   Item = both(same(Digest))
+    ->  get_assoc(Digest, Blocks, Clauses),
+        Merged = [block(Clauses)|Rest]
+    ;   Item =.. [Side, _, same(Digest)]
+    ->  get_assoc(Digest, Blocks, Clauses),
+        findall(Each,
+                ( member(Head-Body, Clauses), Each =.. [Side, _, entry(Head, Body, none, none)] ),
+                Merged, Rest)
+    ;   Merged = [Item|Rest]
+    ).
+
 		 /*******************************
 		 *           PAIRING            *
 		 *******************************/
@@ -246,8 +186,8 @@ edits(Merged, Place, Least, Edits) :-
     foldl(pass(Place), [digest-0, key(Place)-0, any-Least], Items-Edits, Alone-Rest),
     maplist(lone_edit, Alone, Rest).
 
-is_edited(Item) :-
-    Item \= both(_).
+is_edited(old(_, _)).
+is_edited(new(_, _)).
 
 lone_edit(old(Id, Entry), Id-removed(Entry)).
 lone_edit(new(Id, Entry), Id-added(Entry)).

@@ -91,8 +91,9 @@ def _causes(
     listings = old.call(module, "listings", digests, timeout=deadline.left())
     rows, progress = list(changes), Progress("Causes", len(changes))
     causes: list[tuple[list[_Part], str | None]] = []
-    for start in range(0, len(rows), CHUNK):
-        some = rows[start : start + CHUNK]
+    size = max(CHUNK // 10, len(listings) // 10)  # each request merges the listings again
+    for start in range(0, len(rows), size):
+        some = rows[start : start + size]
         given = (listings, bound.goal, bound.parameters, Rows(bound.values(some)))
         found, described = new.call(module, "row_causes", *given, timeout=deadline.left())
         edits = {number: (parts, clauses) for number, parts, clauses in described}

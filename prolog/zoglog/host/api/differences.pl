@@ -7,7 +7,7 @@
 :- use_module(library(lists), [member/2]).
 :- use_module('../../review/causes', [edit_causes/5, with_edits/5]).
 :- use_module('../../review/edit_words', [edit_words/4]).
-:- use_module('../../review/edits', [predicate_digests/2, predicate_listing/3]).
+:- use_module('../../review/listings', [predicate_digests/2, predicate_listing/4]).
 :- use_module('../bases', [requalified/3]).
 :- use_module('../queries', [answer_rows/3, text_query/6]).
 
@@ -30,9 +30,9 @@ listings(Root, Digests, Text) :-
     term_string(Theirs, Digests, [module(system)]),
     predicate_digests(Root, Ours),
     findall(Listing,
-            ( member(Key-Digest, Ours),
-              \+ memberchk(Key-Digest, Theirs),
-              predicate_listing(Root, Key, Listing)
+            ( member(Key-Blocks, Ours),
+              ( memberchk(Key-Known, Theirs) -> Known \== Blocks ; Known = [] ),
+              predicate_listing(Root, Key, Known, Listing)
             ),
             Listings),
     format(string(Text), '~k', [Listings]).

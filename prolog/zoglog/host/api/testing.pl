@@ -7,7 +7,7 @@
 :- use_module('../../program/sources', [clause_source/2, source_json/2]).
 :- use_module('../unit_tests', [unit_results/5]).
 :- autoload('../../review/coverage', [unused_clauses/4]).
-:- autoload('../../review/edits', [clause_entry/3, entry_text/3]).
+:- autoload('../../review/listings', [clause_entry/2, entry_text/3]).
 :- autoload(batches, [first_answers/6]).
 
 /** <module> Tests, as Python asks for them
@@ -47,8 +47,7 @@ test_coverage(Root, Tables, [Count, Unused]) :-
     findall([Cited, Text],
             ( member(Source-Ref, Ordered),
               source_json(Source, Cited),
-              clause(Module:Head, _, Ref),
-              clause_entry(Module:Head, Ref, Entry),
+              clause_entry(Ref, Entry),
               entry_text(Root, Entry, Text)
             ),
             Unused).
