@@ -31,6 +31,15 @@ def test_a_row_is_put_down_to_the_edit_that_moved_it():
     }
 
 
+def test_a_kind_says_what_became_of_its_rows():
+    rule = "p(X, Y) :- k(K), X =\\= K, Y is 6 // (X - 2 * K) + K. k({})."
+    found = base(rule.format(2)).diff(base(rule.format(3)), "p(X, Y)", {"X": [2, 3, 4, 6, 7, 8]})
+    assert [kind.effect for kind in found.kinds] == [
+        "2 have another answer, 1 now holds, 1 no longer raises an error, "
+        "1 no longer holds, 1 now raises an error"
+    ]
+
+
 def test_edits_that_act_together_or_each_alone():
     rule = "ok(X) :- a(X), b(X).\n"
     found = causes(
@@ -74,6 +83,20 @@ def test_changed_cells_are_one_kind_though_the_columns_have_moved():
     found = old.diff(new, "rich(X)", {"X": range(60)})
     assert [(kind.count, kind.example) for kind in found.kinds] == [(49, 0)]
     assert "for person 11, pay goes from 90 to 101" in found.reason(0)
+
+
+def test_edits_to_a_long_table_are_found_among_the_blocks_that_stay():
+    rows = [(n % 1500, n) for n in range(3000)]
+    old, edited, turned = base(""), base(""), base("")
+    old.add_facts("pay", rows)
+    edited.add_facts("pay", [*rows[:7], *rows[8:900], (900, -1), *rows[901:]])
+    turned.add_facts("pay", rows[1500:] + rows[:1500])
+    found = old.diff(edited, "pay(X, P)", {"X": range(1500)})
+    assert found.table.column("X") == [7, 900] and found.column("P") == [1507, -1]
+    assert found.reason(0) == "the row pay(7, 7) is removed [was pay row 8]"
+    assert found.reason(1) == "the row pay(900, 900) becomes the row pay(900, -1) [pay row 900]"
+    moved = old.diff(turned, "pay(X, P)", {"X": range(0, 1500, 100)})
+    assert len(moved) == 15 and all("is moved" in reason for reason in moved.column("reason"))
 
 
 def test_it_sees_a_supposition_and_changes_neither_base(tmp_path):

@@ -1,10 +1,11 @@
 """Knowledge bases: a thin layer over the Prolog library."""
 
 from zoglog.knowledge.answers import Answer, Answers
-from zoglog.knowledge.audit import Audit, Kind
+from zoglog.knowledge.audit import Audit
 from zoglog.knowledge.base import KnowledgeBase
 from zoglog.knowledge.closure import Closure, Firing
 from zoglog.knowledge.facts import LoadReport
+from zoglog.knowledge.kinds import Kind
 from zoglog.knowledge.learned import LearnedRule, Rule
 from zoglog.knowledge.learning_reports import LearningReport, Profile
 from zoglog.knowledge.program import Problem

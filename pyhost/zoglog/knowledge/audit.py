@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import repeat
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -13,17 +12,16 @@ from zoglog.errors import InputError
 from zoglog.explanation import Explanation
 from zoglog.files import PathLike, suffix
 from zoglog.knowledge.groups import Group, gathered, plain_list
+from zoglog.knowledge.kinds import Kind, effect, ranked, sentence
 from zoglog.sentences import counted
-from zoglog.values import label
 
 if TYPE_CHECKING:
     from zoglog.tables import Table
 
-__all__ = ["Audit", "Comparison", "Kind", "Subject"]
+__all__ = ["Audit", "Comparison", "Subject"]
 
 _BLOCK = 20_000
 _LISTED_KINDS = 20
-_SAMPLED_ROWS = 20
 
 
 class Subject(NamedTuple):
@@ -58,31 +56,6 @@ class Comparison(NamedTuple):
     undecided: int
 
 
-@dataclass(frozen=True)
-class Kind:
-    """The rows that have one reason, apart from its names and numbers.
-
-    Attributes:
-        number: Its place among the kinds, from 1, which is what the ``kind`` column has.
-        holds: Whether the goal holds for its rows. None for rows that raised an error.
-        count: The number of its rows.
-        reason: Their sentence, with ``{Variable}`` or ``…`` for what differs between them.
-        example: The first of them, counted from 0.
-    """
-
-    number: int
-    holds: bool | None
-    count: int
-    reason: str
-    example: int
-    _rule: Callable[[int], str | None] = field(repr=False, compare=False)
-
-    @cached_property
-    def rule(self) -> str | None:
-        """The example's general rule, as Prolog text. None for an error, or a side effect."""
-        return self._rule(self.example)
-
-
 class Audit:
     """The result of a goal for each row of a table, and the kinds of reason that they have.
 
@@ -113,7 +86,10 @@ class Audit:
 
     def __str__(self) -> str:
         width = len(f"{len(self):,}")
-        lines = [f"{kind.count:>{width},}  {kind.reason}" for kind in self.kinds[:_LISTED_KINDS]]
+        lines = [
+            f"{kind.count:>{width},}  {kind.reason}{kind.effect and f' ({kind.effect})'}"
+            for kind in self.kinds[:_LISTED_KINDS]
+        ]
         if rest := self.kinds[_LISTED_KINDS:]:
             count = sum(kind.count for kind in rest)
             lines.append(f"{count:>{width},}  of {counted(len(rest), 'rarer kind')}")
@@ -130,18 +106,21 @@ class Audit:
             both = f" Both bases raise an error for {undecided:,}." if undecided else ""
             return f"The result changes for {len(self):,} of {counted(compared, 'row')}.{both}"
         held = sum(len(group.rows) for group in self._groups if group.holds)
-        return f"The goal holds for {held:,} of {counted(len(self), 'row')}."
+        raised = f" It raises an error for {len(self.errors):,}." if self.errors else ""
+        return f"The goal holds for {held:,} of {counted(len(self), 'row')}.{raised}"
 
     @cached_property
     def kinds(self) -> list[Kind]:
         """The kinds of reason, the commonest first."""
+        held = None if self.old is None else self.old.column("holds")
         return [
             Kind(
                 number,
                 groups[0].holds if len({group.holds for group in groups}) == 1 else None,
                 sum(len(group.rows) for group in groups),
-                self._sentence(groups),
+                sentence(groups, self.table, self._subject.columns),
                 min(int(group.rows[0]) for group in groups),
+                "" if held is None else effect(groups, held),
                 self._subject.rule,
             )
             for number, groups in enumerate(self._ranked, 1)
@@ -150,34 +129,7 @@ class Audit:
     @cached_property
     def _ranked(self) -> list[list[Group]]:
         """The groups of each kind. In a diff, one cause may bring about any result."""
-        kinds: dict[object, list[Group]] = {}
-        for group in self._groups if self._has_reasons else ():
-            key = (group.kind, group.wording, self.old is None and group.holds)
-            kinds.setdefault(key, []).append(group)
-        return sorted(
-            kinds.values(),
-            key=lambda same: (-sum(len(g.rows) for g in same), min(g.rows[0] for g in same)),
-        )
-
-    def _sentence(self, groups: list[Group]) -> str:
-        first, *later = groups[0].wording
-        return first + "".join(self._slot(groups, at) + text for at, text in enumerate(later))
-
-    def _slot(self, groups: list[Group], at: int) -> str:
-        """Return a slot's text if it never varies, or else the name of the variable that it is."""
-        text = str(groups[0].slots[at][0])
-        if all(other == text for group in groups for other in group.slots[at]):
-            return text
-        sample = sorted(
-            (int(row), str(other))
-            for group in groups
-            for row, other in zip(group.rows[:_SAMPLED_ROWS], group.slots[at], strict=False)
-        )[:_SAMPLED_ROWS]
-        for variable, column in self._subject.columns.items():
-            cells = self.table.select(column)
-            if all(label(cells.row(row)[0]) == other for row, other in sample):
-                return f"{{{variable}}}"
-        return "…"
+        return ranked(self._groups if self._has_reasons else (), self.old is None)
 
     def column(self, name: str) -> list[Any]:
         """Return one of the columns that `results` names."""
@@ -298,7 +250,9 @@ class Audit:
             return
         sheets = {}
         if self._has_reasons and suffix(path) == ".xlsx":
-            sheets["Summary"] = summary_sheet([self._example(kind) for kind in self.kinds])
+            sheets["Summary"] = summary_sheet(
+                list(map(self._example, self.kinds)), self.old is not None
+            )
         write_table(path, *self.rows(suffix(path) in (".csv", ".tsv")), sheets=sheets)
 
     def _example(self, kind: Kind) -> Any:
@@ -311,6 +265,7 @@ class Audit:
             kind.holds,
             kind.count,
             kind.reason,
+            kind.effect,
             self.table.source(row),
             self.reason(row),
             lambda: kind.rule,

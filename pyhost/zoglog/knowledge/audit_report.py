@@ -27,19 +27,22 @@ class Example(NamedTuple):
     holds: bool | None
     rows: int
     sentence: str
+    effect: str
     source: str
     reason: str
     rule: Callable[[], str | None]
     letters: Sequence[tuple[str, Callable[[], Explanation | None]]]
 
 
-def summary_sheet(kinds: Sequence[Example]) -> tuple[list[str], list[list[Any]]]:
+def summary_sheet(kinds: Sequence[Example], is_diff: bool) -> tuple[list[str], list[list[Any]]]:
     """Return the names and rows of a table with a row for each kind."""
     total = sum(kind.rows for kind in kinds)
-    names = ["kind", "holds", "count", "percent", "reason", "example", "example's reason", "rule"]
+    result, cause, rule = ("effect", "cause", "edit") if is_diff else ("holds", "reason", "rule")
+    names = ["kind", result, "count", "percent", cause, "example", f"example's {cause}", rule]
     return names, [
         [
-            *(kind.number, kind.holds, kind.rows, round(100 * kind.rows / total, 2)),
+            *(kind.number, kind.effect if is_diff else kind.holds),
+            *(kind.rows, round(100 * kind.rows / total, 2)),
             *(kind.sentence, kind.source, kind.reason, _rule(kind)),
         ]
         for kind in kinds
@@ -106,7 +109,8 @@ def _bar(kind: Example, total: int, most: int, is_diff: bool) -> str:
         f"<li class='{_class(kind, is_diff)}' value='{kind.number}'>"
         f"<a href='#kind-{kind.number}'>{_text(kind.sentence)}</a>"
         f"<div><span class='zl-bar' style='width: {75 * kind.rows / most:.2f}%'></span>"
-        f"<b>{kind.rows:,}</b> {percent(kind.rows / total)}</div></li>"
+        f"<b>{kind.rows:,}</b> {percent(kind.rows / total)}</div>"
+        + (f"<span class='zl-note'>{kind.effect}</span></li>" if kind.effect else "</li>")
     )
 
 

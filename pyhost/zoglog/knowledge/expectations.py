@@ -40,7 +40,7 @@ class Expectations:
         truth = next(
             (columns[n] for n in ("expectedholds", "expected", "holds") if n in columns), ""
         )
-        self._truths = [_truth(table, truth, row) for row in range(len(table))] if truth else None
+        self._truths = _truths(table, truth) if truth else None
         later = table.names[table.names.index(truth) + 1 :] if truth == "holds" else ()
         results = {}
         for variable in variables:
@@ -89,14 +89,16 @@ class Expectations:
         )
 
 
-def _truth(table: Any, column: str, row: int) -> bool | None:
-    (cell,) = table.select(column).row(row)
-    if cell is not None and label(cell).casefold() not in _TRUTHS:
-        raise InputError(
-            f"{table.source(row)}, column {column!r}: {cell!r} is neither true nor false. "
-            "A variable's value goes in a column like expected_award."
-        )
-    return None if cell is None else _TRUTHS[label(cell).casefold()]
+def _truths(table: Any, column: str) -> list[bool | None]:
+    cells = table.column(column)
+    truths = [None if cell is None else _TRUTHS.get(label(cell).casefold()) for cell in cells]
+    for row, (cell, truth) in enumerate(zip(cells, truths, strict=True)):
+        if cell is not None and truth is None:
+            raise InputError(
+                f"{table.source(row)}, column {column!r}: {cell!r} is neither true nor false. "
+                "A variable's value goes in a column like expected_award."
+            )
+    return truths
 
 
 def _shown(value: Any) -> str:

@@ -17,7 +17,8 @@ class Group(NamedTuple):
     Each column is a list or a numpy array, with an item for each of `rows`.
 
     Attributes:
-        kind: Groups with the same `kind`, `holds` and `wording` are one kind.
+        kind: The reason without its values. Groups with the same `kind` and `holds` are one kind.
+            If it is empty, they must have the same `wording`.
         holds: None for rows that raised an error.
         wording: The texts before, between and after the slots.
         rows: The rows, counted from 0, in ascending order.

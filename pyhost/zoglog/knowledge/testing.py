@@ -14,6 +14,7 @@ from zoglog.knowledge.auditing import audit
 from zoglog.knowledge.batching import Deadline
 from zoglog.knowledge.expectations import Expectations
 from zoglog.knowledge.program import Program
+from zoglog.progress import Progress
 from zoglog.sentences import counted
 
 __all__ = ["Outcome", "Trial", "run_tests"]
@@ -135,7 +136,9 @@ def _row_outcomes(
 ) -> Iterator[Outcome]:
     found = audit(program, expected.bound, False, 1, "return", deadline.left())
     results = {name: found.column(name) for name in found.results}
+    progress = Progress("Cases", len(found))
     for row in range(len(found)):
+        progress.update(row)
         place = (expected.name(row), found.table.source(row))
         if not expected.has_any(row):
             yield Outcome(*place, "skipped", "it has no expected result")
