@@ -2,7 +2,7 @@
 
 barley and mildew are read from the wheel of pgmpy 1.1.2, which `pip` fetches into a temporary
 folder. They come from the bnlearn repository, and are by Kristensen and Rasmussen (2002) and by
-Jensen and Jensen (1996). The tables are UCI's; a fifth of each is held out.
+Jensen and Jensen (1996). The tables are UCI's.
 """
 
 import gzip
@@ -22,13 +22,13 @@ import pandas as pd
 import pyagrum as gum
 from pyagrum import skbn
 
+from benchmarks import classification
 from benchmarks.bench_bayes import ENGINES, peer_net
 from benchmarks.harness import Row, best, data, in_turn
 from zoglog.bayes import BayesClassifier, BayesNet
 from zoglog.files import bundled
 from zoglog.jit import stop_interpreting
 
-CLASS_COLUMNS = {"hepatitis": 0, "nursery": 8, "mushroom": 0, "letter": 16, "adult": 14}
 METHODS = {"naive": "NaiveBayes", "tree": "TAN", "learned": "MIIC"}
 THEIRS = """
 import sys, pyagrum as gum
@@ -54,7 +54,7 @@ def run(quick: bool) -> Iterator[Row]:
         paths = [data() / "networks" / ("asia.bif" if quick else "pigs.bif")]
         for path in paths if quick else [*paths, *fetched(Path(scratch))]:
             yield from queries(path)
-    for name in ["hepatitis"] if quick else CLASS_COLUMNS:
+    for name in ["hepatitis"] if quick else classification.CLASS_COLUMNS:
         yield from classifiers(name)
 
 
@@ -133,28 +133,30 @@ def queries(path: Path) -> Iterator[Row]:
 
 
 def classifiers(name: str) -> Iterator[Row]:
-    path = next((data() / "determinations").glob(f"{name}.csv*"))
-    table = pd.read_csv(path, header=None, skipinitialspace=True, na_values="?").add_prefix("c")
-    y = table.pop(f"c{CLASS_COLUMNS[name]}").astype(str)
+    table, y = classification.load(name)
     # pyAgrum takes no missing cell, so for it each is a value of its own, or the median.
     filled = table.fillna(table.median(numeric_only=True)).fillna("unknown")
-    order = np.random.default_rng(0).permutation(len(y))
-    test, train = np.split(order, [len(y) // 5])
+    splits = classification.splits(len(y))
     scores: dict[str, float] = {}
 
     def trial(side: str, make: Any, X: pd.DataFrame) -> None:
-        model = make()
-        with warnings.catch_warnings(action="ignore"):
-            model.fit(X.iloc[train], y.iloc[train])
-            scores[side] = np.mean(np.asarray(model.predict(X.iloc[test]), str) == y.iloc[test])
+        right: list[bool] = []
+        for train, test in splits:
+            model = make()
+            with warnings.catch_warnings(action="ignore"):
+                model.fit(X.iloc[train], y.iloc[train])
+                right.extend(np.asarray(model.predict(X.iloc[test]), str) == y.iloc[test])
+        scores[side] = float(np.mean(right))
 
     for structure, method in METHODS.items():
-        ours = best(partial(trial, "ours", partial(BayesClassifier, structure), table), 3)
+        ours = best(partial(trial, "ours", partial(BayesClassifier, structure), table), 3) / len(
+            splits
+        )
         options = {"learningMethod": method, "prior": "Smoothing"}
         if name == "adult":  # its quantiles refuse a column that is mostly 0
             options["discretizationStrategy"] = "uniform"
         rival = partial(skbn.createBNClassifier, **options)
-        theirs = best(partial(trial, "theirs", rival, filled), 1)
+        theirs = best(partial(trial, "theirs", rival, filled), 1) / len(splits)
         note = f"accuracy {scores['ours']:.3f} against {scores['theirs']:.3f}"
         yield Row(
             f"fit and predict, {structure}, {name}", ours, f"pyAgrum {method}", theirs, 10, note

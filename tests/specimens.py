@@ -188,6 +188,7 @@ SPECIMENS = {
         from_table=("flats/flats.csv", lambda base, table: len(type(base)(table))),
     ),
     "CaseRegressor": flats(n_trees=10),
+    "CaseClassifier": engine(n_trees=10),
     "ESCBR": flats(n_iterations=3, n_processes=4),
     "ESCBRAgents": flats(n_iterations=3, n_processes=4),
     "BayesClassifier": engine(),

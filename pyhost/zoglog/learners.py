@@ -113,6 +113,7 @@ FAMILIES = [
         [
             Model("CaseBase", "Precedents", "case_base"),
             Model("CaseRegressor", "Predictor", "case_regressor"),
+            Model("CaseClassifier", "Predictor", "case_classifier"),
             Model("ESCBR", "Predictor", "escbr"),
             Model("ESCBRAgents", "Predictor", "escbr_agents"),
         ],

@@ -6,7 +6,6 @@ from typing import Any, Literal, Self, get_args
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.base import ClassifierMixin
 
 from zoglog.arguments import Seed, choice, generator, positive, whole
 from zoglog.bayes.coded_net import CodedNet
@@ -22,6 +21,7 @@ from zoglog.bayes.ranges import range_names
 from zoglog.bayes.states import States
 from zoglog.errors import InputError
 from zoglog.estimators import TableEstimator, all_or_nothing
+from zoglog.estimators.likeliest import LikeliestClass
 from zoglog.estimators.targets import class_codes
 from zoglog.explanation import Explanation
 from zoglog.sentences import figure, percent
@@ -33,7 +33,7 @@ __all__ = ["BayesClassifier"]
 Structure = Literal["naive", "tree", "learned"]
 
 
-class BayesClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
+class BayesClassifier(LikeliestClass, TableEstimator):
     """Classifies rows by the posterior of the class in a Bayesian network.
 
     Measurements are cut into ranges. A missing cell, or a text that is new, is unobserved.
@@ -99,19 +99,6 @@ class BayesClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         rows = np.full((codes.shape[1], len(codes) + 1), MISSING)
         rows[:, :-1] = codes.T
         return solve_rows(self._network._engine(), rows, len(codes), None)[0]
-
-    def predict(self, X: Any) -> NDArray[Any]:
-        """Return the likeliest class of each row."""
-        best = self.predict_proba(X).argmax(1)
-        classes: NDArray[Any] = self.classes_[best]
-        return classes
-
-    def predict_columns(self, X: Any) -> dict[str, NDArray[Any]]:
-        """Return ``predicted TARGET``, and each class's probability."""
-        shares, target = self.predict_proba(X), self.target_names_[0]
-        names = (f"P({target}={state})" for state in self.states_[-1])
-        predicted = {f"predicted {target}": self.classes_[shares.argmax(1)]}
-        return predicted | dict(zip(names, shares.T, strict=True))
 
     @property
     def network_(self) -> BayesNet:

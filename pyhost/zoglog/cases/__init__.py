@@ -1,6 +1,7 @@
 """Case-based reasoning: answers that rest on precedents, and that name them."""
 
 from zoglog.cases.casebase import CaseBase, Match
+from zoglog.cases.classifier import CaseClassifier
 from zoglog.cases.escbr.agents import ESCBRAgents
 from zoglog.cases.escbr.estimator import ESCBR, GENERATORS, Neighbours
 from zoglog.cases.escbr.retrievers import RETRIEVERS
@@ -11,6 +12,7 @@ __all__ = [
     "GENERATORS",
     "RETRIEVERS",
     "CaseBase",
+    "CaseClassifier",
     "CaseRegressor",
     "ESCBRAgents",
     "Match",

@@ -14,14 +14,12 @@ from sklearn.linear_model import RidgeCV
 
 from zoglog.cases.gaussian_process import Process, fit_process
 from zoglog.cases.tree_kernels import local_slopes
-from zoglog.cases.trees import Booster, Forest, Trees
+from zoglog.cases.trees import Booster, Forest, Trees, inner_folds
 from zoglog.estimators import Array, Encoding
 from zoglog.progress import Progress
 
 PARTS = ("linear", "gaussian_process", "boosting", "local_ridge")
 
-_FOLDS = 5
-_ENOUGH_HELD_OUT = 3000
 _LEAVES = (1, 4, 12, 32)
 _LOCAL_PENALTY = 0.1
 _ROUNDS = 25
@@ -147,9 +145,8 @@ def tune(
     """Choose the leaf size, the rounds and the shares on inner folds, then fit to all rows."""
     size = len(points)
     everything = np.arange(size)
-    tests = np.array_split(np.random.default_rng(seed).permutation(size), min(_FOLDS, size))
-    tests = tests[: -(-_ENOUGH_HELD_OUT // len(tests[0]))]
-    folds = [(np.setdiff1d(everything, test), test) for test in tests]
+    folds = inner_folds(size, seed)
+    tests = [test for _, test in folds]
     run = Parallel(n_jobs, require="sharedmem")
     progress = Progress("Fitting, step", 4)
 

@@ -1,11 +1,10 @@
-"""What the case-based regressors share: stored cases, and the scaled space that they lie in."""
+"""What the case-based estimators share: stored cases, and the scaled space that they lie in."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from joblib import Parallel, delayed
-from sklearn.base import RegressorMixin
 
 from zoglog.errors import InputError
 from zoglog.estimators import Array, Encoding, TableEstimator
@@ -40,8 +39,8 @@ class Scale:
         return scaled
 
 
-class CaseEstimator(RegressorMixin, TableEstimator):  # type: ignore[misc]
-    """A regressor that keeps its training rows, and compares queries with them.
+class CaseEstimator(TableEstimator):
+    """An estimator that keeps its training rows, and compares queries with them.
 
     Attributes:
         cases_: The rows, coded.

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from zoglog.estimators import Features
 from zoglog.explanation import Explanation
 from zoglog.sentences import abridged, figure, percent
 from zoglog.terms import Term
@@ -35,3 +36,16 @@ def heaviest_first(cited: list[Explanation]) -> tuple[list[Explanation], list[Ex
     share = sum(case.data["weight"] for case in rest)
     text = f"{len(rest)} more precedents have {percent(share)} of the weight."
     return cited[:_SHOWN_CASES], [step(Term("more_precedents", len(rest)), text, *rest)]
+
+
+def novelties(novel: Features, query: Mapping[str, Any]) -> list[Explanation]:
+    """Return a caution for each feature in which the query is unlike every case."""
+    cautions = []
+    for name, levels in zip(novel.names, novel.levels, strict=True):
+        if (value := query[name]) is None:
+            text = f"{name} is missing, which it is in no known case."
+        else:
+            near = "" if levels else ", or anything near it"
+            text = f"No known case has {name} {figure(value)}{near}."
+        cautions.append(step(Term("novel", name, value), text))
+    return cautions

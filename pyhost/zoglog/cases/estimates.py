@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from zoglog.cases.citations import described, heaviest_first, precedent, step
+from zoglog.cases.citations import described, heaviest_first, novelties, precedent, step
 from zoglog.estimators import Features
 from zoglog.explanation import Explanation
 from zoglog.sentences import counted, figure, percent
@@ -103,14 +103,7 @@ class Estimate(NamedTuple):
         ]
 
     def _cautions(self) -> list[Explanation]:
-        cautions = []
-        for name, levels in zip(self.novel.names, self.novel.levels, strict=True):
-            if (value := self.query[name]) is None:
-                text = f"{name} is missing, which it is in no known case."
-            else:
-                near = "" if levels else ", or anything near it"
-                text = f"No known case has {name} {figure(value)}{near}."
-            cautions.append(step(Term("novel", name, value), text))
+        cautions = novelties(self.novel, self.query)
         if self.distance > self.reach:
             text = (
                 f"The nearest case is {figure(self.distance)} standard deviations away. Known "

@@ -5,18 +5,19 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
+from sklearn.base import RegressorMixin
 from threadpoolctl import ThreadpoolController
 
-from zoglog.arguments import number, whole
+from zoglog.arguments import number
 from zoglog.cases.adaptation import PARTS, Adaptation, local_shifts, spread, tune
-from zoglog.cases.base import CaseEstimator, Scale
+from zoglog.cases.base import Scale
 from zoglog.cases.estimates import Estimate, Precedent
+from zoglog.cases.forest_estimator import ForestEstimator
 from zoglog.cases.gaussian_process import Process
 from zoglog.cases.nearest_kernels import squares_from
 from zoglog.cases.trees import Forest, Trees
-from zoglog.errors import InputError, LimitError
+from zoglog.errors import InputError
 from zoglog.estimators import Array, all_or_nothing
-from zoglog.estimators.features import UNSEEN
 from zoglog.explanation import Explanation
 
 if TYPE_CHECKING:
@@ -24,10 +25,6 @@ if TYPE_CHECKING:
 
 __all__ = ["CaseRegressor"]
 
-MAX_LEAVES = 50_000_000
-"""The most rows times trees. A fitted forest takes up to 36 bytes for each."""
-
-_OVERHANG = 0.1  # how far g extrapolates, as a share of each feature's range
 _REACH_SAMPLE = 500
 _REACH_MARGIN = 1.25
 
@@ -48,7 +45,7 @@ class Adapted(NamedTuple):
         return total
 
 
-class CaseRegressor(CaseEstimator):
+class CaseRegressor(RegressorMixin, ForestEstimator):  # type: ignore[misc]
     """Predicts Σ wᵢ·(yᵢ + g(x) − g(xᵢ)) over the precedents i of a query x.
 
     The precedents are the training rows that share most leaves with the query in a forest of
@@ -94,18 +91,11 @@ class CaseRegressor(CaseEstimator):
     @all_or_nothing
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from the cases `X`. `y` holds their solutions, or names that column of `X`."""
-        whole("n_precedents", self.n_precedents, 1, 10_000)
-        whole("n_trees", self.n_trees, 1, 10_000)
         number("coverage", self.coverage, 0, 1)
-        coded, y = self._training(X, y)
-        if len(y) < 2:
+        self._learn_cases(X, y)
+        if len(self.cases_) < 2:
             raise InputError("CaseRegressor needs at least 2 cases, but got 1 sample.")
-        if len(y) * self.n_trees > MAX_LEAVES:
-            raise LimitError(
-                f"{len(y):,} rows times {self.n_trees} trees is over {MAX_LEAVES:,}. Lower n_trees."
-            )
-        self._store(coded, y)
-        self.target_scale_ = Scale.of(y)
+        self.target_scale_ = Scale.of(self.solutions_)
         self._derive()
         seed = self._seed()
         # On small matrices, the threads of numpy's and scipy's BLAS get in each other's way.
@@ -129,9 +119,7 @@ class CaseRegressor(CaseEstimator):
         """Compute what a model file need not hold."""
         self._points = self._case_points()
         self._columns = np.ascontiguousarray(self._points.T)
-        margin = _OVERHANG * np.ptp(self._points, axis=0)
-        self._low, self._high = self._points.min(0) - margin, self._points.max(0) + margin
-        self._complete = ~np.isnan(self.cases_).any(0)
+        self._bound(self._points)
         self._target = self.target_scale_(self.solutions_)
         self._unit = float(self.target_scale_.unit)
 
@@ -185,15 +173,6 @@ class CaseRegressor(CaseEstimator):
     def _distances(self, coded: Array) -> Array:
         return np.sqrt([squares_from(point, self._columns).min() for point in self._scaled(coded)])
 
-    def _novel(self, coded: Array) -> Array:
-        """Mark each cell that no case is like: out of bounds, newly missing, or a new text."""
-        points = self._scaled(coded)
-        outside = self.encoding_.by_feature((points < self._low) | (points > self._high)) > 0
-        # Where most texts are unique, as names are, a new one is to be expected.
-        few = [0 < 2 * len(levels or ()) <= len(self.cases_) for levels in self.features_.levels]
-        novel: Array = outside | (np.isnan(coded) & self._complete) | ((coded == UNSEEN) & few)
-        return novel
-
     def _far(self, coded: Array) -> Array:
         far: Array = (self._distances(coded) > self.reach_) | self._novel(coded).any(1)
         return far
@@ -243,7 +222,7 @@ class CaseRegressor(CaseEstimator):
             precedents=precedents,
             interval=(low, high),
             coverage=self.coverage,
-            novel=features.select(np.flatnonzero(self._novel(coded)[0]).tolist()),
+            novel=self._novel_features(coded[0]),
             distance=float(self._distances(coded)[0]),
             reach=self.reach_,
         ).explain()

@@ -91,10 +91,12 @@ def grow(
         mean /= len(members)
         feature, threshold = -1, mean
         if len(members) > leaf and level < depth:
+            varied = False
             for at in range(len(members)):
                 centred[at] = target[members[at]] - mean
-            # Any cut of two rows is as good as another.
-            drawn = tries if len(members) > 2 else 1
+                varied |= centred[at] != centred[0]
+            # Any cut of two rows, or of equal targets, is as good as another.
+            drawn = tries if len(members) > 2 and varied else 1
             feature, threshold = _best_cut(
                 columns, members, centred, cells, features, drawn, random
             )

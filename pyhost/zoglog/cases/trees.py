@@ -9,6 +9,17 @@ from zoglog.cases.random_kernels import stream
 from zoglog.estimators import Array
 
 _UNLIMITED = 1 << 30
+_FOLDS = 5
+_ENOUGH_HELD_OUT = 3000
+_MOST_HELD_OUT = 5000
+
+
+def inner_folds(size: int, seed: int) -> list[tuple[Array, Array]]:
+    """Return the training and held-out rows of as many folds as it takes to tune."""
+    tests = np.array_split(np.random.default_rng(seed).permutation(size), min(_FOLDS, size))
+    needed = -(-_ENOUGH_HELD_OUT // len(tests[0]))
+    tests = [test[:_MOST_HELD_OUT] for test in tests[:needed]]
+    return [(np.setdiff1d(np.arange(size), test), test) for test in tests]
 
 
 @dataclass
@@ -56,19 +67,35 @@ class Forest:
     orders: Array
 
     @classmethod
-    def grow(cls, points: Array, target: Array, count: int, leaf: int, seed: int) -> "Forest":
-        """Grow `count` trees. Half choose each cut among all features, half among a third."""
+    def grow(
+        cls,
+        points: Array,
+        target: Array,
+        count: int,
+        leaf: int,
+        seed: int,
+        widths: tuple[int, int] | None = None,
+    ) -> "Forest":
+        """Grow `count` trees. Half choose each cut among all features, half among a third.
+
+        `widths` gives two other numbers of features to choose among.
+        A `target` of integers holds classes. Each tree numbers them in an order of its own.
+        """
         size, width = points.shape
         columns, random = _single(points.T), stream(seed)
         trees = Trees.empty(count, 2 * size)
         # Shuffled, so that among identical rows the file's order does not pick the precedents.
-        orders = np.tile(np.random.default_rng(seed).permutation(size).astype(np.int32), (count, 1))
+        shuffler = np.random.default_rng(seed)
+        orders = np.tile(shuffler.permutation(size).astype(np.int32), (count, 1))
         free = 0
         for at, rows in enumerate(orders):
-            tries = width if at % 2 else max(width // 3, 1)
+            tries = (widths or (max(width // 3, 1), width))[at % 2]
+            numbers = target
+            if target.dtype.kind == "i":
+                numbers = shuffler.permutation(target.max() + 1).astype(float)[target]
             trees.roots[at] = free
             free = kernels.grow(
-                columns, target, rows, trees.nodes, trees.values, free,
+                columns, numbers, rows, trees.nodes, trees.values, free,
                 _UNLIMITED, leaf, tries, random,
             )  # fmt: skip
         trees.trim(free)

@@ -1,4 +1,4 @@
-"""``zoglog cases``: regression from precedents, and the retrieval of similar cases."""
+"""``zoglog cases``: estimates and votes from precedents, and the retrieval of similar cases."""
 
 from pathlib import Path
 from typing import Any
@@ -17,13 +17,18 @@ __all__ = ["cases"]
 
 @click.group()
 def cases() -> None:
-    """Estimate from precedents, and find similar cases."""
+    """Estimate from precedents, classify by their vote (--method vote), and find similar cases."""
 
 
 add_estimator_commands(
     cases,
     "zoglog.cases.base:CaseEstimator",
-    {"precedents": "CaseRegressor", "escbr": "ESCBR", "agents": "ESCBRAgents"},
+    {
+        "precedents": "CaseRegressor",
+        "vote": "CaseClassifier",
+        "escbr": "ESCBR",
+        "agents": "ESCBRAgents",
+    },
 )
 
 

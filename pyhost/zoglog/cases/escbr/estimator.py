@@ -7,6 +7,7 @@ from itertools import chain
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
+from sklearn.base import RegressorMixin
 
 from zoglog.arguments import choice, number, whole
 from zoglog.cases.base import CaseEstimator, Scale
@@ -51,7 +52,7 @@ def algorithm_name(algorithm: Any) -> str:
     return algorithm if isinstance(algorithm, str) else getattr(algorithm, "__name__", "custom")
 
 
-class ESCBR(CaseEstimator):
+class ESCBR(RegressorMixin, CaseEstimator):  # type: ignore[misc]
     """Ensemble Stacking Case-Based Reasoning, for one or many targets.
 
     In each iteration, every process may retrieve some cases with a retriever drawn at random.
