@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 from hmmlearn.hmm import CategoricalHMM, GaussianHMM
-from statsmodels.tsa.statespace import kalman_filter, kalman_smoother
+from statsmodels.tsa.statespace import kalman_filter, kalman_smoother, structural
 
 from benchmarks.harness import Row, best
 from zoglog.files import bundled
@@ -121,6 +121,20 @@ def kalman_rows(n, m, length, missing=0.0):
     )
 
 
+def fitting_rows(length):
+    """Both learn a local linear trend. The note gives the log-likelihood of their variances."""
+    noises = np.random.default_rng(0).normal(size=(3, length))
+    values = (0.1 * noises[0].cumsum() + noises[1]).cumsum() + 2 * noises[2]
+    peer = structural.UnobservedComponents(values, "lltrend")
+    ours = partial(KalmanFilter.learn, values, "trend")
+    theirs = partial(peer.fit, disp=False, return_params=True)
+    found = ours().matrices
+    variances = np.append(found["observation_noise"], found["process_noise"].diagonal())
+    note = f"log-likelihood {peer.loglike(variances):,.2f} against {peer.loglike(theirs()):,.2f}"
+    work = f"Kalman filter, learning a trend, {length:,} steps"
+    yield Row(work, best(ours), "statsmodels", best(theirs), 2, note)
+
+
 def network_rows(length):
     net = read_model(bundled("kb") / "umbrella" / "spells.bif")
     for steps in (length, 10 * length):
@@ -129,6 +143,9 @@ def network_rows(length):
         yield Row(
             f"dynamic network, smoothing {steps:,} steps", best(partial(net.smooth, evidence))
         )
+    evidence = {"umbrella": evidence["umbrella"][:length]}
+    fit = best(lambda: type(net)(net.template).fit(evidence, max_iter=ITERATIONS, tol=0))
+    yield Row(f"dynamic network, {ITERATIONS} iterations of EM, {length:,} steps", fit)
     few = [{"umbrella": "yes"}, {"umbrella": "no"}] * 50
     yield Row(
         "particle filter, 10,000 particles, 100 steps",
@@ -161,6 +178,8 @@ def run(quick: bool) -> Iterator[Row]:
     yield from markov_rows(8, length, gaussian=True)
     yield from kalman_rows(4, 2, length)
     yield from kalman_rows(4, 2, length, missing=0.1)
+    yield from fitting_rows(200)
+    yield from fitting_rows(length // 10)
     yield from network_rows(length // 10)
     yield from command_rows([100] if quick else [100, length])
     if not quick:

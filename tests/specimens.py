@@ -131,6 +131,7 @@ SPECIMENS = {
         "belief(m, [[boots=yes], [umbrella=X]], rain=yes, Y)",
         ("yes", "no"),
         ".bif",
+        change=lambda net: net.fit([{"boots": "yes", "umbrella": "no"}] * 9, max_iter=3),
         from_table=("umbrella/office.csv", lambda net, table: net.log_likelihood(table)),
     ),
     "KalmanFilter": Specimen(
@@ -140,6 +141,7 @@ SPECIMENS = {
         "predicts(m, [inputs=[1.0, X]], Y)",
         (2, 5),
         ".json",
+        change=lambda kalman: kalman.fit([0, 90, 10, 80, 0, 70], max_iter=3),
         from_table=("umbrella/tank.csv", lambda kalman, table: kalman.log_likelihood(table)),
     ),
     "Dfa": Specimen(

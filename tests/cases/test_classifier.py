@@ -46,7 +46,7 @@ def test_the_cited_rows_of_the_file_produce_the_vote(districts, examples, query)
 
 def test_a_value_unlike_every_case_gets_a_caution(districts):
     told = str(districts.explain({"area": 6200, "lift": "paternoster"}))
-    assert "No known case has area 6,200, or anything near it." in told
+    assert "No known case has area 6200, or anything near it." in told
     assert "No known case has lift paternoster." in told
 
 

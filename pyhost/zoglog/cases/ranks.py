@@ -62,5 +62,5 @@ def _level_order(flags: Array, classes: Array) -> Array:
     # Its sign, and the order of equals, must not hang on rounding.
     scores = (profiles @ direction).round(9)
     scores *= np.sign(scores[np.abs(scores).argmax()])
-    order: Array = np.append(scores, 0).argsort(kind="stable").argsort()
-    return order[:-1] - order[-1]
+    order = np.append(scores, 0).argsort(kind="stable").argsort()
+    return np.asarray(order[:-1] - order[-1])

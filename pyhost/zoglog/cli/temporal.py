@@ -113,6 +113,15 @@ def predict(report: "Report", steps: int, output: Path | None, as_json: bool) ->
 
 @temporal.command()
 @_observing
+@click.option("--steps", type=click.IntRange(min=1), default=1, show_default=True)
+@output_option
+def forecast(report: "Report", steps: int, output: Path | None, as_json: bool) -> None:
+    """Give what to expect of each of the next observations."""
+    _show_columns(report.forecast(steps), as_json, output)
+
+
+@temporal.command()
+@_observing
 @output_option
 def path(report: "Report", output: Path | None, as_json: bool) -> None:
     """Give the likeliest sequence of states."""
@@ -144,8 +153,16 @@ def explain(report: "Report", state: str | None, output: Path | None, as_json: b
 
 @temporal.command()
 @click.argument("table", type=FILE)
-@click.option("--states", type=click.IntRange(min=1), help="Learn a model with this many states.")
-@click.option("--start", type=FILE, help="Improve this model instead.")
+@click.option("--states", type=click.IntRange(min=1), help="Learn a Markov model of this size.")
+@click.option("--kalman", type=click.Choice(["level", "trend"]), help="Learn a Kalman filter.")
+@click.option("--start", type=FILE, help="Improve this model, of any kind.")
+@click.option(
+    "--learn",
+    "matrices",
+    multiple=True,
+    metavar="MATRIX",
+    help="A matrix of the Kalman filter in --start. May be repeated.  [default: both noises]",
+)
 @click.option(
     "--emission",
     type=click.Choice(["discrete", "gaussian", "full"]),
@@ -162,7 +179,9 @@ def explain(report: "Report", state: str | None, output: Path | None, as_json: b
 def fit(
     table: Path,
     states: int | None,
+    kalman: str | None,
     start: Path | None,
+    matrices: Sequence[str],
     by: str | None,
     max_iter: int,
     output: Path,
@@ -172,27 +191,37 @@ def fit(
     as_json: bool,
     **search: Any,
 ) -> None:
-    """Learn a hidden Markov model from TABLE by Baum-Welch."""
-    from zoglog.temporal import HiddenMarkovModel
+    """Learn a hidden Markov model, a Kalman filter or a dynamic network's tables from TABLE."""
+    from zoglog.temporal import DynamicBayesNet, HiddenMarkovModel, KalmanFilter, read_model
     from zoglog.temporal.reports import grouped
 
-    if (states is None) == (start is None):
-        raise click.UsageError("Give --states, or else --start.")
-    if suffix(output) != ".json":  # said before the learning, which can be long
-        raise click.UsageError("The model is written as .json.")
-    sequences = grouped(table, columns, by, **reading)
-    if start is not None:
-        model = HiddenMarkovModel.read(start).fit(sequences, max_iter=max_iter)
-    else:
+    if [states, kalman, start].count(None) != 2:
+        raise click.UsageError("Give one of --states, --kalman and --start.")
+    model: Any = start and read_model(start)
+    is_network = isinstance(model, DynamicBayesNet)
+    if (suffix(output) == ".json") == is_network:  # said before the learning, which can be long
+        raise click.UsageError(f"The model is written as {'.bif' if is_network else '.json'}.")
+    if matrices and not isinstance(model, KalmanFilter):
+        raise click.UsageError("--learn needs a Kalman filter as --start.")
+    sequences = grouped(table, columns, by, model, **reading)
+    if states:
         model = HiddenMarkovModel.learn(
-            sequences, states or 1, max_iter=max_iter, random_state=seed, **search
+            sequences, states, max_iter=max_iter, random_state=seed, **search
         )
+    elif kalman:
+        model = KalmanFilter.learn(sequences, kalman, max_iter=max_iter)
+    else:
+        options = {"learn": matrices} if matrices else {"random_state": seed} if is_network else {}
+        model.fit(sequences, max_iter=max_iter, **options)
     model.write(output)
-    emits = counted(len(model.symbols), "symbol") if model.symbols else "Gaussian emissions"
+    emits = ""
+    if isinstance(model, HiddenMarkovModel):
+        kind = counted(len(model.symbols), "symbol") if model.symbols else "Gaussian emissions"
+        emits = f", with {kind}"
     score, done = model.history_[-1], len(model.history_)
     show(
         as_json,
         {"log_likelihood": score, "iterations": done, "converged": model.converged_},
-        f"Saved {output}, with {emits}: log-likelihood {score:,.2f} after {done} iterations"
+        f"Saved {output}{emits}: log-likelihood {score:,.2f} after {done} iterations"
         + ("." if model.converged_ else ", and still rising. Raise --max-iter."),
     )

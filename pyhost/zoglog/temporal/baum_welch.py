@@ -2,21 +2,19 @@
 
 import warnings
 from collections.abc import Iterator
-from contextlib import nullcontext
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from zoglog.arguments import Seed, choice, generator, number, whole
 from zoglog.bayes.ranges import are_measurements
-from zoglog.errors import InputError, ZoglogWarning, located
-from zoglog.files import suffix
-from zoglog.progress import Progress
+from zoglog.errors import InputError, ZoglogWarning
 from zoglog.sentences import abridged
-from zoglog.temporal import arrays
+from zoglog.temporal import arrays, fitting
 from zoglog.temporal.arrays import Floats, Ints
 from zoglog.temporal.chain import Chain
 from zoglog.temporal.emissions import Discrete, Gaussian
+from zoglog.temporal.fitting import Climbed, encode_each, split
 from zoglog.temporal.observations import (
     Names,
     as_table,
@@ -27,79 +25,26 @@ from zoglog.temporal.observations import (
 )
 from zoglog.values import folded, is_missing, label
 
-__all__ = ["Climbed", "climb", "gather", "search"]
-
-
-class Climbed(NamedTuple):
-    """The result of Baum-Welch, with the log-likelihood before each iteration."""
-
-    chain: Chain
-    history: list[float]
-    converged: bool
-
-
-def _depth(value: Any) -> int:
-    """Return how many levels of sequence lie above the first observed value."""
-    if isinstance(value, str):  # a symbol, which may well look like page.html
-        return 2 if suffix(value) in (".csv", ".tsv", ".xlsx", ".parquet") else 0
-    if is_table(value):
-        return 2
-    if isinstance(value, list | tuple):
-        first = next((item for item in value if not is_missing(item)), None)
-        return 1 + _depth(first)
-    return int(np.ndim(value))
-
-
-def _split(sequences: Any, width: int | None) -> list[Any]:
-    """Return a list of sequences, given one or several. `width` counts a step's values."""
-    if is_table(sequences := spelt_out(sequences)):
-        return [sequences]
-    items = steps_of(sequences)
-    depth = _depth(items)
-    if depth != 2:
-        return list(items) if depth > 2 else [items]
-    if isinstance(items, np.ndarray):
-        return list(items) if width == 1 and items.shape[1] > 1 else [items]
-    lengths = {len(item) for item in items if _depth(item)}
-    if width is None and len(lengths) == 1 and len(items) > 1 and lengths != {1}:
-        raise InputError(
-            f"These {len(items)} lists could be sequences, or the steps of one sequence. "
-            "Give each sequence as a numpy array of steps × features."
-        )
-    several = (len(lengths) > 1 or len(items) == 1) if width is None else width == 1
-    return list(items) if several and lengths != {1} else [items]
+__all__ = ["climb", "gather", "search"]
 
 
 def gather(emission: Discrete | Gaussian, sequences: Any) -> tuple[Any, Ints]:
     """Encode one or several sequences, and return them end to end with their bounds."""
     width = emission.means.shape[1] if isinstance(emission, Gaussian) else 1
-    return _joined(emission, _split(sequences, width))
+    return _joined(emission, split(sequences, width))
 
 
 def _joined(emission: Discrete | Gaussian, sequences: list[Any]) -> tuple[Any, Ints]:
-    parts = []
-    for at, sequence in enumerate(sequences, 1):
-        with located(f"Sequence {at}") if len(sequences) > 1 else nullcontext():
-            parts.append(emission.encode(sequence))
-    if not (parts := [part for part in parts if len(part)]):
-        raise InputError("There are no observations to learn from.")
+    parts = [part for part in encode_each(emission.encode, sequences) if len(part)]
     return np.concatenate(parts), np.cumsum([0, *map(len, parts)])
 
 
 def climb(
     chain: Chain, encoded: Any, bounds: Ints, max_iter: int, tol: float, pseudocount: float
-) -> Climbed:
+) -> Climbed[Chain]:
     """Repeat Baum-Welch steps until they gain less than `tol` an observation."""
-    tol, pseudocount = number("tol", tol), number("pseudocount", pseudocount)
-    progress = Progress("Baum-Welch iterations", whole("max_iter", max_iter, 1))
-    history: list[float] = []
-    for done in range(1, max_iter + 1):
-        chain, score = chain.improved(encoded, bounds, pseudocount)
-        history.append(score)
-        progress.update(done, f"log-likelihood {score:,.2f}")
-        if done > 1 and abs(score - history[-2]) < tol * len(encoded):
-            return Climbed(chain, history, True)
-    return Climbed(chain, history, False)
+    data = encoded, bounds, number("pseudocount", pseudocount)
+    return fitting.climb(lambda each: each.improved(*data), chain, len(encoded), max_iter, tol)
 
 
 def search(
@@ -110,7 +55,7 @@ def search(
     options: tuple[int, float, float],
     random_state: Seed,
     n_jobs: int | None,
-) -> Climbed:
+) -> Climbed[Chain]:
     """Climb from random starts with the last arguments of `climb`, and return the likeliest."""
     from joblib import Parallel, delayed
 
@@ -134,14 +79,14 @@ def search(
             else _guess_gaussians(plain, encoded, states, kind == "full", rng)
         )
         starts.append(Chain(np.full(states, 1 / states), transition, emission))
-    results: list[Climbed] = Parallel(n_jobs, prefer="threads")(
+    results: list[Climbed[Chain]] = Parallel(n_jobs, prefer="threads")(
         delayed(climb)(chain, encoded, bounds, *options) for chain in starts
     )
     return max(results, key=lambda result: result.history[-1])
 
 
 def _read(sequences: Any, width: int | None) -> list[Any]:
-    parts = map(spelt_out, _split(sequences, width))
+    parts = map(spelt_out, split(sequences, width))
     return [as_table(part) if is_table(part) else part for part in parts]
 
 

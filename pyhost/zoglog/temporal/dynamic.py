@@ -7,14 +7,16 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from zoglog.arguments import whole
+from zoglog.arguments import Seed, generator, number, whole
 from zoglog.bayes import BayesNet
 from zoglog.errors import ImpossibleEvidenceError, InputError, located
 from zoglog.explanation import Explanation
 from zoglog.files import PathLike
 from zoglog.temporal import arrays
 from zoglog.temporal.arrays import Floats, Ints
+from zoglog.temporal.dynamic_fitting import fit_template
 from zoglog.temporal.explaining import SHOWN, Step, explain_belief
+from zoglog.temporal.fitting import encode_each, split
 from zoglog.temporal.observations import as_table, is_table, steps_of
 from zoglog.temporal.plots import plot_beliefs
 from zoglog.temporal.slices import Slices
@@ -42,6 +44,9 @@ class DynamicBayesNet:
 
     Attributes:
         slices: The checked structure.
+        history_: After `fit`, the log-likelihood before each iteration.
+        converged_: Whether the last iteration gained less than the tolerance.
+        revision: A counter that grows whenever the model is changed in place.
     """
 
     def __init__(self, template: BayesNet) -> None:
@@ -50,6 +55,7 @@ class DynamicBayesNet:
         self._template = template.copy()
         self.slices = Slices(self._template)
         self._variables = Levels(self.variables, "the network", "variable")
+        self.revision = 0
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._template,)
@@ -131,29 +137,24 @@ class DynamicBayesNet:
     def _trellis(self) -> Trellis:
         return self.slices.trellis()
 
-    def _logs(self, codes: Ints) -> Floats:
-        logs = np.empty((len(codes), self.slices.width))
-        for seen, columns in zip(codes.T[:, :, None], self.slices.columns.values(), strict=True):
-            allowed = (seen == MISSING) | (seen == np.arange(columns.stop - columns.start))
-            logs[:, columns] = np.where(allowed, 0.0, -math.inf)
-        return logs
-
     def _by_variable(self, beliefs: Floats) -> dict[str, Floats]:
         parts = {name: beliefs[..., columns] for name, columns in self.slices.columns.items()}
         return {name: part / part.sum(axis=-1, keepdims=True) for name, part in parts.items()}
 
     def filter(self, evidence: Any) -> dict[str, Floats]:
         """Return variable → time × state: each step's belief, given the evidence up to it."""
-        return self._by_variable(self._trellis.infer(self._logs(self.encode(evidence))).beliefs)
+        return self._by_variable(
+            self._trellis.infer(self.slices.logs(self.encode(evidence))).beliefs
+        )
 
     def smooth(self, evidence: Any) -> dict[str, Floats]:
         """Return variable → time × state: each step's belief, given all the evidence."""
-        logs = self._logs(self.encode(evidence))
+        logs = self.slices.logs(self.encode(evidence))
         return self._by_variable(self._trellis.infer(logs, smoothing=True).beliefs)
 
     def predict(self, evidence: Any = (), steps: int = 1) -> dict[str, Floats]:
         """Return each variable's distribution `steps` after the last step of the evidence."""
-        logs = self._logs(self.encode(evidence))
+        logs = self.slices.logs(self.encode(evidence))
         steps = max(whole("steps", steps), not len(logs))
         arrays.check_cells(steps, self.slices.width)
         logs = np.vstack([logs, np.zeros((steps, self.slices.width))])
@@ -161,9 +162,49 @@ class DynamicBayesNet:
         run = self._trellis.infer(logs[-1:], time=len(logs) - 1, message=message)
         return self._by_variable(run.beliefs[0])
 
+    def forecast(self, evidence: Any = (), steps: int = 1) -> dict[str, Floats]:
+        """Return variable → time × state, for each of the next `steps` steps."""
+        logs = self.slices.logs(self.encode(evidence))
+        arrays.check_cells(whole("steps", steps, 1), self.slices.width)
+        unseen, message = np.zeros((steps, self.slices.width)), self._trellis.advance(logs).message
+        return self._by_variable(
+            self._trellis.infer(unseen, time=len(logs), message=message).beliefs
+        )
+
+    def fit(
+        self,
+        sequences: Any,
+        *,
+        max_iter: int = 100,
+        tol: float = 1e-6,
+        pseudocount: float = 1.0,
+        random_state: Seed = 0,
+    ) -> Self:
+        """Learn the tables in place, with EM where a variable is hidden or a cell is missing.
+
+        Zeros stay zero.
+
+        Args:
+            sequences: One sequence of evidence, or a list of them.
+            max_iter: The most iterations.
+            tol: Stop when an iteration gains less log-likelihood than this, per step.
+            pseudocount: Added to the expected count of each cell of each table.
+            random_state: Seeds the start of EM, where a table is uniform.
+        """
+        options = number("pseudocount", pseudocount), generator(random_state), max_iter, tol
+        codes = encode_each(self.encode, split(sequences, 1))
+        if all((each == MISSING).all() for each in codes):
+            raise InputError("There are no observations to learn from.")
+        fitted = fit_template(self._template, codes, *options)
+        self._template, self.history_, self.converged_ = fitted
+        self.slices = Slices(self._template)
+        vars(self).pop("_trellis", None)
+        self.revision += 1
+        return self
+
     def most_likely_path(self, evidence: Any) -> dict[str, list[Any]]:
         """Return variable → its state at each step, in the likeliest joint history."""
-        taken = self._trellis.best_path(self._logs(self.encode(evidence)))
+        taken = self._trellis.best_path(self.slices.logs(self.encode(evidence)))
         return {
             name: np.array(self.states(name), object)[taken[:, columns].argmax(axis=1)].tolist()
             for name, columns in self.slices.columns.items()
@@ -172,13 +213,16 @@ class DynamicBayesNet:
     def log_likelihood(self, evidence: Any) -> float:
         """Return the natural log of the evidence's probability: -inf if it is impossible."""
         try:
-            return self._trellis.advance(self._logs(self.encode(evidence))).score
+            return self._trellis.advance(self.slices.logs(self.encode(evidence))).score
         except ImpossibleEvidenceError:
             return -math.inf
 
     def next_likelihood(self, evidence: Any, findings: Mapping[str, Any]) -> float:
         """Return the probability that the next step has these findings."""
-        logs, coming = self._logs(self.encode(evidence)), self._logs(self.encode([findings]))
+        logs, coming = (
+            self.slices.logs(self.encode(evidence)),
+            self.slices.logs(self.encode([findings])),
+        )
         message = self._trellis.advance(logs).message
         try:
             return math.exp(self._trellis.advance(coming, len(logs), message).score)
@@ -192,14 +236,16 @@ class DynamicBayesNet:
     def _advance(
         self, time: int, message: Floats | None, findings: Any
     ) -> tuple[dict[str, Floats], float, Floats]:
-        run = self._trellis.infer(self._logs(self.encode([findings])), time=time, message=message)
+        run = self._trellis.infer(
+            self.slices.logs(self.encode([findings])), time=time, message=message
+        )
         return self._by_variable(run.beliefs[0]), run.score, run.message
 
     def unroll(self, length: int) -> BayesNet:
         """Return the plain network of `length` steps, with ``rain_0``, ``rain_1``, ..."""
         net = BayesNet()
         for step in range(whole("length", length, 1)):
-            for name, (parents, table) in self.slices.at(step).items():
+            for name, (parents, table, _) in self.slices.at(step).items():
                 names = [f"{parent}_{step - lag}" for parent, lag in parents]
                 net.add(f"{name}_{step}", self.states(name), names, table)
         return net
@@ -207,7 +253,7 @@ class DynamicBayesNet:
     def explain(self, evidence: Any, variable: str, state: Any = None) -> Explanation:
         """Explain the last belief in a variable's `state`, by default its likeliest."""
         variable, codes = self._variable(variable), self.encode(evidence)
-        logs, trellis, names = self._logs(codes), self._trellis, self.slices.states
+        logs, trellis, names = self.slices.logs(codes), self._trellis, self.slices.states
         first = max(len(codes) - SHOWN, 0)
         message, pairs = trellis.advance(logs[:first]).message, []
         for time in range(first, len(codes)):

@@ -1,7 +1,7 @@
 """What the states of a hidden Markov model emit: symbols, or Gaussian measurements."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -11,12 +11,14 @@ from zoglog.errors import InputError
 from zoglog.sentences import abridged
 from zoglog.temporal import arrays
 from zoglog.temporal.arrays import Floats, Ints, padded, rows_of
+from zoglog.temporal.estimates import Estimate
 from zoglog.temporal.observations import (
     Names,
     as_table,
     feature_names,
     is_table,
     measurements,
+    patterns,
     spelt_out,
     steps_of,
 )
@@ -112,6 +114,10 @@ class Discrete:
         by_state = counts[:-1, : len(self.matrix)].T
         return Discrete(renormalised(by_state, self.matrix, pseudocount), self.symbols)
 
+    def expected(self, beliefs: Floats) -> Floats:
+        """Return time × symbol, for beliefs of time × state."""
+        return beliefs @ self.matrix
+
     def draw(self, path: Ints, rng: np.random.Generator) -> list[Any]:
         """Draw an observation from each state of a path."""
         codes = np.empty_like(path)
@@ -185,7 +191,7 @@ class Gaussian:
         table, steps = rows_of(len(encoded), states), np.arange(len(encoded))
         centres = padded(-self._means.T)
         # Diagonal factors are the same whichever features are missing.
-        for seen, rows in [(steps, steps)] if self._diagonal else _patterns(encoded):
+        for seen, rows in [(steps, steps)] if self._diagonal else patterns(encoded):
             if self._diagonal:
                 factors = diagonal = self._covariances**-0.5
             else:
@@ -231,6 +237,15 @@ class Gaussian:
             spread *= units
         return Gaussian(means * unit + centre, spread, self.features)
 
+    def expected(self, beliefs: Floats) -> Estimate:
+        """Return the mean and covariance of each step's mixture, for beliefs of time × state."""
+        means, within = beliefs @ self._means, self._covariances
+        if self._diagonal:
+            within = within[:, None] * np.eye(means.shape[1])
+        gaps = self._means - means[:, None]
+        between = (gaps * beliefs[..., None]).mT @ gaps
+        return Estimate(means, np.tensordot(beliefs, within, 1) + between)
+
     def draw(self, path: Ints, rng: np.random.Generator) -> Floats:
         """Draw an observation from each state of a path."""
         noise = rng.standard_normal((len(path), self._means.shape[1]))
@@ -240,25 +255,13 @@ class Gaussian:
         return self._means[path] + noise
 
 
-def _patterns(values: Floats) -> Iterator[tuple[Ints, Ints]]:
-    """Yield each set of features that are observed together, with the steps at which they are."""
-    seen = ~np.isnan(values)
-    if seen.all():
-        yield np.arange(values.shape[1]), np.arange(len(values))
-        return
-    order = np.lexsort(np.packbits(seen, axis=1).T)
-    changes = np.flatnonzero((seen[order[1:]] != seen[order[:-1]]).any(axis=1)) + 1
-    for rows in np.split(order, changes):
-        yield np.flatnonzero(seen[rows[0]]), rows
-
-
 def _refit_full(
     encoded: Floats, columns: Floats, beliefs: Floats, means: Floats, spread: Floats
 ) -> tuple[Floats, Floats]:
     """Do an EM step in which a missing feature is regressed, in each state, on those seen."""
     states, width = means.shape
     moments = np.zeros((states, width + 1, width + 1))  # of the vector (1, features)
-    for seen, rows in _patterns(encoded):
+    for seen, rows in patterns(encoded):
         if not len(seen):
             continue
         known = np.vstack([np.ones(len(rows)), columns[seen[:, None], rows]])

@@ -16,7 +16,9 @@ from zoglog.temporal.arrays import Floats
 from zoglog.temporal.chain import Chain
 from zoglog.temporal.drawing import state_diagram
 from zoglog.temporal.emissions import Discrete, Gaussian, cumulative
+from zoglog.temporal.estimates import Estimate
 from zoglog.temporal.explaining import SHOWN, Step, explain_belief
+from zoglog.temporal.fitting import Climbed
 from zoglog.temporal.observations import Names
 from zoglog.temporal.plots import plot_beliefs
 from zoglog.temporal.streams import Stream
@@ -145,6 +147,17 @@ class HiddenMarkovModel:
                 power /= power.sum(axis=1, keepdims=True)
         return belief
 
+    def forecast(self, observations: Any = (), steps: int = 1) -> Floats | Estimate:
+        """Return what to expect of each of the next `steps` observations.
+
+        That is time × symbol, or with Gaussian emissions an `Estimate` of the features.
+        """
+        arrays.check_cells(whole("steps", steps, 1), len(self.states))
+        beliefs = np.tile(self.predict(observations), (steps, 1))
+        for step in range(1, steps):
+            beliefs[step] = beliefs[step - 1] @ self._chain.transition
+        return self._chain.emission.expected(beliefs)
+
     def next_likelihood(self, observations: Any, observation: Any) -> float:
         """Return the probability, or with Gaussians the density, that `observation` comes next."""
         evidence = self._chain.evidence(self._encode([observation]))[0]
@@ -215,13 +228,13 @@ class HiddenMarkovModel:
         best = baum_welch.search(
             sequences, n_states, emission, restarts, options, random_state, n_jobs
         )
-        found = best.chain.emission
+        found = best.model.emission
         emits = (
             (found,) if isinstance(found, Gaussian) else (found.matrix, None, found.symbols.values)
         )
-        return cls(best.chain.start, best.chain.transition, *emits)._adopt(best)
+        return cls(best.model.start, best.model.transition, *emits)._adopt(best)
 
-    def _adopt(self, result: baum_welch.Climbed) -> Self:
+    def _adopt(self, result: Climbed[Chain]) -> Self:
         self._chain, self.history_, self.converged_ = result
         self.revision += 1
         return self

@@ -5,14 +5,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
-from zoglog.arguments import whole
+from zoglog.arguments import choice, number, whole
 from zoglog.errors import InputError, LimitError
 from zoglog.explanation import Explanation
 from zoglog.files import PathLike
 from zoglog.temporal import arrays, documents
 from zoglog.temporal.arrays import Floats
 from zoglog.temporal.estimates import Estimate
-from zoglog.temporal.observations import Names, feature_names, measurements
+from zoglog.temporal.fitting import climb, encode_each, split
+from zoglog.temporal.kalman_fitting import NOISES, Fitter, structural
+from zoglog.temporal.observations import Names, as_table, feature_names, is_table, measurements
 from zoglog.temporal.plots import plot_estimate
 from zoglog.temporal.streams import Stream
 from zoglog.terms import Term
@@ -47,6 +49,11 @@ class KalmanFilter:
             first row has no effect.
         states: Names for the components of the state.
         features: The columns that hold the features, where observations come as a table.
+
+    Attributes:
+        history_: After `fit` or `learn`, the log-likelihood before each iteration.
+        converged_: Whether the last iteration gained less than the tolerance.
+        revision: A counter that grows whenever the model is changed in place.
 
     >>> level = KalmanFilter(1, 1, 0.1, 1, start_mean=0, start_covariance=1)
     >>> level.filter([2.0, None]).means.round(3).tolist()
@@ -86,6 +93,7 @@ class KalmanFilter:
         self._states = Names([f"x{i}" for i in range(n)] if states is None else states, n, "state")
         self.states = self._states.values
         self.features = feature_names(features, m)
+        self.revision = 0
 
     @property
     def matrices(self) -> dict[str, Floats]:
@@ -99,18 +107,18 @@ class KalmanFilter:
     def _values(self, observations: Any) -> Floats:
         return measurements(observations, len(self._matrices["observation"]), self.features)
 
-    def _pushes(self, controls: Any, steps: int) -> Floats:
+    def _inputs(self, controls: Any, steps: int) -> Floats | None:
         control = self._matrices.get("control")
         if control is None:
             if controls is not None:
                 raise InputError("controls were given, but the model has no control matrix.")
-            return np.empty((0, 0))
+            return None
         if controls is None:
             raise InputError("The model has a control matrix, so it needs controls for each step.")
         inputs = measurements(controls, control.shape[1])
         if steps:
             arrays.finite(inputs, "controls", (steps, None))
-        return inputs @ control.T
+        return inputs
 
     def _run(
         self,
@@ -129,13 +137,14 @@ class KalmanFilter:
         means, covariances = np.empty((steps, n)), np.empty((steps, n, n))
         trail = np.empty(stored, np.int64), np.empty((stored, n)), np.empty((stored, 3, n, n))
         mean, root = map(np.copy, last or (matrices["start_mean"], roots["start_covariance"]))
+        inputs = self._inputs(controls, len(values))
         score, failed = forward(
             matrices["transition"],
             matrices["observation"],
             roots["process_noise"],
             roots["observation_noise"],
             values,
-            self._pushes(controls, len(values)),
+            np.empty((0, 0)) if inputs is None else inputs @ matrices["control"].T,
             last is None,
             mean,
             root,
@@ -170,6 +179,16 @@ class KalmanFilter:
         mean, root = self._run(np.vstack([values, unseen]), controls).last
         return Estimate(mean, root @ root.T)
 
+    def forecast(self, observations: Any = (), steps: int = 1, controls: Any = None) -> Estimate:
+        """Return each of the next `steps` readings, with its noise. `controls` go that far too."""
+        values, sensors = self._values(observations), self._matrices["observation"]
+        arrays.check_cells(whole("steps", steps, 1), len(sensors) ** 2)
+        values = np.vstack([values, np.full((steps, len(sensors)), np.nan)])
+        last, final = self._before_last(values, controls, steps)
+        means, covariances = self._run(values[-steps:], final, "filtered", last).estimate
+        noise = self._matrices["observation_noise"]
+        return Estimate(means @ sensors.T, sensors @ covariances @ sensors.T + noise)
+
     def log_likelihood(self, observations: Any, controls: Any = None) -> float:
         """Return the natural log of the observations' density."""
         return self._run(self._values(observations), controls).score
@@ -180,10 +199,75 @@ class KalmanFilter:
         last, final = self._before_last(values, controls)
         return float(np.exp(self._run(values[-1:], final, "", last, len(values) - 1).score))
 
-    def _before_last(self, values: Floats, controls: Any) -> tuple[Any, Any]:
-        """Return the state before the last of the values, and the last step's controls."""
-        earlier, final = (None, None) if controls is None else (controls[:-1], controls[-1:])
-        return self._run(values[:-1], earlier).last if len(values) > 1 else None, final
+    def _before_last(self, values: Floats, controls: Any, count: int = 1) -> tuple[Any, Any]:
+        """Return the state before the last `count` values, and the controls of those steps."""
+        earlier = final = controls = self._inputs(controls, len(values))
+        if controls is not None:
+            earlier, final = controls[:-count], controls[-count:]
+        return self._run(values[:-count], earlier).last if len(values) > count else None, final
+
+    def fit(
+        self,
+        sequences: Any,
+        controls: Any = None,
+        *,
+        learn: str | Iterable[str] = NOISES,
+        max_iter: int = 100,
+        tol: float = 1e-6,
+    ) -> Self:
+        """Improve some of the matrices in place, by EM.
+
+        A diagonal covariance stays diagonal, and a variance of zero stays zero.
+
+        Args:
+            sequences: One sequence, or a list of them.
+            controls: The controls of that sequence, or a list with those of each.
+            learn: The matrices to change, by the names of the constructor's arguments.
+            max_iter: The most iterations.
+            tol: Stop when an iteration gains less log-likelihood than this, per observation.
+        """
+        names = list(dict.fromkeys([learn] if isinstance(learn, str) else learn))
+        for name in names or [""]:
+            choice("A name in learn", name, list(self._matrices))
+        parts = encode_each(self._values, split(sequences, len(self._matrices["observation"])))
+        given: list[Any] = [None] * len(parts)
+        if controls is not None:
+            given = split(controls, self._matrices.get("control", np.empty((0, 1))).shape[1])
+        if len(given) != len(parts):
+            raise InputError(f"There are {len(parts)} sequences, but controls for {len(given)}.")
+        runs = [
+            (values, self._inputs(inputs, len(values)))
+            for values, inputs in zip(parts, given, strict=True)
+            if not np.isnan(values).all()
+        ]
+        if not runs:
+            raise InputError("There are no observations to learn from.")
+        steps = sum(len(values) for values, _ in runs)
+        arrays.check_cells(steps, 12 * len(self.states) ** 2)
+        fitter = Fitter(KalmanFilter, self._matrices, runs, names, number("tol", tol) * steps)
+        best, history, converged = climb(fitter.improved, self._matrices, steps, max_iter, tol)
+        fitted = KalmanFilter(**best)
+        self._matrices, self._roots = fitted._matrices, fitted._roots
+        self.history_, self.converged_ = history, converged
+        self.revision += 1
+        return self
+
+    @classmethod
+    def learn(
+        cls, sequences: Any, form: str = "level", *, max_iter: int = 100, tol: float = 1e-6
+    ) -> Self:
+        """Learn a filter in which each feature is a noisy reading of a level that wanders.
+
+        `form` is ``"level"``, or ``"trend"`` to give each level a slope that wanders too.
+        """
+        choice("form", form, ("level", "trend"))
+        parts = split(sequences, None)
+        features = as_table(parts[0]).names if parts and is_table(parts[0]) else None
+        width = len(features) if features else measurements(parts[0], None).shape[1]
+        parts = encode_each(lambda part: measurements(part, width, features), parts)
+        names = list(features or (f"y{at}" for at in range(width)))
+        guess = cls(**structural(np.vstack(parts), names, form == "trend"), features=features)
+        return guess.fit(parts, max_iter=max_iter, tol=tol)
 
     def stream(self) -> Stream[Estimate]:
         """Return a filter that takes one observation at a time, and ``control=`` with it."""

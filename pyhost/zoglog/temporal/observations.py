@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -21,6 +21,7 @@ __all__ = [
     "feature_names",
     "is_table",
     "measurements",
+    "patterns",
     "read_steps",
     "spelt_out",
     "steps_of",
@@ -196,3 +197,15 @@ def _measurement(step: Any, at: int, features: Sequence[str] | None) -> list[flo
         return [math.nan if is_missing(cell) else float(cell) for cell in cells]
     except (TypeError, ValueError, OverflowError):
         raise InputError(f"Observation {at} must be numeric, but is {step!r}.") from None
+
+
+def patterns(values: Floats) -> Iterator[tuple[Ints, Ints]]:
+    """Yield each set of features that are observed together, with the steps at which they are."""
+    seen = ~np.isnan(values)
+    if seen.all():
+        yield np.arange(values.shape[1]), np.arange(len(values))
+        return
+    order = np.lexsort(np.packbits(seen, axis=1).T)
+    changes = np.flatnonzero((seen[order[1:]] != seen[order[:-1]]).any(axis=1)) + 1
+    for rows in np.split(order, changes):
+        yield np.flatnonzero(seen[rows[0]]), rows

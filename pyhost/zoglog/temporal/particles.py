@@ -108,7 +108,7 @@ class _Network:
                     cumulative(table.reshape(-1, table.shape[-1])).T[:-1].copy(),
                     arrays.log(table.reshape(-1, table.shape[-1])).T.copy(),
                 )
-                for name, (parents, table) in families.items()
+                for name, (parents, table, _) in families.items()
             ]
             for families in net.slices.families
         ]

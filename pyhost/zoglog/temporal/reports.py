@@ -37,13 +37,7 @@ class Report:
         self.observations: Any
         self.table: Table | None = None
         if isinstance(source, Path):
-            usual = (
-                model.observed
-                if isinstance(model, DynamicBayesNet)
-                else getattr(getattr(model, "emission", model), "features", None)
-            )
-            symbols = getattr(model, "symbols", None) or ()
-            self.table, self.observations = read_steps(source, columns or usual, symbols, **reading)
+            self.table, self.observations = _read(model, source, columns, reading)
         else:
             self.observations = [self._step(text) for text in source]
 
@@ -76,26 +70,33 @@ class Report:
         if self.table is not None:
             written = self.table.as_written(used=False)
             given |= {name: written.column(name) for name in written.names}
-        return {
-            f"{n} (given)" if n in results else n: cells for n, cells in given.items()
-        } | results
+        return _merged(given, results)
 
     def _named(self, beliefs: Any) -> Columns:
-        names: list[Any]
         if isinstance(self.model, DynamicBayesNet):
             names = [f"{name}={state}" for name in beliefs for state in self.model.states(name)]
-            matrix = np.hstack(list(beliefs.values()))
-        elif isinstance(self.model, KalmanFilter):
-            names = [*self.model.states, *(f"sd({name})" for name in self.model.states)]
-            matrix = np.hstack([beliefs.means, beliefs.deviations])
-        else:
-            names, matrix = list(self.model.states), beliefs
-        return dict(zip(map(str, names), np.atleast_2d(matrix).T.tolist(), strict=True))
+            return _columns(names, np.hstack(list(beliefs.values())))
+        if isinstance(self.model, KalmanFilter):
+            return _estimated(self.model.states, beliefs)
+        return _columns(self.model.states, beliefs)
 
     def prediction(self, steps: int) -> Columns:
         """Return the belief `steps` after the last observation."""
         belief = self._named(self.model.predict(self.observations, steps))
         return {"step": [len(self.observations) + steps]} | belief
+
+    def forecast(self, steps: int) -> Columns:
+        """Return what to expect of each of the next `steps` observations."""
+        model, first = self.model, len(self.observations) + 1
+        expected: Any = model.forecast(self.observations, steps)
+        if isinstance(model, DynamicBayesNet):
+            columns = self._named(expected)
+        elif isinstance(expected, Estimate):
+            numbered = [f"y{at}" for at in range(expected.means.shape[1])]
+            columns = _estimated(_features(model) or numbered, expected)
+        else:
+            columns = _columns(getattr(model, "symbols", ()), expected)
+        return _merged({"step": list(range(first, first + steps))}, columns)
 
     def path(self) -> Columns:
         """Return the likeliest sequence of states. A Kalman filter's is its smoothed mean."""
@@ -147,10 +148,37 @@ class Report:
         return [(model.states, beliefs)]
 
 
-def grouped(path: Path, columns: Sequence[str], by: str | None, **reading: Any) -> list[Any]:
+def _columns(names: Sequence[Any], matrix: Any) -> Columns:
+    return dict(zip(map(str, names), np.atleast_2d(matrix).T.tolist(), strict=True))
+
+
+def _estimated(names: Sequence[Any], estimate: Estimate) -> Columns:
+    matrix = np.hstack([estimate.means, estimate.deviations])
+    return _columns([*names, *(f"sd({name})" for name in names)], matrix)
+
+
+def _merged(given: Columns, results: Columns) -> Columns:
+    return {f"{n} (given)" if n in results else n: cells for n, cells in given.items()} | results
+
+
+def _features(model: Model | None) -> Sequence[str] | None:
+    return getattr(getattr(model, "emission", model), "features", None)
+
+
+def _read(
+    model: Model | None, path: Path, columns: Sequence[str], reading: dict[str, Any]
+) -> tuple[Table, Table]:
+    """Return a whole table, and the `columns` of it, or else those that the model observes."""
+    usual = model.observed if isinstance(model, DynamicBayesNet) else _features(model)
+    return read_steps(path, columns or usual, getattr(model, "symbols", None) or (), **reading)
+
+
+def grouped(
+    path: Path, columns: Sequence[str], by: str | None, model: Model | None, **reading: Any
+) -> list[Any]:
     """Read one sequence from a table file, or one for each value in the column `by`."""
     if by is None:
-        return [read_steps(path, columns, **reading)[1]]
+        return [_read(model, path, columns, reading)[1]]
     table = read_table(path, **reading, lazy=True)
     names = table.select(columns or [name for name in table.names if name != table.name(by)]).names
     codes, levels = table.codes(by)

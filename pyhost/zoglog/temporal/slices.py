@@ -11,8 +11,9 @@ from zoglog.bayes import BayesNet
 from zoglog.bayes.graph import topological
 from zoglog.bayes.states import States
 from zoglog.errors import InputError, LimitError
-from zoglog.temporal.arrays import Floats
+from zoglog.temporal.arrays import Floats, Ints
 from zoglog.temporal.trellis import Stage, Trellis
+from zoglog.values import MISSING
 
 __all__ = ["MAX_EDGES", "Family", "Slices"]
 
@@ -23,10 +24,11 @@ _Past = tuple[str, int]  # a variable, and how many steps ago
 
 
 class Family(NamedTuple):
-    """A variable's parents at one step, and its table of parents... × states."""
+    """A variable's parents at a step, its table of parents... × states, and its template node."""
 
     parents: tuple[_Past, ...]
     table: Floats
+    node: str
 
 
 class Slices:
@@ -55,7 +57,7 @@ class Slices:
                     if places[parent][1] > step:
                         raise InputError(f"{node} has a parent in its future: {parent}.")
                     parents.append((places[parent][0], step - places[parent][1]))
-                current[name] = Family(tuple(parents), template.table(node))
+                current[name] = Family(tuple(parents), template.table(node), node)
             within = {
                 name: [parent for parent, lag in family.parents if not lag]
                 for name, family in current.items()
@@ -70,7 +72,24 @@ class Slices:
         """Return the families of a step, counted from 0."""
         return self.families[min(step, self.order)]
 
+    def logs(self, codes: Ints) -> Floats:
+        """Return steps × variables of state positions as a trellis takes its evidence."""
+        logs = np.empty((len(codes), self.width))
+        for seen, columns in zip(codes.T[:, :, None], self.columns.values(), strict=True):
+            allowed = (seen == MISSING) | (seen == np.arange(columns.stop - columns.start))
+            logs[:, columns] = np.where(allowed, 0.0, -math.inf)
+        return logs
+
     def trellis(self) -> Trellis:
+        """Return the steps as a trellis."""
+        return Trellis([[self._stage(*each)[0] for each in step] for step in self._stages()])
+
+    def edge_cells(self) -> list[tuple[str, Ints]]:
+        """Return, for each stage of the trellis, its node and each edge's cell in that table."""
+        stages = (each for step in self._stages() for each in step)
+        return [(each[1].node, self._stage(*each)[1]) for each in stages]
+
+    def _stages(self) -> list[list[tuple[str, Family, list[_Past], list[_Past]]]]:
         """Lay out the steps so that each stage remembers only what a later one reads."""
         reach: dict[str, int] = {}
         for families in self.families:
@@ -93,12 +112,10 @@ class Slices:
                 f"Exact inference in this network needs about 10^{math.log10(edges):.1f} table "
                 f"entries, and the limit is {MAX_EDGES:,}. Use a ParticleFilter (--particles)."
             )
-        return Trellis(
-            [
-                [self._stage(name, families[name], before, after) for name, before, after in plan]
-                for families, plan in zip(self.families, plans, strict=True)
-            ]
-        )
+        return [
+            [(name, families[name], before, after) for name, before, after in plan]
+            for families, plan in zip(self.families, plans, strict=True)
+        ]
 
     def _size(self, variables: list[_Past]) -> int:
         return math.prod(len(self.states[name]) for name, _ in variables)
@@ -126,7 +143,9 @@ class Slices:
             held = left[name]
         return plan
 
-    def _stage(self, name: str, family: Family, before: list[_Past], after: list[_Past]) -> Stage:
+    def _stage(
+        self, name: str, family: Family, before: list[_Past], after: list[_Past]
+    ) -> tuple[Stage, Ints]:
         sources = self._size(before)
         settings = np.arange(sources * family.table.shape[-1])
         strides, stride = {}, 1
@@ -140,13 +159,15 @@ class Slices:
                 flat = flat * size + settings // strides[past] % size
             return flat
 
-        probabilities = family.table.ravel()[position([*family.parents, (name, 0)])]
+        cells = position([*family.parents, (name, 0)])
+        probabilities = family.table.ravel()[cells]
         possible = probabilities > 0
         settings = settings[possible]
         columns = settings // sources + self.columns[name].start
-        return Stage(
+        stage = Stage(
             settings % sources, position(after), columns, probabilities[possible], self._size(after)
         )
+        return stage, cells[possible]
 
 
 def _places(nodes: tuple[str, ...]) -> dict[str, tuple[str, int]]:
