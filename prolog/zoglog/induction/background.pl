@@ -189,7 +189,7 @@ reach(Predicate, Index-Role, Values, Sample, Reach) :-
     ->  Reach = unique
     ;   (   Index =:= 1, Distinct > 1
         ;   Role = reference(_)
-        ;   Arity =< 3, Seen < 300
+        ;   Arity =< 3, Seen < 300, Distinct * 8 >= Seen
         ;   Distinct * 4 >= Seen
         )
     ->  Reach = narrow

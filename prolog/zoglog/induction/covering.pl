@@ -4,8 +4,9 @@
             cover_loss/3,               % +Task, +Rules, -Loss
             covered/2                   % +Rules, -Bits
           ]).
-:- use_module(library(apply), [foldl/4, maplist/3]).
+:- use_module(library(apply), [foldl/4, include/3, maplist/3]).
 :- use_module(library(lists), [append/3, select/3, sum_list/2]).
+:- use_module(library(pairs), [map_list_to_pairs/3]).
 :- use_module(beam, [conjunctions/4]).
 :- use_module(bitsets, [union_bits/2]).
 :- use_module(limits, [expired/2]).
@@ -43,7 +44,7 @@ loss(clean, task(_, _, Positive, Negative), Rules, Loss) :-
 prices(noisy, Task, Rules, 1, Price) :-
     errors(Task, Rules, Errors),
     Price is (1 + Errors / 250) / 10.
-prices(clean, _, _, 1000, 0.001).
+prices(clean, _, _, 1000, 0.015).
 
 errors(task(_, _, Positive, Negative), Rules, Errors) :-
     covered(Rules, Bits),
@@ -65,7 +66,7 @@ covered(Rules, Bits) :-
 %   Cover is found quickly, from cautious rules and from those that are Known.
 
 first_cover(Task, Known, Rules-Pool) :-
-    grown(noisy, 3, Task, []-Known, Grown-Pool),
+    grown(3, Task, []-Known, Grown-Pool),
     least(noisy, Task, Grown, Known, Start),
     polished(noisy, Task, Pool, Start, Rules).
 
@@ -73,18 +74,17 @@ first_cover(Task, Known, Rules-Pool) :-
 
 better_cover(Task, Rules0-Pool0, Rules) :-
     sharpened_all(Task, Rules0, Rules1),
-    grown(noisy, 1, Task, Rules1-Pool0, Cover),
+    grown(1, Task, Rules1-Pool0, Cover),
     revised(noisy, Task, Cover, Noisy-Pool),
     errors(Task, Noisy, Errors),
-    size(Noisy, Size),
-    (   Errors > 0,
-        Errors =< Size + 12,
-        polished(clean, Task, Pool, Noisy, Pure),
-        grown(clean, 1000, Task, Pure-Pool, Grown-Larger),
-        errors(Task, Grown, 0)
-    ->  revised(clean, Task, Grown-Larger, Clean-_),
+    cover_loss(Task, Noisy, NoisyLoss),
+    (   between(1, 150, Errors),
+        Room is 1.5 * NoisyLoss + 10,
+        Task = task(_, _, _, Negative),
+        include(is_pure(Negative), Noisy, Pure),
+        completed(Task, Room, Pure-Pool, Complete)
+    ->  revised(clean, Task, Complete, Clean-_),
         cover_loss(Task, Clean, CleanLoss),
-        cover_loss(Task, Noisy, NoisyLoss),
         ( CleanLoss < NoisyLoss -> Rules = Clean ; Rules = Noisy )
     ;   Rules = Noisy
     ).
@@ -127,22 +127,49 @@ left(task(_, _, Positive0, Negative0), Rules, Positive, Negative) :-
     Positive is Positive0 /\ \Bits,
     Negative is Negative0 /\ \Bits.
 
-grown(Mode, Weight, Task, Rules0-Pool0, Cover) :-
+grown(Weight, Task, Rules0-Pool0, Cover) :-
     Task = task(Job, _, _, _),
     left(Task, Rules0, Positive, Negative),
     (   Positive =\= 0,
         has_room(Task, Rules0),
         \+ ( Rules0 \== [], expired(Job.clock, 1) )
-    ->  prices(Mode, Task, Rules0, _, Price),
+    ->  prices(noisy, Task, Rules0, _, Price),
         candidates(Task, Rules0, Weight, Price, Found),
         append(Found, Pool0, Pool),
         (   best(Pool, Positive, Negative, Weight, Price, Rough)
         ->  sharpened(Rough, Positive, Negative, Rule),
-            grown(Mode, Weight, Task, [Rule|Rules0]-[Rule|Pool], Cover)
+            grown(Weight, Task, [Rule|Rules0]-[Rule|Pool], Cover)
         ;   Cover = Rules0-Pool
         )
     ;   Cover = Rules0-Pool0
     ).
+
+% Rules with no errors cover all the positives. It is given up once they look like outgrowing Room.
+completed(Task, Room, Rules0-Pool0, Cover) :-
+    left(Task, Rules0, Positive, Negative),
+    (   Positive =:= 0
+    ->  Cover = Rules0-Pool0
+    ;   has_room(Task, Rules0),
+        Task = task(Job, _, _, _),
+        \+ expired(Job.clock, 1),
+        prices(clean, Task, Rules0, Weight, Price),
+        candidates(Task, Rules0, Weight, Price, Found),
+        append(Found, Pool0, Pool),
+        include(is_pure(Negative), Pool, Pure),
+        map_list_to_pairs(yield(Positive), Pure, Ranked),
+        sort(1, @>=, Ranked, [Yield-Rough|_]),
+        size(Rules0, Size),
+        (Room - Size) * Yield >= popcount(Positive),
+        sharpened(Rough, Positive, Negative, Rule),
+        completed(Task, Room, [Rule|Rules0]-Pool, Cover)
+    ).
+
+is_pure(Negative, rule(Bits, _, _)) :-
+    Bits /\ Negative =:= 0.
+
+% The positives for each goal.
+yield(Positive, rule(Bits, Cost, _), Yield) :-
+    Yield is 10.0 * popcount(Bits /\ Positive) / Cost.
 
 has_room(task(Job, _, _, _), Rules) :-
     length(Rules, Count),

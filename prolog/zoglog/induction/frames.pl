@@ -139,12 +139,10 @@ if_new(Column, Known, Longer) :-
 
 column_tests([], _, _) --> [].
 column_tests([Column|Columns], Old, Search) -->
-    (   { Search = search(Job, _, _), Old = [_, _|_], expired(Job.clock, 0.6) }
-    ->  []
-    ;   ( { in_scope(Search, [Column]) } -> value_tests(Column) ; [] ),
-        foldl(paired(Search, Column), Old),
-        column_tests(Columns, [Column|Old], Search)
-    ).
+    { Search = search(Job, _, _), get_dict(count, Job, Count) },
+    ( { in_scope(Search, [Column]) } -> value_tests(Count, Column) ; [] ),
+    foldl(paired(Search, Column), Old),
+    column_tests(Columns, [Column|Old], Search).
 
 paired(Search, Column, Other) -->
     (   { in_scope(Search, [Column, Other]), \+ exhausted(Search) }
@@ -181,11 +179,22 @@ predicate_items(Search, Mode, Old, New, Predicate) -->
     ->  { append(Old, New, All),
           length(Old, Before),
           maplist(fitting(Predicate, All), Places, Choices),
-          findall(Inputs, limit(2000, inputs(Places, Choices, Mode, Before, Inputs)), Ways)
+          findall(Inputs, limit(2000, inputs(Places, Choices, Mode, Before, Inputs)), Found),
+          (   about_case(Places, Choices, All)
+          ->  findall([1|Rest], member([1|Rest], Found), Ways)
+          ;   Ways = Found
+          )
         },
         foldl(literal_items(Search, Mode, All, Predicate), Ways)
     ;   []
     ).
+
+% Facts such as `cell(Board, X, Y)` describe a numbered case, and are read only for the example's.
+about_case([place(_, Role, narrow, _), _, _|_], [Choices|_], [First, Second|_]) :-
+    Role \= reference(_),
+    memberchk(input(1, _), Choices),
+    Second.name = head(_),
+    First.role == key.
 
 % A choice is input(Number, Cost), for the column of that number.
 fitting(Predicate, Columns, Place, Choices) :-
@@ -442,7 +451,7 @@ split(Search, Use, literal(Name, Arguments, one), Answers, place(Index, Role, _,
     ).
 
 constant_items(Search, Use, Name-Arguments, Index, Value-Answers) -->
-    (   { Answers = [_, _|_] }
+    (   { Search = search(Job, _, _), pairs_keys(Answers, Rows), spans(Job.count, Rows) }
     ->  { nth1(Index, Arguments, any, Others),
           nth1(Index, Fixed, const(Value), Others),
           Use = use(Predicate, Columns, Defined, Cost),

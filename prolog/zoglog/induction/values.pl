@@ -1,13 +1,14 @@
 :- module(zoglog_induction_values,
           [ new_column/6,               % +Name, +Role, +Cost, +Index, +Answers, -Column
-            value_tests//1,             % +Column
+            value_tests//2,             % +Count, +Column
+            spans/2,                    % +Count, +Rows
             pair_tests//2,              % +Column, +Column
             both_ways//4,               % +Bits, +Defined, +Cost, +Condition
             finer_tests/2,              % +Test, -Tests
             column_tuples/2,            % +Columns, -Tuples
             cells_groups/2              % +Cells, -Groups
           ]).
-:- use_module(library(apply), [foldl/4, maplist/2, maplist/3, partition/4]).
+:- use_module(library(apply), [foldl/4, foldl/5, maplist/2, maplist/3, partition/4]).
 :- use_module(library(lists), [append/3, last/2, member/2]).
 :- use_module(library(ordsets), [ord_intersect/2]).
 :- use_module(library(pairs), [pairs_keys/2, pairs_values/2]).
@@ -140,43 +141,55 @@ both_ways(Bits, Defined, Cost, Condition) -->
         )
     ).
 
-%!  value_tests(+Column)// is det.
+%!  value_tests(+Count, +Column)// is det.
 %
-%   The tests of one variable against constants and thresholds.
+%   The tests of one variable against constants and thresholds. There are Count examples.
 
-value_tests(Column) -->
+value_tests(Count, Column) -->
     { column{name: Name, cost: Before, gaps: Gaps, defined: Defined} :< Column,
       Cost is Before + 10,
-      constants(Column, Parts),
+      constants(Count, Column, Parts),
+      length(Column.sample, Values),
+      ( Values > 12, Name = head(_) -> Price is Cost + 8 ; Price = Cost ),
       ( Gaps =:= 0 -> Operand = Name ; Operand = present(Name) )
     },
     ( { Gaps =:= 0 } -> [] ; [ test(Gaps, Cost, missing(Name), none) ] ),
-    foldl(constant_test(Operand, Defined, Cost), Parts),
+    foldl(constant_test(Operand, Defined, Price), Parts),
     threshold_tests(Column).
 
-% A constant that stands for one row would only remember it.
-constants(Column, Constants) :-
+% A constant that stands for one example would only remember it.
+constants(Examples, Column, Constants) :-
     column{role: Role, parts: Parts, groups: Groups, defined: Defined, sample: Sample} :< Column,
     length(Sample, Count),
     (   Role == key
     ->  Constants = []
     ;   Parts \== many,
         ( Count =< 12 ; \+ measures(Column) )
-    ->  partition(repeated(Count, Defined), Parts, Constants, _)
+    ->  foldl(shared_part(Examples, Count), Groups, Parts, Constants, [])
     ;   Least is max(3, popcount(Defined) // 300),
         findall(Part,
                 ( member(Value-Rows, Groups),
                   \+ ( number(Value), measures(Column) ),
                   length(Rows, Length),
                   Length >= Least,
+                  spans(Examples, Rows),
                   part(Value-Rows, Part)
                 ),
                 Frequent),
         at_most(300, Frequent, Constants)
     ).
 
-repeated(Count, Defined, _-Bits) :-
-    ( popcount(Bits) > 1 -> true ; Count * 3 =< popcount(Defined) * 2 ).
+shared_part(Examples, Values, _-Rows, Part) -->
+    ( { spans(Examples, Rows) ; Values * 3 =< Examples * 2, Values =< 6 } -> [Part] ; [] ).
+
+%!  spans(+Count, +Rows:list) is semidet.
+%
+%   Rows belong to more than one of the Count examples.
+
+spans(Count, [First|Rows]) :-
+    member(Row, Rows),
+    (Row - First) mod Count =\= 0,
+    !.
 
 constant_test(Operand, Defined, Cost, Value-Bits) -->
     { number(Value) -> Price is Cost + 1 ; Price = Cost },
