@@ -8,6 +8,7 @@
 :- reexport('zoglog/consultation/interview').
 :- reexport('zoglog/ebl/commands').
 :- reexport('zoglog/forward/commands').
+:- reexport('zoglog/induction/commands').
 :- reexport('zoglog/logic').
 :- reexport('zoglog/models/goals').
 :- reexport('zoglog/program/columns', ['by name'/2, 'by name'/3]).

@@ -35,8 +35,13 @@ Reach is `unique` if a value picks one fact, `narrow` if it picks a few, and oth
 %!  background(+Module, +Target, +Options, -Predicates:list, -Unsafe:list) is det.
 %
 %   Predicates may be used in rules for Target, a Name/Arity. They neither call it nor have side
-%   effects. Unsafe are the Name/Arity that may have some. Options are those of induce/4, and
-%   keys(Keys), some of the higher integers that identify examples.
+%   effects. Unsafe are the Name/Arity that may have some. Options are those of induce/4, and:
+%
+%     | keys(Keys)         | some of the higher integers that identify examples |
+%     | names(Names)       | of the head's variables |
+%     | label_column(Name) | a column that has the answer, in any table |
+%     | hidden(Predicates) | those that hold the examples |
+%     | admit(Check)       | call(Check, Head) holds of the predicates that may be run |
 
 background(Module, Target, Options, Predicates, Unsafe) :-
     findall(Arity-Name, visible(Module, Name/Arity), Found),
@@ -50,6 +55,7 @@ background(Module, Target, Options, Predicates, Unsafe) :-
             ( member(Each, All),
               among(Wanted, Each),
               \+ among(Ignored, Each),
+              \+ ( option(hidden(Hidden), Options), among(Hidden, Each) ),
               \+ calls(Module, Each, Target)
             ),
             Chosen),

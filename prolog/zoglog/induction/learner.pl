@@ -5,6 +5,7 @@
 :- use_module(library(lists), [append/3, member/2, nth1/3, nth1/4, numlist/3]).
 :- use_module(library(option), [option/2, option/3]).
 :- use_module(library(pairs), [pairs_values/2]).
+:- use_module('../program/predicates', [user_predicate/3]).
 :- use_module(background, [background/5, fits/4]).
 :- use_module(bitsets, [list_bits/2]).
 :- use_module(clauses, [theory_program/3]).
@@ -38,6 +39,7 @@ induction(Module, Labelled, Options, Report) :-
     new_clock(Seconds, Clock),
     option(label(Label), Options, none),
     target(Labelled, Target),
+    ( Label \== none, memberchk(_-false, Labelled) -> refuse(labelled_negatives) ; true ),
     foldl(example(Target, Label), Labelled, Examples, 0, _),
     with_code(induction, Code,
               ( new_job(Module-Code, Target, Label, Examples, [clock(Clock)|Options], Job),
@@ -144,7 +146,11 @@ learned(Job, Examples, Options, report(Rules, Wrong, HeldOut, Notes)) :-
         )
     ),
     scored(Job, Program, Examples, Rules, Wrong),
-    findall(Note, note(Job, Examples, State, Program, Wrong, Note), Notes).
+    findall(Note,
+            ( note(Job, Examples, State, Program, Wrong, Note)
+            ; option(unlabelled(Left), Options), Left > 0, Note = unlabelled(Left)
+            ),
+            Notes).
 
 % The same share of each class is held out, in an order that only the seed decides.
 held_out(Examples, Options, Taught, Held) :-
@@ -214,6 +220,12 @@ may_recur(Job) :-
 
 note(Job, _, _, _, _, timed_out) :-
     clock_stopped(Job.clock).
+note(Job, [Example|_], _, _, _, defined(Name/Arity)) :-
+    example_goal(Job, Example, Goal),
+    user_predicate(Job.module, Goal, Definer),
+    predicate_property(Definer:Goal, number_of_clauses(Count)),
+    Count > 0,
+    functor(Goal, Name, Arity).
 note(Job, _, _, _, _, few_negatives) :-
     Job.linked == true.
 note(Job, _, _, _, Wrong, left_out(Job.unsafe)) :-

@@ -5,13 +5,21 @@
 /** <module> What learning from examples says
 */
 
-%!  note_text(+Note, -Text:string) is det.
+%!  note_text(+Note, -Text:string) is semidet.
 
 note_text(Note, Text) :-
     note(Note, Format, Arguments),
     !,
     format(string(Text), Format, Arguments).
 
+note(held_out(Right/Count),
+     "Rules that were learned without ~D of the examples were right on ~D of those (~1f%).",
+     [Count, Right, Share]) :-
+    Share is 100 * Right / Count.
+note(wrong(Missed, Count), "The rules are wrong on ~D of the ~D examples.", [Missed, Count]).
+note(defined(Target), "The knowledge base already has ~q. These rules would add to it.", [Target]).
+note(unlabelled(Count), "Rows that lack a label or a value for the goal were left out: ~D.",
+     [Count]).
 note(timed_out, "The time ran out. These are the best rules that were found by then.", []).
 note(few_negatives,
      "There are fewer than three negative examples, so these are only the shortest rules that \c
@@ -35,6 +43,8 @@ prolog:message(zoglog_induction(Note)) -->
 
 prolog:error_message(zoglog(_, no_positives)) -->
     [ 'There are no positive examples to learn from.' ].
+prolog:error_message(zoglog(_, labelled_negatives)) -->
+    [ 'With a label, each example states its own class, so there are no negative ones.' ].
 prolog:error_message(zoglog(_, no_negatives)) -->
     [ 'There are no negative examples, so "everything" would fit. Give some.' ].
 prolog:error_message(zoglog(_, bad_example(Goal))) -->

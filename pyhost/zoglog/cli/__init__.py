@@ -29,6 +29,7 @@ _COMMANDS = {
     "derive": "derive",
     "interview": "interview",
     "learn": "learn",
+    "induce": "induce",
     "prob": "prob",
     "cnf": "logic",
     "prove": "logic",

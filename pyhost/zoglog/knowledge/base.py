@@ -29,6 +29,7 @@ from zoglog.knowledge.testing import Trial, run_tests
 
 if TYPE_CHECKING:
     from zoglog.arguments import Seed
+    from zoglog.knowledge.induction import Theory
     from zoglog.knowledge.probabilities import Asking
     from zoglog.probabilistic import Estimate, Fit, World
 
@@ -516,6 +517,44 @@ class KnowledgeBase:
             raise InputError("Give both a goal and a table of its cases, or neither.")
         tables = [] if goal is None else [(goal_text(goal), table)]
         return run_tests(self._program, tables, read, bool(coverage), timeout)
+
+    # Learning rules from examples
+
+    def induce(
+        self,
+        positive: Goal | Iterable[Goal] | None = None,
+        negative: Any = None,
+        *,
+        label: str | None = None,
+        value: object = None,
+        predicates: str | Iterable[str] | None = None,
+        ignore: str | Iterable[str] = (),
+        max_rules: int = 30,
+        max_conditions: int = 12,
+        holdout: float = 0.2,
+        random_state: int = 0,
+        timeout: float | None = None,
+    ) -> "Theory":
+        """Learn rules that prove the positive examples and not the negative. The base is unchanged.
+
+        Args:
+            positive: Goals with no variables; by default those of the base's ``pos/1`` and
+                ``neg/1``. With `label`, one goal whose variables the table's columns bind.
+            negative: The goals that must fail. With `label`, the table.
+            label: The column that says yes or no, or that has the class for the goal's variable.
+            value: The label that means yes, where the goal has no variable for it.
+            predicates: The only ones that rules may use, each ``"name"`` or ``"name/arity"``.
+            ignore: Predicates and columns that rules may not use.
+            max_rules: For each class.
+            max_conditions: In one rule.
+            holdout: The share of the examples on which accuracy is measured.
+            random_state: Chooses those examples.
+            timeout: After these seconds, the best rules so far are scored and returned.
+        """
+        from zoglog.knowledge.induction import induce, settings
+
+        chosen = settings(predicates, ignore, max_rules, max_conditions, holdout, random_state)
+        return induce(self._program, positive, negative, label, value, chosen, timeout)
 
     # Learning rules from proofs
 
