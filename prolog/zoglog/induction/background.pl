@@ -4,7 +4,7 @@
             fits/4,                     % +Role, +Values, +Predicate, +Place
             place_goal/4                % +Predicate, +Place, ?Value, -Goal
           ]).
-:- use_module(library(apply), [include/3, maplist/2, maplist/3, partition/4]).
+:- use_module(library(apply), [exclude/3, maplist/2, partition/4]).
 :- use_module(library(lists), [member/2, nth1/3, subtract/3]).
 :- use_module(library(option), [option/2, option/3]).
 :- use_module(library(solution_sequences), [limit/2]).
@@ -24,6 +24,8 @@ A variable may go in a place if they share a value. Small integers are shared by
 numbers their roles must agree too.
 
   | `key`             | has the integers that identify the examples |
+  | `amount`          | has integers that are not those |
+  | `either`          | has integers that may be those |
   | reference(Entity) | a named column that identifies something, such as `customer_id` |
   | `quantity`        | any other named column |
   | `plain`           | any other argument |
@@ -37,7 +39,6 @@ Reach is `unique` if a value picks one fact, `narrow` if it picks a few, and oth
 %   Predicates may be used in rules for Target, a Name/Arity. They neither call it nor have side
 %   effects. Unsafe are the Name/Arity that may have some. Options are those of induce/4, and:
 %
-%     | keys(Keys)         | some of the higher integers that identify examples |
 %     | names(Names)       | of the head's variables |
 %     | label_column(Name) | a column that has the answer, in any table |
 %     | hidden(Predicates) | those that hold the examples |
@@ -132,12 +133,12 @@ described(Module:Name/Arity, Kind, Options, predicate(Module:Name, Kind, Places)
             ( between(1, Arity, Index),
               findall(Value, ( member(Fact, Facts), arg(Index, Fact, Value) ), Values),
               sort(Values, Sample),
-              role(Module:Head, Kind, Index, Options, Role),
+              role(Module:Head, Index, Options, Role),
               reach(Module:Head, Index-Role, Values, Sample, Reach)
             ),
             Places).
 
-role(Module:Head, Kind, Index, Options, Role) :-
+role(Module:Head, Index, Options, Role) :-
     functor(Head, Name, Arity),
     (   table_columns(Module, Name, Columns),
         length(Columns, Arity)
@@ -149,16 +150,8 @@ role(Module:Head, Kind, Index, Options, Role) :-
         ;   nth1(Index, Columns, Column),
             named_role(Module, Name, Index, Column, Options, Role)
         )
-    ;   Kind == facts,
-        option(keys(Keys), Options),
-        Keys \== [],
-        include(has_value(Module:Head, Index), Keys, [_, _|_])
-    ->  Role = key
     ;   Role = plain
     ).
-
-has_value(Module:Head, Index, Value) :-
-    \+ \+ ( arg(Index, Head, Value), Module:Head ).
 
 named_role(Module, Table, Index, Column, Options, Role) :-
     words(Column, Words),
@@ -207,13 +200,10 @@ reach(Predicate, Index-Role, Values, Sample, Reach) :-
 %   A variable that has Values may go in Place. Role is that of the place that it came from, or
 %   `head`.
 
-fits(Role, Values, Predicate, Place) :-
+fits(Role, All, Predicate, Place) :-
     Place = place(_, Wanted, Reach, Sample),
     Wanted \== ignored,
-    (   maplist(number, Values)
-    ->  \+ \+ agree(Role, Wanted, Predicate, Place)
-    ;   true
-    ),
+    ( \+ agree(Role, Wanted, Place) -> exclude(number, All, Values) ; Values = All ),
     Predicate = predicate(_, Kind, _),
     place_goal(Predicate, Place, Value, Goal),
     (   Kind \== facts
@@ -225,16 +215,15 @@ fits(Role, Values, Predicate, Place) :-
     ;   \+ \+ ( member(Value, Values), \+ missing(Value), Goal )
     ).
 
-agree(Role, plain, _, place(Index, _, _, _)) :-
-    ( Role == key -> Index =:= 1 ; true ).
-agree(Role, key, predicate(_, _, Places), _) :-
-    (   memberchk(Role, [key, head, reference(_)])
-    ->  true
-    ;   forall(member(Place, Places), arg(2, Place, key))       % as in a table of successors
-    ).
-agree(Role, reference(Entity), _, _) :-
-    memberchk(Role, [key, head, plain, reference(Entity)]).
-agree(quantity, reference(Entity), _, place(_, _, unique, _)) :-
+agree(_, plain, _).
+agree(_, either, _).
+agree(Role, amount, _) :-
+    Role \== key.
+agree(Role, key, _) :-
+    memberchk(Role, [key, either, head, reference(_)]).
+agree(Role, reference(Entity), _) :-
+    memberchk(Role, [key, either, head, plain, reference(Entity)]).
+agree(quantity, reference(Entity), place(_, _, unique, _)) :-
     var(Entity).
 
 %!  place_goal(+Predicate, +Place, ?Value, -Goal) is det.

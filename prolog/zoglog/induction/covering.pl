@@ -34,7 +34,7 @@ cover_loss(Task, Rules, Loss) :-
 loss(noisy, Task, Rules, Loss) :-
     errors(Task, Rules, Errors),
     size(Rules, Size),
-    Loss is Size + 250 * log(1 + Errors / 250).
+    Loss is Size + 500 * log(1 + Errors / 500).
 loss(clean, task(_, _, Positive, Negative), Rules, Loss) :-
     covered(Rules, Bits),
     size(Rules, Size),
@@ -43,7 +43,7 @@ loss(clean, task(_, _, Positive, Negative), Rules, Loss) :-
 % The weight of a negative example, and the price of a unit of cost, near Rules.
 prices(noisy, Task, Rules, 1, Price) :-
     errors(Task, Rules, Errors),
-    Price is (1 + Errors / 250) / 10.
+    Price is (1 + Errors / 500) / 10.
 prices(clean, _, _, 1000, 0.015).
 
 errors(task(_, _, Positive, Negative), Rules, Errors) :-
@@ -180,7 +180,8 @@ candidates(Task, Rules, Weight, Price, Found) :-
     job{count: Examples, max_conditions: Length, clock: Clock} :< Job,
     left(Task, Rules, Positive, Negative),
     length(Tests, Count),
-    Width is max(2, min(10, 2500 * 2000 // ((Count + 1) * (2000 + Examples)))),
+    ( Weight > 3 -> Widest = 30 ; Widest = 10 ),
+    Width is max(2, min(Widest, 2500 * 2000 // ((Count + 1) * (2000 + Examples)))),
     Least is max(1, floor(20 * Price)),
     Cost is 10 * Length + 19,
     All is (1 << Examples) - 1,

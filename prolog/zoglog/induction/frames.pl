@@ -141,11 +141,12 @@ column_tests([], _, _) --> [].
 column_tests([Column|Columns], Old, Search) -->
     { Search = search(Job, _, _), get_dict(count, Job, Count) },
     ( { in_scope(Search, [Column]) } -> value_tests(Count, Column) ; [] ),
-    foldl(paired(Search, Column), Old),
+    { length(Old, Known), ( Known > 12, exhausted(test, Search) -> Others = [] ; Others = Old ) },
+    foldl(paired(Search, Column), Others),
     column_tests(Columns, [Column|Old], Search).
 
 paired(Search, Column, Other) -->
-    (   { in_scope(Search, [Column, Other]), \+ exhausted(Search) }
+    (   { in_scope(Search, [Column, Other]) }
     ->  pair_tests(Other, Column)
     ;   []
     ).
@@ -159,8 +160,9 @@ in_scope(search(_, Scope, _), Columns) :-
     ->  true
     ).
 
-exhausted(search(Job, _, effort(Left))) :-
-    ( Left < 0 -> true ; expired(Job.clock, 0.6) ).
+% The goals that read the head itself are all tried.
+exhausted(Mode, search(Job, Scope, effort(Left))) :-
+    ( Left < 0, Mode-Scope \== grow(0)-any -> true ; expired(Job.clock, 0.6) ).
 
 spend(search(_, _, Effort), Amount) :-
     arg(1, Effort, Before),
@@ -173,35 +175,25 @@ spend(search(_, _, Effort), Amount) :-
 
 predicate_items(Search, Mode, Old, New, Predicate) -->
     (   { Predicate = predicate(_, _, Places),
+          \+ ( Places = [place(_, _, _, [Only])], number(Only) ),     % a constant does as well
           \+ ( Mode == test, Places = [_, _, _|_] ),
-          \+ ( Mode \== grow(0), exhausted(Search) )
+          \+ exhausted(Mode, Search)
         }
     ->  { append(Old, New, All),
           length(Old, Before),
           maplist(fitting(Predicate, All), Places, Choices),
-          findall(Inputs, limit(2000, inputs(Places, Choices, Mode, Before, Inputs)), Found),
-          (   about_case(Places, Choices, All)
-          ->  findall([1|Rest], member([1|Rest], Found), Ways)
-          ;   Ways = Found
-          )
+          findall(Inputs, limit(2000, inputs(Places, Choices, Mode, Before, Inputs)), Ways)
         },
         foldl(literal_items(Search, Mode, All, Predicate), Ways)
     ;   []
     ).
-
-% Facts such as `cell(Board, X, Y)` describe a numbered case, and are read only for the example's.
-about_case([place(_, Role, narrow, _), _, _|_], [Choices|_], [First, Second|_]) :-
-    Role \= reference(_),
-    memberchk(input(1, _), Choices),
-    Second.name = head(_),
-    First.role == key.
 
 % A choice is input(Number, Cost), for the column of that number.
 fitting(Predicate, Columns, Place, Choices) :-
     findall(input(Number, Cost),
             ( nth1(Number, Columns, Column),
               column{role: Role, sample: Sample, name: Name} :< Column,
-              \+ ( arg(3, Place, broad), \+ base(Name) ),
+              \+ ( arg(3, Place, broad), \+ base(Name), arg(3, Predicate, [_, _, _|_]) ),
               ( base(Name) -> Cost = 0 ; Cost = 1 ),
               fits(Role, Sample, Predicate, Place)
             ),
@@ -217,9 +209,14 @@ inputs(Places, Choices, Mode, Before, Inputs) :-
     pairs_keys_values(Pairs, Inputs, Places),
     include(is_input, Pairs, Used),
     \+ \+ ( member(_-place(_, _, Reach, _), Used), Reach \== broad ),
+    \+ strays(Pairs, Used),
     \+ ( Mode \== test, Used = [_, _|_], Places = [_, _, _|_],
          memberchk(_-place(_, _, unique, [_, _, _, _|_]), Used)
        ).
+
+% The goal would go from a value to any case that has it.
+strays([any-place(_, key, _, _)|_], Used) :-
+    forall(member(_-place(_, Role, Reach, _), Used), ( Role == amount, Reach \== unique )).
 
 is_input(Number-_) :-
     integer(Number).
@@ -246,8 +243,7 @@ literal_items(Search, Mode, All, Predicate, Inputs) -->
           maplist(numbered(All), Numbers, Columns),
           foldl(shared_rows, Columns, -1, Defined),
           Defined =\= 0,
-          Search = search(Job, _, _),
-          ( Mode == grow(0) -> \+ expired(Job.clock, 0.6) ; \+ exhausted(Search) ),
+          \+ exhausted(Mode, Search),
           Predicate = predicate(Name, Kind, _),
           maplist(argument(All), Inputs, Arguments),
           Literal = literal(Name, Arguments, one),

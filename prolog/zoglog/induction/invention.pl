@@ -47,13 +47,16 @@ link(Predicates, link(Name, From, To, Goal)) :-
     Goal = _:Plain,
     arg(Index, Plain, To),
     Kind == facts,
+    StartRole \== amount,
     (   Places = [_, _]
     ->  Name = Table
     ;   ( Reach == unique ; Role = reference(_) ),
         atomic_list_concat([Table, Index], '_', Name)
     ),
     once(fits(Role, Sample, Predicate, Start)),
-    \+ ( Role == plain, Sample = [Number|_], number(Number), Reach == unique, arg(3, End, unique) ),
+    \+ ( memberchk(Role, [plain, amount]), Sample = [Number|_], number(Number),
+         Reach == unique, arg(3, End, unique)
+       ),
     once(leads_on([link(Name, From, To, Goal)])).
 
 alike(Links, One, Other) :-

@@ -6,10 +6,11 @@
 :- use_module(library(option), [option/2, option/3]).
 :- use_module(library(pairs), [pairs_values/2]).
 :- use_module('../program/predicates', [user_predicate/3]).
-:- use_module(background, [background/5, fits/4]).
+:- use_module(background, [background/5]).
 :- use_module(bitsets, [list_bits/2]).
 :- use_module(clauses, [theory_program/3]).
 :- use_module(invention, [invented/4]).
+:- use_module(keys, [keyed/5]).
 :- use_module(limits, [at_most/3, clock_stopped/1, expired/2, new_clock/2]).
 :- use_module(messages, []).
 :- use_module(scoring, [scored/5, with_code/3]).
@@ -77,11 +78,10 @@ new_job(Module-Code, Name/Arity, Label, Examples, Options, Job) :-
     ( compound(First) -> functor(First, _, Width) ; refuse(no_inputs(Name/Arity)) ),
     numlist(1, Width, Indexes),
     maplist(head_column(Numbered), Indexes, Untyped),
-    high_keys(Untyped, Keys),
-    background(Module, Name/Arity, [keys(Keys)|Options], Own, Unsafe),
+    background(Module, Name/Arity, Options, Found, Unsafe),
+    keyed(Count, Untyped, Found, Head, Own),
     invented(Module, Code, Own, Invented),
     append(Own, Invented, Predicates),
-    maplist(typed(Own, Count), Untyped, Head),
     linked(Label, Width, Examples, Linked),
     option(max_rules(Rules), Options, 30),
     option(max_conditions(Conditions), Options, 12),
@@ -92,34 +92,6 @@ new_job(Module-Code, Name/Arity, Label, Examples, Options, Job) :-
 
 head_column(Numbered, Index, Column) :-
     new_column(head(Index), head, 0, Index, Numbered, Column).
-
-% Small integers are everywhere, so it is the higher ones that show where the examples' keys are.
-high_keys([Column|_], Keys) :-
-    get_dict(sample, Column, Sample),
-    length(Sample, Count),
-    (   Count >= 20,
-        maplist(integer, Sample)
-    ->  Half is Count // 2,
-        length(Lower, Half),
-        append(Lower, Keys, Sample)
-    ;   Keys = []
-    ).
-
-% An integer that names something has no size: ids are often given out class by class.
-typed(Predicates, Count, Column, Typed) :-
-    column{name: head(Index), sample: Sample, groups: Groups} :< Column,
-    (   \+ maplist(integer, Sample)
-    ->  Role = plain
-    ;   member(Predicate, Predicates),
-        Predicate = predicate(_, Kind, Places),
-        ( Kind == facts -> true ; Index =:= 1, length(Groups, Count) ),
-        member(Place, Places),
-        ( Index =:= 1 -> true ; Place = place(1, _, _, _) ; Place = place(_, reference(_), _, _) ),
-        fits(head, Sample, Predicate, Place)
-    ->  ( Index =:= 1 -> Role = key ; Role = head )
-    ;   Role = plain
-    ),
-    put_dict(role, Column, Role, Typed).
 
 linked(Label, Width, Examples, Linked) :-
     findall(Number, member(example(Number, _, false), Examples), Negatives),

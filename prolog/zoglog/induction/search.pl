@@ -30,22 +30,18 @@ The state is state(Stage, Tests, Frames, Offers, Theory), or `start`.
 %   Theory is the best that was found for Classes, going on from where an earlier search stopped.
 
 searched(Job, Classes, State0, State, Theory) :-
-    (   State0 == start
-    ->  widened(Job, state(0, [], [], [], none), State1)
-    ;   State1 = State0
-    ),
+    ( State0 == start -> widened(Job, state(0, [], [], [], none), State1) ; State1 = State0 ),
     improved(Job, Classes, State1, State2),
-    stages(Job, Classes, 0, State2, State),
+    stages(Job, Classes, State2, State),
     arg(5, State, Theory).
 
 %!  state_tests(+State, -Tests:list) is det.
 
 state_tests(state(_, Tests, _, _, _), Tests).
 
-stages(Job, Classes, Idle, State0, State) :-
+stages(Job, Classes, State0, State) :-
     State0 = state(Stage, Tests0, Frames0, _, Theory0),
-    (   Stage < 4,
-        Stage + Idle < 4,
+    (   ( Stage < 3 -> true ; Stage =:= 3, poor(Classes, Theory0) ),
         \+ convincing(Classes, Stage, Theory0),
         \+ expired(Job.clock, 0.6)
     ->  widened(Job, State0, State1),
@@ -54,8 +50,11 @@ stages(Job, Classes, Idle, State0, State) :-
         ->  State2 = State1
         ;   improved(Job, Classes, State1, State2)
         ),
-        ( gained(State0, State2) -> Still = 0 ; Still = 1 ),
-        stages(Job, Classes, Still, State2, State)
+        (   \+ gained(State0, State2),
+            flawless(Classes, Theory0)
+        ->  State = State2
+        ;   stages(Job, Classes, State2, State)
+        )
     ;   State = State0
     ).
 
@@ -67,17 +66,29 @@ convincing(Classes, Stage, Theory) :-
     Theory = theory(_, Parts, _),
     findall(Cost, ( member(_-Rules, Parts), member(rule(_, Cost, _), Rules) ), Costs),
     sum_list(Costs, Total),
-    findall(Count, ( member(_-Bits, Classes), Count is popcount(Bits) ), Counts),
-    min_list(Counts, Fewest),
+    fewest(Classes, Fewest),
     Total < 10 * max(Stage + 2, Fewest / 4).
 
-flawless(Classes, theory(_, Parts, _)) :-
-    foldl(part_flawless, Parts, Classes, _).
+% The last stage is dear, and is for a theory that misses much of the rarest class.
+poor(Classes, Theory) :-
+    errors(Classes, Theory, Errors),
+    fewest(Classes, Fewest),
+    3 * Errors > Fewest.
 
-part_flawless(Class-Rules, Classes, Later) :-
+fewest(Classes, Fewest) :-
+    maplist(class_size, Classes, Counts),
+    min_list(Counts, Fewest).
+
+flawless(Classes, Theory) :-
+    errors(Classes, Theory, 0).
+
+errors(Classes, theory(_, Parts, _), Errors) :-
+    foldl(part_errors, Parts, Classes-0, _-Errors).
+
+part_errors(Class-Rules, Classes-Before, Later-Errors) :-
     sides(Class, Classes, Positive, Negative, Later),
     covered(Rules, Bits),
-    Bits /\ (Positive \/ Negative) =:= Positive.
+    Errors is Before + popcount((Bits /\ (Positive \/ Negative)) xor Positive).
 
 sides(Class, Classes, Positive, Negative, Later) :-
     partition(is_class(Class), Classes, [_-Positive], Later),

@@ -154,7 +154,8 @@ value_tests(Count, Column) -->
       ( Gaps =:= 0 -> Operand = Name ; Operand = present(Name) )
     },
     ( { Gaps =:= 0 } -> [] ; [ test(Gaps, Cost, missing(Name), none) ] ),
-    foldl(constant_test(Operand, Defined, Price), Parts),
+    { ( Name = arg(_, literal(_, Own, one)), Own \= [_, _, _, _|_] -> Saved = 8 ; Saved = 0 ) },
+    foldl(constant_test(Operand, Defined, Price-Saved), Parts),
     threshold_tests(Column).
 
 % A constant that stands for one example would only remember it.
@@ -191,15 +192,20 @@ spans(Count, [First|Rows]) :-
     (Row - First) mod Count =\= 0,
     !.
 
-constant_test(Operand, Defined, Cost, Value-Bits) -->
-    { number(Value) -> Price is Cost + 1 ; Price = Cost },
-    both_ways(Bits, Defined, Price, is(Operand, Value)).
+% Some cost is Saved where the constant is written into the goal that binds the variable.
+constant_test(Operand, Defined, Cost-Saved, Value-Bits) -->
+    { ( number(Value) -> Price is Cost + 1 ; Price = Cost ),
+      phrase(both_ways(Bits, Defined, Price, is(Operand, Value)), [test(_, _, Is, none)|Denial]),
+      Cheaper is Price - Saved
+    },
+    [ test(Bits, Cheaper, Is, none) ],
+    Denial.
 
 measures(Column) :-
     column{role: Role, sample: [First, Second|_]} :< Column,
     number(First),
     number(Second),
-    ( Role == plain -> true ; Role == quantity ).
+    memberchk(Role, [plain, amount, either, quantity]).
 
 		 /*******************************
 		 *          THRESHOLDS          *
