@@ -5,7 +5,7 @@
             place_goal/4                % +Predicate, +Place, ?Value, -Goal
           ]).
 :- use_module(library(apply), [exclude/3, maplist/2, partition/4]).
-:- use_module(library(lists), [member/2, nth1/3, subtract/3]).
+:- use_module(library(lists), [append/3, member/2, nth1/3, subtract/3]).
 :- use_module(library(option), [option/2, option/3]).
 :- use_module(library(solution_sequences), [limit/2]).
 :- use_module('../program/columns', [named_places/4, table_columns/3]).
@@ -66,7 +66,11 @@ background(Module, Target, Options, Predicates, Unsafe) :-
               kind(Module:Each, Kind),
               described(Module:Each, Kind, Options, Predicate)
             ),
-            Predicates).
+            Described),
+    partition(is_facts, Described, Facts, Rules),
+    append(Facts, Rules, Predicates).           % so that slow rules cannot take all of the time
+
+is_facts(predicate(_, facts, _)).
 
 visible(Module, Name/Arity) :-
     current_predicate(Name, Module:Head),

@@ -13,8 +13,9 @@
 /** <module> Programs that recur on a list or a number
 
 The examples do not say what the recursive calls return, so whole programs are tried, shortest
-first. The last argument is taken to be the result, or else there is none. A program has a base
-clause, and then no recursive clause, one, or two that a guard and its opposite choose between:
+first. The last argument is taken to be the one result, which says far more than a few negative
+examples do; or else one of several results; or else there is none. A program has a base clause,
+and then no recursive clause, one, or two that a guard and its opposite choose between:
 
     f(In, Out) :- Guard, Out is made from In.
     f(In, Out) :- Guard, Less is smaller than In, f(Less, Rest), Out is made from Rest and In.
@@ -29,11 +30,15 @@ those that behave alike on a sample of calls only the first is kept, so the piec
 %   Program, as in clauses.pl, is right on each example(Number, Inputs, Class).
 
 recursive_program(Job, Examples, Program) :-
-    member(Result, [last, none]),
+    member(Result-Answers, [last-one, last-any, none-any]),
     maplist(call_of(Result), Examples, Calls),
-    with_code(recursion, Code, program(Job, Code, Calls, Found)),
+    \+ ( Answers == one, has_two_results(Calls) ),
+    with_code(recursion, Code, program(Job, Code, Answers, Calls, Found)),
     !,
     program_clauses(Job.name, Result, Calls, Found, Program).
+
+has_two_results(Calls) :-
+    setof(Out, member(call(true, _In, Out), Calls), [_, _|_]).
 
 % A call is call(Class, Inputs, Output).
 call_of(Result, example(_, Inputs, Class), call(Class, In, Out)) :-
@@ -45,7 +50,7 @@ call_of(Result, example(_, Inputs, Class), call(Class, In, Out)) :-
     ),
     In =.. [in|Given].
 
-program(Job, Code, Calls0, Program) :-
+program(Job, Code, Answers, Calls0, Program) :-
     map_list_to_pairs(call_size, Calls0, Sized),
     keysort(Sized, Sorted),
     pairs_values(Sorted, Calls),
@@ -61,7 +66,9 @@ program(Job, Code, Calls0, Program) :-
         arg(1, Less, Descent),
         Run = run(Code, Stop, Descent, Go),
         forall(member(In-Out, Positives), bounded(solved(Run, In, Out), 30 000)),
-        forall(member(In-Out, Negatives), bounded(\+ solved(Run, In, Out), 30 000))
+        forall(member(In-Out, Negatives), bounded(\+ solved(Run, In, Out), 30 000)),
+        forall(( Answers == one, member(In-Out, Positives) ),
+               bounded(\+ ( solved(Run, In, Other), Other \== Out ), 30 000))
     ).
 
 call_size(call(_, In, _), Size) :-
@@ -407,5 +414,5 @@ recursion(Less, Scope, Target) -->
 
 call_goal(Name-Result, In, Out, Goal) :-
     In =.. [_|Inputs],
-    ( Result == last -> append(Inputs, [Out], Arguments) ; Arguments = Inputs ),
+    ( Result == last -> append(Inputs, [Out], Arguments) ; Arguments-Out = Inputs-true ),
     Goal =.. [Name|Arguments].

@@ -130,7 +130,9 @@ def induce(
     missed = _members(goals, wrong)
     return Theory(
         text,
-        tuple(InducedRule(c, _members(goals, some), _members(goals, bad)) for c, some, bad in rules),
+        tuple(
+            InducedRule(c, _members(goals, some), _members(goals, bad)) for c, some, bad in rules
+        ),
         missed,
         1 - len(missed) / len(goals),
         held,
@@ -146,9 +148,11 @@ def _members(goals: Sequence[str], bits: str) -> tuple[str, ...]:
 
 def _texts(goals: Any) -> list[str]:
     given = [] if goals is None else [goals] if isinstance(goals, str | Term) else goals
-    if not isinstance(given, Iterable) or hasattr(given, "columns"):
+    is_list = isinstance(given, Iterable) and not hasattr(given, "columns")
+    listed: list[Any] = list(given) if is_list else [given]
+    if not all(isinstance(goal, str | Term) for goal in listed):
         raise InputError("The examples are lists of goals. With a table, name its label= column.")
-    return [checked_text(goal, name="An example") for goal in given]
+    return [checked_text(goal, name="An example") for goal in listed]
 
 
 def _rows(program: Program, goal: str, source: Any, label: str, value: object) -> tuple[Term, int]:
