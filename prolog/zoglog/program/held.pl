@@ -8,6 +8,7 @@
             held_keys/2,                % +Root, -Keys
             facts_stamp/2               % +Module:Name/Arity, -Stamp
           ]).
+:- use_module(library(lists), [member/2]).
 :- use_module(changes, [note_change/0, predicate_stamp/3]).
 :- use_module(hooks, []).
 :- use_module(internals, [in_transaction/0]).
@@ -96,7 +97,7 @@ needs_rows(Root) :-
     (   holds_rows(Root)
     ->  transaction_updates(Updates),
         forall(clause(held(Root, _, _, _, _), true, Ref),
-               ( memberchk(asserted(Ref), Updates) -> true ; throw(zoglog_rows_held) )),
+               ( member(Update, Updates), arg(1, Update, Ref) -> true ; throw(zoglog_rows_held) )),
         fetch_rows(Root)
     ;   true
     ).

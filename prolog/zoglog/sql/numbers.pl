@@ -331,7 +331,9 @@ chosen_number(If, Then, Else, number(N, D, Float)) :-
     Then = number(NA0, DA, FA),
     Else = number(NB0, DB, FB),
     ( DA-DB == 1-1 -> true ; FA-FB == false-false ),
-    (   phrase(aligned(Then, Else, NA, NB, D, _), Doubts),
+    (   integer(DA),                    % or it might be nonsense in the other's rows
+        integer(DB),
+        phrase(aligned(Then, Else, NA, NB, D, _), Doubts),
         any(Doubts, false)
     ->  true
     ;   NA-NB = NA0-NB0,
