@@ -34,6 +34,11 @@ def seen(kb):
     return list(kb.ask("pay(P, A)")), kb.why("pay(p299, _)").source, repr(errors)
 
 
+def failed(kb):
+    with pytest.raises(ZoglogError):
+        kb.tell("pay(x, 1). :- fail.")
+
+
 def undone(kb):
     with kb.suppose():
         kb.add_facts("pay", ROWS[:200])
@@ -51,7 +56,7 @@ def undone(kb):
         lambda kb: kb.retract("pay(p298, _)"),
         lambda kb: kb.add_facts("pay", ROWS[100:]),
         lambda kb: kb.add_facts("pay", ROWS[100:], replace=True),
-        lambda kb: pytest.raises(ZoglogError, kb.tell, "pay(x, 1). :- fail."),
+        failed,
         undone,
     ],
 )
