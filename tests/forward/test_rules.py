@@ -183,7 +183,7 @@ def test_a_sandbox_refuses_what_ask_would():
 
 
 @pytest.mark.parametrize("odd", [[], [(7, 2.5)]])
-def test_many_thresholds_on_one_column(odd):
+def test_comparisons_on_a_column_of_several_blocks(odd):
     scores = [(i % 2200, i * i % 23 - 9) for i in range(3000)] + odd
     tests = [
         text

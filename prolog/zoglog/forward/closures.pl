@@ -1,6 +1,9 @@
 :- module(zoglog_forward_closures,
           [ wanted/3,                   % +Root, +Given, -Wanted
             refusals/3,                 % +Root, +Wanted, -Faults
+            with_plan/5,                % +Root, +Wanted, -Store, -Strata, :Goal
+            read_predicates/2,          % +Store, -Predicates
+            can_update/4,               % +Root, +Wanted, +Id, -Touched
             closure/5,                  % +Root, +Wanted, +Options, +Earlier, -Id
             latest_closure/4,           % +Root, +Wanted, +Options, -Id
             latest/2,                   % ?Root, ?Id
@@ -25,7 +28,6 @@
 :- use_module(plans, [forget_plans/1]).
 :- use_module(relations, [free_store/1, holds/3, new_store/1, relation/4]).
 :- use_module(roles, [relation_purpose/3]).
-:- use_module(thresholds, [with_ladders/2]).
 :- use_module(watching, [touched_facts/2, unchanged/1, unwatch/1, watch/3]).
 :- autoload(updates, [update_strata/4]).
 
@@ -36,6 +38,7 @@ new `version`. A store is `whole` only between runs, so one that an error or an 
 done is never read again. Callers see to it that one thread uses a closure at a time.
 */
 
+:- meta_predicate with_plan(+, +, -, -, 0).
 :- dynamic store/3.                     % Id, Root, Store
 
 %!  latest(?Root, ?Id:integer) is nondet.
@@ -108,10 +111,17 @@ systems(Module:Head) :-
 %   Faults are those for which closure/5 would refuse Wanted.
 
 refusals(Root, Wanted, Faults) :-
+    catch(with_plan(Root, Wanted, _, _, Faults = []),
+          error(zoglog(input, not_forward(Faults)), _),
+          true).
+
+%!  with_plan(+Root, +Wanted:list, -Store, -Strata:list, :Goal) is semidet.
+%
+%   Run Goal once, while Store has the rules of the Strata that derive Wanted, and no facts.
+
+with_plan(Root, Wanted, Store, Strata, Goal) :-
     setup_call_cleanup(new_store(Store),
-                       catch(( plan(Store, Root, Wanted, _), Faults = [] ),
-                             error(zoglog(input, not_forward(Faults)), _),
-                             true),
+                       ( plan(Store, Root, Wanted, Strata), once(Goal) ),
                        free_store(Store)).
 
 plan(Store, Root, Wanted, Strata) :-
@@ -126,13 +136,8 @@ plan(Store, Root, Wanted, Strata) :-
 %   With provable(true), it is one that has never been updated.
 
 closure(Root, Wanted, Options, Earlier, Id) :-
-    (   store(Earlier, Root, Store),
-        trie_lookup(Store, whole, true),
-        trie_lookup(Store, wanted, Same),
-        variant(Same, Wanted),
-        \+ trie_lookup(Store, volatile, _),
-        touched_facts(Store, Touched),
-        forall(member(Predicate-_, Touched), can_follow(Store, Predicate)),
+    (   can_update(Root, Wanted, Earlier, Touched),
+        store(Earlier, Root, Store),
         (   memberchk(provable(true), Options)
         ->  Touched == [],
             trie_lookup(Store, version, 0)
@@ -147,6 +152,19 @@ closure(Root, Wanted, Options, Earlier, Id) :-
                                    ( How == exit -> true ; free_closure(Id) ))
     ).
 
+%!  can_update(+Root, +Wanted:list, +Id, -Touched:list) is semidet.
+%
+%   The closure Id has what is Wanted, once it has followed the changes Touched.
+
+can_update(Root, Wanted, Id, Touched) :-
+    store(Id, Root, Store),
+    trie_lookup(Store, whole, true),
+    trie_lookup(Store, wanted, Same),
+    variant(Same, Wanted),
+    \+ trie_lookup(Store, volatile, _),
+    touched_facts(Store, Touched),
+    forall(member(Predicate-_, Touched), can_follow(Store, Predicate)).
+
 % An update needs the facts as they were, and all that reads them among the rules.
 can_follow(Store, Predicate) :-
     relation(Store, stored(Predicate), _, _),
@@ -156,15 +174,9 @@ can_follow(Store, Predicate) :-
 derive(Store, Root, Wanted, Options) :-
     set_limits(Store, Options),
     plan(Store, Root, Wanted, Strata),
-    findall(Predicate,
-            ( ( trie_gen(Store, role(Predicate), _) ; trie_gen(Store, backward(Predicate), _) ),
-              predicate_head(Predicate, Head, _),
-              \+ predicate_kind(Head, primitive)
-            ),
-            Repeated),
-    sort(Repeated, Predicates),
+    read_predicates(Store, Predicates),
     watch(Store, Root, Predicates),
-    with_ladders(Store, derive_strata(Store, Strata)),
+    once(derive_strata(Store, Strata)),
     (   trie_gen(Store, rule(_), rule(_, _, Literals, _, _)),
         memberchk(test(volatile, _, _, _, _, _), Literals)
     ->  trie_insert(Store, volatile, true)
@@ -172,6 +184,19 @@ derive(Store, Root, Wanted, Options) :-
     ),
     forall(member(Key-Value, [strata-Strata, version-0, whole-true]),
            trie_insert(Store, Key, Value)).
+
+%!  read_predicates(+Store, -Predicates:list) is det.
+%
+%   What Store derives rests on the clauses of Predicates.
+
+read_predicates(Store, Predicates) :-
+    findall(Predicate,
+            ( ( trie_gen(Store, role(Predicate), _) ; trie_gen(Store, backward(Predicate), _) ),
+              predicate_head(Predicate, Head, _),
+              \+ predicate_kind(Head, primitive)
+            ),
+            Repeated),
+    sort(Repeated, Predicates).
 
 update(_, [], _) :-
     !.

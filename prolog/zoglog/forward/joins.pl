@@ -11,7 +11,6 @@
 :- use_module(links, [awaits_test/3]).
 :- use_module(messages, [rule_error/3]).
 :- use_module(relations).
-:- use_module(thresholds, [threshold/3]).
 :- use_module(variables, [all_bound/2, known_positions/3, occurs_in/2, split_variables/4]).
 
 /** <module> The order of a rule's literals, and the goals that run them
@@ -67,59 +66,61 @@ join(Literals, In, Wanted, Bound, Carry0, Carry) -->
     ).
 
 % A literal that only narrows the carried set.
-set_filter(Literals, Rest, In, _, Bound,
-           held(Variable, Block, Mask0), held(Variable, Block, Mask)) -->
-    { select(Literal, Literals, Rest),
-      ( Literal = match(Relation, Arguments) ; Literal = lack(Relation, Arguments, _) ),
-      carries(Arguments, Variable, Column, Others),
+set_filter(Literals, Rest, In, _, Bound, Held0, Held) -->
+    { Held0 = held(Variable, Block, _),
+      carrier(Literals, Variable, Literal, Others, Rest),
       all_bound(Others, Bound),
-      phrase(masks(In, Relation, Arguments, Column, Variable-Bound, Block, Found), [Lookup])
+      mask_lookup(In, Literal, Variable, Bound, Block, Found, Lookup)
     },
-    (   { Literal = match(_, _) }
-    ->  [Lookup, Mask is Mask0 /\ Found, Mask \== 0]
-    ;   [( Lookup -> Mask is Mask0 /\ \Found, Mask \== 0 ; Mask = Mask0 )]
-    ).
+    narrow(Literal, Lookup, Found, In, Block, Held0, Held).
 % Before anything else is bound, `age(P, A), A > 17` is worth turning into one mask a block.
-set_filter(Literals, Rest, In, Wanted, Bound, Carry, held(Variable, Block, Mask)) -->
+set_filter(Literals, Rest, In, Wanted, Bound, Carry, Held) -->
     { ground(Bound),
-      ( Carry = open(Variable) ; Carry = held(Variable, _, _) ),
-      select(Literal, Literals, Others),
-      ( Literal = match(Relation, Arguments) ; Literal = lack(Relation, Arguments, _) ),
-      carries(Arguments, Variable, Column, Locals),
+      ( Carry = open(Variable) ; Carry = held(Variable, Block, _) ),
+      carrier(Literals, Variable, Literal, Locals, Others),
+      can_narrow(Literal, Carry),
       partition(local_test(Locals), Others, Tests, Rest),
-      (   Literal = lack(_, _, Needs)
-      ->  Carry = held(_, _, _),
-          all_bound(Needs, Variable)
-      ;   true
-      ),
       split_variables(Locals, Wanted-Rest, [], _),
-      phrase(( masks(In, Relation, Arguments, Column, Variable, Block, Each),
-               join(Tests, In, [], Locals, none, _)
-             ),
-             Goals),
-      conjunction(Goals, Goal),
-      Scan = (findall(Each, Goal, Masks), zoglog_forward_masks:masks_union(Masks, Found)),
-      (   Tests = [test(_, [Number], _, _, Comparison, _)],
-          Goals = [trie_gen(Trie, Key, _)|_],
-          term_variables(Key, [_, _]),
-          Literal = match(stored(_), _),
-          threshold(Comparison, Number, Threshold)
-      ->  In = in(Store, _, _, _),
-          Union = ( zoglog_forward_thresholds:ladder(Store, Trie-Key, Number, Threshold, Ladder)
-                  ->  zoglog_forward_thresholds:passing(Ladder, Threshold, Found)
-                  ;   Scan
-                  )
-      ;   Union = Scan
-      )
+      mask_lookup(In, Literal, Variable, [], Block, Each, Lookup),
+      passing_union(In, Lookup, Tests, Locals, Each, Found, Union)
     },
-    (   { Carry = held(_, Block, Mask0) }
-    ->  (   { Literal = match(_, _) }
-        ->  [Union, Mask is Mask0 /\ Found, Mask \== 0]
-        ;   [( Union -> Mask is Mask0 /\ \Found, Mask \== 0 ; Mask = Mask0 )]
-        )
-    ;   { In = in(_, Symbols, _, _), Mask = Found },
-        [zoglog_forward_masks:block(Symbols, Block), Union]
-    ).
+    narrow(Literal, Union, Found, In, Block, Carry, Held).
+
+% Literal has Variable as one argument, and not in the Others.
+carrier(Literals, Variable, Literal, Others, Rest) :-
+    select(Literal, Literals, Rest),
+    looks_up(Literal, _, Arguments),
+    carries(Arguments, Variable, _, Others).
+
+looks_up(match(Relation, Arguments), Relation, Arguments).
+looks_up(lack(Relation, Arguments, _), Relation, Arguments).
+
+can_narrow(match(_, _), _).
+can_narrow(lack(_, _, Needs), held(Variable, _, _)) :-
+    all_bound(Needs, Variable).
+
+% Lookup finds a Mask of the values that Literal has for Variable in Block.
+mask_lookup(In, Literal, Variable, Bound, Block, Mask, Lookup) :-
+    looks_up(Literal, Relation, Arguments),
+    carries(Arguments, Variable, Column, _),
+    phrase(masks(In, Relation, Arguments, Column, Variable-Bound, Block, Mask), [Lookup]).
+
+% Union unites in Found Each mask of Lookup whose Locals pass Tests.
+passing_union(In, Lookup, Tests, Locals, Each, Found, Union) :-
+    phrase(join(Tests, In, [], Locals, none, _), Goals),
+    conjunction([Lookup|Goals], Passing),
+    Union = (findall(Each, Passing, Masks), zoglog_forward_masks:masks_union(Masks, Found)).
+
+% Goal gives the mask Found, to which a match narrows the set, and which a lack takes from it.
+narrow(match(_, _), Goal, Found, in(_, Symbols, _, _), Block,
+       open(Variable), held(Variable, Block, Found)) -->
+    [zoglog_forward_masks:block(Symbols, Block), Goal].
+narrow(match(_, _), Goal, Found, _, Block,
+       held(Variable, Block, Mask0), held(Variable, Block, Mask)) -->
+    [Goal, Mask is Mask0 /\ Found, Mask \== 0].
+narrow(lack(_, _, _), Goal, Found, _, Block,
+       held(Variable, Block, Mask0), held(Variable, Block, Mask)) -->
+    [( Goal -> Mask is Mask0 /\ \Found, Mask \== 0 ; Mask = Mask0 )].
 
 local_test(Locals, test(light, Needs, []-_, _, _, _)) :-
     \+ ground(Needs),

@@ -15,6 +15,7 @@
 :- use_module(relations).
 :- use_module(roles, [best_column/3]).
 :- use_module(rules, [runs/1]).
+:- use_module(strata, [made_values/3]).
 :- use_module(variables, [all_bound/2, split_variables/4]).
 
 /** <module> Compiling rules, and firing them
@@ -218,25 +219,14 @@ imaged(match(Relation, Arguments), Literals, Rest, In, Entries, Bound,
       member(Block-Mask, Image)
     ].
 
-growth(in(Store, _, _, rule(Relation, Arguments, Literals, _, _))) -->
-    (   { trie_lookup(Store, stratum(Relation), Members),
-          member(match(Read, _), Literals),
-          memberchk(Read, Members),
-          include(matches, Literals, Matches),
-          include(made(Matches), Arguments, Made),
-          Made \== []
+growth(in(Store, _, _, Rule)) -->
+    (   { arg(1, Rule, Relation),
+          trie_lookup(Store, stratum(Relation), Members),
+          made_values(Members, Rule, Made)
         }
     ->  (   { best_column(Relation, _, _) }
         ->  [zoglog_forward_limits:check_sizes(Store, Relation, Made)]
         ;   [zoglog_forward_limits:check_growth(Store, Relation, Made)]
         )
     ;   []
-    ).
-
-matches(match(_, _)).
-
-made(Matches, Argument) :-
-    (   var(Argument)
-    ->  \+ sub_var(Argument, Matches)
-    ;   \+ ground(Argument)
     ).

@@ -5,9 +5,10 @@
             unstratified/4,             % +Book, +Components, -Rule, -Relation
             numbered_strata/4,          % +Store, +Book, +Components, -Strata
             rule_read/3,                % +Rule, -Relation, -How
+            made_values/3,              % +Members, +Rule, -Made
             packed_column/5             % +Store, +Members, +Rules, +Relation, -Column
           ]).
-:- use_module(library(apply), [foldl/5]).
+:- use_module(library(apply), [foldl/5, include/3]).
 :- use_module(library(lists), [append/2, member/2, nth1/3, nth1/4, sum_list/2]).
 :- use_module(library(occurs), [sub_var/2]).
 :- use_module('../program/graphs', [components/3]).
@@ -98,6 +99,25 @@ rule_read(rule(_, _, Literals, _, _), Relation, How) :-
     ;   Literal = lack(_, _, _)
     ->  How = against(Position)
     ;   How = whole
+    ).
+
+%!  made_values(+Members:list, +Rule, -Made:list) is semidet.
+%
+%   Rule, of the stratum Members, is recursive, and Made are the arguments of its head that may be
+%   values which no fact has yet. Fails if there are none.
+
+made_values(Members, rule(_, Arguments, Literals, _, _), Made) :-
+    include(matches, Literals, Matches),
+    \+ \+ ( member(match(Read, _), Matches), memberchk(Read, Members) ),
+    include(made(Matches), Arguments, Made),
+    Made \== [].
+
+matches(match(_, _)).
+
+made(Matches, Argument) :-
+    (   var(Argument)
+    ->  \+ sub_var(Argument, Matches)
+    ;   \+ ground(Argument)
     ).
 
 %!  packed_column(+Store, +Members:list, +Rules:list, +Relation, -Column:integer) is det.

@@ -1,0 +1,92 @@
+:- module(zoglog_host_api_closure_sql,
+          [ closure_input/4,            % +Root, +Given, +Earlier, -Input
+            closure_plan/4,             % +Root, +Given, +Job, -Plan
+            closure_stamp/3             % +Root, +Predicates, -Stamp
+          ]).
+:- use_module(library(apply), [maplist/3]).
+:- use_module(library(lists), [member/2, sum_list/2]).
+:- use_module('../../forward/closures', [can_update/4, closure_relation/3, read_predicates/2, with_plan/5]).
+:- use_module('../../program/changes', [declarations_stamp/2]).
+:- use_module('../../program/effects', [reachable/2]).
+:- use_module('../../program/goals', [conjunction/2]).
+:- use_module('../../program/held', [facts_stamp/2, held_rows/2]).
+:- use_module('../../program/predicates', [predicate_head/3]).
+:- use_module('../wire', [host_call/4]).
+:- use_module(forward, [allowed_wanted/3]).
+:- autoload('../../sql/nodes', [with_nodes/1]).
+:- autoload('../../sql/scripts', [closure_script/5, fits_sql/2]).
+:- autoload('../../sql/text', [named_symbols/1]).
+
+/** <module> What Python needs to derive a closure by SQL
+
+None of these needs the rows of a table that Python holds.
+*/
+
+%!  closure_input(+Root, +Given:list, +Earlier, -Input:list) is det.
+%
+%   Input is [Rows, Held]. Deriving Given from scratch reads Rows clauses, and Python holds Held of
+%   them. Both are 0 for a goal, and if the closure Earlier can be updated.
+
+closure_input(Root, Given, Earlier, [Rows, Held]) :-
+    allowed_wanted(Root, Given, Wanted),
+    (   \+ memberchk(goal(_), Wanted),
+        \+ ( \+ held_rows(_, _), can_update(Root, Wanted, Earlier, _) )
+    ->  findall(Head, ( member(Each, Wanted), arg(1, Each, Named), predicate_head(Named, Head, _) ), Heads),
+        conjunction(Heads, Body),
+        reachable(Root:Body, Predicates)
+    ;   Predicates = []
+    ),
+    findall(Count, ( member(Predicate, Predicates), held_rows(Predicate, Count) ), Counts),
+    sum_list(Counts, Held),
+    maplist(clause_count, Predicates, Clauses),
+    sum_list([Held|Clauses], Rows).
+
+clause_count(Predicate, Count) :-
+    predicate_head(Predicate, Head, _),
+    ( predicate_property(Head, number_of_clauses(Found)) -> Count = Found ; Count = 0 ).
+
+%!  closure_plan(+Root, +Given:list, +Job, -Plan) is det.
+%
+%   Plan is [Steps, Symbols, Results, Predicates, Stamp], or `@(none)` if SQL cannot derive Given.
+%   Steps are those of closure_script/5, and Python's function Job describes the tables for it.
+%   Results has [Name, Arity, HasRules, Table, Columns] for each predicate of the closure, with
+%   [Kinds, Scale] for a column. Stamp is that of the Predicates that the closure rests on.
+
+closure_plan(Root, Given, Job, Plan) :-
+    allowed_wanted(Root, Given, Wanted),
+    (   with_plan(Root, Wanted, Store, Strata,
+                  ( fits_sql(Store, Strata), with_nodes(plan(Root, Job, Store, Strata, Found)) ))
+    ->  Plan = Found
+    ;   Plan = @(none)
+    ).
+
+plan(Root, Job, Store, Strata, [Steps, Symbols, Results, Predicates, Stamp]) :-
+    closure_script(Store, Strata, described(Root, Job), Steps, Tables),
+    named_symbols(Symbols),
+    findall(Result, result(Store, Tables, Result), Results),
+    read_predicates(Store, Read),
+    findall([Module, Name, Arity], member(Module:Name/Arity, Read), Predicates),
+    closure_stamp(Root, Predicates, Stamp).
+
+described(Root, Job, Module:Name/Arity, Table, Columns) :-
+    host_call(Root, Job, [Module, Name, Arity], [Table, Described]),
+    maplist(column, Described, Columns).
+
+column([Found, Low, High, Scale], column(Kinds, Low, High, Scale)) :-
+    sort(Found, Kinds).
+
+result(Store, Tables, [Name, Arity, @(HasRules), Table, Described]) :-
+    closure_relation(Store, _:Name/Arity, Relation),
+    ( Relation = derived(_) -> HasRules = true ; HasRules = false ),
+    ( memberchk(Relation-Found, Tables) -> Found = Table-Columns ; Table-Columns = @(none)-[] ),
+    findall([Kinds, Scale], member(column(Kinds, _, _, Scale), Columns), Described).
+
+%!  closure_stamp(+Root, +Predicates:list, -Stamp:atom) is det.
+%
+%   Stamp changes when a declaration does, or a clause of Predicates, each a [Module, Name, Arity].
+
+closure_stamp(Root, Predicates, Stamp) :-
+    declarations_stamp(Root, Declarations),
+    findall(Each, ( member([Module, Name, Arity], Predicates), facts_stamp(Module:Name/Arity, Each) ),
+            Stamps),
+    variant_sha1(Declarations-Stamps, Stamp).

@@ -1,0 +1,243 @@
+:- module(zoglog_sql_scripts,
+          [ fits_sql/2,                 % +Store, +Strata
+            closure_script/5            % +Store, +Strata, :Describe, -Steps, -Tables
+          ]).
+:- use_module(library(apply), [foldl/4, maplist/3, maplist/4, partition/4]).
+:- use_module(library(lists), [append/2, append/3, member/2, nth1/3, nth1/4]).
+:- use_module('../forward/roles', [best_column/3]).
+:- use_module('../forward/strata', [made_values/3, rule_read/3]).
+:- use_module('../program/predicates', [predicate_head/3]).
+:- use_module(bodies).
+:- use_module(cells).
+:- use_module(nodes, [recall/2, remember/2, remembered/3]).
+
+/** <module> The strata of a closure as a script for DuckDB
+
+Each relation becomes a table. One that reads itself at most once in each rule is a recursive query.
+Any other recursion is a loop of statements, each of which starts from the newest facts.
+
+A step of the script is one of:
+
+  | [run, Statement]   | |
+  | [doubt, Query]     | if it has a row, the script is worthless, and Prolog must derive the facts |
+  | [repeat, Updates]  | run each [Find, Add] in turn, until no Find has made a table with a row |
+*/
+
+:- meta_predicate closure_script(+, +, 3, -, -).
+
+%!  fits_sql(+Store, +Strata:list) is semidet.
+%
+%   As far as the rules show, closure_script/5 can derive Strata. It leaves to Prolog what is
+%   derived for a goal, what runs backward, and the recursions that need limits or keep a best value.
+
+fits_sql(Store, Strata) :-
+    \+ trie_lookup(Store, directed, _),
+    \+ trie_gen(Store, backward(_), _),
+    forall(( member(Stratum, Strata), stratum_rule(Store, Stratum, Rule) ),
+           ( Stratum = stratum(Members, _),
+             Rule = rule(Relation, _, Literals, _, _),
+             \+ best_column(Relation, _, _),
+             \+ made_values(Members, Rule, _),
+             forall(member(test(_, _, _, Goal, _, _), Literals), known_goal(Store, Goal))
+           )).
+
+stratum_rule(Store, stratum(_, Numbers), Rule) :-
+    member(Number, Numbers),
+    trie_lookup(Store, rule(Number), Rule).
+
+%!  closure_script(+Store, +Strata:list, :Describe, -Steps:list, -Tables:list) is semidet.
+%
+%   Steps derive Strata, and must be written inside with_nodes/1. call(Describe, Predicate, Name,
+%   Columns) says in which table its facts are given. Tables has Relation-(Name-Columns) for each
+%   relation that may have facts. Fails if SQL cannot be trusted with some rule on these columns.
+
+closure_script(Store, Strata, Describe, Steps, Tables) :-
+    foldl(stratum(Store, Describe), Strata, Steps, []),
+    findall(Relation-Table, recall(table(Relation), Table), Tables).
+
+stratum(_, Describe, stratum([stored(Predicate)], _)) -->
+    !,
+    { call(Describe, Predicate, Given, Columns),
+      \+ ( member(column(Kinds, _, _, _), Columns), memberchk(other, Kinds) )
+    },
+    (   { given_query(Predicate, Given, Columns, Query) }
+    ->  { table_name(stored(Predicate), Name), remember(table(stored(Predicate)), Name-Columns) },
+        create(Name, Query)
+    ;   []
+    ).
+stratum(Store, _, Stratum) -->
+    { Stratum = stratum(Members, _),
+      findall(Rule, stratum_rule(Store, Stratum, Rule), Rules),
+      partition(reads_any(Members), Rules, Loops, Starts),
+      typed(Store, Rules, Loops, Firings),
+      findall(Name, ( member(Member, Members), recall(table(Member), Name-_) ), Names)
+    },
+    (   { Names == [] }
+    ->  []
+    ;   { Loops == [] }
+    ->  { Names = [Name], maplist(firing_query, Firings, Queries0), union(Queries0, Query) },
+        create(Name, Query)
+    ;   recursion(Store, Members, Starts, Loops)
+    ),
+    { findall([doubt, Text],
+              ( member(firing(_, _, Parts), Firings), doubt_texts(Parts, Texts), member(Text, Texts) ),
+              Doubts)
+    },
+    Doubts.
+
+% Fails if there are no facts.
+given_query(Predicate, Given, Columns, Query) :-
+    (   Columns == []
+    ->  predicate_head(Predicate, Head, _),
+        findall(x, clause(Head, true), Facts),
+        length(Facts, Count),
+        Count > 0,
+        format(string(Query), 'SELECT true AS holds FROM range(~d)', [Count])
+    ;   Columns \= [column([], _, _, _)|_],
+        table_query(Given, Columns, Query)
+    ).
+
+table_query(Name, Columns, Query) :-
+    findall(Cell, ( nth1(Place, Columns, Column), stored_cell(Name, Place, Column, Cell, _) ), Cells),
+    select_text(Columns, Cells, [from(Name, '')], Query).
+
+table_name(Relation, Name) :-
+    remembered(name(Relation), Name,
+               ( ( recall(tables, Last) -> Number is Last + 1 ; Number = 1 ),
+                 remember(tables, Number),
+                 atom_concat(r, Number, Name)
+               )).
+
+reads_any(Members, Rule) :-
+    rule_read(Rule, Relation, _),
+    memberchk(Relation, Members),
+    !.
+
+create(Name, Query) -->
+    { format(string(Statement), 'CREATE TABLE ~w AS ~w', [Name, Query]) },
+    [[run, Statement]].
+
+		 /*******************************
+		 *           COLUMNS            *
+		 *******************************/
+
+% Widen the columns of the heads until they hold all that Rules give. That ends, because a recursive
+% rule makes no values. A firing is firing(Relation, Cells, Parts).
+typed(Store, Rules, Loops, Firings) :-
+    maplist(firing(Store), Rules, Found),
+    foldl(widened, Found, same, Change),
+    (   Change == wider,
+        Loops \== []
+    ->  typed(Store, Rules, Loops, Firings)
+    ;   Firings = Found
+    ).
+
+firing(Store, Rule, firing(Relation, Cells, Parts)) :-
+    copy_term(Rule, Copy),
+    arg(1, Rule, Relation),
+    rule_parts(Store, Copy, Cells, Parts).
+
+widened(firing(Relation, Cells, _), Change0, Change) :-
+    (   Cells == none
+    ->  Change = Change0
+    ;   maplist(arg(1), Cells, Own),
+        table_name(Relation, Name),
+        (   recall(table(Relation), _-Before)
+        ->  maplist(wider_column, Before, Own, Columns)
+        ;   Before-Columns = none-Own
+        ),
+        remember(table(Relation), Name-Columns),
+        ( Columns == Before -> Change = Change0 ; Change = wider )
+    ).
+
+		 /*******************************
+		 *           QUERIES            *
+		 *******************************/
+
+% Queries is empty if the rule can never fire.
+firing_query(firing(Relation, Cells, Parts), Queries) :-
+    (   Cells == none
+    ->  Queries = []
+    ;   recall(table(Relation), _-Columns),
+        select_text(Columns, Cells, Parts, Query),
+        Queries = [Query]
+    ).
+
+select_text(Columns, Cells, Parts, Text) :-
+    findall(Item,
+            ( nth1(Place, Columns, Column),
+              nth1(Place, Cells, Cell),
+              cell_texts(Column, Place, Cell, Items),
+              member(Item, Items)
+            ),
+            All),
+    parts_text(All, Parts, Text).
+
+% Bag has the rows of the lists of Queries, and Set has each of them once.
+union(Queries, Set) :-
+    all_rows(Queries, Bag),
+    format(string(Set), 'SELECT DISTINCT * FROM (~w)', [Bag]).
+
+all_rows(Queries, Bag) :-
+    append(Queries, All),
+    ( All == [] -> Bag = none ; atomic_list_concat(All, ' UNION ALL ', Bag) ).
+
+rules_rows(Store, Relation, Rules, Bag) :-
+    findall(Rule, ( member(Rule, Rules), arg(1, Rule, Relation) ), Own),
+    maplist(firing(Store), Own, Firings),
+    maplist(firing_query, Firings, Queries),
+    all_rows(Queries, Bag).
+
+recursion(Store, Members, Starts, Loops) -->
+    { findall(Driven, ( member(Rule, Loops), driven(Members, Rule, Driven) ), Rules) },
+    (   { Members = [Relation], length(Loops, Count), length(Rules, Count) }
+    ->  { recall(table(Relation), Name-_),
+          maplist(rules_rows(Store, Relation), [Starts, Rules], [First, Next]),
+          recursive_query(Name, First, Next, Query)
+        },
+        create(Name, Query)
+    ;   { findall(Member, ( member(Member, Members), recall(table(Member), _) ), Live),
+          append(Starts, Rules, All),
+          maplist(update(Store, All), Live, Firsts),
+          maplist(update(Store, Rules), Live, Updates),
+          append(Firsts, Statements)
+        },
+        foldl(empty_tables, Live),
+        foldl(run, Statements),
+        [[repeat, Updates]]
+    ).
+
+run(Statement) --> [[run, Statement]].
+
+% Driven is Rule, with one of its recursive literals reading only the newest facts.
+driven(Members, Rule, rule(Relation, Arguments, Driven, Ref, Clause)) :-
+    Rule = rule(Relation, Arguments, Literals, Ref, Clause),
+    nth1(Position, Literals, match(Read, Matched), Others),
+    memberchk(Read, Members),
+    nth1(Position, Driven, match(delta(Read), Matched), Others).
+
+recursive_query(Name, First, Next, Query) :-
+    (   Next == none
+    ->  union([[First]], Query)
+    ;   format(string(Query), 'WITH RECURSIVE ~w_new AS ((~w) UNION (~w)) FROM ~w_new',
+               [Name, First, Next, Name])
+    ).
+
+empty_tables(Relation) -->
+    { recall(table(Relation), Name-Columns),
+      maplist(any_cell, Columns, Cells),
+      select_text(Columns, Cells, [where(false)], Query),
+      atom_concat(Name, '_new', Delta)
+    },
+    create(Name, Query),
+    create(Delta, Query).
+
+any_cell(Column, cell(Column, 0, 0)).
+
+% Each relation's newest facts are replaced once a round, so every rule starts from them just once.
+update(Store, Rules, Relation, [Find, Add]) :-
+    recall(table(Relation), Name-_),
+    rules_rows(Store, Relation, Rules, Bag),
+    ( Bag == none -> format(string(Rows), 'FROM ~w LIMIT 0', [Name]) ; Rows = Bag ),
+    format(string(Find), 'CREATE OR REPLACE TABLE ~w_new AS (~w) EXCEPT FROM ~w', [Name, Rows, Name]),
+    format(string(Add), 'INSERT INTO ~w FROM ~w_new', [Name, Name]).
