@@ -187,7 +187,7 @@ def test_threads_share_a_closure(kb):
 
 def test_closures_are_freed(kb):
     closure = kb.derive()
-    alive = f"zoglog_forward_closures:store({closure._store.number}, _, _)"
+    alive = f"zoglog_forward_closures:store({closure._facts.store.number}, _, _)"
     kb.tell("needs(P, P) :- depends(P, _).")
     kb.derive()
     assert kb.holds(alive)

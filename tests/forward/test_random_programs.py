@@ -71,7 +71,7 @@ def test_updates_equal_tabling_and_leave_earlier_closures_alone(seed):
                 else:
                     kb.retract(atom(name, *fact[:1], *"_" * (len(fact) - 1)))
             history.append((kb.derive(), by_tabling(kb, derived)))
-        assert len({closure._store for closure, _ in history}) == 1
+        assert len({closure._facts.store for closure, _ in history}) == 1
         for closure, expected in history:
             assert rows(closure, derived) == expected
             assert all(closure.count(name) == len(expected[name]) for name in derived)

@@ -133,7 +133,8 @@ plan(Store, Root, Wanted, Strata) :-
 %
 %   The closure Id has what is Wanted as it follows from Root now. It is the closure Earlier if that
 %   could be updated. With the option keep(Version), the changes since Version are remembered.
-%   With provable(true), it is one that has never been updated.
+%   With provable(true), it is one that has never been updated. With around(Goal), facts are derived
+%   from scratch by call(Goal, Store, Strata, Derive), which calls Derive.
 
 closure(Root, Wanted, Options, Earlier, Id) :-
     (   can_update(Root, Wanted, Earlier, Touched),
@@ -176,7 +177,8 @@ derive(Store, Root, Wanted, Options) :-
     plan(Store, Root, Wanted, Strata),
     read_predicates(Store, Predicates),
     watch(Store, Root, Predicates),
-    once(derive_strata(Store, Strata)),
+    Derive = zoglog_forward_closures:derive_strata(Store, Strata),
+    ( memberchk(around(Around), Options) -> call(Around, Store, Strata, Derive) ; call(Derive) ),
     (   trie_gen(Store, rule(_), rule(_, _, Literals, _, _)),
         memberchk(test(volatile, _, _, _, _, _), Literals)
     ->  trie_insert(Store, volatile, true)

@@ -5,6 +5,7 @@
             check_round/3,              % +Store, +Round, +Relation
             report/3                    % +Store, +Relation, +Round
           ]).
+:- use_module(library(apply), [exclude/3]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(option), [option/3]).
 :- use_module(roles, [relation_purpose/3]).
@@ -23,9 +24,10 @@ set_limits(Store, Options) :-
     option(max_rounds(Rounds), Options, 250_000),
     option(max_firings(Firings), Options, 10_000_000),
     option(progress(Progress), Options, none),
+    exclude(subsumes_term(around(_)), Options, Kept),
     get_time(Now),
     forall(member(Key-Value, [ max_rounds-Rounds, max_firings-Firings, firings_left-Firings,
-                               progress-Progress, reported-Now, options-Options
+                               progress-Progress, reported-Now, options-Kept
                              ]),
            trie_update(Store, Key, Value)).
 

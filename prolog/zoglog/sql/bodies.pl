@@ -1,14 +1,16 @@
 :- module(zoglog_sql_bodies,
           [ rule_parts/4,               % +Store, +Rule, -Cells, -Parts
+            lighter_ways/2,             % +Rule, -Rules
             known_goal/2,               % +Store, +Module:Goal
             parts_text/3,               % +Items, +Parts, -Text
             doubt_texts/2               % +Parts, -Texts
           ]).
-:- use_module(library(apply), [foldl/4, foldl/5, maplist/2, maplist/3, maplist/4]).
+:- use_module(library(apply), [foldl/4, foldl/5, include/3, maplist/2, maplist/3, maplist/4]).
 :- use_module(library(lists), [append/3, member/2, nth1/3]).
 :- use_module('../forward/roles', [goal_relation/4]).
-:- use_module('../forward/variables', [split_variables/4]).
-:- use_module('../program/builtins', [builtin_class/2, evaluates/2]).
+:- use_module('../forward/rules', [runs/1]).
+:- use_module('../forward/variables', [all_bound/2, split_variables/4]).
+:- use_module('../program/builtins', [builtin_class/2]).
 :- use_module('../program/goals', [goal_form/3]).
 :- use_module(cells).
 :- use_module(nodes).
@@ -52,7 +54,7 @@ literals([Literal|Literals], Store, Arguments, Cells) -->
 later([], Arguments, Arguments).
 later([Literal|Literals], Arguments, Later) :-
     later(Literals, Arguments, Rest),
-    ( ( Literal = shown(_) ; Literal = open(_) ) -> Later = Rest ; Later = Literal-Rest ).
+    ( runs(Literal) -> Later = Literal-Rest ; Later = Rest ).
 
 all_of(Parts, List, Rest) :-
     append(Parts, Rest, List).
@@ -69,6 +71,14 @@ literal(match(Relation, Arguments), _, Later) -->
         where(Some)
     ;   row(Relation, Arguments)
     ).
+literal(present(match(Relation, Arguments)), _, _) -->
+    exists(row(Relation, Arguments), Some),
+    where(Some).
+literal(fewer(Sense, A, B), _, _) -->
+    match_count(A, CountA),
+    match_count(B, CountB),
+    { less(CountA, CountB, Less), ( Sense == true -> Taken = Less ; not(Less, Taken) ) },
+    where(Taken).
 literal(lack(Relation, Arguments, Needs), _, _) -->
     { ground(Needs) },
     absent(row(Relation, Arguments)).
@@ -78,13 +88,42 @@ literal(test(_, Needs, Found-Gives, Module:Goal, _, _), Store, _) -->
     { ground(Found) },
     foldl(unify, Found, Gives).
 
+match_count(Match, Count) -->
+    { copy_term(Match, match(Relation, Arguments)), phrase(row(Relation, Arguments), Parts) },
+    subquery('count(*)'-[], Parts, none, Count).
+
+%!  lighter_ways(+Rule, -Rules:list) is det.
+%
+%   Rules give what Rule does. If it starts with a cycle, as `e(X, Y), e(Y, Z), e(X, Z)` is, any one
+%   order of joins may make far more rows than it keeps. So each X and Y takes Z from whichever match
+%   has fewer, and looks for it in the other.
+
+lighter_ways(Rule, Rules) :-
+    Rule = rule(Relation, Arguments, Literals, Ref, Clause),
+    include(runs, Literals, Running),
+    (   Running = [First, A, B|Later],
+        forall(member(Each, [First, A, B]), Each = match(_, _)),
+        split_variables(A, First, KnownA, [New|More]),
+        split_variables(B, First, KnownB, NewB),
+        all_bound(New-More, NewB),
+        all_bound(NewB, New-More),
+        \+ all_bound(KnownA, KnownB),
+        \+ all_bound(KnownB, KnownA)
+    ->  findall(rule(Relation, Arguments, [First, fewer(Sense, A, B), Light, present(Heavy)|Later],
+                     Ref, Clause),
+                member(Sense-Light-Heavy, [true-A-B, false-B-A]),
+                Rules)
+    ;   Rules = [Rule]
+    ).
+
 where(Condition) --> ( { Condition == true } -> [] ; [where(Condition)] ).
 
 doubt(Condition) --> ( { Condition == false } -> [] ; [doubt(Condition)] ).
 
 unify(A, B) -->
-    (   { ground(A-B), value_cell(A, CellA), value_cell(B, CellB), same_cell(CellA, CellB, Same) }
-    ->  where(Same)
+    (   { ground(A-B), value_cell(A, CellA), value_cell(B, CellB) }
+    ->  { same_cell(CellA, CellB, Same) },
+        where(Same)
     ;   { unified(A, B, Holds, Doubt) },
         doubt(Doubt),
         where(Holds)
@@ -131,7 +170,7 @@ known_goal(Store, Module:Goal) :-
     (   Form = user(Definer)
     ->  goal_relation(Store, Definer:Goal, _, _)
     ;   Form == builtin
-    ->  once(( builtin_class(Goal, _) ; evaluates(Goal, _) ; memberchk(Goal, [_ = _, fail, missing(_)]) ))
+    ->  once(( builtin_class(Goal, _) ; memberchk(Goal, [fail, missing(_)]) ))
     ;   Form = in(Context, Inner)
     ->  known_goal(Store, Context:Inner)
     ;   inner_goals(Form, Goal, Inner),
@@ -283,7 +322,10 @@ summarised(count, Witness, count(Text)) -->
     ->  { Text = * }
     ;   foldl(head_cell, Witness, Cells),
         { findall(Each,
-                  ( member(cell(_, Number, Tag), Cells), member(Node, [Number, Tag]), node_text(Node, Each) ),
+                  ( member(cell(_, Number, Tag), Cells),
+                    member(Node, [Number, Tag]),
+                    node_text(Node, Each)
+                  ),
                   Texts),
           atomic_list_concat([0|Texts], ', ', List),
           format(string(Text), 'DISTINCT row(~w)', [List])
@@ -306,7 +348,10 @@ summary_value(count(Text), Parts, Value) -->
 summary_value(of(sum, Text, number(_, D, _)), Parts, Value) -->
     subquery('CASE WHEN sum(abs(~w)) >= 1e14 THEN NULL ELSE coalesce(sum(~w), 0) END'-[Text, Text],
              Parts, -1.0e14-1.0e14, Sum),
-    { node(known, [Sum], none, Exact), not(Exact, Doubt), number_value(number(Sum, D, false), Value) },
+    { node(known, [Sum], none, Exact),
+      not(Exact, Doubt),
+      number_value(number(Sum, D, false), Value)
+    },
     doubt(Doubt).
 summary_value(of(Function, Text, number(N, D, Float)), Parts, Value) -->
     { memberchk(Function, [max, min]), range(N, Low, High) },

@@ -67,7 +67,8 @@ value_cell(Value, Cell) :-
 
 %!  same_cell(+A, +B, -Condition) is semidet.
 %
-%   The two cells unify where Condition holds. Fails if their numbers cannot tell.
+%   The two cells unify where Condition holds. Fails if their numbers cannot tell, as when both may
+%   be missing.
 
 same_cell(cell(ColumnA, NumberA, TagA), cell(ColumnB, NumberB, TagB), Condition) :-
     arg(1, ColumnA, KindsA),
@@ -75,11 +76,21 @@ same_cell(cell(ColumnA, NumberA, TagA), cell(ColumnB, NumberB, TagB), Condition)
     (   ord_disjoint(KindsA, KindsB)
     ->  Condition = false
     ;   \+ ( memberchk(missing, KindsA), memberchk(missing, KindsB) ),
-        wider_column(ColumnA, ColumnB, _),
-        equal(NumberA, NumberB, Numbers),
+        (   wider_column(ColumnA, ColumnB, _)
+        ->  equal(NumberA, NumberB, Numbers)
+        ;   rescaled(cell(ColumnA, NumberA, TagA), ColumnB, ScaledA),
+            rescaled(cell(ColumnB, NumberB, TagB), ColumnA, ScaledB),
+            equal(ScaledA, ScaledB, Numbers)
+        ),
         equal(TagA, TagB, Tags),
         and(Numbers, Tags, Condition)
     ).
+
+% Only a column of nothing but exact numbers can take the scale of the Other too.
+rescaled(cell(column([exact], Low, High, _), Number, _), Other, Scaled) :-
+    arg(4, Other, Scale),
+    max(abs(Low), abs(High)) * Scale < 1.0e15,
+    node(*, [Number, Scale], none, Scaled).
 
 %!  present_cell(+Cell, -Present, -Doubt) is semidet.
 %

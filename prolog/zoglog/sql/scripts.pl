@@ -68,22 +68,28 @@ stratum(_, Describe, stratum([stored(Predicate)], _)) -->
 stratum(Store, _, Stratum) -->
     { Stratum = stratum(Members, _),
       findall(Rule, stratum_rule(Store, Stratum, Rule), Rules),
-      partition(reads_any(Members), Rules, Loops, Starts),
-      typed(Store, Rules, Loops, Firings),
+      partition(reads_any(Members), Rules, Loops, Written),
+      maplist(lighter_ways, Written, Ways),
+      append(Ways, Starts),
+      append(Starts, Loops, All),
+      typed(Store, All, Loops, Firings),
       findall(Name, ( member(Member, Members), recall(table(Member), Name-_) ), Names)
     },
     (   { Names == [] }
-    ->  []
+    ->  foldl(doubts, Firings)
     ;   { Loops == [] }
-    ->  { Names = [Name], maplist(firing_query, Firings, Queries0), union(Queries0, Query) },
+    ->  { Names = [Name], maplist(firing_query, Firings, Queries), union(Queries, Query) },
+        foldl(doubts, Firings),
         create(Name, Query)
-    ;   recursion(Store, Members, Starts, Loops)
-    ),
-    { findall([doubt, Text],
-              ( member(firing(_, _, Parts), Firings), doubt_texts(Parts, Texts), member(Text, Texts) ),
-              Doubts)
-    },
-    Doubts.
+    ;   recursion(Store, Members, Starts, Loops),
+        foldl(doubts, Firings)
+    ).
+
+doubts(firing(_, _, Parts)) -->
+    { doubt_texts(Parts, Texts) },
+    foldl(step(doubt), Texts).
+
+step(Kind, Text) --> [[Kind, Text]].
 
 % Fails if there are no facts.
 given_query(Predicate, Given, Columns, Query) :-
@@ -115,7 +121,7 @@ reads_any(Members, Rule) :-
 
 create(Name, Query) -->
     { format(string(Statement), 'CREATE TABLE ~w AS ~w', [Name, Query]) },
-    [[run, Statement]].
+    step(run, Statement).
 
 		 /*******************************
 		 *           COLUMNS            *
@@ -203,11 +209,9 @@ recursion(Store, Members, Starts, Loops) -->
           append(Firsts, Statements)
         },
         foldl(empty_tables, Live),
-        foldl(run, Statements),
+        foldl(step(run), Statements),
         [[repeat, Updates]]
     ).
-
-run(Statement) --> [[run, Statement]].
 
 % Driven is Rule, with one of its recursive literals reading only the newest facts.
 driven(Members, Rule, rule(Relation, Arguments, Driven, Ref, Clause)) :-

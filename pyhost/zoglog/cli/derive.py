@@ -35,6 +35,11 @@ _LIMIT = click.IntRange(min=1)
 @click.option("--columns", metavar="A,B", help="Name the columns of the table that -o writes.")
 @click.option("--max-rounds", type=_LIMIT, help="Let a recursion that makes values go this deep.")
 @click.option("--max-firings", type=_LIMIT, help="Let such recursions make this many values.")
+@click.option(
+    "--route",
+    type=click.Choice(["auto", "prolog", "sql"]),
+    help="Derive in Prolog, or by SQL wherever that is exact.",
+)
 @output_option
 @json_option
 @with_rules
@@ -48,7 +53,7 @@ def derive(
     output: Path | None,
     as_json: bool,
     reading: dict[str, Any],
-    **limits: Any,
+    **settings: Any,
 ) -> None:
     """Run the rules forward, and print the facts that follow.
 
@@ -56,7 +61,7 @@ def derive(
     """
     if count + trace + (why is not None) > 1 or (trace and output):
         raise InputError("Choose one of --count, --trace and --why. --trace takes no -o.")
-    closure = kb.derive(*names, **{option: limit for option, limit in limits.items() if limit})
+    closure = kb.derive(*names, **{option: value for option, value in settings.items() if value})
     if why is not None:
         explanation = closure.why(why)
         show_explanation(explanation, as_json, output)

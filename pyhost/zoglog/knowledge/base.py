@@ -13,8 +13,9 @@ from zoglog.knowledge.answers import Answer, Answers, answer_of
 from zoglog.knowledge.audit import Audit
 from zoglog.knowledge.auditing import audit
 from zoglog.knowledge.bindings import Bindings
-from zoglog.knowledge.closure import Closure, Closures, wanted_terms
+from zoglog.knowledge.closure import Closure, wanted_terms
 from zoglog.knowledge.consulting import Console, consult
+from zoglog.knowledge.deriving import Closures
 from zoglog.knowledge.differences import diff
 from zoglog.knowledge.facts import LoadReport, table_facts
 from zoglog.knowledge.goals import Goal, checked_text, goal_text
@@ -71,7 +72,7 @@ class KnowledgeBase:
 
     def _open(self, program: Program) -> None:
         self._program, self._session = program, program.session
-        self._closures = Closures(program.session)
+        self._closures = Closures(program)
 
     def __getstate__(self) -> dict[str, Any]:
         return self._program.__getstate__()
@@ -264,6 +265,7 @@ class KnowledgeBase:
         *names: Goal,
         max_rounds: int = 250_000,
         max_firings: int = 10_000_000,
+        route: str = "auto",
         timeout: float | None = None,
         **values: Any,
     ) -> Closure:
@@ -277,6 +279,7 @@ class KnowledgeBase:
             names: The predicates or goals to derive.
             max_rounds: How deep a recursion that makes new values may go.
             max_firings: How many values such recursions may make.
+            route: ``"prolog"`` never uses SQL, and ``"sql"`` uses it wherever it is exact.
             timeout: The seconds that it may take.
             values: Values for the goals' variables.
 
@@ -286,7 +289,7 @@ class KnowledgeBase:
             LimitError: A predicate keeps growing.
         """
         limits = {"max_rounds": max_rounds, "max_firings": max_firings}
-        return self._closures.derive(names, values, limits, timeout)
+        return self._closures.derive(names, values, limits, route, timeout)
 
     def interview(
         self,

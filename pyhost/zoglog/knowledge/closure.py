@@ -1,30 +1,19 @@
 """The result of forward chaining."""
 
 import re
-import threading
-import weakref
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from functools import partial
-from itertools import chain
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple, Protocol
 
-from zoglog.arguments import choice, whole
+from zoglog.arguments import choice
 from zoglog.bridge import Session
 from zoglog.bridge.checks import check_parameters
-from zoglog.bridge.scopes import Scope
 from zoglog.errors import InputError, suggestion
 from zoglog.explanation import Explanation
 from zoglog.files import PathLike
-from zoglog.knowledge.goals import Goal, checked_text, goal_text
-from zoglog.progress import Progress
+from zoglog.knowledge.goals import Goal, checked_text
 from zoglog.terms import Term, term_text
 
-__all__ = ["Closure", "Closures", "Firing", "is_goal", "wanted_terms"]
-
-_WORTH_NUMPY = 30_000  # the facts above which sending masks pays for importing numpy
-_MOST_CELLS = 200  # and once it is imported
-_MOST_KEPT = 4
+__all__ = ["Closure", "Facts", "Firing", "Predicate", "wanted_terms"]
 
 
 class Firing(NamedTuple):
@@ -47,101 +36,31 @@ class Firing(NamedTuple):
         return f"{self.fact}  [{self.source or 'asserted rule'}]{bound and '  '}{bound}"
 
 
-class _Predicate(NamedTuple):
+class Predicate(NamedTuple):
+    """One predicate of a closure."""
+
     name: str
     arity: int
-    size: int
     has_rules: bool
 
     def __str__(self) -> str:
         return f"{self.name}/{self.arity}"
 
 
-class _Store:
-    """A closure on the Prolog side, which is freed when nothing refers to this."""
+class Facts(Protocol):
+    """What a `Closure` reads, on either route. `call` reaches ``host/api/forward.pl``."""
 
-    def __init__(self, session: Session, number: int) -> None:
-        self.number = number
-        self.symbols: Any = None
-        self.known = 0
-        self.readers: weakref.WeakSet[Closure] = weakref.WeakSet()
-        system = session._system
-        drop = partial(system.exchange, 0, f"call('host/api/forward',drop_closure,[{number}])")
-        weakref.finalize(self, system.later, drop).atexit = False
+    route: str
+    predicates: list[Predicate]
 
-
-class _Lineage:
-    """The closures that one knowledge base derives, in turn, for the same predicates."""
-
-    def __init__(self, session: Session, lock: "threading.RLock") -> None:
-        self.session, self._lock, self._block = session, lock, session.block()
-        self.latest: _Store | None = None
-
-    @contextmanager
-    def turn(self, timeout: float | None) -> Iterator[None]:
-        """Have its closures to oneself, in the view of the base that they were derived from."""
-        session, block = self.session, self._block and self._block.heir()
-        if block is not None and block.state != "open":
-            raise InputError(
-                "This closure was derived inside a `with` block whose changes have been undone. "
-                "Take what you need of it inside the block."
-            )
-        scope = Scope(block, session.scope().reading)
-        with session.within(scope), session.reading(timeout), self._lock:
-            yield
-
-    def call(self, name: str, *arguments: object, timeout: float | None) -> Any:
-        """Call a predicate of ``host/api/forward.pl``."""
-        session, progress = self.session, Progress("Facts derived")
-
-        def report(name: str, arity: int, round: int, facts: int) -> None:
-            progress.update(facts, f"{name}/{arity} in round {round:,}")
-
-        with self.turn(timeout):
-            session.functions["derive_progress"] = report
-            return session.call("host/api/forward", name, session.root, *arguments, timeout=timeout)
-
-    def derive(self, wanted: list[object], options: list[Any], timeout: float | None) -> "Closure":
-        """Update the latest closure if that can be done, and otherwise derive a new one."""
-        store = self.latest
-        if store is not None and (versions := [each._version for each in store.readers]):
-            options = [*options, Term("keep", min(versions))]
-        earlier = "none" if store is None else store.number
-        number, version, predicates = self.call(
-            "derive_closure", wanted, options, earlier, timeout=timeout
-        )
-        if store is None or number != store.number:
-            self.latest = store = _Store(self.session, number)
-        return Closure(self, store, version, [_Predicate(*each) for each in predicates])
-
-
-class Closures:
-    """Derives a knowledge base's closures, and keeps the latest few for a later call to update."""
-
-    def __init__(self, session: Session) -> None:
-        self._session = session
-        self._lock = threading.RLock()
-        self._kept: dict[tuple[str, ...], _Lineage] = {}  # the least recently used first
-
-    def derive(
-        self,
-        names: tuple[Goal, ...],
-        values: dict[str, Any],
-        limits: dict[str, int],
-        timeout: float | None,
-    ) -> "Closure":
-        """Do what `KnowledgeBase.derive` describes."""
-        options = [Term(option, whole(option, limit, 1)) for option, limit in limits.items()]
-        wanted = wanted_terms(self._session, names, values)
-        key = tuple(sorted(set(map(goal_text, names))))
-        with self._session.reading(timeout), self._lock:
-            block = self._session.block()
-            kept = self._kept if block is None else block.held.setdefault("closures", {})
-            lineage = kept.pop(key, None) or _Lineage(self._session, self._lock)
-            kept[key] = lineage
-            if len(kept) > _MOST_KEPT:
-                del kept[next(iter(kept))]
-            return lineage.derive(wanted, options, timeout)
+    @property
+    def call(self) -> Callable[..., Any]: ...
+    @property
+    def size(self) -> Callable[[int], int]: ...
+    def rows(self, index: int, timeout: float | None) -> Iterable[tuple[Any, ...]]: ...
+    def prove(
+        self, name: str, text: str | None, values: dict[str, Any], timeout: float | None
+    ) -> Any: ...
 
 
 def wanted_terms(session: Session, names: Iterable[Goal], values: dict[str, Any]) -> list[object]:
@@ -178,14 +97,13 @@ class Closure:
 
     Its counts and rows stay as they were. `why` and `trace` raise an `InputError` once a clause
     that it rests on has changed.
+
+    Attributes:
+        route: ``"prolog"`` or ``"sql"``, whichever derived the facts.
     """
 
-    def __init__(
-        self, lineage: _Lineage, store: _Store, version: int, predicates: list[_Predicate]
-    ):
-        self._lineage, self._store, self._version = lineage, store, version
-        self._predicates = predicates
-        store.readers.add(self)
+    def __init__(self, facts: Facts) -> None:
+        self._facts, self._predicates, self.route = facts, facts.predicates, facts.route
 
     def __repr__(self) -> str:
         shown = ", ".join(f"{name}: {count:,}" for name, count in self.counts().items())
@@ -194,18 +112,19 @@ class Closure:
     def predicates(self, name: str | None = None) -> list[str]:
         """Return ``name/arity`` for each predicate in the closure, or for a name or a goal."""
         if name is not None and is_goal(name):
-            return [self._lineage.call("goal_indicator", checked_text(name), timeout=None)]
+            return [self._facts.call("goal_indicator", checked_text(name), timeout=None)]
         return [str(each) for each in self._predicates if name in (None, each.name, str(each))]
 
     def counts(self) -> dict[str, int]:
         """Return the number of facts of each predicate that has rules, by ``name/arity``."""
-        return {str(each): each.size for each in self._predicates if each.has_rules}
+        numbered = enumerate(self._predicates)
+        return {str(each): self._facts.size(at) for at, each in numbered if each.has_rules}
 
     def count(self, name: str | None = None) -> int:
         """Return the number of facts of a predicate, or of all that have rules."""
         if name is None:
-            return sum(each.size for each in self._predicates if each.has_rules)
-        return self._predicates[self._index(name)].size
+            return sum(self._facts.size(at) for at, p in enumerate(self._predicates) if p.has_rules)
+        return self._facts.size(self._index(name))
 
     def rows(self, name: str, *, timeout: float | None = None) -> list[tuple[Any, ...]]:
         """Return the arguments of each fact of a predicate, in Prolog's standard order."""
@@ -265,35 +184,13 @@ class Closure:
     ) -> Any:
         check_parameters(values)
         text = None if goal is None else checked_text(goal)
-        lineage, store = self._lineage, self._store
-        with lineage.turn(timeout):
-            number = lineage.call("provable_closure", store.number, self._version, timeout=timeout)
-            if number != store.number:
-                store.readers.discard(self)
-                self._store, self._version = _Store(lineage.session, number), 0
-                self._store.readers.add(self)
-                if lineage.latest is store:
-                    lineage.latest = self._store
-            return lineage.call(name, number, text, values, timeout=timeout)
+        return self._facts.prove(name, text, values, timeout)
 
-    def _rows(self, name: str, timeout: float | None) -> Iterator[tuple[Any, ...]]:
-        index = self._index(name)
-        predicate = self._predicates[index]
-        if not (predicate.size and predicate.arity):
-            return iter([()] * predicate.size)
-        with self._lineage.turn(timeout):
-            store = self._store
-            wish = [_MOST_CELLS if self.count() > _WORTH_NUMPY else _WORTH_NUMPY, store.known]
-            first, *words = self._lineage.call(
-                "closure_rows", store.number, self._version, index, wish, timeout=timeout
-            )
-            if not words:
-                return zip(*[iter(first)] * predicate.arity, strict=True)
-            from zoglog.knowledge.packed_rows import Symbols
-
-            if first:
-                store.symbols, store.known = Symbols(*first), len(first[0])
-            return chain.from_iterable(store.symbols.rows(predicate.arity, *words))
+    def _rows(self, name: str, timeout: float | None) -> Iterable[tuple[Any, ...]]:
+        size = self._facts.size(index := self._index(name))
+        if size and self._predicates[index].arity:
+            return self._facts.rows(index, timeout)
+        return [()] * size
 
     def _index(self, name: str) -> int:
         known = self._predicates

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
-from itertools import count
+from itertools import count, repeat
 from math import copysign, lcm
 from typing import Any, NamedTuple
 
@@ -43,8 +43,14 @@ class Symbols:
             if len(codes) == start + len(texts):
                 return np.arange(start, len(codes), dtype=np.int32)
             codes = self._codes = small
-        add = codes.setdefault
-        return np.array([add(text, len(codes)) for text in texts], np.int32)
+        found = np.fromiter(map(codes.get, texts, repeat(-1)), np.int32, len(texts))
+        new, add = np.flatnonzero(found < 0), codes.setdefault
+        found[new] = [add(texts[place], len(codes)) for place in new.tolist()]
+        return found
+
+    def order(self) -> NDArray[np.int32]:
+        """Return the numbers in the standard order of their atoms, that of the code points."""
+        return np.array(sorted(range(len(self._codes)), key=self.texts.__getitem__), np.int32)
 
     @property
     def texts(self) -> list[str]:

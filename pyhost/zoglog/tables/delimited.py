@@ -183,7 +183,9 @@ def _regular_body(text: str, separator: str, first: int, width: int) -> _Body | 
             if length != content.count("\n") + 1:
                 return None
             blank = " AND ".join(
-                f"NOT regexp_matches(coalesce(c{i}, ''), '[!-~]')" for i in range(width)
+                f"coalesce(c{i}, '') NOT BETWEEN '!' AND '~' "  # which is far quicker to test
+                f"AND NOT regexp_matches(coalesce(c{i}, ''), '[!-~]')"
+                for i in range(width)
             )
             suspects = connection.execute(f"SELECT concat(*COLUMNS(*)) FROM cells WHERE {blank}")
             if not all(row.strip() for (row,) in suspects.fetchall()):
@@ -208,9 +210,13 @@ def _raw_column(connection: Any, name: str, length: int) -> RawColumn:
         cells = connection.execute(f"SELECT coalesce({name}, '') AS cell FROM cells").fetchnumpy()
         return RawColumn(cells["cell"].tolist(), np.arange(length, dtype=np.int32))
     connection.execute(
-        f"CREATE TYPE {name}_cells AS ENUM "
-        f"(SELECT coalesce({name}, '') FROM cells GROUP BY {name} ORDER BY min(rowid))"
+        f"CREATE OR REPLACE TABLE kinds AS SELECT coalesce({name}, '') AS cell FROM cells "
+        "GROUP BY cell ORDER BY min(rowid)"
     )
-    [(cells,)] = connection.execute(f"SELECT enum_range(NULL::{name}_cells)").fetchall()
-    codes = f"SELECT enum_code(coalesce({name}, '')::{name}_cells)::INTEGER AS code FROM cells"
-    return RawColumn(cells, connection.execute(codes).fetchnumpy()["code"])
+    pairs = connection.execute(
+        "SELECT cells.rowid::INTEGER AS line, kinds.rowid::INTEGER AS code "
+        f"FROM cells JOIN kinds ON coalesce({name}, '') = cell"
+    ).fetchnumpy()
+    codes = np.empty(length, np.int32)
+    codes[pairs["line"]] = pairs["code"]
+    return RawColumn(connection.execute("FROM kinds").fetchnumpy()["cell"].tolist(), codes)

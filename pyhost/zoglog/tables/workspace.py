@@ -106,9 +106,9 @@ class Workspace:
             raise SqlError(str(error)) from None
 
     def _rank(self) -> None:
-        """Give each atom its place in the standard order, which is that of the code points."""
+        """Give each atom its place in the standard order."""
         if len(texts := self.symbols.texts) != self._ranked:
-            order = np.array(sorted(range(len(texts)), key=texts.__getitem__), np.int32)
+            order = self.symbols.order()
             self.add("ranks", {"code": order, "rank": np.arange(len(texts), dtype=np.float64)})
             self._ranked = len(texts)
 

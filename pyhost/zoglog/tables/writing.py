@@ -7,14 +7,16 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime, timedelta
 from decimal import Decimal
-from itertools import islice
+from itertools import islice, repeat
 from operator import itemgetter
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from zoglog.errors import InputError, LimitError
 from zoglog.files import PathLike, replacing, suffix, write_text
 from zoglog.tables.columns import Written
+from zoglog.tables.indexed import IndexedRows
 from zoglog.tables.memory import builtin
 from zoglog.tables.numerals import amounts, restated, whole
 from zoglog.tables.table import Table, column_names
@@ -91,11 +93,48 @@ def check_output(output: PathLike | None, source: PathLike, table: Table) -> Non
 
 def csv_blocks(names: Iterable[str], rows: _Rows, separator: str = ",") -> Iterator[str]:
     """Yield what `write_table` would write to a .csv file, for some rows at a time."""
-    header, remaining, first = column_names(names), iter(rows), 1
+    header = column_names(names)
     yield _delimited([[name] for name in header], separator) or "\r\n"
+    if isinstance(rows, IndexedRows):
+        yield from _indexed_blocks(rows, separator)
+        return
+    remaining, first = iter(rows), 1
     while block := list(islice(remaining, _BLOCK)):
         yield _delimited(_columns(header, block, first)[1], separator)
         first += len(block)
+
+
+def _indexed_blocks(rows: IndexedRows, separator: str) -> Iterator[str]:
+    """Spell each value once, however many rows have it."""
+    import numpy as np
+
+    texts = [np.empty(len(values), object) for values in rows.values]
+    spelled = [np.zeros(len(values), bool) for values in rows.values]
+    for block in rows.blocks():
+        for values, own, done, indices in zip(rows.values, texts, spelled, block, strict=True):
+            new = np.sort(indices[~done[indices]])
+            new = new[np.diff(new, prepend=-1) > 0]
+            own[new], done[new] = (
+                _cell_texts(values[new].tolist(), separator, len(block) == 1),
+                True,
+            )
+        columns = (own[indices].tolist() for own, indices in zip(texts, block, strict=True))
+        yield "\r\n".join(map(separator.join, zip(*columns, strict=True))) + "\r\n"
+
+
+def _cell_texts(values: list[Any], separator: str, is_alone: bool) -> list[str]:
+    """Return each value as a cell. An empty one is quoted only if it is alone in its row."""
+    import csv
+
+    if set(map(type, values)) == {str} and min(values) >= "A":  # none is empty or a formula
+        joined = "".join(values)
+        if not any(mark in joined for mark in (separator, '"', "\r", "\n")):
+            return values
+    lines: list[str] = []
+    cells = _guarded(_plain_column(values))
+    writer = csv.writer(SimpleNamespace(write=lines.append), delimiter=separator)
+    writer.writerows(zip(cells) if is_alone else zip(cells, repeat("")))
+    return list(map(itemgetter(slice(-2 if is_alone else -3)), lines))
 
 
 def _columns(names: Iterable[str], rows: _Rows, first: int = 1) -> tuple[list[str], _Columns]:
@@ -134,10 +173,10 @@ def _guarded(values: Sequence[Any]) -> Sequence[Any]:
         values = [str(value).lower() if type(value) is bool else value for value in values]
     if any(issubclass(kind, str) for kind in kinds):
         is_formula = re.compile(_FORMULA, re.DOTALL).match
+        texts = values if kinds == {str} else [each for each in values if isinstance(each, str)]
         guards = {
             each: "'" + each
-            for each in set(values)
-            if isinstance(each, str) and is_formula(each)
+            for each in filter(is_formula, set(texts))
             if not (type(each) is Written and amounts([each]))  # -5.50 is no formula
         }
         values = list(map(guards.get, values, values)) if guards else values

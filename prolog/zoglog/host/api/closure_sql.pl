@@ -5,14 +5,15 @@
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [member/2, sum_list/2]).
-:- use_module('../../forward/closures', [can_update/4, closure_relation/3, read_predicates/2, with_plan/5]).
+:- use_module('../../forward/closures',
+              [can_update/4, closure_relation/3, read_predicates/2, with_plan/5]).
 :- use_module('../../program/changes', [declarations_stamp/2]).
 :- use_module('../../program/effects', [reachable/2]).
 :- use_module('../../program/goals', [conjunction/2]).
-:- use_module('../../program/held', [facts_stamp/2, held_rows/2]).
+:- use_module('../../program/held', [facts_stamp/2, held_rows/2, holds_rows/1]).
 :- use_module('../../program/predicates', [predicate_head/3]).
 :- use_module('../wire', [host_call/4]).
-:- use_module(forward, [allowed_wanted/3]).
+:- use_module(forward, [allowed_wanted/3, wanted_head/2]).
 :- autoload('../../sql/nodes', [with_nodes/1]).
 :- autoload('../../sql/scripts', [closure_script/5, fits_sql/2]).
 :- autoload('../../sql/text', [named_symbols/1]).
@@ -24,26 +25,28 @@ None of these needs the rows of a table that Python holds.
 
 %!  closure_input(+Root, +Given:list, +Earlier, -Input:list) is det.
 %
-%   Input is [Rows, Held]. Deriving Given from scratch reads Rows clauses, and Python holds Held of
-%   them. Both are 0 for a goal, and if the closure Earlier can be updated.
+%   Input is [Rows, Digest]. Deriving Given from scratch reads Rows clauses; that is 0 for a goal,
+%   and if the closure Earlier can be updated. Digest tells which predicates Given stands for now.
 
-closure_input(Root, Given, Earlier, [Rows, Held]) :-
+closure_input(Root, Given, Earlier, [Rows, Digest]) :-
     allowed_wanted(Root, Given, Wanted),
+    variant_sha1(Wanted, Digest),
     (   \+ memberchk(goal(_), Wanted),
-        \+ ( \+ held_rows(_, _), can_update(Root, Wanted, Earlier, _) )
-    ->  findall(Head, ( member(Each, Wanted), arg(1, Each, Named), predicate_head(Named, Head, _) ), Heads),
+        \+ ( \+ holds_rows(Root), can_update(Root, Wanted, Earlier, _) )
+    ->  maplist(wanted_head, Wanted, Heads),
         conjunction(Heads, Body),
         reachable(Root:Body, Predicates)
     ;   Predicates = []
     ),
-    findall(Count, ( member(Predicate, Predicates), held_rows(Predicate, Count) ), Counts),
-    sum_list(Counts, Held),
-    maplist(clause_count, Predicates, Clauses),
-    sum_list([Held|Clauses], Rows).
+    maplist(row_count, Predicates, Counts),
+    sum_list(Counts, Rows).
 
-clause_count(Predicate, Count) :-
+row_count(Predicate, Count) :-
     predicate_head(Predicate, Head, _),
-    ( predicate_property(Head, number_of_clauses(Found)) -> Count = Found ; Count = 0 ).
+    once((   held_rows(Predicate, Count)
+         ;   predicate_property(Head, number_of_clauses(Count))
+         ;   Count = 0
+         )).
 
 %!  closure_plan(+Root, +Given:list, +Job, -Plan) is det.
 %

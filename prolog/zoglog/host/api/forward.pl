@@ -1,5 +1,8 @@
 :- module(zoglog_host_api_forward,
           [ derive_closure/5,           % +Root, +Given, +Options, +Earlier, -Summary
+            allowed_wanted/3,           % +Root, +Given, -Wanted
+            wanted_head/2,              % +Wanted, -Module:Head
+            on_demand/6,                % +Root, +Name, +Predicates, +Text, +Bindings, -Rows
             problems/3,                 % +Root, +Given, -Rows
             goal_indicator/3,           % +Root, +Text, -Indicator
             provable_closure/4,         % +Root, +Id, +Version, -Provable
@@ -9,7 +12,7 @@
             closure_trace/5             % +Root, +Id, +Text, +Bindings, -Rows
           ]).
 :- use_module(library(apply), [maplist/3]).
-:- use_module(library(lists), [member/2, nth0/3]).
+:- use_module(library(lists), [member/2, nth0/3, selectchk/3]).
 :- use_module('../../forward/closures').
 :- use_module('../../forward/messages', [complain/1, fault_problem/2]).
 :- use_module('../../forward/relations', [relation_size/3]).
@@ -22,6 +25,7 @@
 :- autoload('../../forward/proofs', [closure_explanation/3, closure_firings/3]).
 :- autoload('../../proof/steps', [proof_rows/3]).
 :- autoload('../../proof/wording', [goal_text/3]).
+:- autoload('../../sql/scripts', [fits_sql/2]).
 :- autoload('../sandbox', [check_goal/2]).
 :- autoload(closure_rows, [relation_rows/5]).
 
@@ -33,14 +37,29 @@ Python holds the lock of the knowledge base during each of these.
 %!  derive_closure(+Root, +Given:list, +Options:list, +Earlier, -Summary:list) is det.
 %
 %   As closure/5. Given is as for wanted/3, with goal(Text, Bindings) for a goal. Summary is [Id,
-%   Version, Predicates], with a [Name, Arity, Count, HasRules] for each predicate.
+%   Version, Predicates], with a [Name, Arity, Count, HasRules] for each predicate. With the option
+%   patience(Inferences), it is `@(none)` if those do not suffice for rules that SQL may derive.
 
-derive_closure(Root, Given, Options, Earlier, [Id, Version, Predicates]) :-
-    read_wanted(Root, Given, Wanted),
-    forall(( sandboxed(Root), member(Each, Wanted), wanted_head(Each, Module:Head) ),
-           check_goal(Module, Head)),
+derive_closure(Root, Given, Options, Earlier, Summary) :-
+    allowed_wanted(Root, Given, Wanted),
+    (   selectchk(patience(Inferences), Options, Others)
+    ->  All = [around(zoglog_host_api_forward:impatient(Inferences))|Others]
+    ;   All = Options
+    ),
     Progress = progress(zoglog_host_api_forward:progress(Root)),
-    closure(Root, Wanted, [Progress|Options], Earlier, Id),
+    catch(closure(Root, Wanted, [Progress|All], Earlier, Id), zoglog_out_of_patience, true),
+    ( var(Id) -> Summary = @(none) ; summary(Id, Summary) ).
+
+:- public impatient/4.
+
+impatient(Inferences, Store, Strata, Derive) :-
+    (   fits_sql(Store, Strata)
+    ->  call_with_inference_limit(Derive, Inferences, Result),
+        ( Result == inference_limit_exceeded -> throw(zoglog_out_of_patience) ; true )
+    ;   call(Derive)
+    ).
+
+summary(Id, [Id, Version, Predicates]) :-
     closure_store(Id, Store),
     trie_lookup(Store, version, Version),
     findall([Name, Arity, Count, @(HasRules)],
@@ -49,6 +68,15 @@ derive_closure(Root, Given, Options, Earlier, [Id, Version, Predicates]) :-
               ( Relation = derived(_) -> HasRules = true ; HasRules = false )
             ),
             Predicates).
+
+%!  allowed_wanted(+Root, +Given:list, -Wanted:list) is det.
+%
+%   Wanted is Given as planned/3 takes it. A sandbox has checked it.
+
+allowed_wanted(Root, Given, Wanted) :-
+    read_wanted(Root, Given, Wanted),
+    forall(( sandboxed(Root), member(Each, Wanted), wanted_head(Each, Module:Head) ),
+           check_goal(Module, Head)).
 
 read_wanted(Root, Given, Wanted) :-
     maplist(read_given(Root), Given, Read),
@@ -60,6 +88,10 @@ read_given(Root, Given, Read) :-
         Read = goal(Goal)
     ;   Read = Given
     ).
+
+%!  wanted_head(+Wanted, -Head) is det.
+%
+%   Head, a Module:Goal, asks for what is Wanted.
 
 wanted_head(Wanted, Head) :-
     (   Wanted = goal(Goal)
@@ -113,6 +145,29 @@ provable_closure(Root, Id, Version, Provable) :-
         trie_lookup(Store, options, Options),
         closure(Root, Wanted, Options, none, Provable)
     ).
+
+%!  on_demand(+Root, +Name:atom, +Predicates:list, +Text, +Bindings:list, -Rows) is det.
+%
+%   Rows are what closure_why/5 or closure_trace/5, as Name says, give for a closure of just what the
+%   goal Text needs. They are `@(none)` if that is much, or it is no call with a given argument of one
+%   of Predicates, each a [Module, Name, Arity].
+
+on_demand(Root, Name, Predicates, Text, Bindings, Rows) :-
+    (   catch(read_wanted(Root, [goal(Text, Bindings)], [goal(Module:Goal)]),
+              error(zoglog(input, _), _),
+              fail),
+        functor(Goal, Predicate, Arity),
+        memberchk([Module, Predicate, Arity], Predicates),
+        call_with_inference_limit(demanded_rows(Root, Module:Goal, Name, Text, Bindings, Found),
+                                  20_000_000, Result),
+        Result \== inference_limit_exceeded
+    ->  Rows = Found
+    ;   Rows = @(none)
+    ).
+
+demanded_rows(Root, Goal, Name, Text, Bindings, Rows) :-
+    closure(Root, [goal(Goal)], [], none, Id),
+    call_cleanup(once(call(Name, Root, Id, Text, Bindings, Rows)), free_closure(Id)).
 
 %!  drop_closure(+Id, -Nothing) is det.
 %

@@ -1,0 +1,179 @@
+"""Deriving a closure by the script that ``prolog/zoglog/sql/scripts.pl`` writes."""
+
+import time
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from itertools import count
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from zoglog.knowledge.closure import Predicate
+from zoglog.knowledge.program import Program
+from zoglog.knowledge.shapes import Cells
+from zoglog.knowledge.sql_tables import SqlTables
+from zoglog.progress import Progress, log
+from zoglog.tables.coding import KINDS, Symbols
+from zoglog.tables.indexed import IndexedRows
+from zoglog.tables.workspace import SqlError, Workspace
+from zoglog.terms import Term
+
+__all__ = ["SqlClosure", "sql_closure"]
+
+_FREE_ROUNDS = 100
+_FACTS_FOR_A_ROUND = 200  # Prolog finds about so many while DuckDB plans a round's statements
+_jobs = count()
+
+
+class _Column(NamedTuple):
+    numbers: NDArray[Any]
+    tags: NDArray[Any] | None
+    kinds: list[str]
+    scale: int
+
+
+class _Table(NamedTuple):
+    columns: list[_Column]
+    size: int
+
+
+class SqlClosure:
+    """The facts that SQL derived, as numbers.
+
+    Attributes:
+        predicates: Those that it has.
+        derived: The number of the facts of those that have rules.
+        rests_on: The predicates whose clauses it read. `stamp` is what ``closure_stamp/3`` gave.
+    """
+
+    def __init__(
+        self, plan: list[Any], tables: list[_Table], symbols: Symbols, is_exact: bool
+    ) -> None:
+        _, _, results, self.rests_on, self.stamp = plan
+        self.predicates = [Predicate(*each[:3]) for each in results]
+        self.derived = sum(t.size for t, each in zip(tables, results, strict=True) if each[2])
+        self._tables, self._symbols, self._is_exact = tables, symbols, is_exact
+
+    def size(self, index: int) -> int:
+        """Return the number of a predicate's facts. Given ones may have been repeated."""
+        table, predicate = self._tables[index], self.predicates[index]
+        if not (table.size and table.columns):
+            return min(table.size, 1)
+        return table.size if predicate.has_rules else len(self.rows(index))
+
+    def rows(self, index: int) -> IndexedRows:
+        """Return the facts of a predicate that has some, and has arguments."""
+        values, ranks = zip(*map(self._ranked, self._tables[index].columns), strict=True)
+        return IndexedRows(values, [ranks])
+
+    def _ranked(self, column: _Column) -> tuple[NDArray[Any], NDArray[Any]]:
+        """Return values in the standard order of terms, and each cell's place among them."""
+        numbers, tags, kinds, scale = column
+        if kinds == ["atom"]:
+            return self._atoms[0], self._atoms[1][numbers]
+        if tags is None:
+            tags = np.full(len(numbers), KINDS.index(kinds[0]), np.int8)
+        values: list[Any] = []
+        ranks = np.empty(len(numbers), np.int64)
+        for group in (("exact", "float"), ("atom",), ("missing",), ("date",)):
+            if len(rows := np.flatnonzero(np.isin(tags, list(map(KINDS.index, group))))):
+                own, places = self._group(group[0], numbers[rows], tags[rows], scale)
+                ranks[rows] = len(values) + places
+                values.extend(own)
+        return np.fromiter(values, object, len(values)), ranks
+
+    def _group(
+        self, kind: str, numbers: NDArray[Any], tags: NDArray[Any], scale: int
+    ) -> tuple[Iterable[Any], NDArray[Any]]:
+        if kind == "atom":
+            return self._atoms[0], self._atoms[1][numbers.astype(np.intp)]
+        if kind == "missing":  # no two are the same
+            return [None] * len(numbers), np.arange(len(numbers))
+        distinct, places = np.unique(numbers, return_inverse=True)
+        if kind == "date":
+            days = distinct.astype(int).tolist()
+            return [Term("date", d // 10000, d // 100 % 100, d % 100) for d in days], places
+        keys, places = np.unique(2 * places + (tags == KINDS.index("exact")), return_inverse=True)
+        columns = [distinct[keys // 2], keys % 2 == 0]  # 1.0 comes before 1
+        cells = Cells(columns, np.arange(len(keys)), self._symbols, self._is_exact)
+        return cells.values(["number", [0], scale, [1]]), places
+
+    @cached_property
+    def _atoms(self) -> tuple[NDArray[Any], NDArray[np.int32]]:
+        """The atoms in order, and the place there of each code."""
+        order = self._symbols.order()
+        places = np.empty(len(order), np.int32)
+        places[order] = np.arange(len(order), dtype=np.int32)
+        return np.fromiter(self._symbols.texts, object, len(order))[order], places
+
+
+def sql_closure(program: Program, wanted: list[object], timeout: float | None) -> SqlClosure | None:
+    """Return the closure, or None if it is for Prolog to derive."""
+    deadline = None if timeout is None else time.monotonic() + timeout
+    tables = SqlTables(program)
+
+    def describe(*predicate: Any) -> list[Any]:
+        table = tables.columns(predicate)
+        columns = [table[place] for place in range(predicate[2])]
+        return [f"t{len(tables.tables) - 1}", [[c.kinds, c.low, c.high, c.scale] for c in columns]]
+
+    program.session.functions[job := f"closure {next(_jobs)}"] = describe
+    try:
+        plan = program.call("host/api/closure_sql", "closure_plan", wanted, job, timeout=timeout)
+    finally:
+        del program.session.functions[job]
+    if plan is None:
+        log.debug("Prolog derives the closure: SQL cannot be trusted with these rules and values.")
+        return None
+    steps, symbols, results, *_ = plan
+    try:
+        with Workspace(deadline, program.session.memory_mb, tables.symbols) as workspace:
+            for number, table in enumerate(tables.tables):
+                if table.arrays:
+                    workspace.add(f"t{number}", table.arrays)
+            _run(steps, lambda sql: workspace.fetch(sql, symbols))
+            fetched = [_fetched(workspace, *each[3:]) for each in results]
+    except SqlError as error:
+        log.debug("Prolog derives the closure: %s", error)
+        return None
+    return SqlClosure(plan, fetched, tables.symbols, program.call("program/decimals", "exact_base"))
+
+
+def _run(steps: list[Any], fetch: Callable[[str], list[NDArray[Any]]]) -> None:
+    for kind, step in steps:
+        if kind == "repeat":
+            _repeat(step, fetch)
+        elif kind == "run":
+            fetch(step)
+        elif len(fetch(f"{step} LIMIT 1")[0]):
+            raise SqlError("a rule may raise an error, or reach a value that SQL does not have.")
+
+
+def _repeat(updates: Sequence[Sequence[str]], fetch: Callable[[str], list[NDArray[Any]]]) -> None:
+    progress, facts = Progress("Facts derived"), 0
+    for round in count(1):
+        before = facts
+        for find, add in updates:
+            if new := int(fetch(find)[0][0]):
+                fetch(add)
+                facts += new
+        if facts == before:
+            return
+        if facts < (round - _FREE_ROUNDS) * _FACTS_FOR_A_ROUND:
+            raise SqlError("the recursion takes many small rounds.")
+        progress.update(facts, f"in round {round:,}")
+
+
+def _fetched(workspace: Workspace, name: str | None, columns: list[Any]) -> _Table:
+    if name is None:
+        return _Table([], 0)
+    arrays = workspace.fetch(f"FROM {name}")
+    size, remaining = len(arrays[0]), iter(arrays)
+    return _Table(
+        [
+            _Column(next(remaining), next(remaining) if len(kinds) > 1 else None, kinds, scale)
+            for kinds, scale in columns
+        ],
+        size,
+    )

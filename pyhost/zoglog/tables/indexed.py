@@ -1,0 +1,55 @@
+"""Many rows over few distinct values."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+__all__ = ["IndexedRows"]
+
+_BLOCK = 16_384
+
+
+class IndexedRows:
+    """Distinct rows in the order of their indices, which `write_table` writes quickly.
+
+    Args:
+        values: For each column, an array of objects.
+        tables: The rows in any order, as arrays of columns x rows of indices into `values`.
+    """
+
+    def __init__(self, values: Sequence[NDArray[Any]], tables: Iterable[Any]) -> None:
+        import numpy as np
+
+        self.values, self._shape = values, tuple(map(len, values))
+        if math.prod(self._shape) < 2**63:  # a row is one integer, which sorts several times faster
+            keys = np.concatenate([np.ravel_multi_index(tuple(t), self._shape) for t in tables])
+            keys.sort()
+            self._rows = keys[np.append(True, keys[1:] != keys[:-1])]
+        else:
+            whole = np.concatenate(list(tables), axis=1)
+            whole = whole[:, np.lexsort(whole[::-1])]
+            self._rows = whole.T[np.append(True, (whole[:, 1:] != whole[:, :-1]).any(axis=0))]
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __iter__(self) -> Iterator[tuple[Any, ...]]:
+        return chain.from_iterable(map(self._tuples, self.blocks()))
+
+    def blocks(self) -> Iterator[Sequence[NDArray[Any]]]:
+        """Yield the indices of each column, for some rows at a time."""
+        import numpy as np
+
+        for start in range(0, len(self), _BLOCK):
+            rows = self._rows[start : start + _BLOCK]
+            yield np.unravel_index(rows, self._shape) if rows.ndim == 1 else list(rows.T)
+
+    def _tuples(self, block: Sequence[NDArray[Any]]) -> Iterator[tuple[Any, ...]]:
+        columns = (values[at].tolist() for values, at in zip(self.values, block, strict=True))
+        return zip(*columns, strict=True)
