@@ -211,3 +211,13 @@ def test_codes_become_measurements_once_a_case_shows_it():
     assert base.reuse({"x": 2}, 2) == {"y": 1}
     base.retain({"x": 9, "y": 7.5})
     assert base.reuse({"x": 2}, 2) == {"y": 2}
+
+
+def test_the_claims_demo_needs_neither_scikit_learn_nor_numba(python):
+    done = python("""
+        import sys
+        from zoglog.cli import main
+        main(["demo", "claims"], standalone_mode=False)
+        sys.exit(" ".join({"sklearn", "numba"} & set(sys.modules)) or 0)
+    """)
+    assert (done.returncode, done.stderr) == (0, "")

@@ -1,11 +1,20 @@
 """Case-based reasoning: answers that rest on precedents, and that name them."""
 
+from typing import TYPE_CHECKING
+
 from zoglog.cases.casebase import CaseBase, Match
-from zoglog.cases.classifier import CaseClassifier
-from zoglog.cases.escbr.agents import ESCBRAgents
-from zoglog.cases.escbr.estimator import ESCBR, GENERATORS, Neighbours
-from zoglog.cases.escbr.retrievers import RETRIEVERS
-from zoglog.cases.regressor import CaseRegressor
+from zoglog.lazy import on_demand
+
+if TYPE_CHECKING:
+    from zoglog.cases.kinds import (
+        ESCBR,
+        GENERATORS,
+        RETRIEVERS,
+        CaseClassifier,
+        CaseRegressor,
+        ESCBRAgents,
+        Neighbours,
+    )
 
 __all__ = [
     "ESCBR",
@@ -18,3 +27,5 @@ __all__ = [
     "Match",
     "Neighbours",
 ]
+
+__getattr__ = on_demand(__name__, {"kinds": __all__})

@@ -1,7 +1,8 @@
 """A Gaussian process with a Matérn 5/2 kernel and one length scale for each feature.
 
 Its mean is a ridge regression on Nyström features of at most `_CENTRES` rows, which is the exact
-process up to that size, and costs time linear in the rows beyond it.
+process up to that size. It learns from at most `_MOST_ROWS` rows, since more would barely move so
+few coefficients.
 """
 
 from dataclasses import dataclass
@@ -12,12 +13,14 @@ from scipy import linalg, optimize
 from zoglog.estimators import Array
 
 _CENTRES = 1200
+_MOST_ROWS = 20 * _CENTRES
 _BLOCK = 400
 _BLOCKS = 3
 _STEPS = 25
 _PRIOR = 1.0
 _ROWS_A_SCALE = 30
 _CHUNK = 2048
+_CACHED = 64  # rows of the kernel that stay in the processor's cache
 
 
 def _radii(left: Array, right: Array) -> Array:
@@ -32,13 +35,15 @@ def _radii(left: Array, right: Array) -> Array:
 
 def matern(left: Array, right: Array) -> Array:
     """Return the kernel between the rows of two scaled matrices."""
-    radii = _radii(left, right)
-    kernel = radii / 3
-    kernel += 1
-    kernel *= radii
-    kernel += 1
-    kernel *= np.exp(np.negative(radii, out=radii), out=radii)
-    return kernel
+    out = np.empty((len(left), len(right)))
+    for start in range(0, len(left), _CACHED):
+        radii = _radii(left[start : start + _CACHED], right)
+        kernel = np.divide(radii, 3, out=out[start : start + _CACHED])
+        kernel += 1
+        kernel *= radii
+        kernel += 1
+        kernel *= np.exp(np.negative(radii, out=radii), out=radii)
+    return out
 
 
 def evidence(logs: Array, points: Array, target: Array) -> tuple[float, Array]:
@@ -136,14 +141,19 @@ def _fit(points: Array, target: Array, held_out: list[Array], seed: int) -> tupl
         for start in range(0, len(rows), _CHUNK):
             part = rows[start : start + _CHUNK]
             basis = linalg.solve_triangular(
-                factor, matern(scaled[part], centres).T, lower=True, check_finite=False
+                factor,
+                matern(scaled[part], centres).T,
+                lower=True,
+                overwrite_b=True,
+                check_finite=False,
             )
             gram += basis @ basis.T
             moment += basis @ target[part]
         return gram, moment
 
     folds = [moments(rows) for rows in held_out]
-    gram, moment = moments(np.setdiff1d(shuffled, np.concatenate([[], *held_out])))
+    others = shuffled[~np.isin(shuffled, np.concatenate([[], *held_out]))]
+    gram, moment = moments(np.sort(others[: _MOST_ROWS - sum(map(len, held_out))]))
     gram += sum(fold[0] for fold in folds) + noise * np.eye(len(factor))
     moment += sum(fold[1] for fold in folds)
 

@@ -11,14 +11,13 @@ from zoglog.estimators import Array
 _UNLIMITED = 1 << 30
 _FOLDS = 5
 _ENOUGH_HELD_OUT = 3000
-_MOST_HELD_OUT = 5000
 
 
 def inner_folds(size: int, seed: int) -> list[tuple[Array, Array]]:
     """Return the training and held-out rows of as many folds as it takes to tune."""
     tests = np.array_split(np.random.default_rng(seed).permutation(size), min(_FOLDS, size))
     needed = -(-_ENOUGH_HELD_OUT // len(tests[0]))
-    tests = [test[:_MOST_HELD_OUT] for test in tests[:needed]]
+    tests = [test[:_ENOUGH_HELD_OUT] for test in tests[:needed]]
     return [(np.setdiff1d(np.arange(size), test), test) for test in tests]
 
 

@@ -22,7 +22,7 @@ def cases() -> None:
 
 add_estimator_commands(
     cases,
-    "zoglog.cases.base:CaseEstimator",
+    "zoglog.cases.kinds:CaseEstimator",
     {
         "precedents": "CaseRegressor",
         "vote": "CaseClassifier",

@@ -15,11 +15,16 @@ An estimator derives from a scikit-learn mixin and `TableEstimator`::
         numbers = self.encoding_(self._fitted().row(row))
 """
 
+from typing import TYPE_CHECKING
+
 from zoglog.estimators.arrays import Array, Floats, Ints
-from zoglog.estimators.base import NotFittedError, TableEstimator, all_or_nothing
 from zoglog.estimators.encoding import Encoding
 from zoglog.estimators.features import Features
-from zoglog.estimators.inputs import input_errors
+from zoglog.lazy import on_demand
+
+if TYPE_CHECKING:
+    from zoglog.estimators.base import NotFittedError, TableEstimator, all_or_nothing
+    from zoglog.estimators.inputs import input_errors
 
 __all__ = [
     "Array",
@@ -32,3 +37,8 @@ __all__ = [
     "all_or_nothing",
     "input_errors",
 ]
+
+__getattr__ = on_demand(
+    __name__,
+    {"base": ["NotFittedError", "TableEstimator", "all_or_nothing"], "inputs": ["input_errors"]},
+)

@@ -38,7 +38,7 @@ def _adapter_class(model: Any) -> type[adapters.Adapter]:
         if ("zoglog", family.package, listed.name) in bases:
             found: type[adapters.Adapter] = getattr(adapters, listed.adapter)
             return found
-    estimators = sys.modules.get("zoglog.estimators")
+    estimators = sys.modules.get("zoglog.estimators.base")
     is_users_own = estimators and isinstance(model, estimators.TableEstimator)
     return adapters.Predictor if is_users_own else Foreign
 

@@ -139,9 +139,11 @@ def covariance(values: Any, name: str, size: int) -> tuple[Floats, Floats]:
         raise InputError(f"{name} holds a negative variance.")
     # As correlations, so that the tolerances do not depend on the units.
     spread = np.sqrt(matrix.diagonal())
+    if np.count_nonzero(matrix) == np.count_nonzero(spread):
+        return matrix, np.diag(spread)
     unit = np.where(spread > 0, spread, 1.0)
     correlation = matrix / unit / unit[:, None]
-    if not np.allclose(correlation, correlation.T, rtol=0, atol=1e-8):
+    if not abs(correlation - correlation.T).max() <= 1e-8:
         raise InputError(f"{name} is a covariance, so it must be symmetric.")
     sizes, axes = np.linalg.eigh(correlation)
     if sizes[0] < -1e-8:

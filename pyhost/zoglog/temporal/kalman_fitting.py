@@ -113,6 +113,8 @@ class Fitter:
                     trial = best | {name: matrix * np.outer(scale, scale)}
                     if (score := self._score(trial)) > highest + self._least:
                         best, highest = trial, score
+                    elif factor > 1 and score < highest - 1:  # past the peak
+                        break
         return best
 
     def _step(self, old: Matrices) -> Matrices:

@@ -1,7 +1,9 @@
 """Variable elimination: pruned, planned, and priced before anything large is computed."""
 
+from collections.abc import Iterator
 from functools import partial
 from math import inf, log, prod
+from typing import Any
 
 import numpy as np
 
@@ -29,6 +31,14 @@ _MOST_EFFORT = 3e8
 # (edges weighted by their states?, the share of the table's size in a variable's price)
 _HEURISTICS = ((True, 1e-3), (False, 1e-3), (False, 1e3), (False, 1.0))
 _NO_VALUES = np.empty(0)
+
+
+def _redraws(count: int) -> Iterator[tuple[Any, Floats]]:
+    """Yield a mask of about a sixth of `count` variables, and new noise for them."""
+    random, shape = np.random.default_rng(0), (32, count)  # one draw costs as much as a small order
+    while True:
+        masks = random.random(shape) < 1 / 6 + 1 / count
+        yield from zip(masks, np.exp(random.normal(0, 0.35, shape)), strict=True)
 
 
 class Elimination:
@@ -80,7 +90,7 @@ class Elimination:
         effort = _TRIAL * (len(hidden) + 40)
         if best[0] * reuse < 4 * effort:
             return best
-        random = np.random.default_rng(0)
+        redraws = _redraws(len(coded.cards))
         # Each heuristic climbs on its own, by redrawing part of the noise of its best order.
         climbers = [(inf, coded.ones)] * len(_HEURISTICS)
         trial = 1
@@ -90,9 +100,7 @@ class Elimination:
                 which = min(range(len(climbers)), key=lambda each: climbers[each][0])
             record, noise = climbers[which]
             if trial >= len(_HEURISTICS):
-                noise = noise.copy()
-                redrawn = random.choice(hidden, len(hidden) // 6 + 1) if len(hidden) else hidden
-                noise[redrawn] = np.exp(random.normal(0, 0.35, len(redrawn)))
+                noise = np.where(*next(redraws), noise)
             weighted, share = _HEURISTICS[which]
             found = greedy(weights[weighted], share, noise, min(record, _HOPELESS))
             if found[0] <= record:
