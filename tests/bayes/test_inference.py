@@ -188,3 +188,14 @@ def test_marginals_without_a_tree_agree_with_single_queries(monkeypatch, plannin
         everything = net.posteriors(evidence)
         for name in ("0_0", "4_9", "5_5", "10_3", "10_10", "lone"):
             assert list(everything[name].values()) == close(net.joint([name], evidence))
+
+
+def test_many_rows_that_lack_only_the_target_agree_with_single_queries(burglary):
+    others = [name for name in burglary.variables if name != "alarm"]
+    cells = np.random.default_rng(0).choice(["yes", "no", None], (60, 4), p=[0.45, 0.45, 0.1])
+    rows = [dict(zip(others, row, strict=True)) for row in cells]
+    expected = [list(burglary.posterior("alarm", row).values()) for row in rows]
+    assert burglary.predict_proba(rows, "alarm") == pytest.approx(np.array(expected))
+    burglary.set_table("earthquake", [0, 1])
+    with pytest.raises(ImpossibleEvidenceError, match="earthquake = yes"):
+        burglary.predict_proba([dict.fromkeys(others, "yes")] * 40, "alarm")

@@ -100,6 +100,7 @@ def test_readings_without_noise_give_a_filter_that_still_runs():
         (lambda model: model.fit([1, 2], [1, 2]), "no control matrix"),
         (lambda model: model.forecast([1], 0), "steps"),
         (lambda model: model.learn({"depth": [4, 4, 4]}), "depth never changes"),
+        (lambda model: model.learn({"day": [1, 2, 3], "depth": [4, 7, 5]}), "day only counts"),
     ],
 )
 def test_bad_input_is_named_and_changes_nothing(work, message):
@@ -210,3 +211,11 @@ def test_the_commands_fit_and_forecast(cli, examples, tmp_path, table, options, 
     first, second = json.loads(shown)
     assert second["step"] == first["step"] + 1
     assert first[column] > 0
+
+
+def test_each_column_of_several_tables_gets_its_own_level():
+    rng = np.random.default_rng(0)
+    runs = [{"a": rng.normal(5, 1, 150), "b": rng.normal(-70, 20, 150)} for _ in range(3)]
+    model = KalmanFilter.learn(runs)
+    assert model.states == ("a_level", "b_level")
+    assert model.matrices["observation_noise"].diagonal() == pytest.approx([1, 400], rel=0.15)

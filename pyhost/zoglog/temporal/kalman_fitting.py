@@ -219,12 +219,16 @@ def _free_cells(covariance: Floats) -> Any:
 
 def structural(values: Floats, names: list[str], trend: bool) -> dict[str, Any]:
     """Return a first guess of a filter in which each feature follows a level of its own."""
-    if (few := (~np.isnan(values)).sum(0) < 3).any():
-        raise InputError(f"{names[few.argmax()]} has fewer than 3 observed values to learn from.")
-    spread, eye = np.nanvar(values, axis=0), np.eye(len(names))
-    if (constant := np.nanmin(values, axis=0) == np.nanmax(values, axis=0)).any():
-        raise InputError(f"{names[constant.argmax()]} never changes, so it has no noise to learn.")
-    noise = np.array([np.mean(np.diff(column[~np.isnan(column)]) ** 2) / 3 for column in values.T])
+    noise, eye = np.empty(len(names)), np.eye(len(names))
+    for at, (name, column) in enumerate(zip(names, values.T, strict=True)):
+        moves = np.diff(column[~np.isnan(column)])
+        if len(moves) < 2:
+            raise InputError(f"{name} has fewer than 3 observed values to learn from.")
+        if not moves.any():
+            raise InputError(f"{name} never changes, so it has no noise to learn.")
+        if len(names) > 1 and moves[0] and np.mean(moves == moves[0]) > 0.8:
+            raise InputError(f"{name} only counts the steps. Choose the other columns (--column).")
+        noise[at] = np.mean(moves**2) / 3
     parts = ["level", "slope"][: 1 + trend]
     return {
         "transition": np.kron(eye, [[1, 1], [0, 1]] if trend else [[1]]),
@@ -232,6 +236,6 @@ def structural(values: Floats, names: list[str], trend: bool) -> dict[str, Any]:
         "process_noise": np.kron(noise, [1, 0.01] if trend else [1]),
         "observation_noise": noise,
         "start_mean": np.kron(np.nanmean(values, axis=0), [1, 0] if trend else [1]),
-        "start_covariance": np.repeat(1e4 * spread, len(parts)),  # all but unknown
+        "start_covariance": np.repeat(1e4 * np.nanvar(values, axis=0), len(parts)),
         "states": parts if len(names) == 1 else [f"{n}_{part}" for n in names for part in parts],
     }

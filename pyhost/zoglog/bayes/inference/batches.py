@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from zoglog.bayes.coded_net import CodedNet
 from zoglog.bayes.coded_rows import encode_rows, read_findings
 from zoglog.bayes.graph import Floats, Ints
 from zoglog.bayes.inference.exact import Inference
@@ -11,6 +12,7 @@ from zoglog.errors import ImpossibleEvidenceError, InputError
 
 __all__ = ["predict_rows", "solve_rows", "weigh_rows"]
 
+_MANY = 30  # rows, which repay a pass of numpy over each table
 _PART = 1 << 14  # rows; a kernel cannot be interrupted, so no call gets more
 
 
@@ -40,6 +42,32 @@ def solve_rows(
     """Return the target's posterior for each row of codes, and a total that may be -inf."""
     if n_jobs == 0:
         raise InputError("n_jobs cannot be 0.")
+    if target is None or len(rows) < _MANY:
+        return _infer(inference, rows, target, n_jobs)
+    complete = np.delete(rows >= 0, target, axis=1).all(1)
+    out, totals = np.empty((len(rows), inference.coded.cards[target])), np.empty(len(rows))
+    if complete.any():
+        out[complete], totals[complete] = _look_up(inference.coded, rows[complete], target)
+    if not complete.all():
+        out[~complete], totals[~complete] = _infer(inference, rows[~complete], target, n_jobs)
+    return out, totals
+
+
+def _look_up(coded: CodedNet, rows: Ints, target: int) -> tuple[Floats, Floats]:
+    """Solve rows that lack only the target. Nothing is summed out, so each table is just read."""
+    columns, logs = list(rows.T[:, :, None]), np.zeros((len(rows), coded.cards[target]))
+    columns[target] = np.arange(logs.shape[1])
+    with np.errstate(divide="ignore", invalid="ignore"):
+        for family, node in zip(coded.families, coded.net.nodes, strict=True):
+            logs += np.log(node.table[tuple(columns[variable] for variable in family)])
+        highest = logs.max(1, keepdims=True)
+        shares = np.exp(logs - highest)
+    return shares / shares.sum(1, keepdims=True), highest[:, 0]
+
+
+def _infer(
+    inference: Inference, rows: Ints, target: int | None, n_jobs: int | None
+) -> tuple[Floats, Floats]:
     solve = (
         inference.rows_by_tree if inference.suits_tree(rows, target) else inference.rows_by_plans
     )
