@@ -1,6 +1,7 @@
 :- module(zoglog,
           [ why/1,                      % :Goal
             why/2,                      % :Goal, -Proof
+            brief/1,                    % :Goal
             verify/1,                   % :Proof
             verify/2                    % :Proof, +Options
           ]).
@@ -23,7 +24,7 @@
 :- use_module('zoglog/program/declarations', []).
 :- use_module('zoglog/program/library', [own_module/1]).
 :- use_module('zoglog/program/mends', []).
-:- use_module('zoglog/proof/steps', [print_proof/2, proof_holds/1]).
+:- use_module('zoglog/proof/steps', [print_brief/2, print_proof/2, proof_holds/1]).
 :- autoload('zoglog/host/janus', [connect_janus/0]).
 
 /** <module> Rules with a proof for every answer
@@ -35,7 +36,7 @@ Load the library before the files that use its directives. A predicate of your o
 the same name here, which stays within reach as `zoglog:why(user:Goal)`.
 */
 
-:- meta_predicate why(0), why(0, -), verify(:), verify(:, +).
+:- meta_predicate why(0), why(0, -), brief(0), verify(:), verify(:, +).
 
 %!  why(:Goal) is semidet.
 %
@@ -54,7 +55,17 @@ why(Goal) :-
 why(Goal, Proof) :-
     strip_module(Goal, Module, Plain),
     refresh(Module),
-    explanation(Module:Plain, [], Proof).
+    explanation(Module:Plain, [complete(true)], Proof).
+
+%!  brief(:Goal) is semidet.
+%
+%   As why/1, but print only what decided.
+
+brief(Goal) :-
+    why(Goal, Proof),
+    strip_module(Goal, Module, _),
+    print_brief(Module, Proof),
+    proof_holds(Proof).
 
 %!  verify(:Proof) is det.
 %!  verify(:Proof, +Options:list) is det.

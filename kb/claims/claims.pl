@@ -48,12 +48,17 @@ properly_handled(Claim) :-
 :- template(sudden_damage(_), "The damage was very likely sudden", []).
 :- template(fair_amount(_), "The amount is in line with similar repairs", []).
 :- template(properly_handled(_), "The claim went through the usual steps", []).
+:- template(\+ sudden_damage(_), "We cannot be sure enough that the damage was sudden", []).
+:- template(\+ properly_handled(_), "The claim did not go through the usual steps", []).
+:- template(\+ in_time(Days), "A report after ~w days is too late", [Days]).
+:- template(\+ within_limit(A, Limit), "€~D is over the limit of €~D", [A, Limit]).
+:- template(\+ near_usual(A, Usual), "€~D is more than a quarter above the usual €~D", [A, Usual]).
 :- template(in_time(Days), "A report after ~w days is in time", [Days]).
 :- template(within_limit(A, Limit), "€~D is within the limit of €~D", [A, Limit]).
 :- template(near_usual(A, Usual), "€~D is at most a quarter above the usual €~D", [A, Usual]).
 :- template(claim{claim: C, policy: Policy, amount: A},
             "Claim ~w asks for €~D under policy ~w", [C, A, Policy]).
-:- template(policy{policy: P, status: Status}, "Policy ~w is ~w", [P, Status]).
+:- template(policy{policy: P, status: Status}, "The policy ~w is ~w", [P, Status]).
 :- template(claim{room: Room, area: Area, flooring: Floor, amount: A},
             "€~D is claimed for ~w m² of ~w in the ~w", [A, Area, Floor, Room]).
 :- template(claim{mould: Mould, meter_spike: Spike, frost: Frost},

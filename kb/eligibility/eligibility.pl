@@ -181,6 +181,8 @@ urgent_ground(A) :-
 :- template(eligible(A), "~w is eligible", [A]).
 :- template(award(A, Amount), "~w is awarded ~w a month", [A, Amount]).
 :- template(urgent(A), "the case of ~w is urgent", [A]).
+:- template(\+ lacks(A, Column), "~w gave every value that is needed", [A], var(Column)).
+:- template(\+ lacks(A, Column), "the value of ~w for ~w is in order", [A, Column]).
 :- template(applicant(A), "~w has applied", [A]).
 :- template(complete(A), "the application of ~w is complete", [A]).
 :- template(may_apply(A), "~w may apply", [A]).
@@ -207,16 +209,19 @@ urgent_ground(A) :-
 :- template(works(A), "~w is in work", [A]).
 :- template(resident(A), "~w has lived here for enough months", [A]).
 :- template(months_needed(Status, Months), "the status ~w needs ~w months", [Status, Months]).
+:- template(\+ months_needed(Status, _), "no time here is enough with the status ~w", [Status]).
 :- template(meets_work_rule(A), "~w meets the work rule", [A]).
 :- template(works_enough(A), "~w works enough hours a week", [A]).
 :- template(weekly_hours(A, Hours), "~w works ~w hours a week", [A, Hours]).
 :- template(excused(A), "~w is excused from the work rule", [A]).
 :- template(low_savings(A), "the savings of ~w are within the limit", [A]).
-:- template(savings_limit(A, Limit), "~w may have savings of ~w", [A, Limit]).
+:- template(\+ low_savings(A), "the savings of ~w are too high", [A]).
+:- template(savings_limit(A, Limit), "the savings limit for ~w is ~w", [A, Limit]).
 :- template(low_income(A), "the income of ~w is within the limit", [A]).
-:- template(counted_income(A, Income), "the income of ~w counts as ~w", [A, Income]).
+:- template(\+ low_income(A), "the income of ~w is too high", [A]).
+:- template(counted_income(A, Income), "~w has a counted income of ~w", [A, Income]).
 :- template(disregard(A, Amount), "~w of the income of ~w is not counted", [Amount, A]).
-:- template(income_limit(A, Limit), "~w may have an income of ~w", [A, Limit]).
+:- template(income_limit(A, Limit), "the income limit for ~w is ~w", [A, Limit]).
 :- template(worth_paying(A), "the allowance of ~w is large enough to pay", [A]).
 :- template(allowance(A, Amount), "the allowance of ~w comes to ~w", [A, Amount]).
 :- template(counted_rent(A, Rent), "the rent of ~w counts as ~w", [A, Rent]).

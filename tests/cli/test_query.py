@@ -65,7 +65,7 @@ def test_each_row_gets_a_reason_and_a_bad_row_loses_no_other(cli, tmp_path, name
     result = cli("why", *arguments, "-o", tmp_path / name)
     assert result.exit_code == 2 and "t.csv row 4" in result.stderr
     reasons = read_table(tmp_path / name).column("reason")
-    assert "30 >= 18" in reasons[0] and "17 >= 18 does not hold" in reasons[1]
+    assert "the age is 30" in reasons[0] and "the age is 17, but at least 18" in reasons[1]
     assert cli("ask", *arguments).stdout.splitlines()[1] == "'=1+1,30,true"
     holds = [row["holds"] for row in json.loads(cli("ask", *arguments, "--json").stdout)]
     assert holds == [True, False, None]

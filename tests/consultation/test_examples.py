@@ -136,7 +136,7 @@ def test_every_refusal_has_its_own_reason(cli, policy):
     reasons = {row["id"]: row["reason"] for row in rows if row["holds"].lower() == "false"}
     expected = {
         "chen": "18 or over",
-        "emil": "9 >= 12",
+        "emil": "are 9, but the status permanent needs 12 months",
         "farah": "income",
         "gus": "savings",
         "hana": "owns the home",

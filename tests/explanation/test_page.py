@@ -70,9 +70,9 @@ def test_a_refusal_opens_with_what_stood_in_the_way(tmp_path):
     page = BeautifulSoup((tmp_path / "why.html").read_text(), "html.parser")
     assert page.h1.text == "Not met: Bob gets the loan"
     assert [item.text for item in page.select("header li")] == [
-        "Not met: Bob has good credit",
-        "Bob's score is 720",
+        "Not met: Bob has good credit rules.pl:12",
         "Not met: 720 ≥ 750",
+        "guarantor(bob,_), signed(bob)",
     ]
     assert "Way 2 of 2" in page.text
 

@@ -48,7 +48,10 @@ def failed(goal, *children, **fields):
     [
         (E("p", "fact", source="a.pl:1"), "p [a.pl:1]"),
         (E("p", "rule", [E(g, "fact") for g in "abc"], "a.pl:1"), "p because a, b and c [a.pl:1]"),
-        (E("p", "rule", [E(g, "fact") for g in "abcdefg"]), "p because a, b, c, d and 3 more"),
+        (
+            E("p", "rule", [E(g, "fact") for g in "abcdefg"]),
+            "p because, among other things, a, b, c, d and e",
+        ),
         (E("p", "model", [E("a", "model")], text="It is likely."), "It is likely."),
         (failed("p"), "p does not hold"),
         (

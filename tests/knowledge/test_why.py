@@ -194,13 +194,14 @@ LOANS = """
 def test_a_failure_shows_each_clause_nearest_miss_first(kb):
     kb.tell(LOANS)
     why = kb.why("approved(ann)")
-    assert [clause.children[-1].goal for clause in why.children] == [
+    failed = [next(step for step in way.children if not step.holds) for way in why.children]
+    assert [step.goal for step in failed] == [
         "720 >= 750",
         "30000 >= 90000",
         "guarantor(ann, _)",
     ]
     assert why.children[0].children[0].text == "ann scores 720"
-    assert "720 >= 750" in why.reason
+    assert "ann scores 720, but at least 750 is needed" in why.reason
     assert "instead: status(ann, retired)" in str(kb.why("worker(ann)"))
     assert "the cut in an earlier clause" in str(kb.why("rate(ann, low)"))
 

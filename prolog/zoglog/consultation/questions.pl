@@ -6,12 +6,13 @@
             expected_text/2,            % +Kind, -Text
             last_argument/4             % +Goal, -Last, -Other, -New
           ]).
-:- use_module(library(apply), [foldl/4, maplist/2]).
+:- use_module(library(apply), [maplist/2]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module('../program/declarations', [template_pieces/2]).
 :- use_module('../program/missing', [missing/1]).
 :- use_module('../program/predicates', [declared/2]).
-:- use_module('../proof/wording', [goal_sentence/3, goal_text/3, piece_text/4]).
+:- use_module('../proof/templates', [format_text/4, goal_sentence/3]).
+:- use_module('../proof/wording', [goal_text/3]).
 
 /** <module> Questions, their words, and the answers that they take
 
@@ -116,9 +117,7 @@ goal_question(Module, Goal, question(Key, Kind, Wording)) :-
 
 question_text(Module, question(Key, Kind, Wording), Text) :-
     (   Wording = Format-Arguments
-    ->  template_pieces(Format, Pieces),
-        foldl(piece_text(Module), Pieces, Arguments-Texts, []-[]),
-        atomics_to_string(Texts, Text)
+    ->  format_text(Module, Format, Arguments, Text)
     ;   Kind == yes_no
     ->  (   goal_sentence(Module, Key, Sentence)
         ->  true

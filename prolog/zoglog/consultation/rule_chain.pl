@@ -9,7 +9,8 @@
 :- use_module('../program/modules', [users_module/1]).
 :- use_module('../program/predicates', [program_clause/3]).
 :- use_module('../program/sources', [clause_source/2, clause_written/3, source_json/2]).
-:- use_module('../proof/wording', [goal_sentence/3, step_goal_text/4]).
+:- use_module('../proof/templates', [goal_sentence/3]).
+:- use_module('../proof/wording', [step_goal_text/4]).
 
 /** <module> The chain of rules behind a question
 

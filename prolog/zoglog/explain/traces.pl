@@ -55,8 +55,8 @@ item(test(Module:Goal), _, _) -->
     ->  [Tree]
     ;   [node(test, Goal, none, [], [])]
     ).
-item(absent(_:Goal), _, _) -->
-    [node(absent, Goal, none, [], [])].
+item(absent(Module:Goal), _, _) -->
+    [node(absent, Goal, in(Module), [], [])].
 item(tabled(Definer:_, Call, Answer), _, Tabled) -->
     {   Tabled == settled
     ->  Key = settled(Definer:Answer, Call)
@@ -68,11 +68,11 @@ item(branch(Taken, First, Second), Prover, Tabled) -->
     trace_trees(Trace, Prover, Tabled).
 item(late(_, Trace), Prover, Tabled) -->
     trace_trees(Trace, Prover, Tabled).
-item(collected(_:Goal, Inner, Bag), Prover, Tabled) -->
+item(collected(Module:Goal, Inner, Bag), Prover, Tabled) -->
     { bag_trace(Bag, Inner, Count, Trace),
       trace_trees(Trace, Prover, Tabled, Children, [])
     },
-    [node(aggregate, Goal, none, [solutions=Count], Children)].
+    [node(aggregate, Goal, in(Module), [solutions=Count], Children)].
 item(mapped(_:Goal, Traces), Prover, Tabled) -->
     { append(Traces, Trace),
       trace_trees(Trace, Prover, Tabled, Children, [])

@@ -10,14 +10,16 @@
 :- use_module('../program/internals', [variant/2]).
 :- use_module('../program/undefined', [definite/2, first_definite/2, rules_delay/1]).
 :- use_module('../proof/fingerprint', [with_fingerprint/3]).
-:- use_module('../proof/steps', [tree_proof/3]).
+:- use_module('../proof/hooks', []).
+:- use_module('../proof/steps', [tree_proof/4]).
 :- use_module('../proof/wording', [goal_text/3]).
 :- use_module(instrument, [careful_prover/3, proved/3, prover/3, quiet_prover/2]).
 :- use_module(traces, [trace_trees//3]).
 :- autoload(abduction, [missing_facts/2]).
 :- autoload(doubts, [exposed/1, no_doubt_left/0, start_doubting/0, stop_doubting/0]).
 :- autoload(least_height, [forget_heights/0, tabled_tree/3]).
-:- autoload(why_not, [failure_tree/4]).
+:- autoload(omissions, [new_omissions/2, with_omissions/4]).
+:- autoload(why_not, [failure_tree/3, new_search/4]).
 
 /** <module> Why a goal holds, or why it does not
 
@@ -33,7 +35,9 @@ While the goal runs, models/functions.pl records what Python answers in the glob
 %   none, the root of Proof has the kind `failed`. Side effects happen once. With the option
 %   suggest(false), a failure does not look for the facts that would make Goal hold. With
 %   ran(Module:Hook), Hook is called as soon as Goal's own run is over. With careful(true), doubts
-%   are looked for as doubts.pl describes.
+%   are looked for as doubts.pl describes. With complete(true), and if Goal has no side effects,
+%   Proof also has the steps of omissions.pl, and the later conditions of a clause that fail too.
+%   With fingerprint(false), Proof has no fingerprint.
 %
 %   @error zoglog(undefined, _) if Goal is neither true nor false.
 
@@ -43,33 +47,40 @@ explanation(Module:Goal, Options, Proof) :-
     ->  careful_prover(Module, Mode, Prover),
         start_doubting,
         Run = carefully(Prover, Module:Goal, Trace),
-        Stop = stop_doubting
+        Stop = stop_doubting,
+        Complete = false
     ;   prover(Module, Mode, Prover),
         Run = proved(Prover, Module:Goal, Trace),
-        Stop = true
+        Stop = true,
+        ( Mode == pure, memberchk(complete(true), Options) -> Complete = true ; Complete = false )
     ),
     quiet_prover(Prover, Quiet),
     copy_term_nat(Goal, Query),
     statistics(inferences, Before),
     trie_new(Calls),
     b_setval('$zoglog calls', record(Calls)),
-    (   first_definite(Run, Module:Goal)
-    ->  call(Stop),
-        ran(Calls, Options),
-        ( Mode == pure -> trie_new(Seen), Tabled = shared(Seen) ; Tabled = (tabled) ),
+    ( first_definite(Run, Module:Goal) -> Holds = true ; Holds = false ),
+    statistics(inferences, After),
+    Effort is After - Before,
+    call(Stop),
+    ran(Calls, Options),
+    (   Holds == true
+    ->  ( Mode == pure -> trie_new(Seen), Tabled = shared(Seen) ; Tabled = (tabled) ),
         trace_trees(Trace, Quiet, Tabled, Trees, []),
         root_tree(Module:Goal, Trees, Tree)
-    ;   statistics(inferences, After),
-        Effort is After - Before,
-        call(Stop),
-        ran(Calls, Options),
-        failure_tree(Quiet, Module:Goal, Effort, Tree)
+    ;   new_search(Quiet, Effort, Complete, Search),
+        failure_tree(Search, Module:Goal, Tree)
     ),
-    call_cleanup(tree_proof(expanded(Quiet), Tree, [Root0|Steps]), tidy),
+    ( Complete == true -> Finish = completed(Quiet, Effort, _) ; Finish = none ),
+    call_cleanup(tree_proof(expanded(Quiet), Finish, Tree, [Root0|Steps]), tidy),
     b_setval('$zoglog calls', none),
     Root0 = step(Id, Kind, Shown, Source, Data0, Premises),
     root_data(Kind, Module:Query, Shown, Options, Data0, Data),
-    with_fingerprint(Module:Query, [step(Id, Kind, Shown, Source, Data, Premises)|Steps], Proof).
+    Bare = [step(Id, Kind, Shown, Source, Data, Premises)|Steps],
+    (   memberchk(fingerprint(false), Options)
+    ->  Proof = Bare
+    ;   with_fingerprint(Module:Query, Bare, Proof)
+    ).
 
 mode(Goal, Mode) :-
     ( effect_free(Goal) -> Mode = pure ; Mode = live ).
@@ -118,6 +129,15 @@ ran(Calls, Options) :-
 expanded(Prover, Key, Tree) :-
     tabled_tree(Prover, Key, Tree).
 
+% Most proofs have no negation or aggregate, and need no search.
+completed(Prover, Effort, Omissions, Module, Tree0, Tree) :-
+    (   var(Omissions)
+    ->  new_search(Prover, Effort, true, Search),
+        new_omissions(Search, Omissions)
+    ;   true
+    ),
+    with_omissions(Omissions, Module, Tree0, Tree).
+
 tidy :-
     (   current_module(zoglog_explain_least_height)
     ->  forget_heights
@@ -138,8 +158,11 @@ root_tree(Module:Goal, Trees, Tree) :-
 
 root_data(Kind, Module:Query, Shown, Options, Data0, Data) :-
     (   Kind == failed
-    ->  (   \+ memberchk(suggest(false), Options),
-            missing_facts(Module:Query, Facts)
+    ->  (   memberchk(suggest(false), Options)
+        ->  Data = Data0
+        ;   zoglog_proof_hooks:remedies(Module:Query, Remedies)
+        ->  Data = [remedies=Remedies|Data0]
+        ;   missing_facts(Module:Query, Facts)
         ->  findall(Text, ( member(Fact, Facts), goal_text(Module, Fact, Text) ), Texts),
             Data = [missing=Texts|Data0]
         ;   Data = Data0

@@ -1,123 +1,223 @@
 :- module(zoglog_explain_why_not,
-          [ failure_tree/4              % +Prover, +Module:Goal, +Effort, -Tree
+          [ new_search/4,               % +Prover, +Effort, +Complete, -Search
+            search_prover/2,            % +Search, -Prover
+            allowance/3,                % +Search, +Most, -Limit
+            failure_tree/3,             % +Search, +Module:Goal, -Tree
+            side_tree/3                 % +Search, +Module:Goal, -Tree
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [append/2, append/3, member/2, nth1/4, reverse/2]).
 :- use_module(library(pairs), [pairs_values/2]).
-:- use_module(library(solution_sequences), [limit/2]).
-:- use_module('../program/builtins', [comparison/4]).
-:- use_module('../program/columns', [shown_row/4]).
+:- use_module(library(record), [(record)/1, op(_, _, record)]).
+:- use_module(library(solution_sequences), [distinct/2, limit/2]).
+:- use_module('../program/columns', [named_row/3, shown_row/4]).
 :- use_module('../program/goals',
-              [called_goal/3, conjuncts/2, disjuncts/3, goal_form/3, sequence/3]).
+              [called_goal/3, conjuncts/2, disjuncts/3, goal_form/3, has_cut/1, sequence/3]).
 :- use_module('../program/internals', [variant/2]).
 :- use_module('../program/predicates', [predicate_kind/2, program_clause/3]).
 :- use_module('../program/sources', [clause_source/2, fact_source/2]).
 :- use_module('../proof/hooks', []).
-:- use_module('../proof/lines', [as_it_is_now/2]).
+:- use_module('../proof/requirements', [later_requirements/4, open_result/3]).
 :- use_module(instrument, [proved/3]).
+:- use_module(misses, [furthest_misses/6, gap/2, within/2]).
 :- use_module(traces, [trace_trees//3]).
+:- autoload('../proof/grammars', [furthest_word/2]).
 
 /** <module> Why a goal fails
 
 Each clause that could have proved the goal is run again, without side effects, to find the
-solution of its conditions that gets furthest. That is its miss: the conditions that held, and the
-one that then failed, which is explained in turn. Misses are ranked by how many conditions are
-unmet, and then by how close a failed comparison came.
+solutions of its conditions that get furthest (misses.pl). The condition that fails in each is
+searched in turn, and the nearest miss is kept. The search gives a Distance-Plan, and only the plan
+that wins is made into a tree. A plan is one of
 
-The search is bounded, by 300 clauses and by a multiple of the work that the goal itself took.
-What lies beyond stays a failed step with no children.
+  | leaf(Goal)               | a fact, a built-in or a negation |
+  | stopped(Goal, Data)      | a goal that is not looked into |
+  | cut_off(Head, Source)    | a clause that an earlier cut rules out |
+  | ways(Goal, Data, Plans)  | the clauses or branches of Goal, nearest first |
+  | after(Goal, Trace, Plan) | a counter-example |
+  | body(Source, Data, Miss, Ways, Plan) | Plan is that of the condition that failed in Miss |
+
+Distances are in the standard order of `distance(Words, Unmet, Regress, Gap, Round, Inner)`: the
+words that a grammar left unread, the conditions that are unmet, how few held, how close a failed
+comparison came, whether the failure is only a recursion, and the distance of the failure.
 */
 
-%!  failure_tree(+Prover, +Goal, +Effort:integer, -Tree) is det.
-%
-%   Tree explains why Goal, a Module:Body, failed after Effort inferences. Its root is Goal.
+% `clauses` and `trials` are fuel(Count): for the first miss of each clause, and for its rivals.
+% `rivals` says whether the goal competes with `none`, with other `clauses` or other `solutions`.
+:- record search(prover, deadline, complete, clauses, trials, width=30, above=[], rivals=none,
+                 words=none).
 
-failure_tree(Prover, Module:Goal, Effort, node(failed, Goal, Source, Data, Children)) :-
+%!  new_search(+Prover, +Effort:integer, +Complete:boolean, -Search) is det.
+%!  search_prover(+Search, -Prover) is det.
+%!  allowance(+Search, +Most:integer, -Limit:integer) is det.
+%
+%   Search explains the failures around a goal that took Effort inferences, and may take 20 times as
+%   many. Its next part may take Limit. If it is Complete, a clause goes on after a failure.
+
+new_search(Prover, Effort, Complete, Search) :-
     statistics(inferences, Now),
     Deadline is Now + 20 * Effort + 5_000_000,
-    copy_term(Goal, Copy),
-    failed(search(Prover, Deadline, 300), [], [], Module:Copy,
-           node(_, _, Source, Data, Children)).
+    make_search([prover(Prover), deadline(Deadline), complete(Complete)], Search).
 
-% failed(+Search, +Above, +Held, +Module:Goal, -Tree)
-failed(Search, Above, Held, Module:Goal, Tree) :-
-    (   zoglog_proof_hooks:goal_failure(Module:Goal, Held, Found)
-    ->  Tree = Found
-    ;   goal_form(Module, Goal, Form),
-        form_failure(Form, Module:Goal, Search, Above, Found)
-    ->  Tree = Found
-    ;   Tree = node(failed, Goal, none, [], [])
+allowance(Search, Most, Limit) :-
+    search_deadline(Search, Deadline),
+    statistics(inferences, Now),
+    Limit is min(Most, (Deadline - Now) // 2 - 1000).
+
+bounded(Search, Goal) :-
+    allowance(Search, 1 << 60, Limit),
+    within(Limit, Goal).
+
+%!  failure_tree(+Search, +Goal, -Tree) is det.
+%!  side_tree(+Search, +Goal, -Tree) is det.
+%
+%   Tree explains why Goal, a Module:Body, fails. Its root is Goal. A side tree is for a failure
+%   that did not decide the query, and gets a smaller search.
+
+failure_tree(Search0, Goal, Tree) :-
+    fuelled(300, 2000, Search0, Search),
+    goal_tree(Search, Goal, Tree).
+
+side_tree(Search0, Goal, Tree) :-
+    fuelled(30, 30, Search0, Search1),
+    set_width_of_search(3, Search1, Search),
+    goal_tree(Search, Goal, Tree).
+
+fuelled(Clauses, Trials, Search0, Search) :-
+    set_search_fields([clauses(fuel(Clauses)), trials(fuel(Trials))], Search0, Search).
+
+goal_tree(Search, Module:Goal, node(failed, Goal, Source, Data, Children)) :-
+    copy_term(Goal, Copy),
+    nearest(Search, Module:Copy, _-Plan),
+    plan_tree(Plan, Search, [], node(_, _, Source, Data, Children)).
+
+		 /*******************************
+		 *          THE SEARCH          *
+		 *******************************/
+
+nearest(Search0, Module:Goal, Found) :-
+    goal_form(Module, Goal, Form),
+    reading(Form, Goal, Search0, Search),
+    (   form_nearest(Form, Module:Goal, Search, Nearest)
+    ->  Found = Nearest
+    ;   distance(Search, 2, Distance),
+        Found = Distance-stopped(Module:Goal, [cut= @(true)])
     ).
 
-form_failure(user(Definer), _:Goal, Search, Above, Tree) :-
+% Within a grammar, the last list that a goal is given is what is still to be read.
+reading(Form, Goal, Search0, Search) :-
+    (   (   Form = phrase(_, Words, _)
+        ;   \+ search_words(Search0, none),
+            compound(Goal),
+            compound_name_arity(Goal, _, Arity),
+            Place is Arity - 1,
+            arg(Place, Goal, Words)
+        ),
+        is_list(Words)
+    ->  length(Words, Count),
+        set_words_of_search(Count, Search0, Search)
+    ;   Search = Search0
+    ).
+
+distance(Search, Unmet, distance(Words, Unmet, 0, 1.0, 0, 0)) :-
+    search_words(Search, Words).
+
+% Fails if the search has run out.
+form_nearest(user(Definer), _:Goal, Search, Found) :-
     !,
     predicate_kind(Definer:Goal, Kind),
-    (   Kind == facts
-    ->  near_facts(Definer:Goal, Near),
-        Tree = node(failed, Goal, none, [], Near)
-    ;   Kind \== primitive,
-        \+ ( member(Ancestor, Above), repeats(Kind, Ancestor, Goal) ),
-        findall(Goal-Body-Ref, limit(50, program_clause(Definer:Goal, Body, Ref)), Clauses),
-        clause_misses(Clauses, Definer, Search, Misses),
-        ranked_trees(Misses, Search, [Goal|Above], Trees),
-        (   Trees = [node(failed, _, Source, Data, Children)]
-        ->  Tree = node(failed, Goal, Source, Data, Children)
-        ;   Trees == []
-        ->  near_facts(Definer:Goal, Near),
-            Tree = node(failed, Goal, none, [], Near)
-        ;   Tree = node(failed, Goal, none, [], Trees)
-        )
+    search_above(Search, Above),
+    (   memberchk(Kind, [facts, primitive])
+    ->  leaf(Search, Definer:Goal, Found)
+    ;   member(Ancestor, Above),
+        repeats(Kind, Ancestor, Goal)
+    ->  distance(Search, 1, Distance),
+        Found = Distance-stopped(Definer:Goal, [])
+    ;   findall(Goal-Body-Ref, limit(51, program_clause(Definer:Goal, Body, Ref)), Clauses),
+        set_above_of_search([Goal|Above], Search, Below),
+        clauses_nearest(Clauses, Definer:Goal, Below, Found)
     ).
-form_failure(in(Module, Row), _:Goal, _, _, node(failed, Goal, none, [], Near)) :-
-    Goal = 'by name'(_, _),
-    !,
-    goal_form(Module, Row, user(Definer)),
-    near_facts(Definer:Row, Rows),
-    findall(node(fact, Shown, Source, Data, []),
-            ( member(node(fact, Fact, Source, Data, []), Rows),
-              shown_row(Module, Goal, Fact, Shown)
-            ),
-            Near).
-form_failure(not(Inner), Module:Goal, Search, _, node(failed, Goal, none, [], Trees)) :-
-    !,
-    Search = search(Prover, _, _),
-    copy_term(Inner, Copy),
-    bounded(Search, proved(Prover, Module:Copy, Trace)),
-    trace_trees(Trace, Prover, tabled, Trees, []).
-form_failure(or(_, _), Module:Goal, Search, Above, node(failed, Goal, none, [], Trees)) :-
+form_nearest(or(_, _), Module:Goal, Search0, Distance-ways(Module:Goal, [], Plans)) :-
     !,
     disjuncts(Module, Goal, Branches),
-    maplist(branch_tree(Module, Search, Above), Branches, Trees).
-form_failure(forall(If, Then), Module:Goal, Search, Above, node(failed, Goal, none, [], Trees)) :-
+    among_clauses(Search0, Search),
+    findall(Found, ( member(Branch, Branches), branch_nearest(Search, Module:Branch, Found) ), All),
+    keysort(All, Sorted),
+    Sorted = [Distance-_|_],
+    pairs_values(Sorted, Plans).
+form_nearest(forall(If, Then), Module:Goal, Search, Distance-after(Goal, Trace, Plan)) :-
     !,
-    Search = search(Prover, _, _),
+    search_prover(Search, Prover),
     copy_term(If-Then, Case-Claim),
     bounded(Search, ( proved(Prover, Module:Case, Trace), \+ proved(Prover, Module:Claim, _) )),
-    trace_trees(Trace, Prover, tabled, Trees, [Counterexample]),
-    failed(Search, Above, [], Module:Claim, Counterexample).
-form_failure(map(Closure, 1, _, _), Module:Goal, Search, Above, Tree) :-
-    !,
+    nearest(Search, Module:Claim, Distance-Plan).
+form_nearest(map(Closure, 1, _, _), Module:Goal, Search, Distance-after(Goal, [], Plan)) :-
     Goal = maplist(_, List),
     is_list(List),
+    search_prover(Search, Prover),
     member(Element, List),
     called_goal(Module, call(Closure, [Element]), Called),
-    Search = search(Prover, _, _),
     bounded(Search, \+ proved(Prover, Called, _)),
-    failed(Search, Above, [], Called, Child),
-    Tree = node(failed, Goal, none, [], [Child]).
-form_failure(Form, Module:Goal, Search, Above, node(failed, Goal, none, [], Trees)) :-
-    (   inner_goal(Form, Inner)
-    ->  true
-    ;   functor(Form, Name, _),
-        ( memberchk(Name, [and, if]) -> true ; sequence(Form, Module, _) ),
-        Inner = Goal
-    ),
-    body_miss(Search, Goal, Module:Inner, Miss, _),
-    miss_trees(Miss, Search, Above, Trees).
+    !,
+    nearest(Search, Called, Distance-Plan).
+form_nearest(Form, Module:Goal, Search, Found) :-
+    (   inner_goal(Form, Module:Goal, Inner),
+        \+ ( Form = collect(_, _, _), actual_result(Search, Module:Goal, _) ),
+        body_misses(Search, Goal, Inner, Outcome),
+        Outcome \== holds
+    ->  (   Form = phrase(_, _, _), furthest_word(Module:Goal, Data) -> true ; Data = [] ),
+        Outcome = misses(Misses, Ways, _),
+        misses_nearest(Misses, Ways, none, Data, Search, Distance-Plan),
+        Found = Distance-ways(Module:Goal, [], [Plan])
+    ;   leaf(Search, Module:Goal, Found)
+    ).
 
-inner_goal(catch(Goal, _, _), Goal).
-inner_goal(filter(Goal, _, _), Goal).
-inner_goal(collect(Goal, _, _), Goal).
+% A lone condition counts as a body, so that branches compare as clauses do.
+branch_nearest(Search, Module:Branch, Distance-Plan) :-
+    nearest(Search, Module:Branch, Inner-Plan),
+    (   Plan = leaf(Goal)
+    ->  Inner = distance(Words, Unmet, _, _, _, _),
+        gap(Goal, Gap),
+        Distance = distance(Words, Unmet, 0, Gap, 0, Inner)
+    ;   Distance = Inner
+    ).
+
+among_clauses(Search0, Search) :-
+    (   search_rivals(Search0, none)
+    ->  set_rivals_of_search(clauses, Search0, Search)
+    ;   Search = Search0
+    ).
+
+actual_result(Search, Module:Aggregate, Trace) :-
+    search_prover(Search, Prover),
+    copy_term(Aggregate, Copy),
+    open_result(Copy, Open, _),
+    bounded(Search, proved(Prover, Module:Open, Trace)).
+
+inner_goal(catch(Goal, _, _), Module:_, Module:Goal).
+inner_goal(filter(Goal, _, _), Module:_, Module:Goal).
+inner_goal(collect(Goal, _, _), Module:_, Module:Goal).
+inner_goal(and(_, _), Goal, Goal).
+inner_goal(if(_, _, _), Goal, Goal).
+inner_goal(phrase(Body, List, Rest), Module:_, Called) :-
+    called_goal(Module, phrase(Body, List, Rest), Called),
+    \+ has_cut(Called).
+inner_goal(Form, Module:Goal, Module:Goal) :-
+    Form \= phrase(_, _, _),
+    Goal \= 'by name'(_, _),
+    once(sequence(Form, Module, _)).
+
+% A row that is like no other is further off than one that differs from another in one place.
+leaf(Search, Module:Goal, Distance-leaf(Module:Goal)) :-
+    (   search_rivals(Search, solutions),
+        table_row(Module:Goal, Definer:Row),
+        Row =.. [_, _|Others],
+        member(Other, Others),
+        nonvar(Other),
+        \+ near_fact(Definer:Row, _)
+    ->  distance(Search, 1.5, Distance)
+    ;   distance(Search, 1, Distance)
+    ).
 
 % One tabled goal fails for the reasons that all the others of its recursion do.
 repeats(tabled, Ancestor, Goal) :-
@@ -126,181 +226,196 @@ repeats(tabled, Ancestor, Goal) :-
 repeats(rules, Ancestor, Goal) :-
     variant(Ancestor, Goal).
 
-branch_tree(Module, Search, Above, Branch, Tree) :-
-    failed(Search, Above, [], Module:Branch, Tree).
-
-% The fact that differs from Goal in one argument other than the first, if there is just one.
-near_facts(Definer:Goal, Trees) :-
-    Goal =.. [Name|Arguments],
-    findall(Near,
-            limit(2, ( Arguments = [Key|Others],
-                       nonvar(Key),
-                       nth1(Position, Others, _, Rest),
-                       nth1(Position, Changed, _, Rest),
-                       Near =.. [Name, Key|Changed],
-                       clause(Definer:Near, true)
-                     )),
-            Found),
-    (   Found = [Fact]
-    ->  fact_source(Definer:Fact, Source),
-        Trees = [node(fact, Fact, Source, [instead= @(true)], [])]
-    ;   Trees = []
+clauses_nearest([], Goal, Search, Found) :-
+    leaf(Search, Goal, Found).
+clauses_nearest([Clause|Clauses], Definer:Goal, Search0,
+                Distance-ways(Definer:Goal, Data, Plans)) :-
+    clause_misses([Clause|Clauses], Definer, Search0, Outcomes, Data),
+    ( Clauses == [] -> Search = Search0 ; among_clauses(Search0, Search) ),
+    maplist(clause_nearest(Search), Outcomes, Found),
+    keysort(Found, Sorted),
+    pairs_values(Sorted, Plans),
+    (   Sorted = [Distance-_|_]
+    ->  true
+    ;   Data == [],
+        distance(Search, 1, Distance)
     ).
+
+% All the clauses are run before any is looked into, so that each gets its share of the search.
+clause_misses(Clauses, Definer, Search, Outcomes, Data) :-
+    clause_misses(Clauses, 50, Definer, Search, Outcomes, Data).
+
+clause_misses([], _, _, _, [], []).
+clause_misses([Head-Body-Ref|Clauses], Left, Definer, Search, Outcomes, Data) :-
+    clause_source(Ref, Source),
+    (   succ(Fewer, Left),
+        body_misses(Search, Head, Definer:Body, Outcome)
+    ->  (   Outcome = misses(Misses, Ways, Cut)
+        ->  Outcomes = [misses(Source, Misses, Ways)|Rest]
+        ;   Outcomes-Cut = Rest-false       % as it may when side effects are skipped
+        ),
+        (   Cut == true
+        ->  findall(cut_off(Later, Blocked),
+                    ( member(Blocked-_-Next, Clauses), clause_source(Next, Later) ),
+                    Rest),
+            Data = []
+        ;   clause_misses(Clauses, Fewer, Definer, Search, Rest, Data)
+        )
+    ;   Outcomes-Data = []-[cut= @(true)]
+    ).
+
+body_misses(Search, Head, Body, Outcome) :-
+    search_clauses(Search, Fuel),
+    Fuel = fuel(Left),
+    succ(Fewer, Left),
+    nb_setarg(1, Fuel, Fewer),
+    search_prover(Search, Prover),
+    search_width(Search, Width),
+    allowance(Search, 1 << 60, Limit),
+    furthest_misses(Prover, Head, Body, Width, Limit, Outcome),
+    Outcome \= misses([], _, _).
+
+clause_nearest(Search, misses(Source, Misses, Ways), Found) :-
+    misses_nearest(Misses, Ways, Source, [clause= @(true)], Search, Found).
+clause_nearest(_, cut_off(Source, Head), distance(z, 0, 0, 0, 0, 0)-cut_off(Head, Source)).
+
+misses_nearest([First|Others], Ways, Source, Data, Search0, Distance-Plan) :-
+    ( Others == [] -> Search = Search0 ; set_rivals_of_search(solutions, Search0, Search) ),
+    miss_nearest(Search, First, Found),
+    search_trials(Search, Trials),
+    set_clauses_of_search(Trials, Search, Trying),
+    foldl(nearer(Trying), Others, Found, Distance-(Miss-Inner)),
+    Plan = body(Source, Data, Miss, Ways, Inner).
+
+nearer(Search, Miss, Least-Best, Nearer) :-
+    (   \+ search_clauses(Search, fuel(0)),
+        miss_nearest(Search, Miss, Distance-Found),
+        Distance @< Least
+    ->  Nearer = Distance-Found
+    ;   Nearer = Least-Best
+    ).
+
+miss_nearest(Search, Miss, distance(Words, Unmet, Regress, Gap, Round, Inner)-(Miss-Plan)) :-
+    Miss = miss(Head, _, Held, Module:Failed, Remaining),
+    nearest(Search, Module:Failed, Inner-Plan),
+    Inner = distance(Words, Below, _, _, _, _),
+    (   \+ search_rivals(Search, none)
+    ->  copy_term(Remaining, Copy),
+        foldl(unmet(Search), Copy, Below, Unmet)
+    ;   Unmet = Below
+    ),
+    gap(Module:Failed, Gap),
+    length(Held, Count),
+    Regress is -Count,
+    ( repeats(tabled, Head, Failed) -> Round = 1 ; Round = 0 ).
+
+unmet(Search, Module:Body, Count0, Count) :-
+    conjuncts(Body, Goals),
+    foldl(unmet_goal(Search, Module), Goals, Count0, Count).
+
+unmet_goal(Search, Module, Goal, Count0, Count) :-
+    search_prover(Search, Prover),
+    allowance(Search, 20_000, Limit),
+    ( within(Limit, proved(Prover, Module:Goal, _)) -> Count = Count0 ; Count is Count0 + 1 ).
 
 		 /*******************************
-		 *            MISSES            *
+		 *           THE TREE           *
 		 *******************************/
 
-clause_misses([], _, _, []).
-clause_misses([Head-Body-Ref|Clauses], Definer, Search, Misses) :-
-    clause_source(Ref, Source),
-    (   body_miss(Search, Head, Definer:Body, Miss, Cut)
-    ->  Misses = [Source-Miss|Rest]
-    ;   Misses = Rest,
-        Cut = false
-    ),
-    (   Cut == true
-    ->  findall(Later-cut_off(Blocked),
-                ( member(Blocked-_-Next, Clauses), clause_source(Next, Later) ),
-                Rest)
-    ;   clause_misses(Clauses, Definer, Search, Rest)
+% plan_tree(+Plan, +Search, +Held, -Tree): Held are the trees of the conditions before.
+plan_tree(leaf(Module:Goal), Search, Held, Tree) :-
+    (   zoglog_proof_hooks:goal_failure(Module:Goal, Held, Found)
+    ->  Tree = Found
+    ;   goal_form(Module, Goal, Form),
+        causes(Form, Module:Goal, Search, Trees)
+    ->  Tree = node(failed, Goal, none, [], Trees)
+    ;   Tree = node(failed, Goal, none, [], [])
     ).
-
-% A miss is miss(Head, Traces that held in reverse, Failed goal, Remaining goals, Ways that got
-% as far). Fails if Body holds after all, as it may when side effects are skipped.
-body_miss(Search, Head, Body, miss(Instance, Held, Failed, Remaining, Ways), Cut) :-
-    Search = search(Prover, _, Left),
-    Left > 0,
-    Fewer is Left - 1,
-    nb_setarg(3, Search, Fewer),
-    Best = best(-1, _, none, 0, false),
-    (   bounded(Search, ( attempt(Prover, Head, Body, Best) -> Holds = true ; Holds = false ))
-    ->  Holds == false,
-        arg(4, Best, Ways)
-    ;   Ways = 1                        % the count was cut short, and so is not shown
-    ),
-    Best = best(_, _, at(Instance, Held, Failed, Remaining), _, Cut).
-
-bounded(search(_, Deadline, _), Goal) :-
-    statistics(inferences, Now),
-    Limit is (Deadline - Now) // 2,
-    Limit > 1000,
-    within(Limit, Goal).
-
-within(Limit, Goal) :-
-    catch(call_with_inference_limit(once(Goal), Limit, Result), _, fail),
-    Result \== inference_limit_exceeded.
-
-attempt(Prover, Head, Body, Best) :-
-    prolog_current_choice(Choice),
-    advance([Body], [], 0, attempt(Prover, Head, Choice, Best)).
-
-advance([], _, _, _).
-advance([Module:Goal|Goals], Held, Count, Attempt) :-
-    Attempt = attempt(Prover, _, Choice, Best),
-    goal_form(Module, Goal, Form),
-    Next is Count + 1,
-    (   Form == cut
-    ->  prolog_cut_to(Choice),
-        nb_setarg(5, Best, true),
-        advance(Goals, Held, Count, Attempt)
-    ;   Goal \= 'by name'(_, _),
-        sequence(Form, Module, Inner)
-    *-> append(Inner, Goals, All),
-        advance(All, Held, Count, Attempt)
-    ;   Form = if(If, Then, Else)
-    ->  (   proved(Prover, Module:If, Trace)
-        ->  advance([Module:Then|Goals], [Trace|Held], Next, Attempt)
-        ;   Else == fail
-        ->  missed(Module:If, Goals, Held, Count, Attempt)
-        ;   as_it_is_now(\+ If, Negation),
-            advance([Module:Else|Goals], [[absent(Module:Negation)]|Held], Next, Attempt)
-        )
-    ;   proved(Prover, Module:Goal, Trace)
-    *-> advance(Goals, [Trace|Held], Next, Attempt)
-    ;   missed(Module:Goal, Goals, Held, Count, Attempt)
+plan_tree(stopped(_:Goal, Data), _, _, node(failed, Goal, none, Data, [])).
+plan_tree(cut_off(Head, Source), _, _,
+          node(failed, Head, Source, [clause= @(true)],
+               [node(failed, !, none, [clause= @(true)], [])])).
+plan_tree(ways(_:Goal, Data, Plans), Search, _, Tree) :-
+    maplist(way_tree(Search), Plans, Trees),
+    (   Data == [],
+        Trees = [node(failed, _, Source, Own, Children)]
+    ->  Tree = node(failed, Goal, Source, Own, Children)
+    ;   Tree = node(failed, Goal, none, Data, Trees)
     ).
+plan_tree(after(Goal, Trace, Plan), Search, _, node(failed, Goal, none, [], Trees)) :-
+    search_prover(Search, Prover),
+    trace_trees(Trace, Prover, tabled, Trees, [Tree]),
+    way_tree(Search, Plan, Tree).
+plan_tree(body(Source, Data, Miss, Ways, Plan), Search, _,
+          node(failed, Head, Source, Data, Trees)) :-
+    arg(1, Miss, Head),
+    miss_trees(Miss, Ways, Plan, Search, Trees).
 
-missed(Failed, Remaining, Held, Count, attempt(_, Head, _, Best)) :-
-    Best = best(Furthest, Nearest, At, Before, _),
-    Count >= Furthest,
-    gap(Failed, Gap),
-    (   Count > Furthest
-    ->  Ways = 1
-    ;   Ways is Before + 1
-    ),
-    nb_setarg(4, Best, Ways),
-    (   ( Count > Furthest ; Gap < Nearest )
-    ->  true
-    ;   Gap =:= Nearest,
-        earlier(Held, Failed, At)
-    ),
-    nb_setarg(1, Best, Count),
-    nb_setarg(2, Best, Gap),
-    nb_setarg(3, Best, at(Head, Held, Failed, Remaining)),
-    fail.
+way_tree(Search, Plan, Tree) :-
+    plan_tree(Plan, Search, [], Tree).
 
-% Among equal misses the first found is kept, but a table's order depends on the process's history.
-earlier(Held, Failed, at(_, _, Other, _)) :-
-    memberchk([tabled(_, _, _)], Held),
-    Failed @< Other.
-
-% How far apart the sides of a failed comparison are, from 0 to 1. Any other failure is 1.
-gap(_:Goal, Gap) :-
-    (   comparison(Goal, Left, Operator, Right),
-        Operator \== (=\=),
-        catch(Gap is abs(Left - Right) / max(1.0e-300, abs(Left) + abs(Right)), error(_, _), fail)
-    ->  true
-    ;   Gap = 1.0
-    ).
-
-ranked_trees(Misses, Search, Above, Trees) :-
-    maplist(ranked(Search), Misses, Ranked),
-    sort(1, @=<, Ranked, Sorted),
-    pairs_values(Sorted, Nearest),
-    maplist(candidate_tree(Search, Above), Nearest, Trees).
-
-ranked(_, Source-cut_off(Head), rank(inf, 0, 0, 0)-(Source-cut_off(Head))) :-
-    !.
-ranked(search(Prover, _, _), Source-Miss, rank(Unmet, Gap, Progress, Round)-(Source-Miss)) :-
-    Miss = miss(Head, Held, Failed, Remaining, _),
-    (   Failed = _:Goal,
-        repeats(tabled, Head, Goal)
-    ->  Round = 1
-    ;   Round = 0
-    ),
-    gap(Failed, Gap),
-    length(Held, Count),
-    Progress is -Count,
-    copy_term(Remaining, Copy),
-    foldl(unmet(Prover), Copy, 1, Unmet).
-
-unmet(Prover, Module:Body, Count0, Count) :-
-    conjuncts(Body, Goals),
-    foldl(unmet_goal(Prover, Module), Goals, Count0, Count).
-
-unmet_goal(Prover, Module, Goal, Count0, Count) :-
-    (   within(20_000, proved(Prover, Module:Goal, _))
-    ->  Count = Count0
-    ;   Count is Count0 + 1
-    ).
-
-candidate_tree(Search, Above, Source-Miss, node(failed, Head, Source, [clause= @(true)], Trees)) :-
-    (   Miss = cut_off(Head)
-    ->  Trees = [node(failed, !, none, [clause= @(true)], [])]
-    ;   arg(1, Miss, Head),
-        miss_trees(Miss, Search, Above, Trees)
-    ).
-
-miss_trees(miss(_, Reversed, Module:Goal, _, Ways), Search, Above, Trees) :-
-    Search = search(Prover, _, _),
+miss_trees(Miss, Ways, Plan, Search, Trees) :-
+    Miss = miss(_, _, Reversed, _:Goal, _),
+    search_prover(Search, Prover),
     reverse(Reversed, Traces),
     append(Traces, Trace),
     trace_trees(Trace, Prover, tabled, Held, []),
-    failed(Search, Above, Held, Module:Goal, Tree),
-    with_others(Ways, Tree, Last),
-    append(Held, [Last], Trees).
+    plan_tree(Plan, Search, Held, node(Kind, _, Source, Own, Children)),
+    ( integer(Ways), Ways > 1 -> Data = [candidates=Ways|Own] ; Data = Own ),
+    ( Ways \== unknown, later_trees(Miss, Search, Found) -> Later = Found ; Later = [] ),
+    append(Held, [node(Kind, Goal, Source, Data, Children)|Later], Trees).
 
-with_others(Ways, node(Kind, Goal, Source, Data0, Children),
-            node(Kind, Goal, Source, Data, Children)) :-
-    ( Ways == 1 -> Data = Data0 ; Data = [candidates=Ways|Data0] ).
+% A recursion is not followed past a failed condition, which may be what ends it.
+later_trees(miss(Head, Module:Body, _, _:Failed, _), Search, Trees) :-
+    search_complete(Search, true),
+    later_requirements(Module, Body, Failed, Later),
+    conjuncts(Later, Goals),
+    \+ ( member(Goal, Goals), repeats(tabled, Head, Goal) ),
+    search_prover(Search, Prover),
+    search_width(Search, Width),
+    allowance(Search, 1_000_000, Limit),
+    furthest_misses(Prover, Head, Module:Later, Width, Limit, misses(Misses, Ways, _)),
+    Ways \== unknown,
+    misses_nearest(Misses, Ways, none, [], Search, _-body(_, _, Miss, _, Plan)),
+    miss_trees(Miss, Ways, Plan, Search, Trees).
+
+causes(not(Inner), Module:_, Search, Trees) :-
+    !,
+    search_prover(Search, Prover),
+    copy_term(Inner, Copy),
+    Proved = proved(Prover, Module:Copy, Each),
+    (   search_complete(Search, true),
+        \+ ground(Inner),
+        goal_form(Module, Inner, user(_)),
+        allowance(Search, 100_000, Limit),
+        within(Limit, findall(Each, limit(5, distinct(Copy, Proved)), Traces))
+    ->  append(Traces, Trace)
+    ;   bounded(Search, Proved),
+        Trace = Each
+    ),
+    trace_trees(Trace, Prover, tabled, Trees, []).
+causes(collect(_, _, _), Module:Goal, Search, Trees) :-
+    !,
+    actual_result(Search, Module:Goal, Trace),
+    search_prover(Search, Prover),
+    trace_trees(Trace, Prover, tabled, Trees, []).
+causes(_, Module:Goal, _, [node(fact, Shown, Source, [instead= @(true)], [])]) :-
+    table_row(Module:Goal, Definer:Row),
+    findall(Near, limit(2, near_fact(Definer:Row, Near)), [Fact]),
+    fact_source(Definer:Fact, Source),
+    shown_row(Module, Goal, Fact, Shown).
+
+table_row(Module:Goal, Definer:Row) :-
+    ( named_row(Module, Goal, Named) -> Row = Named ; Row = Goal ),
+    goal_form(Module, Row, user(Definer)),
+    \+ predicate_kind(Definer:Row, primitive).
+
+% Near is a fact that differs from Goal in one argument other than the first.
+near_fact(Definer:Goal, Near) :-
+    Goal =.. [Name, Key|Others],
+    nonvar(Key),
+    nth1(Position, Others, Other, Rest),
+    nonvar(Other),
+    nth1(Position, Changed, _, Rest),
+    Near =.. [Name, Key|Changed],
+    clause(Definer:Near, true).

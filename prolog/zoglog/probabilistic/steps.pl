@@ -11,7 +11,8 @@
 :- use_module('../program/sources', [clause_source/2]).
 :- use_module(questions, [atom_goal/2, question/5]).
 :- autoload(library(varnumbers), [varnumbers/2]).
-:- autoload('../proof/wording', [goal_sentence/3, goal_text/3]).
+:- autoload('../proof/templates', [goal_sentence/3]).
+:- autoload('../proof/wording', [goal_text/3]).
 
 /** <module> prob/2,3, and its step in a proof
 

@@ -2,7 +2,7 @@
           [ declaration/1,              % @Directive
             template_pieces/2           % +Format, -Pieces
           ]).
-:- use_module(library(lists), [member/2]).
+:- use_module(library(lists), [member/2, same_length/2]).
 :- use_module(goals, [listed/2]).
 :- use_module(internals, [reading_aside/1]).
 :- use_module(library, [library_module/2]).
@@ -17,6 +17,7 @@ the file again replaces it. What it declares becomes a clause of '$zoglog'/1 in 
 for declared/2 to find:
 
   | `:- template(Goal, Format, Arguments)` | template(Goal, Format, Arguments) |
+  | the same with a Lookup goal            | template(Goal, Format, Arguments, Lookup) |
   | `:- operational(Indicators)`           | operational(Name/Arity), for each |
   | `:- unfoldable(Indicators)`            | unfoldable(Name/Arity), for each |
 
@@ -34,6 +35,7 @@ declaration(Directive) :-
     !.
 
 handler(template(_, _, _), here).
+handler(template(_, _, _, _), here).
 handler(operational(_), here).
 handler(unfoldable(_), here).
 handler(test_cases(_, _), here).
@@ -54,18 +56,14 @@ expansion(Name, Directive, Module, Terms) :-
     library_module(Name, Handler),
     Handler:expand_declaration(Directive, Module, Terms).
 
-expand_declaration(template(Written, Format, Arguments), Module, ['$zoglog'(Template)]) :-
-    named_goals(Module, Written, Goal),
-    must_be(callable, Goal),
-    must_be(list, Arguments),
-    text_to_string(Format, Text),
-    (   template_pieces(Text, Pieces),
-        findall(Slot, member(slot(Slot), Pieces), Slots),
-        length(Slots, Count),
-        length(Arguments, Count)
-    ->  Template = template(Goal, Text, Arguments)
-    ;   throw(error(zoglog(input, bad_template(Text)), _))
-    ).
+expand_declaration(template(Written, Format, Arguments), Module,
+                   ['$zoglog'(template(Goal, Text, Arguments))]) :-
+    template(Module, Written, Format, Arguments, true, Goal, Text).
+expand_declaration(template(Written, Format, Arguments, Given), Module,
+                   ['$zoglog'(template(Goal, Text, Arguments, Lookup))]) :-
+    named_goals(Module, Given, Lookup),
+    must_be(callable, Lookup),
+    template(Module, Written, Format, Arguments, Lookup, Goal, Text).
 expand_declaration(operational(Given), _, Terms) :-
     each_predicate(operational, Given, Terms).
 expand_declaration(unfoldable(Given), _, Terms) :-
@@ -75,6 +73,23 @@ expand_declaration(facts(Name, File), Module, Terms) :-
     expand_declaration(facts(Name, File, []), Module, Terms).
 expand_declaration(facts(Name, File, Options), Module, Terms) :-
     csv_fact_clauses(Module, Name, File, Options, Terms).
+
+template(Module, Written, Format, Arguments, Lookup, Goal, Text) :-
+    named_goals(Module, Written, Goal),
+    must_be(callable, Goal),
+    must_be(list, Arguments),
+    text_to_string(Format, Text),
+    term_variables(Goal-Lookup, Known),
+    (   \+ ( template_pieces(Text, Pieces),
+             findall(Slot, member(slot(Slot), Pieces), Slots),
+             same_length(Slots, Arguments)
+           )
+    ->  throw(error(zoglog(input, bad_template(Text)), _))
+    ;   term_variables(Known-Arguments, All),
+        All \== Known
+    ->  throw(error(zoglog(input, unbound_in_template(Text)), _))
+    ;   true
+    ).
 
 each_predicate(Property, Given, Terms) :-
     listed(Given, Indicators),
@@ -119,6 +134,10 @@ template_pieces(Format, [text(Text)|Pieces]) :-
 
 prolog:error_message(zoglog(_, bad_template(Text))) -->
     [ 'The template ~q needs one ~~w (or ~~q, ~~d, ~~D, ~~2f) for each of its arguments'-[Text] ].
+prolog:error_message(zoglog(_, unbound_in_template(Text))) -->
+    [ 'The template ~q shows a variable that is not in its goal. '-[Text],
+      'To look a value up, give the goal that finds it as a fourth argument'
+    ].
 
 system:term_expansion((:- Directive), [(:- multifile('$zoglog'/1))|Terms]) :-
     nonvar(Directive),

@@ -1,7 +1,7 @@
 :- module(zoglog_proof_checker,
           [ check_proof/4               % +Module, +Proof, +Options, -Changes
           ]).
-:- use_module(library(apply), [convlist/3, exclude/3, maplist/3]).
+:- use_module(library(apply), [convlist/3, maplist/3]).
 :- use_module(library(lists), [append/3, last/2, member/2]).
 :- use_module(library(solution_sequences), [limit/2]).
 :- use_module('../program/effects', [reachable/2]).
@@ -17,7 +17,7 @@
 :- use_module(quiet, [forget_quiet_tables/0]).
 :- use_module(replay, [replay//5]).
 :- use_module(running, [or_trusted/4, runs/2, trusted/3]).
-:- use_module(sentences, [is_wording/1, step_words/4]).
+:- use_module(sentences, [step_words/4, without_words/2]).
 :- use_module(side_effects, [overwrites/1, query_effects/3]).
 :- use_module(steps, [text_goal/3]).
 :- use_module(wording, [step_goal_text/4]).
@@ -59,8 +59,13 @@ check_steps(Module, Proof, Options, Changes) :-
     convlist(test_goal, Proof, Tests),
     query_effects(Module:Query, Tests, Effects),
     saved_fingerprint(Data, Saved),
-    ( memberchk(rules=_, Saved) -> Version = [] ; Version = [version_1] ),
-    append([effects(Effects)|Version], Options, Settings),
+    (   \+ memberchk(rules=_, Saved)
+    ->  Version = [version_1]
+    ;   memberchk(version=2, Saved)
+    ->  Version = [older_words]
+    ;   Version = []
+    ),
+    append([effects(Effects), refuting(zoglog_proof_failures:refuted)|Version], Options, Settings),
     Attempt = followed(Module:Query, Proof, Check),
     (   Effects == none
     ->  call(Attempt, Settings)
@@ -129,6 +134,9 @@ followed(Module:Query, Proof, Check, Settings) :-
     ->  reject(Check, 0, untrue)
     ;   member(missing=Texts, Data),
         \+ ( Kind == failed, would_hold(Texts, Module:Query, Check) )
+    ->  reject(Check, 0, suggestion)
+    ;   member(remedies=Texts, Data),
+        \+ ( Kind == failed, zoglog_proof_hooks:remedies(Module:Query, Own), alike(Own, Texts) )
     ->  reject(Check, 0, suggestion)
     ;   true
     ).
@@ -203,17 +211,13 @@ worded_right(Module, Proof, Check) :-
                (   Said == []
                ;   step_words(Module, Steps, Step, Words),
                    alike(json(Words), Said)
-               ;   setting(Check, version_1),
+               ;   ( setting(Check, version_1) ; setting(Check, older_words) ),
                    version_1_words(Module, Step, Words),
                    alike(json(Words), Said)
                )
            ->  true
            ;   reject(Check, Id, wording)
            )).
-
-without_words(step(Id, Kind, Goal, Source, Data, Premises),
-              step(Id, Kind, Goal, Source, Rest, Premises)) :-
-    exclude(is_wording, Data, Rest).
 
 changes(Module:Query, Proof, Saved, Check, Changes) :-
     notes(Check, Notes),

@@ -81,7 +81,8 @@ step_claim(Settings, step(_, Kind, Goal, Source, All, Premises),
     ;   Pattern = Known
     ),
     maplist(flag_entry, All, Entries),
-    partition(is_wording, Entries, Words, Rest),
+    partition(is_wording, Entries, Words, Told),
+    exclude(==(cut= @(true)), Told, Rest),      % which claims nothing
     ( Id == 0 -> exclude(about_the_whole, Rest, Data) ; Data = Rest ).
 
 % A module's name is as the user wrote it, and a stream or its like is shown by its type.
@@ -109,7 +110,7 @@ flag_entry(Key=Value, Key=Flag) :-
     ( Value == true -> Flag = @(true) ; Flag = Value ).
 
 about_the_whole(Key=_) :-
-    memberchk(Key, [answers, derived, fingerprint, missing, query]).
+    memberchk(Key, [answers, derived, fingerprint, missing, query, remedies]).
 
 setting(check(_, _, _, Settings, _, _, _, _, _), Setting) :-
     memberchk(Setting, Settings).

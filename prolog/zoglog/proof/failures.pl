@@ -1,23 +1,26 @@
 :- module(zoglog_proof_failures,
           [ refuted/3                   % +Check, +Id, +Module:Goal
           ]).
-:- use_module(library(apply), [maplist/2, maplist/3]).
-:- use_module(library(lists), [append/3, last/2, member/2, nth1/4]).
+:- use_module(library(apply), [exclude/3, foldl/4, maplist/2, maplist/3]).
+:- use_module(library(lists), [append/3, member/2, nth1/4, select/3]).
 :- use_module('../program/columns', [shown_row/4]).
 :- use_module('../program/goals', [called_goal/3, disjuncts/3, goal_form/3, sequence/3]).
 :- use_module('../program/internals', [cut_barrier/1]).
 :- use_module('../program/predicates', [program_clause/3]).
 :- use_module(claims).
-:- use_module(grafts, [is_tree/3]).
+:- use_module(grafts, [alike/2, is_tree/3]).
 :- use_module(hooks, []).
 :- use_module(replay, [clauses_claimed/4, fact_cited/3, replay//5]).
+:- use_module(requirements, [later_requirements/4, open_result/3]).
 :- use_module(running, [cut_off/4, or_trusted/4, runs/2, surely/3, trusted/3]).
+:- autoload(grammars, [furthest_word/2]).
 
 /** <module> Checking why a goal fails
 
 A failed goal is called, to see that it has no solution. What lies under it is then held to the
 goal's own form. A miss is a body whose first conditions are replayed as any proof is, up to one
-that fails with the bindings and constraints that they leave.
+that fails with the bindings and constraints that they leave. Any steps after that are a miss of
+the later conditions that do not need the one that failed.
 */
 
 %!  refuted(+Check, +Id, +Goal) is semidet.
@@ -65,6 +68,12 @@ held_tree(Check, Depth, Id, node(Kind, Goal, Source, Data, Children)) :-
 causes(Form, Module:Goal, Id, Check) :-
     (   plain_step(Check, Id, failed, [candidates=_], Premises)
     ->  ( Premises == [] -> true ; form_causes(Form, Module:Goal, Premises, Id, Check) )
+    ;   Form = phrase(_, _, _)
+    ->  claim(Check, Id, claim(_, _, _, none, Data, _, Premises)),
+        exclude(=(candidates=_), Data, Claimed),
+        furthest_word(Module:Goal, Furthest),
+        alike(json(Furthest), Claimed),
+        form_causes(Form, Module:Goal, Premises, Id, Check)
     ;   Form = user(Definer),           % a sole candidate is merged with its goal
         candidate(Check, Id, Definer:Goal)
     ).
@@ -81,11 +90,23 @@ form_causes(in(Module, Row), _:Goal, [Id], _, Check) :-
     near_fact(Check, Id, Definer:Row, Goal).
 form_causes(not(Inner), Module:_, Premises, Id, Check) :-
     !,
-    in_full(Check, replay(Check, Id, Module:Inner, open, none, Premises, [])).
+    (   goal_form(Module, Inner, user(_))
+    ->  maplist(obstacle(Check, Id, Module:Inner), Premises)
+    ;   in_full(Check, replay(Check, Id, Module:Inner, open, none, Premises, []))
+    ).
+form_causes(collect(_, _, _), Module:Goal, [Actual], Id, Check) :-
+    claim(Check, Actual, claim(aggregate, _, _, _, _, _, _)),
+    !,
+    open_result(Goal, Open, _),
+    in_full(Check, replay(Check, Id, Module:Open, open, none, [Actual], [])).
+form_causes(phrase(Body, List, Rest), Module:_, Premises, Id, Check) :-
+    called_goal(Module, phrase(Body, List, Rest), Called),
+    !,
+    miss(Check, Id, Called, open, Premises).
 form_causes(or(_, _), Module:Goal, Premises, _, Check) :-
     !,
     disjuncts(Module, Goal, Branches),
-    maplist(branch(Check, Module), Premises, Branches).
+    foldl(branch(Check, Module), Premises, Branches, []).
 form_causes(forall(If, Then), Module:_, Premises, Id, Check) :-
     !,
     append(Case, [Counterexample], Premises),
@@ -104,8 +125,15 @@ form_causes(Form, Module:Goal, Premises, Id, Check) :-
     ),
     miss(Check, Id, Module:Inner, open, Premises).
 
-branch(Check, Module, Id, Branch) :-
-    refuted(Check, Id, Module:Branch).
+obstacle(Check, Id, Goal, Premise) :-
+    copy_term(Goal, Copy),
+    in_full(Check, replay(Check, Id, Copy, open, none, [Premise], [])).
+
+branch(Check, Module, Id, Branches, Others) :-
+    select(Branch, Branches, Others),
+    may_be(Check, Id, Branch),
+    refuted(Check, Id, Module:Branch),
+    !.
 
 user_cause(Check, Definer:Goal, Id) :-
     copy_term(Goal, Copy),
@@ -153,26 +181,33 @@ candidate(Check, Id, Definer:Goal) :-
     cited(Check, Id, Source).
 
 miss(Check, Id, Body, Clause, Premises) :-
-    last(Premises, Failed),
-    append(Held, [_], Premises),
-    claim(Check, Failed, claim(_, _, _, _, Data, _, _)),
+    once(( append(Held, [Failed|Later], Premises),
+           claim(Check, Failed, claim(failed, _, _, _, Data, _, _))
+         )),
+    append(Held, [Failed], Steps),
     (   memberchk(candidates=Count, Data),
         \+ trusted(Check, Failed, Body)
     ->  ( all_fail_at(Check, Failed, Body, Count) -> true ; blame(Check, Failed, untrue) )
     ;   true
     ),
-    Misses = zoglog_proof_failures:missed(Check, Held),
-    in_full(Check, ( replay(Check, Id, Body, Clause, Misses, Premises, Left), Left == missed )).
+    Misses = zoglog_proof_failures:missed(Check, Held, later(Id, Body, Later)),
+    in_full(Check, ( replay(Check, Id, Body, Clause, Misses, Steps, Left), Left == missed )).
 
-:- public missed/4.
+:- public missed/5.
 
-missed(Check, Held, Module:Goal, Id) :-
+missed(Check, Held, later(Parent, Context:Body, Later), Module:Goal, Id) :-
     (   refuted(Check, Held, Module:Goal, Id)
     ->  true
     ;   goal_form(Module, Goal, Form),
         Form = soft(_, _, _),
         sequence(Form, Module, [Branches]),
         refuted(Check, Held, Branches, Id)
+    ),
+    (   Later == []
+    ->  true
+    ;   later_requirements(Context, Body, Goal, Required),
+        copy_term(Required, Copy),
+        miss(Check, Parent, Context:Copy, open, Later)
     ).
 
 % Count solutions of Body's first conditions get as far as any does, and step Id is where one ends.
@@ -190,6 +225,7 @@ ends([Module:Goal|Goals], Depth, Choice, Run, End) :-
     ->  prolog_cut_to(Choice),
         ends(Goals, Depth, Choice, Run, End)
     ;   Goal \= 'by name'(_, _),
+        Form \= phrase(_, _, _),
         sequence(Form, Module, Inner)
     *-> append(Inner, Goals, All),
         ends(All, Depth, Choice, Run, End)

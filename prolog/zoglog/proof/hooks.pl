@@ -18,4 +18,9 @@ again, and compares.
 %
 %   Call runs the goal Check in the setting that Proof was made in.
 
-:- multifile goal_tree/2, goal_failure/3, verifying/4.
+%!  remedies(+Query, -Texts:list) is semidet.
+%
+%   Each of Texts completes "It would hold with:" for Query, a Module:Body that fails. The checker
+%   calls this again, and compares.
+
+:- multifile goal_tree/2, goal_failure/3, remedies/2, verifying/4.

@@ -21,14 +21,16 @@ print_rows(Rows) :-
     forall(member(missing=Facts, Data),
            ( atomic_list_concat(Facts, ', ', Listed),
              format("It would hold with: ~w~n", [Listed])
-           )).
+           )),
+    forall(( member(remedies=Texts, Data), member(Text, Texts) ),
+           format("It would hold with: ~w~n", [Text])).
 
 print_step(Id, Lead, Guide, Depth, State) :-
     State = printing(Steps, Printed, Before),
     Lines is Before + 1,
     nb_setarg(3, State, Lines),
     Position is Id + 1,
-    arg(Position, Steps, [Kind, Goal, Source, Sentence, _, Premises]),
+    arg(Position, Steps, [Kind, Goal, Source, Sentence, json(Data), Premises]),
     (   Lines > 200
     ->  ( Lines =:= 201 -> format("~w\u2026~n", [Lead]) ; true )
     ;   ( Kind == failed -> Mark = "\u2717 " ; Mark = "" ),
@@ -36,6 +38,7 @@ print_step(Id, Lead, Guide, Depth, State) :-
         with_missing(Label, Shown),
         format("~w~w~w", [Lead, Mark, Shown]),
         ( Source == @(none) -> true ; format("  [~w]", [Source]) ),
+        ( memberchk(cut=_, Data) -> format("  (search cut short)") ; true ),
         (   Premises == []
         ->  nl
         ;   trie_lookup(Printed, Id, _)
@@ -45,8 +48,19 @@ print_step(Id, Lead, Guide, Depth, State) :-
         ;   nl,
             trie_insert(Printed, Id, true),
             Deeper is Depth + 1,
-            print_premises(Premises, Guide, Deeper, State)
+            unrestated(Kind-Sentence, Premises, Steps, Below),
+            print_premises(Below, Guide, Deeper, State)
         )
+    ).
+
+% Under a negation, the failure of its goal is passed over if it has the very same words.
+unrestated(Kind-Sentence, Premises, Steps, Below) :-
+    (   Kind-Premises = absent-[Id],
+        Sentence \== @(none),
+        succ(Id, Position),
+        arg(Position, Steps, [_, _, _, Sentence, _, [First|Others]])
+    ->  Below = [First|Others]
+    ;   Below = Premises
     ).
 
 with_missing(Label, Shown) :-

@@ -3,8 +3,8 @@
             clauses_claimed/4,          % +Check, +Id, +Definer:Goal, -Refs
             fact_cited/3                % +Check, +Id, +Definer:Fact
           ]).
-:- use_module(library(apply), [include/3, maplist/3]).
-:- use_module(library(lists), [member/2]).
+:- use_module(library(apply), [include/3, maplist/2, maplist/3]).
+:- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(occurs), [occurrences_of_var/3]).
 :- use_module(library(pairs), [pairs_values/2]).
 :- use_module(library(record), [(record)/1, op(_, _, record)]).
@@ -330,7 +330,20 @@ as_saved(Check, Id, Module:Goal) :-
 
 % has_shape(+Shape, +Goal, +Id, +At): Goal holds, and step Id says no more of it than is so.
 has_shape(test, Goal, Id, At) :- primitive_step(test, Goal, Id, At).
-has_shape(absent, Goal, Id, At) :- primitive_step(absent, Goal, Id, At).
+has_shape(absent, Goal, Id, At) :-
+    At = at(Check, Module, _, _, _, _, _),
+    (   plain_step(Check, Id, absent, [], [Failure])
+    ->  as_it_ran(Goal, Id, Check),
+        goal_form(Module, Goal, not(Inner)),
+        (   checked(Check, Id, _)
+        ->  true
+        ;   opened(Check, Id, Calls),
+            copy_term_nat(Inner, Copy),
+            refutes(Check, Module:Copy, Failure),
+            closed(Check, Id, Calls)
+        )
+    ;   primitive_step(absent, Goal, Id, At)
+    ).
 has_shape(fact, Goal, Id, at(Check, Module, _, _, _, _, _)) :-
     claim(Check, Id, claim(fact, _, _, _, [], _, [])),
     shows_in_the_end(Check, Id, Goal),
@@ -358,9 +371,24 @@ has_shape(collected(General, Group), Goal, Id, At) :-
     (   checked(Check, Id, _)
     ->  true
     ;   opened(Check, Id, Calls),
-        once(all_shown(Premises, General, Group, Id, At)),
+        once(( append(Solutions, LeftOut, Premises), maplist(is_failure(Check), LeftOut) )),
+        once(all_shown(Solutions, General, Group, Id, At)),
+        maplist(near_miss(General, At), LeftOut),
         closed(Check, Id, Calls)
     ).
+
+is_failure(Check, Id) :-
+    claim(Check, Id, claim(failed, _, _, _, _, _, _)).
+
+near_miss(each(_, Inner, _), at(Check, Module, _, _, _, _, _), Id) :-
+    copy_term_nat(Inner, Instance),
+    bind_as_claimed(Check, Id, Instance),
+    refutes(Check, Module:Instance, Id).
+
+% Failures rest on replays in their turn, so the checker says what checks them.
+refutes(Check, Goal, Id) :-
+    setting(Check, refuting(Refuted)),
+    once(call(Refuted, Check, Id, Goal)).
 
 primitive_step(Kind, Goal, Id, at(Check, Module, _, _, _, _, _)) :-
     (   plain_step(Check, Id, Kind, [], [])

@@ -1,10 +1,13 @@
 :- module(zoglog_proof_steps,
           [ tree_proof/2,               % +Tree, -Proof
             tree_proof/3,               % :Expand, +Tree, -Proof
+            tree_proof/4,               % :Expand, :Finish, +Tree, -Proof
             proof_rows/3,               % +Module, +Proof, -Rows
+            saved_letter/3,             % +Module, +Proof, -Letter
             rows_proof/3,               % +Module, +Rows, -Proof
             text_goal/3,                % +Module, +Text, -Goal
             print_proof/2,              % +Module, +Proof
+            print_brief/2,              % +Module, +Proof
             proof_holds/1               % +Proof
           ]).
 :- use_module(library(apply), [exclude/3, foldl/5, maplist/3]).
@@ -12,8 +15,9 @@
 :- use_module('../program/nesting', [must_be_shallow/1]).
 :- use_module('../program/notation', [read_as/5]).
 :- use_module('../program/sources', [source_json/2]).
-:- use_module(sentences, [is_wording/1, step_words/4]).
+:- use_module(sentences, [is_wording/1, step_words/4, without_words/2]).
 :- use_module(wording, [small/1, step_goal_text/4]).
+:- autoload(letters, [proof_letter/4]).
 :- autoload(printer, [print_rows/1]).
 
 /** <module> The one shape of every explanation
@@ -33,21 +37,26 @@ and so that no depth is too great to copy or to write.
 Proofs are easiest to build as trees of `node(Kind, Goal, Source, Data, Children)`.
 */
 
-:- meta_predicate tree_proof(2, +, -).
+:- meta_predicate tree_proof(2, +, -), tree_proof(2, :, +, -).
 
 %!  tree_proof(+Tree, -Proof:list) is det.
 %!  tree_proof(:Expand, +Tree, -Proof:list) is det.
+%!  tree_proof(:Expand, :Finish, +Tree, -Proof:list) is det.
 %
 %   Proof is Tree with equal subtrees stored once. A tree may also be `ref(Key)`, which stands
 %   for the tree that call(Expand, Key, Tree) gives. That is called once for each variant of Key,
-%   unless a `named(Key, Tree)` came before.
+%   unless a `named(Key, Tree)` came before. A negation or aggregate that ran in Module has the
+%   source in(Module), and is replaced by call(Finish, Module, Node, Tree) unless Finish is `none`.
 
 tree_proof(Tree, Proof) :-
     tree_proof(=, Tree, Proof).
 
 tree_proof(Expand, Tree, Proof) :-
+    tree_proof(Expand, none, Tree, Proof).
+
+tree_proof(Expand, Finish, Tree, Proof) :-
     trie_new(Known),
-    numbered(Expand-Known, Tree, Last, 0-[], _-Steps),
+    numbered(Expand/Finish-Known, Tree, Last, 0-[], _-Steps),
     trie_destroy(Known),
     maplist(counted_from(Last), Steps, Proof).
 
@@ -55,20 +64,29 @@ tree_proof(Expand, Tree, Proof) :-
 numbered(Context, Tree, Id, State0, State) :-
     tree_numbered(Tree, Context, Id, State0, State).
 
-tree_numbered(ref(Key), Expand-Known, Id, State0, State) :-
+tree_numbered(ref(Key), Context, Id, State0, State) :-
+    Context = Expand/_-Known,
     (   trie_lookup(Known, ref(Key), Id)
     ->  State = State0
     ;   copy_term(Key, Fresh),
         once(call(Expand, Fresh, Tree)),
-        tree_numbered(Tree, Expand-Known, Id, State0, State),
+        tree_numbered(Tree, Context, Id, State0, State),
         trie_update(Known, ref(Key), Id)
     ).
-tree_numbered(named(Key, Tree), Expand-Known, Id, State0, State) :-
-    tree_numbered(Tree, Expand-Known, Id, State0, State),
-    trie_update(Known, ref(Key), Id).
-tree_numbered(node(Kind, Goal, Source, Data, Children), Context, Id, State0, State) :-
-    foldl(numbered(Context), Children, Premises, State0, Next-Steps),
+tree_numbered(named(Key, Tree), Context, Id, State0, State) :-
     Context = _-Known,
+    tree_numbered(Tree, Context, Id, State0, State),
+    trie_update(Known, ref(Key), Id).
+tree_numbered(node(Kind, Goal, Place, Own, Below), Context, Id, State0, State) :-
+    Context = _/Finish-Known,
+    (   Place \= in(_)
+    ->  Source = Place, Data = Own, Children = Below
+    ;   Finish = _:none
+    ->  Source = none, Data = Own, Children = Below
+    ;   Place = in(Module),
+        call(Finish, Module, node(Kind, Goal, none, Own, Below), node(_, _, Source, Data, Children))
+    ),
+    foldl(numbered(Context), Children, Premises, State0, Next-Steps),
     (   small(Goal),
         term_attvars(Goal, [])
     ->  Key = step(Kind, Goal, Source, Data, Premises)
@@ -96,9 +114,19 @@ difference(Last, Id0, Id) :-
 %!  proof_rows(+Module, +Proof:list, -Rows:list) is det.
 %
 %   Rows are the steps of Proof as text, `[Kind, Goal, Source, Sentence, json(Data), Premises]`,
-%   in the operators and templates of Module. A missing source or sentence is `@(none)`.
+%   in the operators and templates of Module. A missing source or sentence is `@(none)`. If the
+%   root has a fingerprint, its data also get a `letter`: the reason and the rows of the brief.
 
 proof_rows(Module, Proof, Rows) :-
+    step_rows(Module, Proof, Plain),
+    (   Plain = [[Kind, Goal, Source, Sentence, json(Data), Premises]|Rest],
+        memberchk(fingerprint=_, Data),
+        proof_letter(Module, Proof, Reason, Brief)
+    ->  Rows = [[Kind, Goal, Source, Sentence, json([letter=[Reason, Brief]|Data]), Premises]|Rest]
+    ;   Rows = Plain
+    ).
+
+step_rows(Module, Proof, Rows) :-
     Steps =.. [steps|Proof],
     maplist(step_row(Module, Steps), Proof, Rows).
 
@@ -112,6 +140,25 @@ step_row(Module, Steps, Step, [Kind, GoalText, SourceText, Sentence, json(Number
         append(Flags, Others, Numbers)
     ;   Sentence = @(none),
         Numbers = Data
+    ).
+
+%!  saved_letter(+Module, +Proof:list, -Letter:list) is det.
+%
+%   Letter is what proof_rows/3 gave for a Proof that has been read back from its rows.
+
+saved_letter(Module, Proof, Letter) :-
+    maplist(without_words, Proof, Bare),
+    Steps =.. [steps|Bare],
+    maplist(as_made(Module, Steps), Proof, Bare, Made),
+    ( proof_letter(Module, Made, Reason, Brief) -> Letter = [Reason, Brief] ; Letter = [] ).
+
+% Only the words that a hook gave were there.
+as_made(Module, Steps, Saved, Bare, Made) :-
+    arg(5, Saved, Data),
+    (   memberchk(text=Text, Data),
+        \+ ( step_words(Module, Steps, Bare, Words), memberchk(text=Text, Words) )
+    ->  Made = Saved
+    ;   Made = Bare
     ).
 
 %!  rows_proof(+Module, +Rows:list, -Proof:list) is det.
@@ -178,8 +225,17 @@ text_source(Text, Source) :-
 %   Print Proof as a tree on the current output.
 
 print_proof(Module, Proof) :-
-    proof_rows(Module, Proof, Rows),
+    step_rows(Module, Proof, Rows),
     print_rows(Rows).
+
+%!  print_brief(+Module, +Proof:list) is det.
+%
+%   Print only what decided Proof.
+
+print_brief(Module, Proof) :-
+    proof_letter(Module, Proof, _, [[Kind, Goal, Source, Text, _, Premises]|Rows]),
+    Proof = [step(_, _, _, _, Data, _)|_],
+    print_rows([[Kind, Goal, Source, Text, json(Data), Premises]|Rows]).
 
 %!  proof_holds(+Proof:list) is semidet.
 %

@@ -4,13 +4,16 @@
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(dcg/basics), [digits//1, number//1]).
+:- use_module(library(lists), [member/2]).
+:- use_module(library(occurs), [sub_var/2]).
 :- use_module(library(terms), [mapsubterms/3]).
 :- use_module('../program/builtins', [comparison/4, pure_builtin/1]).
 :- use_module('../program/declarations', [template_pieces/2]).
+:- use_module('../program/notation', [positional/4]).
 :- use_module('../program/predicates', [declared/2]).
 :- use_module(wording, [abridged/2, goal_text/3]).
 
-/** <module> The sentences of explanations that were saved in format version 1
+/** <module> The sentences of explanations that were saved in format version 1 or 2
 
 Their words are checked against these, which never change, and sentences.pl is free to.
 */
@@ -53,10 +56,13 @@ sentence(Module, Goal, Text) :-
     ;   compared(Module, Goal, Compared)
     ->  Text = Compared
     ;   abridged(Goal, Short),
-        declared(Module, template(Pattern, Format, Values)),
-        subsumes_term(Pattern, Short)
-    ->  Pattern = Short,
-        template_pieces(Format, Pieces),
+        positional(Module, Short, Row, Unnamed),
+        declared(Module, template(Written, Format, Values)),
+        positional(Module, Written, Pattern, _),
+        subsumes_term(Pattern, Row),
+        Pattern = Row,
+        \+ ( member(Column, Unnamed), sub_var(Column, Values) )
+    ->  template_pieces(Format, Pieces),
         foldl(piece(Module), Pieces, Texts, Values, []),
         atomics_to_string(Texts, Text)
     ).

@@ -1,30 +1,22 @@
 :- module(zoglog_proof_wording,
           [ goal_text/3,                % +Module, @Goal, -Text
+            argument_text/3,            % +Module, @Term, -Text
             step_goal_text/4,           % +Module, +Id, @Goal, -Text
             shown_goal/3,               % +Id, @Goal, -Shown
             left_out/1,                 % @Part
             abridged/2,                 % @Term, -Short
             small/1,                    % @Term
-            goal_sentence/3,            % +Module, @Goal, -Text
-            piece_text/4                % +Module, +Piece, ?State0, ?State
+            comparison_sentence/3       % +Module, @Goal, -Text
           ]).
-:- use_module(library(apply), [foldl/4, maplist/3]).
-:- use_module(library(lists), [member/2]).
+:- use_module(library(apply), [maplist/3]).
 :- use_module('../program/builtins', [comparison/4, pure_builtin/1]).
-:- use_module('../program/changes', [cached/4]).
-:- use_module('../program/columns', [named_row/3]).
 :- use_module('../program/decimals', [decimal_text/2, exact_data/2, exact_here/0]).
-:- use_module('../program/declarations', [template_pieces/2]).
-:- use_module('../program/linked', [inner_goals/4]).
-:- use_module('../program/missing', [missing/1]).
 :- use_module('../program/modules', [as_written/2]).
 :- use_module('../program/nesting', [shallow/1]).
-:- use_module('../program/notation', [notation_text/4, number_text/2, positional/4]).
-:- use_module('../program/predicates', [declared/2]).
-:- autoload(library(occurs), [sub_var/2]).
+:- use_module('../program/notation', [notation_text/4]).
 :- autoload(library(terms), [mapsubterms/3]).
 
-/** <module> Goals as text, and as sentences
+/** <module> Goals as text
 
 The text of a goal reads back as the goal, except that in a large one `...` stands for the parts
 that are left out. Without that, the proof of a walk down a list would grow with the square of the
@@ -68,6 +60,19 @@ left_out(Part) :-
 
 goal_text(Module, Goal, Text) :-
     step_goal_text(Module, 0, Goal, Text).
+
+%!  argument_text(+Module, @Term, -Text:string) is det.
+%
+%   Text is Term as the text of a goal would have it for an argument.
+
+argument_text(Module, Term, Text) :-
+    (   atom(Term)
+    ->  format(string(Text), '~q', [Term])
+    ;   integer(Term)
+    ->  number_string(Term, Text)
+    ;   written(Module, f(Term), Whole),
+        sub_string(Whole, 2, _, 1, Text)
+    ).
 
 %!  abridged(@Term, -Short) is det.
 %
@@ -163,32 +168,11 @@ plain(Module, Priority, Term, Text) :-
                   ],
                   Text).
 
-%!  goal_sentence(+Module, @Goal, -Text:string) is semidet.
+%!  comparison_sentence(+Module, @Goal, -Text:string) is semidet.
 %
-%   Text is Goal in the words of its `:- template`, or a comparison with the values of its sides.
+%   Text has the values of a comparison's sides, and then the expressions that they came from. They
+%   are rounded only if the line is then as true as it was.
 
-goal_sentence(Module, Goal, Text) :-
-    nonvar(Goal),
-    (   Goal = (\+ Negated)
-    ->  goal_sentence(Module, Negated, Positive),
-        string_concat("it is not so that ", Positive, Text)
-    ;   comparison_sentence(Module, Goal, Compared)
-    ->  Text = Compared
-    ;   callable(Goal),
-        ( named_row(Module, Goal, Row) -> true ; Row = Goal ),
-        functor(Row, Name, Arity, _),
-        cached(Module, templates(Name/Arity), Templates, templates(Module, Name/Arity, Templates)),
-        Templates \== [],
-        abridged(Goal, Short),
-        (   ( Row \== Goal ; inner_goals(Goal, _, _, _) )
-        ->  positional(Module, Short, Positional, Others)
-        ;   Positional-Others = Short-[]
-        ),
-        filled(Templates, Module, Positional, Others, Text)
-    ).
-
-% The values of a comparison's sides, and then the expressions that they came from. They are rounded
-% only if the line is then as true as it was.
 comparison_sentence(Module, Goal, Text) :-
     comparison(Goal, Left, Name, Right),
     \+ ( integer(Left), integer(Right) ),
@@ -223,52 +207,3 @@ rounded(Float, Rounded) :-
     ( abs(Float) < 1000 -> Format = '~5e' ; Format = '~2f' ),
     format(string(Digits), Format, [Float]),
     number_string(Rounded, Digits).
-
-templates(Module, Name/Arity, Templates) :-
-    functor(Goal, Name, Arity),
-    findall(template(Goal, Pieces, Arguments),
-            ( declared(Module, template(Written, Format, Arguments)),
-              \+ ( Written \= Goal, Written \= 'by name'(_, _) ),
-              positional(Module, Written, Positional, _),
-              Positional = Goal,
-              template_pieces(Format, Pieces)
-            ),
-            Templates).
-
-% Others stand for the columns that the goal did not name, which no sentence may need.
-filled([template(Pattern, Pieces, Arguments)|Templates], Module, Goal, Others, Text) :-
-    (   subsumes_term(Pattern, Goal),
-        Pattern = Goal,
-        \+ ( member(Other, Others), sub_var(Other, Arguments) )
-    ->  foldl(piece_text(Module), Pieces, Arguments-Texts, []-[]),
-        atomics_to_string(Texts, Text)
-    ;   filled(Templates, Module, Goal, Others, Text)
-    ).
-
-%!  piece_text(+Module, +Piece, ?State0, ?State) is det.
-%
-%   Word one of template_pieces/2, for foldl/4. A state is Values-Texts: a slot uses up a value.
-
-piece_text(_, text(Text), Values-[Text|Texts], Values-Texts).
-piece_text(Module, slot(Directive), [Value|Values]-[Text|Texts], Values-Texts) :-
-    value_text(Module, Directive, Value, Text).
-
-value_text(Module, Directive, Value, Text) :-
-    (   var(Value)
-    ->  Text = something
-    ;   missing(Value)
-    ->  Text = missing
-    ;   ( compound(Value) ; \+ atom(Value), blob(Value, _) )
-    ->  written(Module, Value, Text)
-    ;   memberchk(Directive, ["~w", "~q", "~a", "~d"]),
-        number_text(Value, Digits)
-    ->  Text = Digits
-    ;   Directive == "~w"
-    ->  Text = Value
-    ;   Directive == "~D",
-        number(Value),
-        abs(Value) < 1.0e15
-    ->  Whole is round(Value),
-        format(string(Text), Directive, [Whole])
-    ;   catch(format(string(Text), Directive, [Value]), error(_, _), Text = Value)
-    ).

@@ -78,6 +78,7 @@ def ask(
 @click.argument("goal")
 @each_option
 @outputs_option
+@click.option("--brief", is_flag=True, help="Show only what decided, in the templates' words.")
 @output_option
 @json_option
 def why(
@@ -86,6 +87,7 @@ def why(
     goal: str,
     each: str | None,
     outputs: tuple[str, ...],
+    brief: bool,
     output: Path | None,
     as_json: bool,
 ) -> None:
@@ -97,7 +99,7 @@ def why(
     if each is not None:
         show_audit(kb.audit(goal, each, outputs=outputs, **reading), output, as_json)
     explanation = kb.why(goal)
-    show_explanation(explanation, as_json, output)
+    show_explanation(explanation.brief() if brief else explanation, as_json, output)
     finish(explanation.holds)
 
 

@@ -1,19 +1,31 @@
 """The JSON form of an explanation: a flat list of steps, so that depth costs nothing."""
 
 import json
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 from zoglog.errors import InputError
-from zoglog.explanation.step import KINDS, Record, Step, bottom_up
+from zoglog.explanation.step import KINDS, Record, Step, bottom_up, record_of
 from zoglog.explanation.wording import reason
 from zoglog.versioned import Fields, Format, from_numpy
 
 __all__ = ["FORMAT", "from_fields", "same_content", "summary", "to_fields"]
 
-# Version 1 has no fingerprint. The checker is told so, as it then knows nothing of what has moved.
-FORMAT = Format(
-    "zoglog-explanation", "an explanation", [lambda old: old | {"fingerprint": {"version": 1}}]
-)
+
+def _made_by(version: int) -> Callable[[Fields], Fields]:
+    """Return an upgrade that tells the checker whose words the steps have."""
+
+    def upgrade(old: Fields) -> Fields:
+        known = old.get("fingerprint") if version > 1 else {}
+        return (
+            old | {"fingerprint": {"version": version} | known} if isinstance(known, dict) else old
+        )
+
+    return upgrade
+
+
+# Version 1 has no fingerprint, and neither it nor version 2 has a brief.
+FORMAT = Format("zoglog-explanation", "an explanation", [_made_by(1), _made_by(2)])
 
 _Step = TypeVar("_Step", bound=Step)
 
@@ -32,7 +44,17 @@ _FIELDS: dict[str, tuple[type | tuple[type, ...], str]] = {
 
 
 def to_fields(root: Step) -> Fields:
-    """Return the fields of an explanation. A step leaves out those that are empty."""
+    """Return the fields of an explanation."""
+    fields = summary(root)
+    if root.fingerprint:
+        fields["fingerprint"] = dict(root.fingerprint)
+    if (letter := record_of(root).letter) and letter[1]:
+        fields["brief"] = _entries(Step.from_steps(letter[1]))
+    return fields | {"steps": _entries(root)}
+
+
+def _entries(root: Step) -> list[Fields]:
+    """Return an object for each step, which leaves out the fields that are empty."""
     steps = []
     for step, (*_, children) in zip(root.walk(), root.steps(), strict=True):
         entry: dict[str, Any] = {"kind": step.kind, "goal": step.goal, "holds": bool(step.holds)}
@@ -45,8 +67,7 @@ def to_fields(root: Step) -> Fields:
         if children:
             entry["children"] = children
         steps.append(entry)
-    fingerprint = {"fingerprint": dict(root.fingerprint)} if root.fingerprint else {}
-    return summary(root) | fingerprint | {"steps": steps}
+    return steps
 
 
 def summary(root: Step) -> Fields:
@@ -56,9 +77,23 @@ def summary(root: Step) -> Fields:
 
 def from_fields(cls: type[_Step], fields: Fields) -> _Step:
     """Check a document's fields and build its steps, as instances of `cls`."""
-    entries = fields.get("steps")
+    root = _linked(cls, fields, "steps")
+    if not isinstance(fingerprint := fields.get("fingerprint"), dict | None):
+        raise InputError('The "fingerprint" must be an object.')
+    said: Fields = {name: fields[name] for name in ("goal", "holds", "reason") if name in fields}
+    letter = None
+    if "brief" in fields:
+        letter = [str(said.get("reason", "")), _linked(Step, fields, "brief").steps()]
+    elif root.data.get("brief") and "reason" in said:
+        letter = [str(said["reason"]), ()]
+    root.record = Record(fingerprint, said, letter)
+    return root
+
+
+def _linked(cls: type[_Step], fields: Fields, name: str) -> _Step:
+    entries = fields.get(name)
     if not isinstance(entries, list) or not entries:
-        raise InputError('The explanation has no list of "steps".')
+        raise InputError(f'The explanation has no list of steps in "{name}".')
     steps = [_step(cls, entry, number, len(entries)) for number, entry in enumerate(entries)]
     for step, entry in zip(steps, entries, strict=True):
         step.children = tuple(steps[child] for child in entry.get("children", ()))
@@ -68,10 +103,6 @@ def from_fields(cls: type[_Step], fields: Fields) -> _Step:
             number = next(n for n, each in enumerate(steps) if each is step)
             raise InputError(f"Step {number} ({step.goal}) rests on itself.")
         finished.add(id(step))
-    if not isinstance(fingerprint := fields.get("fingerprint"), dict | None):
-        raise InputError('The "fingerprint" must be an object.')
-    said: Fields = {name: fields[name] for name in ("goal", "holds", "reason") if name in fields}
-    steps[0].record = Record(fingerprint, said)
     return steps[0]
 
 

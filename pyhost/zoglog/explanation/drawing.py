@@ -111,11 +111,13 @@ def _agraph(graph: "nx.DiGraph") -> Any:
         ) from None
 
 
-def _escaped(attributes: Mapping[str, Any]) -> dict[str, str]:
+def _escaped(attributes: Mapping[str, Any]) -> dict[str, Any]:
     return {name: _value(name, value) for name, value in attributes.items() if value is not None}
 
 
-def _value(name: str, value: object) -> str:
+def _value(name: str, value: object) -> object:
+    if name == "pos" and isinstance(value, tuple):
+        return value  # networkx writes a node's position itself
     if isinstance(value, Html):
         return f"<{value}>"
     if not name.endswith(("label", "tooltip")):

@@ -60,11 +60,20 @@ def _lines(
         item, depth, last = pending.pop()
         repeated = id(item) in expanded
         children = () if repeated or depth == max_depth else below(item)[:max_lines]
+        if _only_restated(item, children):
+            children = below(children[0])[:max_lines] or children
         lines.append(Line(item, depth, last, bool(children), repeated))
         if children:
             expanded.add(id(item))
             pending += [(child, depth + 1, n == 0) for n, child in enumerate(reversed(children))]
     return lines
+
+
+def _only_restated(item: _Item, children: Sequence[_Item]) -> bool:
+    """Say whether a negation has under it the failure of its goal, in the very same words."""
+    if len(children) != 1 or isinstance(item, Gap) or item.kind != "absent":
+        return False
+    return item.text is not None and item.text == children[0].text
 
 
 def _abridged(root: Step, max_depth: int, max_lines: int) -> dict[int, list[_Item]]:

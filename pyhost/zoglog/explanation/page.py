@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from html import escape
 from importlib.resources import files
 
+from zoglog.explanation.brief import brief
 from zoglog.explanation.outline import Gap, Line, outline
-from zoglog.explanation.step import Step
+from zoglog.explanation.step import Step, record_of
 from zoglog.explanation.wording import goal_text, label, nearest_miss, one_line, remedies
 
 __all__ = ["fragment", "page"]
@@ -15,6 +16,7 @@ MAX_DEPTH = 60  # browsers flatten elements that nest over 512 deep, and a level
 MAX_LINES = 10_000
 _NOTEBOOK_LINES = 500
 _UNFOLDED_LINES = 40
+_LETTER_DEPTH = 12
 
 # kind -> its name for a lay reader, and what that means
 _KINDS = {
@@ -32,6 +34,13 @@ _SIGNS = {">=": "≥", "=<": "≤", "=:=": "=", "=\\=": "≠", "\\==": "≠", "\
 _OPERAND = r"(-?[\w.]+(?:[-+*/][\w.]+)*)"
 _COMPARISON = re.compile(rf"{_OPERAND} ?(>=|=<|=:=|=\\=|\\==|\\=|==|[<>=]) ?{_OPERAND}")
 _NEGATION = re.compile(r"^\\\+ ?")
+_CONTROLS = """<nav hidden>
+<button id="unfold">Unfold all</button><button id="fold">Fold all</button>
+<button id="print">Print</button>
+<label><input id="formal" type="checkbox"> Formal statements</label>
+</nav>"""
+_FOOTER = """<footer><h2>How to read the steps</h2>
+<p>Each step rests on the steps indented under it.</p><dl>{}</dl></footer>"""
 
 
 def page(trees: Sequence[tuple[str, Step]]) -> str:
@@ -47,6 +56,10 @@ def page(trees: Sequence[tuple[str, Step]]) -> str:
         for kind, (name, meaning) in _KINDS.items()
         if kind in kinds
     )
+    controls, footer = _CONTROLS, _FOOTER.format(legend)
+    if all(root.data.get("brief") for _, root in trees):
+        controls = footer = ""
+    script = controls and f"<script>{_asset('page.js')}</script>"
     return f"""<!DOCTYPE html>
 <html lang="en" class="zl-page">
 <head>
@@ -56,15 +69,10 @@ def page(trees: Sequence[tuple[str, Step]]) -> str:
 <style>{_asset("page.css")}</style>
 </head>
 <body class="zl">
-<nav hidden>
-<button id="unfold">Unfold all</button><button id="fold">Fold all</button>
-<button id="print">Print</button>
-<label><input id="formal" type="checkbox"> Formal statements</label>
-</nav>
+{controls}
 <main>{sections}</main>
-<footer><h2>How to read this</h2>
-<p>Each step rests on the steps indented under it.</p><dl>{legend}</dl></footer>
-<script>{_asset("page.js")}</script>
+{footer}
+{script}
 </body>
 </html>
 """
@@ -81,74 +89,54 @@ def _asset(name: str) -> str:
 
 
 def _section(root: Step, title: str, anchor: str | None, max_lines: int) -> str:
+    heading = f'<p class="zl-title">{escape(one_line(title))}</p>' if title else ""
+    if root.data.get("brief"):
+        return f"<section>{heading}{_letter(root)}</section>"
     lines = outline(root, MAX_DEPTH, max_lines)
-    parts = [f'<p class="zl-title">{escape(one_line(title))}</p>'] if title else []
-    if anchor is not None:
-        parts += [_verdict(root), "<h2>Step by step</h2>"]
-    parts.append(_tree(root, lines, anchor))
-    if anchor is None:
-        parts.append(_remedies(root))
+    steps = _tree(root, lines, anchor)
     if any(line.cut or isinstance(line.item, Gap) for line in lines):
-        parts.append('<p class="zl-note">This is abridged. The JSON form has every step.</p>')
-    return f"<section>{''.join(parts)}</section>"
+        steps += '<p class="zl-note">This is abridged. The JSON form has every step.</p>'
+    if anchor is None:
+        body = steps + _remedies(root)
+    elif record_of(root).letter:
+        folded = f'<details class="zl-whole"><summary>Step by step</summary>{steps}</details>'
+        body = _letter(brief(root)) + folded
+    else:
+        body = f"{_letter(brief(root))}<h2>Step by step</h2>{steps}"
+    return f"<section>{heading}{body}</section>"
 
 
 def _headline(root: Step) -> str:
-    if root.kind != "failed" or root.data.get("worded"):
+    if root.kind != "failed" or root.data.get("worded") or root.data.get("denied"):
         return _sentence(root)
     return f"Not met: {_sentence(root)}"
 
 
-def _verdict(root: Step) -> str:
-    """Return the conclusion with its grounds: the main premises, or the condition to blame."""
-    if root.kind == "failed":
-        path = nearest_miss(root)
-        worded = [s for s in path[1:-1] if s.text and s.text != root.text]
-        known = _origins(path[-2], path[-1]) if len(path) > 1 else []
-        lead, grounds = "What stood in the way:", [*worded[-1:], *known, *path[1:][-1:]]
-    else:
-        lead, grounds = "Because:", [child for child in root.children if child.kind != "failed"]
-        if any(step.text for step in grounds):
-            grounds = [step for step in grounds if not _is_machinery(step)]
-    items = [f"<li>{escape(_ground(step))}</li>" for step in grounds[:6]]
-    if len(grounds) > 6:
-        items.append(f"<li>and {len(grounds) - 6:,} more, listed below</li>")
-    because = f"<p>{lead}</p><ul>{''.join(items)}</ul>" if items else ""
+def _letter(top: Step) -> str:
+    lead = "Because:" if top.holds else "What stood in the way:"
+    because = f"<p>{lead}</p>{_grounds(top, 0)}" if top.children else ""
     return (
-        f'<header class="zl-{"yes" if root.holds else "no"}">'
-        f"<h1>{escape(_headline(root))}</h1>{because}{_remedies(root)}</header>"
+        f'<header class="zl-{"yes" if top.holds else "no"}">'
+        f"<h1>{escape(_headline(top))}</h1>{because}{_remedies(top)}</header>"
     )
 
 
-def _origins(parent: Step, culprit: Step) -> list[Step]:
-    """Return the sentences beside a failed comparison that give the values it compared."""
-    if not (compared := _COMPARISON.fullmatch(culprit.goal)):
-        return []
-    return [
-        step
-        for step in parent.children
-        if step.text
-        and step.holds
-        and {compared[1], compared[3]} & {*re.findall(_OPERAND, step.goal)}
-    ][-2:]
-
-
-def _is_machinery(step: Step) -> bool:
-    """Say whether a step is a built-in such as ``findall``, which means nothing to a lay reader."""
-    return step.kind in ("test", "aggregate") and not (
-        step.text or _COMPARISON.fullmatch(step.goal)
+def _grounds(step: Step, depth: int) -> str:
+    items = "".join(
+        f"<li>{escape(_headline(child))}{_citation(child)}{_grounds(child, depth + 1)}</li>"
+        for child in (step.children if depth < _LETTER_DEPTH else ())
     )
+    return items and f"<ul>{items}</ul>"
 
 
-def _ground(step: Step) -> str:
-    if step.kind == "failed" and _NEGATION.match(step.goal) and step.children:
-        return _sentence(step.children[0])
-    return _headline(step)
+def _citation(step: Step) -> str:
+    return f' <cite class="zl-note">{escape(one_line(step.source))}</cite>' if step.source else ""
 
 
 def _remedies(root: Step) -> str:
-    facts = ", ".join(f"<code>{escape(fact)}</code>" for fact in remedies(root))
-    return facts and f'<p class="zl-remedy">It would hold with: {facts}</p>'
+    ways = "".join(f"<li>{escape(remedy)}</li>" for remedy in remedies(root))
+    lead = "It would hold with any one of:" if len(remedies(root)) > 1 else "It would hold with:"
+    return ways and f'<div class="zl-remedy"><p>{lead}</p><ul>{ways}</ul></div>'
 
 
 def _tree(root: Step, lines: list[Line], anchor: str | None) -> str:
@@ -158,9 +146,11 @@ def _tree(root: Step, lines: list[Line], anchor: str | None) -> str:
     numbers = {id(line.item): number for number, line in enumerate(lines) if line.opened}
     ways: dict[int, str] = {}
     for line in lines:
-        clauses = [c for c in line.item.children if c.data.get("clause")] if line.opened else []
+        clauses = _ways(line.item) if line.opened and isinstance(line.item, Step) else []
         if len(clauses) > 1:
             ways |= {id(c): f"Way {n} of {len(clauses)}: " for n, c in enumerate(clauses, 1)}
+        if line.opened and isinstance(line.item, Step) and line.item.kind == "aggregate":
+            ways |= {id(c): "Left out: " for c in line.item.children if c.kind == "failed"}
     parts = ['<ul class="zl-tree">']
     for line, next_depth in zip(lines, [*(line.depth for line in lines[1:]), 0], strict=True):
         target = f"{anchor}{numbers.get(id(line.item))}" if anchor else ""
@@ -172,6 +162,13 @@ def _tree(root: Step, lines: list[Line], anchor: str | None) -> str:
         else:
             parts.append(f"<li>{row}</li>" + "</ul></details></li>" * (line.depth - next_depth))
     return "\n".join(parts) + "</ul>"
+
+
+def _ways(step: Step) -> list[Step]:
+    """Return the clauses that were tried for a failed goal, if it had several."""
+    name = step.goal.partition("(")[0]
+    alike = all(c.data.get("clause") and c.goal.partition("(")[0] == name for c in step.children)
+    return list(step.children) if alike and step.kind == "failed" and not step.source else []
 
 
 def _row(line: Line, target: str, way: str) -> str:
@@ -187,6 +184,8 @@ def _row(line: Line, target: str, way: str) -> str:
         notes.append(f'<a href="#{target}">see above</a>' if target else "<i>see above</i>")
     elif line.cut:
         notes.append("<i>steps left out</i>")
+    if step.data.get("cut") is True:
+        notes.append("<i>search cut short</i>")
     if step.text:
         notes.append(f'<code class="zl-goal">{escape(goal)}</code>')
     mark = "✗ " if kind == "failed" else ""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Self, TypeVar
 
-__all__ = ["KINDS", "Record", "Step", "bottom_up"]
+__all__ = ["KINDS", "Record", "Step", "bottom_up", "record_of"]
 
 KINDS = ("rule", "fact", "test", "absent", "aggregate", "asked", "model", "inference", "failed")
 
@@ -14,10 +14,14 @@ class Record(NamedTuple):
     Attributes:
         fingerprint: Digests of what a knowledge base made it from.
         summary: The ``goal``, ``holds`` and ``reason`` that its file gave, for `verify` to check.
+        letter: The reason, and the brief as rows like those of `Step.steps`.
+        whole: Of a brief, the explanation that it was taken from.
     """
 
     fingerprint: dict[str, Any] | None = None
     summary: Mapping[str, Any] | None = None
+    letter: Sequence[Any] | None = None
+    whole: "Step | None" = None
 
 
 class Step:
@@ -62,7 +66,7 @@ class Step:
     @property
     def fingerprint(self) -> dict[str, Any] | None:
         """Digests of the ``rules``, ``rows`` and ``places`` of a proof that a base made."""
-        return getattr(self, "record", Record()).fingerprint
+        return record_of(self).fingerprint
 
     def walk(self) -> Iterator[Self]:
         """Yield every step, parents first and left to right, and a shared subproof once."""
@@ -102,8 +106,13 @@ class Step:
             step.data = dict(data) if data else {}
             step.holds = step.kind != "failed"
         if fingerprint := steps[0].data.pop("fingerprint", None):
-            steps[0].record = Record(fingerprint)
+            steps[0].record = Record(fingerprint, letter=steps[0].data.pop("letter", None))
         return steps[0]
+
+
+def record_of(step: Step) -> Record:
+    """Return what is known of the whole explanation, which is nothing unless `step` is a root."""
+    return getattr(step, "record", Record())
 
 
 _Step = TypeVar("_Step", bound=Step)

@@ -19,8 +19,7 @@ def tree_text(root: Step) -> str:
         del guides[line.depth - 1 :]
         texts.append("".join(guides) + ("└─ " if line.last else "├─ ") + _text(line))
         guides.append("   " if line.last else "│  ")
-    if facts := remedies(root):
-        texts.append(f"It would hold with: {', '.join(facts)}")
+    texts += [f"It would hold with: {remedy}" for remedy in remedies(root)]
     return "\n".join(texts)
 
 
@@ -31,4 +30,5 @@ def _text(line: Line) -> str:
     mark = "✗ " if step.kind == "failed" else ""
     source = f"  [{one_line(step.source)}]" if step.source else ""
     note = "  (see above)" if line.repeated else "  (steps left out)" if line.cut else ""
-    return mark + label(step) + source + note
+    cut = "  (search cut short)" if step.data.get("cut") is True else ""
+    return mark + label(step) + source + cut + note

@@ -56,10 +56,23 @@ class Explanation(Step):
 
     @property
     def reason(self) -> str:
-        """One line: the conclusion with its main premises, or the condition that failed."""
+        """One line: the conclusion with its grounds, or the first requirement not met."""
         from zoglog.explanation.wording import reason
 
         return reason(self)
+
+    def brief(self) -> "Explanation":
+        """Return only what decided, in the templates' words. It holds no other cell."""
+        from zoglog.explanation.brief import brief
+
+        return brief(self)
+
+    @property
+    def unmet(self) -> list["Explanation"]:
+        """Of a failure, each requirement that is not met, in brief. Otherwise it is empty."""
+        from zoglog.explanation.brief import unmet
+
+        return unmet(self)
 
     def to_dict(self) -> dict[str, Any]:
         """Return the versioned, flat document that a ``.json`` file holds."""

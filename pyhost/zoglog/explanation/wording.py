@@ -2,12 +2,12 @@
 
 import re
 
-from zoglog.explanation.step import Step
+from zoglog.explanation.step import Step, record_of
 from zoglog.sentences import listed
 
-__all__ = ["goal_text", "label", "nearest_miss", "one_line", "reason", "remedies"]
+__all__ = ["goal_text", "label", "main_premises", "nearest_miss", "one_line", "reason", "remedies"]
 
-_MAIN_PREMISES = 4
+_MAIN_PREMISES = 5
 _ATOM = r"'(?:[^'\\]|\\.)*'"
 _MISSING = re.compile(rf"@\((?:none|missing\({_ATOM}\))\)")
 _QUOTED_OR_MISSING = re.compile(rf"""{_ATOM}|"(?:[^"\\]|\\.)*"|{_MISSING.pattern}""")
@@ -36,9 +36,14 @@ def label(step: Step) -> str:
 
 
 def remedies(root: Step) -> list[str]:
-    """Return the facts whose addition would make a failed goal hold."""
-    facts = root.data.get("missing") if root.kind == "failed" else None
-    return [goal_text(str(fact)) for fact in facts] if isinstance(facts, list | tuple) else []
+    """Return each change that would make a failed goal hold."""
+    if root.kind != "failed":
+        return []
+    if isinstance(texts := root.data.get("remedies"), list | tuple):
+        return [one_line(str(text)) for text in texts]
+    facts = root.data.get("missing")
+    listing = map(goal_text, map(str, facts)) if isinstance(facts, list | tuple) else ()
+    return [together] if (together := ", ".join(listing)) else []
 
 
 def nearest_miss(root: Step) -> list[Step]:
@@ -54,21 +59,25 @@ def nearest_miss(root: Step) -> list[Step]:
 
 def reason(root: Step) -> str:
     """Return the line that `Explanation.reason` describes."""
+    if letter := record_of(root).letter:
+        return one_line(_MISSING.sub("missing", letter[0]))
+    if root.data.get("brief") and root.kind == "failed":
+        return label(root) + _cited(root.source)
     if root.kind == "failed":
         return _failure(nearest_miss(root))
     if not root.children or (root.kind == "model" and root.text):
         return label(root) + _cited(root.source)
-    premises = list(dict.fromkeys(label(child).removesuffix(".") for child in _main(root)))
-    if len(premises) > _MAIN_PREMISES + 1:
-        premises[_MAIN_PREMISES:] = [f"{len(premises) - _MAIN_PREMISES:,} more"]
-    return f"{label(root).removesuffix('.')} because {listed(premises)}{_cited(root.source)}"
+    premises = list(dict.fromkeys(label(child).removesuffix(".") for child in main_premises(root)))
+    link = "because, among other things," if len(premises) > _MAIN_PREMISES else "because"
+    grounds = listed(premises[:_MAIN_PREMISES])
+    return f"{label(root).removesuffix('.')} {link} {grounds}{_cited(root.source)}"
 
 
-def _main(root: Step) -> list[Step]:
+def main_premises(root: Step) -> list[Step]:
     """Return the premises, less the bare built-ins where there are too many to name."""
     held = [child for child in root.children if child.kind != "failed"] or list(root.children)
     telling = [child for child in held if child.text or child.kind != "test"]
-    return telling if telling and len(held) > _MAIN_PREMISES + 1 else held
+    return telling if telling and len(held) > _MAIN_PREMISES else held
 
 
 def _failure(path: list[Step]) -> str:
@@ -81,19 +90,21 @@ def _failure(path: list[Step]) -> str:
         cause = label(obstacle).removesuffix(".") + ("" if obstacle.text else " holds")
         source = ", ".join(dict.fromkeys(filter(None, (source, obstacle.source))))
     else:
-        cause = f"{_named(culprit)} does not hold"
+        cause = _denial(culprit, "does not hold")
     if culprit is root:
         return cause + _cited(source)
     # A bare comparison says little without the condition that it belongs to.
     owner = next((s for s in reversed(path[1:-1]) if s.source), None)
     if owner is not None and owner.goal.partition("(")[0] != root.goal.partition("(")[0]:
-        cause = f"{_named(owner)} fails: {cause}"
-    return f"{_named(root)} fails because {cause}{_cited(source)}"
+        cause = f"{_denial(owner, 'fails')}: {cause}"
+    return f"{_denial(root, 'fails')} because {cause}{_cited(source)}"
 
 
-def _named(step: Step) -> str:
-    sentence = step.text and not _COMPARISON.match(step.text)
-    return f'"{label(step).removesuffix(".")}"' if sentence else label(step)
+def _denial(step: Step, verb: str) -> str:
+    text = label(step).removesuffix(".")
+    if step.data.get("denied"):
+        return text
+    return f'"{text}" {verb}' if step.text and not _COMPARISON.match(text) else f"{text} {verb}"
 
 
 def _cited(source: str | None) -> str:

@@ -1,14 +1,16 @@
 :- module(zoglog_host_api_explaining,
           [ why_rows/6,                 % +Root, +Text, +Parameters, +Rows, +Options, -Proofs
             answers_why/6,              % +Root, +Text, +Parameters, +Rows, +Options, -Result
-            verify_rows/4,              % +Root, +Rows, +Options, -Changes
+            verify_rows/4,              % +Root, +Rows, +Options, -Result
+            repeatable_query/3,         % +Root, +Text, -Answer
             problems/2                  % +Root, -Problems
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [member/2, selectchk/3]).
 :- use_module('../../explain/why', [explanation/3]).
+:- use_module('../../program/effects', [effect_free/1]).
 :- use_module('../../program/sources', [source_json/2]).
-:- use_module('../../proof/steps', [proof_rows/3, rows_proof/3, text_goal/3]).
+:- use_module('../../proof/steps', [proof_rows/3, rows_proof/3, saved_letter/3, text_goal/3]).
 :- use_module('../bases', [requalified/3, sandboxed/1]).
 :- use_module('../queries', [answer_rows/3, text_query/6]).
 :- use_module('../wire', [result_json/2]).
@@ -37,7 +39,7 @@ why_rows(Root, Text, Parameters, Rows, Options, encoded(Proofs)) :-
             Proofs).
 
 why_json(Root, Goal, Options, Kind, Json) :-
-    explanation(Root:Goal, Options, Proof),
+    explanation(Root:Goal, [complete(true)|Options], Proof),
     Proof = [step(_, Kind, _, _, _, _)|_],
     proof_rows(Root, Proof, Steps),
     result_json(Steps, Json).
@@ -60,11 +62,12 @@ answers_why(Root, Text, Parameters, Rows, Options, [Names, encoded(Pairs)]) :-
             ),
             Pairs).
 
-%!  verify_rows(+Root, +Rows:list, +Options:list, -Changes:list) is det.
+%!  verify_rows(+Root, +Rows:list, +Options:list, -Result:list) is det.
 %
-%   As verify_proof/4, on the text of a proof. Changes are sentences.
+%   As verify_proof/4, on the text of a proof. Result is [Changes, Letter]: sentences, and
+%   the letter that the proof has if that is asked for with the option letter(true).
 
-verify_rows(Root, Rows, Options, Changes) :-
+verify_rows(Root, Rows, Options, [Changes, Letter]) :-
     rows_proof(Root, Rows, Read),
     maplist(step_in(Root), Read, Proof),
     (   sandboxed(Root)
@@ -72,7 +75,16 @@ verify_rows(Root, Rows, Options, Changes) :-
     ;   true
     ),
     verify_proof(Root, Proof, Options, Messages),
-    maplist(sentence, Messages, Changes).
+    maplist(sentence, Messages, Changes),
+    ( memberchk(letter(true), Options) -> saved_letter(Root, Proof, Letter) ; Letter = [] ).
+
+%!  repeatable_query(+Root, +Text, -Answer) is det.
+%
+%   Answer is @(true) if the goal Text can be run again with no side effect.
+
+repeatable_query(Root, Text, @(Answer)) :-
+    text_query(Root, Text, [], _, _, Goal),
+    ( effect_free(Root:Goal) -> Answer = true ; Answer = false ).
 
 sentence(Message, Text) :-
     phrase(prolog:error_message(Message), Lines),

@@ -1,0 +1,212 @@
+:- module(zoglog_proof_causes,
+          [ requirements/4              % +View, +Condition, +Most, -Requirements
+          ]).
+:- use_module(library(apply), [foldl/4, include/3]).
+:- use_module(library(lists), [append/3, last/2, member/2, reverse/2]).
+:- use_module(library(solution_sequences), [limit/2]).
+:- use_module('../program/builtins', [builtin_class/2]).
+:- use_module('../program/goals', [goal_form/3]).
+:- use_module('../program/predicates', [predicate_kind/2]).
+:- use_module(english, [mid_sentence/2]).
+:- use_module(grammars, [word_sentence/2]).
+:- use_module(phrases).
+:- use_module(quantities, [row_parts/4, test_parts/5]).
+:- use_module(readings).
+:- use_module(templates, [negation/2]).
+
+/** <module> The requirements that a failure did not meet
+
+From a failed step, the way down takes the nearest of its clauses, and each condition of that clause
+that failed. It ends at a culprit: a test, a missing fact, a negation, or a recursion through a
+table. The lowest rule above the culprit is its owner; one that has a template is preferred.
+
+In `requirement(Lead, Cause, Shown, Source, Grounds)`, Lead denies the owner, and Cause tells of the
+culprit; either may be empty. Grounds are what a letter may add: the origin(Condition) of a value,
+an obstacle(Condition) to a negation, a fact that holds instead(Condition), and other(Condition) for
+a clause that was not as near.
+*/
+
+%!  requirements(+View, +Condition, +Most:integer, -Requirements:list) is det.
+%
+%   Requirements are the first Most that the failed step of Condition does not meet.
+
+requirements(View, Condition, Most, Requirements) :-
+    findall(Requirement,
+            limit(Most, unmet(View, Condition, above([], [], none), Requirement)),
+            Found),
+    (   Found = [First|Later]
+    ->  include(assessed, Later, Others),
+        foldl(unrepeated, [First|Others], [], Reversed),
+        reverse(Reversed, Requirements)
+    ;   Requirements = []
+    ).
+
+% A later requirement that only lacks a usable value is no failure of its own.
+assessed(requirement(_, _, _, _, Grounds)) :-
+    \+ memberchk(unusable, Grounds).
+
+unrepeated(Requirement, Earlier, All) :-
+    Requirement = requirement(Lead, Cause, _, _, _),
+    (   member(requirement(Led, Caused, _, _, _), Earlier),
+        Lead-Cause =@= Led-Caused
+    ->  All = Earlier
+    ;   All = [Requirement|Earlier]
+    ).
+
+% Above has the conditions on the way down, lowest first, the other ways and the rule last cited.
+unmet(View, Condition, above(Path, Others0, Cited0), Requirement) :-
+    condition_id(Condition, Id),
+    view_step(View, Id, step(_, Goal, Source, Data, Premises)),
+    ( Source = _:_ -> Cited = Source ; Cited = Cited0 ),
+    (   \+ ends_here(View, Goal, Data, Path),
+        reading(View, Condition, Reading),
+        reading_conditions(Reading, Conditions),
+        include(has_failed(View), Conditions, [First|Later])
+    ->  (   alternatives(View, Goal, Source, First)
+        ->  same_call(Condition, First, Next),
+            ( Later = [_, _, _, _|_] -> Others = [] ; Others = Later ),
+            ( Goal = (_ ; _) -> Below = [Condition|Path] ; Below = Path )
+        ;   member(Next, [First|Later]),
+            Others = Others0,
+            Below = [Condition|Path]
+        ),
+        unmet(View, Next, above(Below, Others, Cited), Requirement)
+    ;   culprit(View, Condition, Premises, Path, Owners, Cause, Own, Grounds0),
+        owner(View, Owners, Cause, Own, Lead, Shown),
+        findall(other(Other), member(Other, Others0), More),
+        append(Grounds0, More, Grounds),
+        Requirement = requirement(Lead, Cause, Shown, Cited, Grounds)
+    ).
+
+ends_here(View, Goal, Data, Path) :-
+    (   ( memberchk(text=_, Data) ; memberchk(word=_, Data) ; negation(Goal, _) )
+    ->  true
+    ;   Path \== [],
+        view_module(View, Module),
+        goal_form(Module, Goal, user(Definer)),
+        predicate_kind(Definer:Goal, tabled),
+        \+ memberchk(clause=_, Data)
+    ).
+
+has_failed(View, Condition) :-
+    condition_id(Condition, Id),
+    view_outline(View, Id, failed, _).
+
+alternatives(View, Goal, Source, First) :-
+    view_module(View, Module),
+    goal_form(Module, Goal, Form),
+    (   Form = or(_, _)
+    ->  true
+    ;   Form = user(_),
+        Source == none,
+        condition_id(First, Id),
+        view_step(View, Id, step(_, Way, _, Data, _)),
+        memberchk(clause=_, Data),
+        functor(Goal, Name, Arity, _),
+        functor(Way, Name, Arity, _)
+    ).
+
+		 /*******************************
+		 *           CULPRITS           *
+		 *******************************/
+
+% culprit(+View, +Condition, +Premises, +Path, -Owners, -Cause, -Shown, -Grounds) is multi.
+culprit(View, Condition, Premises, Path, Owners, Cause, Shown, Grounds) :-
+    condition_id(Condition, Id),
+    view_step(View, Id, step(_, Goal, _, Data, _)),
+    (   memberchk(text=_, Data)
+    ->  unsaid(View, Id, [slot(Style, Sentence, none)], Shown),
+        mid_sentence([Sentence], [Clause]),
+        Cause = [slot(Style, Clause, none)], Owners = Path, Grounds = []
+    ;   memberchk(word=_, Data)
+    ->  word_sentence(Data, Text),
+        Cause = [slot("~w", Text, none)], Shown = Goal, Owners = Path, Grounds = []
+    ;   negation(Goal, Negated),
+        Premises \== []
+    ->  reading(View, Condition, Reading),
+        reading_conditions(Reading, Conditions),
+        obstacle(View, Negated, Conditions, Cause, Shown, Grounds),
+        Owners = Path
+    ;   unsaid(View, Id, Denial, Shown)
+    ->  mid_sentence(Denial, Cause), Owners = Path, instead(View, Condition, Grounds)
+    ;   test_parts(View, Condition, Cause, Shown, Origins)
+    ->  Owners = Path,
+        (   builtin_class(Goal, type)
+        ->  Grounds = [unusable]
+        ;   findall(origin(Origin), member(Origin, Origins), Grounds)
+        )
+    ;   Premises = [Other],
+        ( row_parts(View, Id, Other, Cause) ; result_parts(View, Id, Other, Cause) )
+    ->  Shown = _, Owners = Path, Grounds = []
+    ;   Path = [Accessor, Next|Rest],
+        sole_condition(Condition),
+        \+ builtin_class(Goal, _)
+    ->  culprit(View, Accessor, [], [Next|Rest], Owners, Cause, Shown, Grounds)
+    ;   spelt_out(View, Condition, Parts, Shown),
+        (   memberchk(candidates=Count, Data)
+        ->  Ending = [", and all ", slot("~D", Count, none), " candidates fail here"]
+        ;   Ending = []
+        ),
+        append(Parts, [" does not hold"|Ending], Cause),
+        Owners = Path, Grounds = []
+    ).
+
+sole_condition(Condition) :-
+    condition_written(Condition, Written),
+    nonvar(Written),
+    earlier_conditions(Condition, []),
+    later_goals(Condition, []).
+
+instead(View, Condition, Grounds) :-
+    reading(View, Condition, Reading),
+    (   reading_conditions(Reading, [Near]),
+        condition_id(Near, Id),
+        view_step(View, Id, step(fact, _, _, Data, _)),
+        memberchk(instead=_, Data)
+    ->  Grounds = [instead(Near)]
+    ;   Grounds = []
+    ).
+
+obstacle(View, Negated, Conditions, Cause, Shown, [obstacle(Obstacle)]) :-
+    view_module(View, Module),
+    (   goal_form(Module, Negated, user(_))
+    ->  member(Obstacle, Conditions)
+    ;   last(Conditions, Obstacle)
+    ),
+    condition_id(Obstacle, Id),
+    (   said(View, Id, Parts, Shown)
+    ->  mid_sentence(Parts, Cause)
+    ;   spelt_out(View, Obstacle, Parts, Shown),
+        append(Parts, [" holds"], Cause)
+    ).
+
+result_parts(View, Id, Actual, [ "the result is ", slot(figure, Value, Actual-[Last]),
+                                 ", but ", slot(figure, Needed, Id-[Last]), " is needed"
+                               ]) :-
+    view_step(View, Actual, step(aggregate, Found, _, _, _)),
+    view_step(View, Id, step(_, Asked, _, _, _)),
+    functor(Asked, _, Last),
+    arg(Last, Asked, Needed),
+    arg(Last, Found, Value).
+
+% The last of Path is the failure that is being explained, which is nobody's owner.
+owner(View, Path, Cause, Own, Lead, Shown) :-
+    ( append(Rules, [Top], Path) -> true ; Rules = [] ),
+    (   member(Rule, Rules),
+        condition_id(Rule, Id),
+        unsaid(View, Id, Denial, Shown),
+        \+ ( member(slot(_, Value, _), Denial), var(Value) )
+    ->  mid_sentence(Denial, Lead)
+    ;   member(Rule, Rules),
+        condition_id(Rule, Id),
+        view_step(View, Id, step(_, Goal, _:_, _, _))
+    ->  condition_id(Top, TopId),
+        view_step(View, TopId, step(_, Whole, _, _, _)),
+        (   Cause \== [],
+            ( unsaid(View, TopId, _, _) ; functor(Goal, Name, _, _), functor(Whole, Name, _, _) )
+        ->  Lead = [], Shown = Own
+        ;   spelt_out(View, Rule, Parts, Shown),
+            append(Parts, [" fails"], Lead)
+        )
+    ;   Lead = [], Shown = Own
+    ).
