@@ -20,7 +20,7 @@ def run(quick: bool) -> Iterator[Row]:
     with KnowledgeBase() as kb:
         kb.add_facts("depends", edges)
         kb.tell("\n".join(work.rules))
-        scratch = best(lambda: kb.derive("needs"), repeat=1)
+        scratch = best(lambda: kb.derive("needs", route="prolog"), repeat=1)
         closure, goal = kb.derive("needs"), "needs(P, libc6)"
         for which in ("first", "next"):
             seconds = best(lambda: closure.why(goal, P=edges[0][0]), repeat=1)

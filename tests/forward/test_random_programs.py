@@ -91,3 +91,21 @@ def test_proofs_have_least_height_and_verify(seed):
             why = closure.why(fact)
             assert height(why) == expected[fact]
             assert kb.verify(why)
+
+
+@pytest.mark.parametrize("seed", range(500, 525))
+def test_a_goal_gives_its_part_of_the_closure(seed):
+    random = Random(seed)
+    rules, derived = random_program(random)
+    with loaded(rules, derived, random_facts(random, 5)) as kb:
+        for name, every in by_tabling(kb, derived).items():
+            if not derived[name]:
+                continue
+            place, arguments = random.randrange(derived[name]), list("ABC"[: derived[name]])
+            arguments[place] = random.choice(every)[place] if every else 1
+            expected = [row for row in every if row[place] == arguments[place]]
+            closure = kb.derive(goal := atom(name, *arguments))
+            assert closure.rows(name) == expected
+            why = closure.why(goal)
+            assert why.holds == bool(expected)
+            assert kb.verify(why)

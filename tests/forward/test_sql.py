@@ -86,6 +86,22 @@ def test_random_tables_of_mixed_values(seed):
         check_routes(kb, {f"p{i}": 2 for i in range(len(BODIES))})
 
 
+@pytest.mark.parametrize(
+    "more",
+    [
+        "",
+        "p(X, Y) :- p(Y, X), e(_, X), X > 20.",
+        "p(X, Y) :- q(X, Y).  q(Y, X) :- p(X, Y), X < 3.  q(X, Y) :- q(Z, Y), q(X, Z).",
+    ],
+)
+def test_transitive_rules(more):
+    random = Random(1)
+    with KnowledgeBase() as kb:
+        kb.add_facts("e", [tuple(random.choices(range(30), k=2)) for _ in range(32)])
+        kb.tell(":- table p/2, q/2.\np(X, Y) :- e(X, Y).  p(X, Y) :- p(X, Z), p(Z, Y).  " + more)
+        check_routes(kb, {"p": 2})
+
+
 def test_exact_decimals():
     with KnowledgeBase() as kb:
         kb.tell(":- decimals(exact).")

@@ -1,15 +1,14 @@
 :- module(zoglog_sql_bodies,
           [ rule_parts/4,               % +Store, +Rule, -Cells, -Parts
-            lighter_ways/2,             % +Rule, -Rules
             known_goal/2,               % +Store, +Module:Goal
             parts_text/3,               % +Items, +Parts, -Text
             doubt_texts/2               % +Parts, -Texts
           ]).
-:- use_module(library(apply), [foldl/4, foldl/5, include/3, maplist/2, maplist/3, maplist/4]).
+:- use_module(library(apply), [foldl/4, foldl/5, maplist/2, maplist/3, maplist/4]).
 :- use_module(library(lists), [append/3, member/2, nth1/3]).
 :- use_module('../forward/roles', [goal_relation/4]).
 :- use_module('../forward/rules', [runs/1]).
-:- use_module('../forward/variables', [all_bound/2, split_variables/4]).
+:- use_module('../forward/variables', [split_variables/4]).
 :- use_module('../program/builtins', [builtin_class/2]).
 :- use_module('../program/goals', [goal_form/3]).
 :- use_module(cells).
@@ -28,9 +27,12 @@ and adds parts to the query. DuckDB chooses the order of the joins.
   | where(Condition)   | |
   | doubt(Condition)   | if that holds in a row of the parts before it, SQL cannot be trusted |
 
-table(Relation) is remembered as Name-Columns for each relation that may have facts. A literal
-match(delta(Relation), Arguments) reads only the newest of them. All here fails on what SQL cannot
-do exactly.
+table(Relation) is remembered as Name-Columns for each relation that may have facts. All here fails
+on what SQL cannot do exactly. Three literals are SQL's own:
+
+  | match(delta(Relation), Arguments) | reads only the newest facts |
+  | present(Match)                    | looks for a fact, and joins nothing |
+  | fewer(Truth, A, B)                | whether the match A has fewer rows than B is Truth |
 */
 
 %!  rule_parts(+Store, +Rule, -Cells:list, -Parts:list) is semidet.
@@ -91,30 +93,6 @@ literal(test(_, Needs, Found-Gives, Module:Goal, _, _), Store, _) -->
 match_count(Match, Count) -->
     { copy_term(Match, match(Relation, Arguments)), phrase(row(Relation, Arguments), Parts) },
     subquery('count(*)'-[], Parts, none, Count).
-
-%!  lighter_ways(+Rule, -Rules:list) is det.
-%
-%   Rules give what Rule does. If it starts with a cycle, as `e(X, Y), e(Y, Z), e(X, Z)` is, any one
-%   order of joins may make far more rows than it keeps. So each X and Y takes Z from whichever match
-%   has fewer, and looks for it in the other.
-
-lighter_ways(Rule, Rules) :-
-    Rule = rule(Relation, Arguments, Literals, Ref, Clause),
-    include(runs, Literals, Running),
-    (   Running = [First, A, B|Later],
-        forall(member(Each, [First, A, B]), Each = match(_, _)),
-        split_variables(A, First, KnownA, [New|More]),
-        split_variables(B, First, KnownB, NewB),
-        all_bound(New-More, NewB),
-        all_bound(NewB, New-More),
-        \+ all_bound(KnownA, KnownB),
-        \+ all_bound(KnownB, KnownA)
-    ->  findall(rule(Relation, Arguments, [First, fewer(Sense, A, B), Light, present(Heavy)|Later],
-                     Ref, Clause),
-                member(Sense-Light-Heavy, [true-A-B, false-B-A]),
-                Rules)
-    ;   Rules = [Rule]
-    ).
 
 where(Condition) --> ( { Condition == true } -> [] ; [where(Condition)] ).
 

@@ -5,11 +5,12 @@
 :- use_module(library(apply), [foldl/4, maplist/3, maplist/4, partition/4]).
 :- use_module(library(lists), [append/2, append/3, member/2, nth1/3, nth1/4]).
 :- use_module('../forward/roles', [best_column/3]).
-:- use_module('../forward/strata', [made_values/3, rule_read/3]).
+:- use_module('../forward/strata', [made_values/3]).
 :- use_module('../program/predicates', [predicate_head/3]).
 :- use_module(bodies).
 :- use_module(cells).
 :- use_module(nodes, [recall/2, remember/2, remembered/3]).
+:- use_module(rewriting).
 
 /** <module> The strata of a closure as a script for DuckDB
 
@@ -68,7 +69,12 @@ stratum(_, Describe, stratum([stored(Predicate)], _)) -->
 stratum(Store, _, Stratum) -->
     { Stratum = stratum(Members, _),
       findall(Rule, stratum_rule(Store, Stratum, Rule), Rules),
-      partition(reads_any(Members), Rules, Loops, Written),
+      linear_strata(Members, Rules, Strata)
+    },
+    foldl(derived(Store), Strata).
+
+derived(Store, Members-Rules) -->
+    { partition(reads_any(Members), Rules, Loops, Written),
       maplist(lighter_ways, Written, Ways),
       append(Ways, Starts),
       append(Starts, Loops, All),
@@ -113,11 +119,6 @@ table_name(Relation, Name) :-
                  remember(tables, Number),
                  atom_concat(r, Number, Name)
                )).
-
-reads_any(Members, Rule) :-
-    rule_read(Rule, Relation, _),
-    memberchk(Relation, Members),
-    !.
 
 create(Name, Query) -->
     { format(string(Statement), 'CREATE TABLE ~w AS ~w', [Name, Query]) },

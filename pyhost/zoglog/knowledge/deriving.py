@@ -31,7 +31,8 @@ _MOST_KEPT = 4
 
 _FEW_ROWS = 1_000  # below this, SQL is not considered
 _MANY_ROWS = 20_000  # from this, it is tried first
-_PATIENCE = 3_000_000  # in between, the inferences that Prolog gets before SQL is tried
+# In between, Prolog gets some inferences first. They suffice where its bit masks are full.
+_LEAST_INFERENCES, _INFERENCES_FOR_A_ROW = 1_000_000, 400
 _INFERENCES_FOR_A_FACT = 100
 _RUNS_BEFORE_UPDATES = 2
 
@@ -159,7 +160,7 @@ class _Lineage:
     def _patience(self, rows: int) -> int:
         """Return the inferences that Prolog gets before SQL is tried."""
         if self._by_sql is None:
-            return _PATIENCE if rows < _MANY_ROWS else 0
+            return max(_LEAST_INFERENCES, _INFERENCES_FOR_A_ROW * rows) if rows < _MANY_ROWS else 0
         if self._sql_runs == _RUNS_BEFORE_UPDATES:  # facts keep changing, which Prolog can follow
             return _INFERENCES_FOR_A_FACT * (rows + self._by_sql[1].derived)
         return 0
