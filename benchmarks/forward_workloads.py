@@ -8,6 +8,7 @@ A system runs in a process of its own, so that its peak memory is its own and it
 import csv
 import gzip
 import json
+import os
 import random
 import re
 import resource
@@ -233,4 +234,6 @@ def measure(system: str, workload: str, scale: float) -> dict[str, float]:
 
 
 if __name__ == "__main__":
+    if hasattr(os, "sched_setaffinity"):  # one core for every system
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     print(json.dumps(measure(sys.argv[1], sys.argv[2], float(sys.argv[3]))))

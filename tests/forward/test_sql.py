@@ -29,6 +29,8 @@ BODIES = [
     "n(X, Z), W is Z + 1, n(W, Y)",
     "n(X, Z), ( Z > 2 -> Y = big ; Z > 0 -> Y is Z * 0.5 ; Y = Z )",
     "n(X, Z), band(Z, Y)",
+    "n(X, Y), \\+ large(Y), \\+ band(X, low)",
+    "n(X, _), aggregate_all(count, (n(X, Z), large(Z), band(Z, mid)), Y)",
     "n(X, Y), ( r(Y, X) -> X > 0 ; X < 2 )",
     "n(X, Y), \\+ ( r(X, Z), Z > Y )",
     "n(X, Y), forall(r(X, Z), n(Z, _))",
@@ -44,6 +46,7 @@ HELPERS = """
 :- table r/2.
 r(X, Y) :- n(X, Y).
 r(X, Y) :- r(X, Z), n(Z, Y).
+large(V) :- V > 1.
 band(V, low) :- V < 0, !.
 band(V, mid) :- V < 3, !.
 band(_, high).

@@ -1,6 +1,7 @@
 :- module(zoglog_forward_helpers,
           [ unfoldable/2,               % +Store, +Definer:Goal
             helper_ways/2,              % +Definer:Goal, -Ways
+            helper_body/2,              % +Definer:Goal, -Body
             backward//3,                % +Store, +Module:Goal, -Run
             left_recursive/3            % +Store, +Predicate, -Ref
           ]).
@@ -95,6 +96,25 @@ equation(Goal, Argument, Pattern) -->
     ->  { Pattern = Argument }
     ;   [Argument = Pattern]
     ).
+
+%!  helper_body(+Goal, -Body) is det.
+%
+%   Body has the solutions of Goal, a Definer:Goal that is unfoldable, and no cut.
+
+helper_body(Goal, Body) :-
+    helper_ways(Goal, Ways),
+    ways_body(Ways, Body).
+
+ways_body([], fail).
+ways_body([way(_, Equations, Commit, Rest)|Ways], (First ; Others)) :-
+    (   Commit = if(Guard)
+    ->  append(Equations, [Guard], Goals),
+        First = (If -> Rest)
+    ;   Goals = Equations,
+        First = (If, Rest)
+    ),
+    conjunction(Goals, If),
+    ways_body(Ways, Others).
 
 %!  backward(+Store, +Goal, -Run)// is det.
 %

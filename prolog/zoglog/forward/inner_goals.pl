@@ -2,17 +2,17 @@
           [ closure_goal//5             % +Goal, +In, @Bound, @Used, -Run
           ]).
 :- use_module(library(apply), [exclude/3]).
-:- use_module(library(lists), [append/3, member/2]).
+:- use_module(library(lists), [member/2]).
 :- use_module('../program/effects', [may_loop/1, reachable/2]).
 :- use_module('../program/goals',
-              [aggregate_parts/5, called_goal/3, conjunction/2, conjuncts/2, goal_form/3, subgoal/3]).
+              [aggregate_parts/5, called_goal/3, conjuncts/2, goal_form/3, subgoal/3]).
 :- use_module('../program/predicates', [predicate_head/3]).
 :- use_module(builtins, [reads_program/1]).
 :- use_module(messages, [refuse/3]).
 :- use_module(relations, [holds/3]).
 :- use_module(roles, [goal_relation/4, goal_role/3]).
 :- use_module(variables, [all_bound/2, split_variables/4]).
-:- autoload(helpers, [backward//3, helper_ways/2, left_recursive/3, unfoldable/2]).
+:- autoload(helpers, [backward//3, helper_body/2, left_recursive/3, unfoldable/2]).
 
 /** <module> Goals inside negations, conditions and aggregates
 
@@ -102,7 +102,7 @@ form(user(Definer), Goal, In, Bound, Used, Run) -->
     ->  { Run = Goal },
         [volatile]
     ;   { may_loop(Definer:Goal), unfoldable(Store, Definer:Goal) }
-    ->  { helper_ways(Definer:Goal, Ways), ways_body(Ways, Body), Run = Definer:Inner },
+    ->  { helper_body(Definer:Goal, Body), Run = Definer:Inner },
         closure_goal(Body, in(Store, Definer, Clause), Bound, Used, Inner),
         ( { predicate_property(Definer:Goal, tabled) } -> repeats(Definer:Goal) ; [] )
     ;   backward(Store, Module:Goal, Run)
@@ -116,17 +116,6 @@ sets_constant(Goal) :-
 repeats(Module:Goal) -->
     { functor(Goal, Name, Arity) },
     [repeats(Module:Name/Arity)].
-
-ways_body([], fail).
-ways_body([way(_, Equations, Commit, Rest)|Ways], (First ; Others)) :-
-    (   Commit = if(Guard)
-    ->  append(Equations, [Guard], Goals),
-        First = (If -> Rest)
-    ;   Goals = Equations,
-        First = (If, Rest)
-    ),
-    conjunction(Goals, If),
-    ways_body(Ways, Others).
 
 opaque(Goal, in(_, Module, _)) -->
     (   { reachable(Module:Goal, [_|_]) ; subgoal(Module, Goal, Called), reads_program(Called) }

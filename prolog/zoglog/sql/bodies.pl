@@ -6,7 +6,8 @@
           ]).
 :- use_module(library(apply), [foldl/4, foldl/5, maplist/2, maplist/3, maplist/4]).
 :- use_module(library(lists), [append/3, member/2, nth1/3]).
-:- use_module('../forward/roles', [goal_relation/4]).
+:- use_module('../forward/helpers', [helper_body/2, unfoldable/2]).
+:- use_module('../forward/roles', [goal_relation/4, goal_role/3]).
 :- use_module('../forward/rules', [runs/1]).
 :- use_module('../forward/variables', [split_variables/4]).
 :- use_module('../program/builtins', [builtin_class/2]).
@@ -146,7 +147,13 @@ new_alias(Alias) :-
 known_goal(Store, Module:Goal) :-
     goal_form(Module, Goal, Form),
     (   Form = user(Definer)
-    ->  goal_relation(Store, Definer:Goal, _, _)
+    ->  (   goal_relation(Store, Definer:Goal, _, _)
+        ->  true
+        ;   goal_role(Store, Definer:Goal, helper),
+            \+ predicate_property(Definer:Goal, tabled),
+            unfoldable(Store, Definer:Goal),
+            \+ \+ ( helper_body(Definer:Goal, Body), known_goal(Store, Definer:Body) )
+        )
     ;   Form == builtin
     ->  once(( builtin_class(Goal, _) ; memberchk(Goal, [fail, missing(_)]) ))
     ;   Form = in(Context, Inner)
@@ -176,8 +183,11 @@ form(in(Module, Goal), _, Store-_) --> goal(Goal, Store-Module).
 form(not(Goal), _, In) --> absent(goal(Goal, In)).
 form(forall(If, Then), _, In) --> absent(goal((If, \+ Then), In)).
 form(user(Definer), Goal, Store-_) -->
-    { goal_relation(Store, Definer:Goal, Relation, Arguments) },
-    row(Relation, Arguments).
+    (   { goal_relation(Store, Definer:Goal, Relation, Arguments) }
+    ->  row(Relation, Arguments)
+    ;   { helper_body(Definer:Goal, Body) },
+        goal(Body, Store-Definer)
+    ).
 form(builtin, Goal, _-Module) -->
     (   { Goal = (A \== B), ground(Goal), differ(A, B, Holds) }
     ->  []
@@ -185,6 +195,9 @@ form(builtin, Goal, _-Module) -->
         doubt(Doubt)
     ),
     where(Holds).
+form(or(A, B), _, In) -->
+    { B == fail },
+    goal(A, In).
 form(or(A, B), Goal, In) -->
     { ground(Goal), \+ recall(counting, true) },
     exists(goal(A, In), First),

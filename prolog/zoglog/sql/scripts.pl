@@ -4,7 +4,7 @@
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3, maplist/4, partition/4]).
 :- use_module(library(lists), [append/2, append/3, member/2, nth1/3, nth1/4]).
-:- use_module('../forward/roles', [best_column/3]).
+:- use_module('../forward/roles', [best_column/3, predicate_role/3]).
 :- use_module('../forward/strata', [made_values/3]).
 :- use_module('../program/predicates', [predicate_head/3]).
 :- use_module(bodies).
@@ -29,11 +29,12 @@ A step of the script is one of:
 %!  fits_sql(+Store, +Strata:list) is semidet.
 %
 %   As far as the rules show, closure_script/5 can derive Strata. It leaves to Prolog what is
-%   derived for a goal, what runs backward, and the recursions that need limits or keep a best value.
+%   derived for a goal or counted by its proofs, and the recursions that need limits or keep a best
+%   value.
 
 fits_sql(Store, Strata) :-
     \+ trie_lookup(Store, directed, _),
-    \+ trie_gen(Store, backward(_), _),
+    \+ ( trie_gen(Store, backward(Predicate), _), predicate_role(Store, Predicate, derived) ),
     forall(( member(Stratum, Strata), stratum_rule(Store, Stratum, Rule) ),
            ( Stratum = stratum(Members, _),
              Rule = rule(Relation, _, Literals, _, _),
