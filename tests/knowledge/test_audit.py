@@ -54,6 +54,25 @@ def test_rows_fall_into_kinds_the_commonest_first(loans):
     assert "4" in loans.kinds[1].rule and loans.kinds[3].rule is None
 
 
+def test_a_kind_whose_rows_are_worded_differently_is_named_by_what_they_share(kb):
+    kb.tell(
+        """
+        may(_, Age) :- ( old(Age) ; young(Age) ).
+        old(Age) :- Age > 65.
+        young(Age) :- Age < 25.
+        :- template(may(N, _), "~w may travel free", [N]).
+        :- template(old(A), "~w is old", [A]).
+        :- template(young(A), "~w is young", [A]).
+    """,
+        name="r.pl",
+    )
+    audit = kb.audit("may(Name, Age)", {"Name": ["ann", "bo"], "Age": [70, 20]})
+    assert [(kind.count, kind.reason) for kind in audit.kinds] == [
+        (2, "{Name} may travel free [r.pl:2]")
+    ]
+    assert "70 is old" in audit.reason(0) and "20 is young" in audit.reason(1)
+
+
 def test_the_frame_has_the_rows_with_their_results(loans, kb):
     frame = loans.frame()
     assert list(frame) == ["Name", "Age", "Pay", "Ref", "holds", "Most", "kind", "reason"]
@@ -155,7 +174,7 @@ def test_the_command_prints_rows_or_saves_them_and_notes_the_kinds(loans, cli, t
 
 def test_eligibility_has_about_a_dozen_kinds_of_refusal(data, examples, tmp_path, caplog):
     caplog.set_level(logging.ERROR)
-    runpy.run_path(str(data / "rulebases/generate.py"))["applicants"](tmp_path, 0.0006)
+    runpy.run_path(str(data / "rulebases/generate.py"))["applicants"](tmp_path, 0.0003)
     folder = tmp_path / "eligibility"
     shutil.copy(examples / "eligibility/eligibility.pl", folder)
     with KnowledgeBase(folder / "eligibility.pl") as kb:

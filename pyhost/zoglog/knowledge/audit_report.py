@@ -64,9 +64,7 @@ def write_report(
         for holds, title in _SECTIONS.items()
     ]  # fmt: skip
     chart = "".join(
-        f"<h2>{title}</h2><ol class='zl-chart'>"
-        + "".join(_bar(kind, total, most, is_diff) for kind in members)
-        + "</ol>"
+        f"<h2>{title}</h2>{_chart(members, total, most, is_diff)}"
         for title, members in sections
         if members
     )
@@ -104,6 +102,18 @@ def _class(kind: Example, is_diff: bool) -> str:
     return "zl-rule" if is_diff else _CLASSES[kind.holds]
 
 
+def _chart(kinds: Sequence[Example], total: int, most: int, is_diff: bool) -> str:
+    """Return a bar for each kind. A conclusion that they all begin with is said once."""
+    lead = "".join(kinds[0].sentence.partition(" because ")[:2])
+    if not (lead.endswith(" because ") and all(kind.sentence.startswith(lead) for kind in kinds)):
+        lead = ""
+    bars = (
+        _bar(kind._replace(sentence=kind.sentence.removeprefix(lead)), total, most, is_diff)
+        for kind in kinds
+    )
+    return f"{lead and f'<p>{_text(lead.rstrip())}:</p>'}<ol class='zl-chart'>{''.join(bars)}</ol>"
+
+
 def _bar(kind: Example, total: int, most: int, is_diff: bool) -> str:
     return (
         f"<li class='{_class(kind, is_diff)}' value='{kind.number}'>"
@@ -121,7 +131,7 @@ def _letter(kind: Example, is_diff: bool) -> str:
     for title, explain in kind.letters:
         with suppress(ZoglogError):  # the row raised it, or the base has changed since
             if (why := explain()) is not None:
-                letters.append((f"<h3>{title}</h3>" if title else "") + fragment(why))
+                letters.append((f"<h3>{title}</h3>" if title else "") + fragment(why.brief()))
     if is_diff or not letters:
         letters.insert(0, f"<p>{_text(kind.reason)}</p>")
     rule = _rule(kind)

@@ -76,7 +76,7 @@ def _decide(
     choice("errors", errors, ("raise", "return"))
     groups, rows = routed(program, bound, reasons, deadline)
     work = partial(_reasoned if reasons else _answered, errors)
-    size = CHUNK // 20 if reasons else CHUNK
+    size = CHUNK // 40 if reasons else CHUNK
     collector, raised, numbers = Collector(), {}, iter(rows)
     for chunk in in_chunks(program, bound, rows, work, size, n_jobs, deadline):
         for decision, row in zip(chunk, numbers, strict=False):
@@ -112,35 +112,32 @@ def _answered(
     errors: str, program: Program, given: Given, timeout: float | None
 ) -> list[_Decision]:
     _, found = program.call("host/api/batches", "first_answers", *given, errors, timeout=timeout)
-    return [_decision(program, _UNWORDED[answer is not None], (), answer) for answer in found]
+    return [
+        program.session.error(answer)
+        if type(answer) is Failure
+        else (_UNWORDED[answer is not None], (), _values(answer))
+        for answer in found
+    ]
 
 
 def _reasoned(
     errors: str, program: Program, given: Given, timeout: float | None
 ) -> list[_Decision]:
-    import re
-
-    from zoglog.terms import Term
-
-    options = [Term("errors", errors), Term("suggest", False)]
-    _, found = program.call("host/api/explaining", "answers_why", *given, options, timeout=timeout)
-    decisions = []
-    for (answer, steps), row in zip(found, given[2], strict=False):
-        names = "".join(rf"\b{re.escape(cell)}\b|" for cell in row if isinstance(cell, str))
-        parts = re.split(
-            rf"({names}\w*\d[\w.]*)", Explanation.from_steps(steps).reason if steps else ""
-        )
-        kind = ("", answer is not None, tuple(parts[::2]))
-        decisions.append(_decision(program, kind, parts[1::2], answer))
-    return decisions
+    worded, found = program.call(
+        "host/api/auditing", "row_reasons", *given, errors, timeout=timeout
+    )
+    kinds = [(kind, holds, tuple(texts)) for kind, holds, texts in worded]
+    return [
+        program.session.error(row)
+        if type(row) is Failure
+        else (kinds[row[0]], row[2:], _values(row[1]))
+        for row in found
+    ]
 
 
-def _decision(program: Program, kind: _Kind, texts: Sequence[str], answer: Any) -> _Decision:
-    if type(answer) is Failure:
-        return program.session.error(answer)
-    if answer is None or type(answer) is list:
-        return kind, texts, answer or ()
-    return kind, texts, answer.args[0]  # it has constraints
+def _values(answer: Any) -> Sequence[Any]:
+    """Return an answer's values, without any constraints on them."""
+    return (answer or ()) if answer is None or type(answer) is list else answer.args[0]
 
 
 def subject_of(program: Program, bound: Bindings) -> Subject:
