@@ -136,6 +136,7 @@ def classifiers(name: str) -> Iterator[Row]:
     table, y = classification.load(name)
     # pyAgrum takes no missing cell, so for it each is a value of its own, or the median.
     filled = table.fillna(table.median(numeric_only=True)).fillna("unknown")
+    filled = filled.replace("Holand-Netherlands", "unknown")  # nor a text that it has not seen
     splits = classification.splits(len(y))
     scores: dict[str, float] = {}
 

@@ -1,5 +1,6 @@
 import datetime
 import json
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -125,3 +126,8 @@ def test_networks_do_without_scikit_learn(python):
         sys.exit("sklearn" in sys.modules)
     """)
     assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_a_version_2_file_opens():
+    model = BayesClassifier.load(Path(__file__).parent / "formats" / "classifier-2.model")
+    assert model.predict([{"x": 2, "kind": "a"}, {"x": 21}]).tolist() == ["low", "high"]

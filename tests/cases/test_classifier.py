@@ -1,5 +1,6 @@
 import json
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -89,3 +90,8 @@ def test_the_commands(cli, examples, tmp_path):
     assert np.mean([row["predicted verdict"] == row["verdict"] for row in rows]) > 0.9
     told = cli("cases", "explain", saved, "speed=5400", "temperature=110", "oil=worn").stdout
     assert told.startswith("verdict is danger, by ")
+
+
+def test_a_version_2_file_opens():
+    model = CaseClassifier.load(Path(__file__).parent / "formats" / "classifier-2.model")
+    assert model.predict([{"x": 2, "kind": "a"}, {"x": 21}]).tolist() == ["low", "high"]
