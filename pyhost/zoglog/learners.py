@@ -94,6 +94,7 @@ FAMILIES = [
         """
         learn {kb}/protocol/labelled.txt
         learn {kb}/protocol/labelled.txt --method rpni
+        learn {kb}/protocol/labelled.txt --method tolerant
         learn {kb}/protocol/turnstile.csv --mealy
         """,
         sample_learners=("k_testable", "edsm", "rpni"),

@@ -1,7 +1,7 @@
 """Finite automata, and learners that infer them from examples."""
 
 from zoglog.automata.checking import Verdict, check_runs
-from zoglog.automata.choosing import learn
+from zoglog.automata.choosing import Learned, learn, learn_with_report
 from zoglog.automata.dfa import Dfa
 from zoglog.automata.gold import ObservationTable, gold, gold_table
 from zoglog.automata.kinds import read_machine
@@ -9,6 +9,7 @@ from zoglog.automata.machine import Deviation
 from zoglog.automata.mealy import Mealy
 from zoglog.automata.merging import Evidence, edsm, learn_mealy, rpni
 from zoglog.automata.moore import Moore
+from zoglog.automata.noise import tolerant
 from zoglog.automata.sample import Sample
 from zoglog.automata.sample_reading import read_sample, read_traces
 from zoglog.automata.sample_writing import write_sample, write_traces
@@ -19,6 +20,7 @@ __all__ = [
     "Deviation",
     "Dfa",
     "Evidence",
+    "Learned",
     "Mealy",
     "Moore",
     "ObservationTable",
@@ -33,10 +35,12 @@ __all__ = [
     "k_testable",
     "learn",
     "learn_mealy",
+    "learn_with_report",
     "read_machine",
     "read_sample",
     "read_traces",
     "rpni",
+    "tolerant",
     "write_sample",
     "write_traces",
 ]

@@ -71,7 +71,7 @@ def breadth_first(cells: Ints, k: int, width: int, ordered: Ints) -> None:
 
 
 @kernel(inline="always")
-def _fold(
+def fold(
     cells: Ints, k: int, width: int, cell: int, red: int, trail: Ints, queue: Ints
 ) -> tuple[bool, int, int, int, int]:
     """Point `cell` at `red`, and fold the blue tree that it held into the automaton.
@@ -114,7 +114,7 @@ def _fold(
 
 
 @kernel(inline="always")
-def _undo(cells: Ints, cell: int, blue: int, trail: Ints, filled: int) -> None:
+def undo(cells: Ints, cell: int, blue: int, trail: Ints, filled: int) -> None:
     for n in range(filled):
         cells[trail[n]] = 0
     cells[cell] = blue
@@ -146,10 +146,10 @@ def rpni_steps(
         steps -= 1
         fits, filled = False, 0
         for number in range(count):
-            fits, filled, _, _, _ = _fold(cells, k, width, cell, reds[number], trail, queue)
+            fits, filled, _, _, _ = fold(cells, k, width, cell, reds[number], trail, queue)
             if fits:
                 break
-            _undo(cells, cell, blue, trail, filled)
+            undo(cells, cell, blue, trail, filled)
         if fits:
             for n in range(filled):  # The fold may have given an earlier red a new blue child.
                 row, column = trail[n] // width, trail[n] % width
@@ -189,7 +189,7 @@ def merge(
     red: int,
 ) -> None:
     """Make a merge that fits, and keep `parent` and `weight` true of the blue trees."""
-    _, filled, _, _, _ = _fold(cells, k, width, cell, red, trail, queue)
+    _, filled, _, _, _ = fold(cells, k, width, cell, red, trail, queue)
     for n in range(filled):
         row, gain = trail[n] // width, 1
         if trail[n] % width < k:
@@ -228,8 +228,8 @@ def promote(
         if blue != 0 and rank[blue // width] == 0:
             while first_fit[slot] < count:
                 red = reds[first_fit[slot]]
-                fits, filled, _, _, _ = _fold(cells, k, width, cell, red, trail, queue)
-                _undo(cells, cell, blue, trail, filled)
+                fits, filled, _, _, _ = fold(cells, k, width, cell, red, trail, queue)
+                undo(cells, cell, blue, trail, filled)
                 if fits:
                     break
                 first_fit[slot] += 1
@@ -279,10 +279,10 @@ def score_merges(
                 break
             if failed[slot, number >> 3] >> (number & 7) & 1:
                 continue
-            fits, filled, agreed, accepted, folded = _fold(
+            fits, filled, agreed, accepted, folded = fold(
                 cells, k, width, cell, reds[number], trail, queue
             )
-            _undo(cells, cell, blue, trail, filled)
+            undo(cells, cell, blue, trail, filled)
             if not fits:
                 failed[slot, number >> 3] |= 1 << (number & 7)
             elif not best_only or agreed > best or (agreed == best and slot < best_slot):

@@ -2,12 +2,19 @@
 
 from zoglog.arguments import whole
 from zoglog.automata.dfa import Dfa
+from zoglog.automata.sample import Sample
 from zoglog.automata.sample_sources import Runs, as_runs
-from zoglog.automata.words import Symbol, alphabet_of, spelt
+from zoglog.automata.words import Symbol, Word, alphabet_of, spelt
 from zoglog.errors import InputError
 from zoglog.progress import Progress
 
-__all__ = ["k_testable"]
+__all__ = ["good_runs", "k_testable"]
+
+
+def good_runs(sample: Sample) -> list[Word]:
+    """Return the positive words, or if there are none the unlabelled."""
+    wanted = True if True in sample.labels else None
+    return [word for word, label in sample if label is wanted]
 
 
 def k_testable(runs: Runs, k: int = 2) -> Dfa:
@@ -31,9 +38,8 @@ def k_testable(runs: Runs, k: int = 2) -> Dfa:
     """
     whole("k", k, 1)
     sample = as_runs(runs)
-    wanted = True if True in sample.labels else None
     try:
-        good = dict.fromkeys(tuple(word) for word, label in sample if label is wanted)
+        good = dict.fromkeys(map(tuple, good_runs(sample)))
     except TypeError as error:
         raise InputError(f"A symbol must be text or a number: {error}.") from None
     if not good:

@@ -74,10 +74,10 @@ def dfa() -> None:
 @click.argument("logs", type=FILE)
 @click.option(
     "--method",
-    type=click.Choice(["edsm", "rpni", "gold", "k-testable"]),
-    help="[default: k-testable for good runs alone, else edsm]",
+    type=click.Choice(["edsm", "rpni", "gold", "tolerant", "k-testable"]),
+    help="[default: the best on words that are held out]",
 )
-@click.option("-k", type=click.IntRange(min=1), help="The window of k-testable.  [default: 2]")
+@click.option("-k", type=click.IntRange(min=1), help="The window of k-testable.  [default: chosen]")
 @click.option("--mealy", is_flag=True, help="Learn a Mealy machine from inputs and outputs.")
 @click.option("--table", "with_table", is_flag=True, help="Use gold, and show its table.")
 @output_option
@@ -97,7 +97,7 @@ def learn(
     from zoglog.automata.choosing import learn_with_report
 
     learned = learn_with_report(read(logs, mealy), method, k=k, table=with_table)
-    _deliver(learned.machine, output, as_json, str(learned))
+    _deliver(learned.machine, output, as_json, str(learned), learned=learned.to_dict())
 
 
 @dfa.command()
@@ -239,7 +239,9 @@ def game(model: Path, rounds: int, extra: int, seed: int, as_json: bool) -> None
     finish(all(result.won for result in results))
 
 
-def _deliver(machine: "Machine", output: Path | None, as_json: bool, summary: str = "") -> None:
+def _deliver(
+    machine: "Machine", output: Path | None, as_json: bool, summary: str = "", **more: Any
+) -> None:
     """Write a machine where -o says, or else list its transitions."""
     from zoglog.automata.formats.document import FORMAT, to_fields
 
@@ -247,4 +249,4 @@ def _deliver(machine: "Machine", output: Path | None, as_json: bool, summary: st
     if output is not None:
         machine.write(output)
     text = f"{summary}\n{description}" if output is None else summary
-    show(as_json, FORMAT.wrap(to_fields(description)), text)
+    show(as_json, FORMAT.wrap(to_fields(description)) | more, text)

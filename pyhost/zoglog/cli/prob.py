@@ -79,8 +79,8 @@ def prob(
 
 def _finding(text: str) -> tuple[str, bool]:
     goal, _, value = text.rpartition("=")
-    if goal and value.strip().lower() in ("true", "false"):
-        return goal, value.strip().lower() == "true"
+    if goal and value.strip().lower() in ("true", "false", "yes", "no", "1", "0"):
+        return goal, value.strip().lower() in ("true", "yes", "1")
     return text, True
 
 
