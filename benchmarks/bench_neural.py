@@ -12,10 +12,12 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from scipy import sparse
 from sklearn import linear_model
 from sklearn.datasets import load_digits, load_iris, make_classification
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import train_test_split
+from sklearn.multioutput import MultiOutputClassifier
 from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import scale
 
@@ -24,6 +26,7 @@ from zoglog.neural import MultilayerPerceptron, Perceptron
 
 PEER_SCRIPT = """
 import sys, pickle, numpy as np
+from sklearn.multioutput import MultiOutputClassifier
 from sklearn.neural_network import MLPClassifier
 rows = np.loadtxt(sys.argv[1], delimiter=",", skiprows=1)
 model = MLPClassifier(max_iter=50, n_iter_no_change=50).fit(rows[:, :-1], rows[:, -1])
@@ -59,6 +62,28 @@ def multilayer(name, table, epochs, hidden=(100,)):
     return compare(f"multilayer {'-'.join(map(str, hidden))}, {name}", table, ours, theirs)
 
 
+def outputs_and_weights(rows):
+    """Three outputs, weighted rows, and sparse input, which does not suit us: we make it dense."""
+    X, y = made_up(rows, 8)
+    X, bits = scale(X), y[:, None] >> np.arange(3) & 1
+    thin = sparse.random(rows // 5, 2000, 0.01, "csr", random_state=0)
+    peer = linear_model.Perceptron(tol=None, max_iter=20)
+    works = {
+        "3 outputs": (MultiOutputClassifier(peer), X, bits, None),
+        "weighted rows": (peer, X, bits[:, 0], 1.0 + y),
+        "sparse, 1% filled": (peer, thin, bits[: rows // 5, 0], None),
+    }
+    for name, (theirs, inputs, wanted, weights) in works.items():
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", ConvergenceWarning)
+            ours, other = (
+                best(partial(model.fit, inputs, wanted, sample_weight=weights), 3)
+                for model in (Perceptron(max_iter=20), theirs)
+            )
+        work = f"Perceptron, {name}, {inputs.shape[0]:,} × {inputs.shape[1]:,}, 20 epochs"
+        yield Row(work, ours, "scikit-learn", other, 2)
+
+
 def command(rows):
     with tempfile.TemporaryDirectory() as folder:
         table, model = Path(folder) / "rows.csv", Path(folder) / "model.zoglog"
@@ -85,6 +110,7 @@ def run(quick: bool) -> Iterator[Row]:
     yield perceptron("digits", digits, 20)
     yield perceptron("2 classes", made_up(rows), 20)
     yield perceptron("5 classes", made_up(rows, 5), 20)
+    yield from outputs_and_weights(rows)
     yield multilayer("iris", iris, 200)
     yield multilayer("digits", digits, 5 if quick else 100)
     yield multilayer("5 classes", made_up(rows, 5), 10)

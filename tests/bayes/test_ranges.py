@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from zoglog import KnowledgeBase
 from zoglog.bayes import BayesNet
-from zoglog.bayes.ranges import even_cuts
 from zoglog.errors import InputError
+from zoglog.ranges import even_cuts
 from zoglog.tables import read_table
 from zoglog.temporal import DynamicBayesNet
 

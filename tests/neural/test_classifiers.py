@@ -25,6 +25,11 @@ MODELS = [
     MultilayerPerceptron((12, 8), max_iter=100),
 ]
 
+UNLIKE_COPIES = {
+    f"check_sample_weight_equivalence_on_{kind}_data": "one large step is not two small ones"
+    for kind in ("dense", "sparse")
+}
+
 
 @pytest.fixture(params=MODELS, ids=["sign", "sigmoid", "multilayer"])
 def model(request):
@@ -36,7 +41,7 @@ def engines(examples):
     return pd.read_csv(examples / "engine" / "readings.csv")
 
 
-@parametrize_with_checks(MODELS)
+@parametrize_with_checks(MODELS, expected_failed_checks=lambda _: UNLIKE_COPIES)
 def test_scikit_learns_conventions(estimator, check):
     check(estimator)
 

@@ -12,8 +12,13 @@ from zoglog.errors import InputError
 from zoglog.relevance import RelevanceClassifier, plot_learning_curves
 from zoglog.tables import read_table
 
+UNLIKE_COPIES = {
+    f"check_sample_weight_equivalence_on_{kind}_data": "copies of a row confirm it; weight does not"
+    for kind in ("dense", "sparse")
+}
 
-@parametrize_with_checks([RelevanceClassifier()])
+
+@parametrize_with_checks([RelevanceClassifier()], expected_failed_checks=lambda _: UNLIKE_COPIES)
 def test_scikit_learn_conventions(estimator, check):
     check(estimator)
 

@@ -15,15 +15,14 @@ from zoglog.bayes.graph import Floats, Node, make_node, topological
 from zoglog.bayes.inference.batches import solve_rows
 from zoglog.bayes.learning.augmented import feature_forest, smoothed_table
 from zoglog.bayes.learning.structure import learn_arcs
-from zoglog.bayes.learning.variables import MAX_STATES, Bins, given_cuts, usual_cuts
 from zoglog.bayes.network import BayesNet
-from zoglog.bayes.ranges import range_names
 from zoglog.bayes.states import States
 from zoglog.errors import InputError
 from zoglog.estimators import TableEstimator, all_or_nothing
 from zoglog.estimators.likeliest import LikeliestClass
 from zoglog.estimators.targets import class_codes
 from zoglog.explanation import Explanation
+from zoglog.ranges import MAX_STATES, Bins, given_cuts, range_names, usual_cuts
 from zoglog.sentences import figure, percent
 from zoglog.terms import Term
 from zoglog.values import MISSING, json_cell, label
@@ -138,7 +137,7 @@ class BayesClassifier(LikeliestClass, TableEstimator):
         features, chosen, count = self.features_, {}, None
         if isinstance(self.bins, Mapping):
             chosen = {features.position(name): wanted for name, wanted in self.bins.items()}
-        elif self.bins is not None:
+        elif self.bins not in (None, "auto"):
             count = whole("bins", self.bins, 0, MAX_STATES)
         self.cuts_: list[Floats] = []
         self.states_: list[list[str]] = []

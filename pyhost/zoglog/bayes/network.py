@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from zoglog.bayes.learning.parameters import Prior
     from zoglog.bayes.learning.scoring import Score
     from zoglog.bayes.learning.structure import Arcs, Strategy
-    from zoglog.bayes.learning.variables import Bins
+    from zoglog.ranges import Bins
     from zoglog.tables import Table
 
 __all__ = ["BayesNet"]

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from zoglog.bayes.ranges import Range, ranges_named
 from zoglog.errors import InputError
+from zoglog.ranges import Range, ranges_named
 from zoglog.values import MISSING, UNKNOWN, Levels, label
 
 __all__ = ["State", "States"]

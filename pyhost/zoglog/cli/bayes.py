@@ -15,7 +15,7 @@ import click
 from zoglog.cli.common import FILE, json_option, output_option, pairs, required_output, seed_option
 from zoglog.cli.estimating import add_estimator_commands
 from zoglog.cli.output import finish, show, show_beside, show_explanation, show_table
-from zoglog.cli.tabular import table_options
+from zoglog.cli.tabular import bins_options, table_options
 from zoglog.errors import InputError
 from zoglog.tables.writing import check_output
 
@@ -94,15 +94,6 @@ def _arcs(_context: click.Context, _option: click.Option, texts: list[str]) -> l
 def _arc_option(name: str, what: str) -> Callable[[_Command], _Command]:
     text = f"An arc that {what}. May be repeated."
     return click.option(name, multiple=True, metavar="'A->B'", callback=_arcs, help=text)
-
-
-def _bins(counts: list[str], cuts: list[str]) -> Any:
-    if len(counts) == 1 and not cuts and "=" not in counts[0]:
-        return click.INT(counts[0])
-    return {name: click.INT(text) for name, text in pairs(counts, "COLUMN=N").items()} | {
-        name: [click.FLOAT(cut) for cut in text.split(",")]
-        for name, text in pairs(cuts, "COLUMN=A,B,...").items()
-    }
 
 
 def _listing(posteriors: _Distributions, errors: _Distributions | None = None) -> str:
@@ -322,13 +313,7 @@ def fit(
 @bayes.command()
 @table_argument
 @click.option("--columns", metavar="A,B,...", help="The columns to use.  [default: all]")
-@click.option(
-    "--bins",
-    multiple=True,
-    metavar="[COLUMN=]N",
-    help="How many ranges measurements get; 0 keeps each value. May be repeated, with columns.",
-)
-@click.option("--cuts", multiple=True, metavar="COLUMN=A,B,...", help="Where its ranges meet.")
+@bins_options(None)
 @click.option("--score", type=click.Choice(["bic", "bdeu"]), default="bic", show_default=True)
 @click.option("--ess", default=1.0, show_default=True, help="BDeu's equivalent sample size.")
 @click.option(
@@ -345,8 +330,6 @@ def fit(
 def learn(
     table: Path,
     columns: str | None,
-    bins: list[str],
-    cuts: list[str],
     reading: dict[str, Any],
     seed: int,
     output: Path | None,
@@ -360,7 +343,7 @@ def learn(
     if columns:
         reading["columns"] = [name.strip() for name in columns.split(",")]
     rows = read_table(table, **reading)
-    net = BayesNet.learn(rows, bins=_bins(bins, cuts), random_state=seed, **options)
+    net = BayesNet.learn(rows, random_state=seed, **options)
     if output is not None:
         net.write(output)
     _show_network(net, as_json)

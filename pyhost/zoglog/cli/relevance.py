@@ -11,7 +11,7 @@ import click
 from zoglog.cli.common import FILE, json_option, output_option, pairs, required_output, seed_option
 from zoglog.cli.estimating import add_estimator_commands, show_predictions
 from zoglog.cli.output import finish, show, show_explanation, show_table
-from zoglog.cli.tabular import table_options
+from zoglog.cli.tabular import bins_options, table_options
 from zoglog.sentences import percent
 from zoglog.tables import read_table
 
@@ -56,6 +56,7 @@ add_estimator_commands(
 @click.argument("target")
 @click.argument("attributes", nargs=-1, required=True)
 @_max_error
+@bins_options(0)
 @_nulls
 @table_options
 @output_option
@@ -82,6 +83,7 @@ def check(
 @click.argument("target", required=False)
 @_max_size
 @_max_error
+@bins_options(0)
 @_nulls
 @click.option("--timeout", type=click.FloatRange(min=0), help="The seconds allowed.")
 @click.option(
@@ -129,6 +131,7 @@ def find(
 @click.option("--each", type=FILE, help="Classify every row of this table.")
 @_max_size
 @_max_error
+@bins_options(0)
 @seed_option
 @table_options
 @output_option
@@ -170,6 +173,7 @@ def predict(
 @required_output
 @_max_size
 @_max_error
+@bins_options(0)
 @seed_option
 @table_options
 def curve(

@@ -6,7 +6,9 @@ from typing import Any
 
 import click
 
-__all__ = ["own_options", "table_options"]
+from zoglog.cli.common import pairs
+
+__all__ = ["bins_options", "own_options", "table_options"]
 
 # Each is stored under "table_" and the keyword of read_table, so no command's own name clashes.
 _OPTIONS = [
@@ -150,3 +152,35 @@ def own_options(settings: Sequence[str], names: Sequence[str]) -> dict[str, dict
 
 def _several(value: Any) -> Sequence[str]:
     return [value] if isinstance(value, str) else value or ()
+
+
+def bins_options(default: int | None) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Add ``--bins`` and ``--cuts``, and pass the command their meaning as ``bins``."""
+
+    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+        @click.option(
+            "--bins",
+            multiple=True,
+            metavar="[COLUMN=]N",
+            help="How many ranges measurements get, or auto; 0 keeps each value. May be repeated, "
+            f"with columns.  [default: {'auto' if default is None else default}]",
+        )
+        @click.option(
+            "--cuts", multiple=True, metavar="COLUMN=A,B,...", help="Where its ranges meet."
+        )
+        @functools.wraps(command)
+        def run(bins: list[str], cuts: list[str], **options: Any) -> Any:
+            return command(bins=_bins(bins, cuts) if bins or cuts else default, **options)
+
+        return run
+
+    return decorate
+
+
+def _bins(counts: list[str], cuts: list[str]) -> Any:
+    if len(counts) == 1 and not cuts and "=" not in counts[0]:
+        return "auto" if counts[0].lower() == "auto" else click.INT(counts[0])
+    return {name: click.INT(text) for name, text in pairs(counts, "COLUMN=N").items()} | {
+        name: [click.FLOAT(cut) for cut in text.split(",")]
+        for name, text in pairs(cuts, "COLUMN=A,B,...").items()
+    }

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self, TypeVar, cast
 
 import numpy as np
 from sklearn import exceptions
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, is_classifier
 
 from zoglog.arguments import generator
 from zoglog.errors import InputError
@@ -16,8 +16,9 @@ from zoglog.estimators.encoding import Encoding
 from zoglog.estimators.features import Features, refuse_stray_text
 from zoglog.estimators.inputs import matrix_or_table, named_table
 from zoglog.estimators.modelfiles import read_model, write_model
-from zoglog.estimators.targets import checked_targets, split_targets
+from zoglog.estimators.targets import checked_targets, checked_weights, split_targets
 from zoglog.files import PathLike
+from zoglog.sentences import listed
 from zoglog.tables import Table
 
 _Method = TypeVar("_Method", bound=Callable[..., Any])
@@ -43,8 +44,9 @@ def all_or_nothing(method: _Method) -> _Method:
 
 
 class TableEstimator(BaseEstimator):  # type: ignore[misc]
-    """An estimator over arrays, frames, tables and table files, with text and missing values.
+    """An estimator over arrays, sparse matrices, frames, tables and table files.
 
+    Cells may be text, or missing.
     Named columns are matched by name, so their order is free and other columns are ignored.
     Where `X` has names, `y` may be the name of one of its columns.
 
@@ -60,9 +62,15 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
 
     encoding_: Encoding
 
+    def __init_subclass__(cls, **options: Any) -> None:
+        # scikit-learn wants its mixins first among the bases, where their `score` hides ours.
+        if cls.score in (ClassifierMixin.score, RegressorMixin.score):
+            cls.score = TableEstimator.score  # type: ignore[method-assign]
+        super().__init_subclass__(**options)
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
+        tags.input_tags.allow_nan = tags.input_tags.sparse = True
         return tags
 
     def _features(self, table: Table) -> Features:
@@ -143,6 +151,30 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         columns = self.predict(X).reshape(-1, len(self.target_names_)).T
         return dict(zip((f"predicted {name}" for name in self.target_names_), columns, strict=True))
 
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Return a classifier's share of rows that are wholly right, or a regressor's R².
+
+        As in `fit`, `y` may name one or more of the columns of `X`.
+        """
+        from sklearn.metrics import r2_score
+
+        self._fitted()
+        table, cells, names = split_targets(self, X, y)
+        found = self.predict(X if cells is y else table)
+        truth = checked_targets(self, cells, len(found), table)
+        if len(names) > 1 and {*names} == {*self.target_names_}:
+            truth = truth[:, list(map(names.index, self.target_names_))]
+        weights = checked_weights(sample_weight, len(found))
+        if truth.size != found.size:
+            raise InputError(f"y must have a column for each of {listed(self.target_names_)}.")
+        truth, found = truth.reshape(len(found), -1), found.reshape(len(found), -1)
+        if not is_classifier(self):
+            return float(r2_score(truth, found, sample_weight=weights))
+        for name, one, other in zip(self.target_names_, truth[0], found[0], strict=True):
+            if isinstance(one, str) != isinstance(other, str):
+                raise InputError(f"The labels of {name} are like {other}, but y has {one!r}.")
+        return float(np.average((truth == found).all(axis=1), weights=weights))
+
     def _source(self, at: int) -> str:
         """Return where training row `at` came from, such as ``staff.csv row 7``."""
         return f"{self.origin_ or 'training'} row {self.row_numbers_[at]}"
@@ -164,8 +196,11 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
     def save(self, path: PathLike) -> None:
         """Write the parameters and the fitted attributes to a file that holds data only."""
         self._fitted()
+        write_model(path, type(self).__name__, self._state())
+
+    def _state(self) -> dict[str, Any]:
         fitted = {name: value for name, value in vars(self).items() if _is_fitted_name(name)}
-        write_model(path, type(self).__name__, {"params": self.get_params(False), "fitted": fitted})
+        return {"params": self.get_params(False), "fitted": fitted}
 
     @classmethod
     def kinds(cls) -> dict[str, type[Self]]:

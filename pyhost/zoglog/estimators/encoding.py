@@ -56,14 +56,14 @@ class Encoding:
                 columns.append((at, cls.NUMBER, float(np.median(known)) if len(known) else 0.0))
             else:
                 counts = np.bincount(known.astype(int), minlength=len(levels))
-                counts[_is_rare(counts, counts[0])] = 0
+                counts[is_rare(counts, counts[0])] = 0
                 rare[at] = np.count_nonzero(counts)
                 # A text that occurs once, such as a name, tells nothing about another row.
                 repeated = max(int((counts > 1).sum()), 1)
                 kept = [1] if len(levels) == 2 else range(min(repeated, MAX_LEVELS))
                 columns += [(at, code, counts[code] / counts.sum()) for code in kept]
             gaps = len(coded) - len(known)
-            if gaps and len(known) and not _is_rare(gaps, len(known)):
+            if gaps and len(known) and not is_rare(gaps, len(known)):
                 columns.append((at, cls.MISSING, 1.0))
         return cls._of_columns(columns, rare)
 
@@ -127,5 +127,6 @@ class Encoding:
         return np.add.reduceat(amounts, np.flatnonzero(np.diff(self.owner, prepend=-1)), axis=-1)
 
 
-def _is_rare(count: Any, commonest: int) -> Any:
+def is_rare(count: Any, commonest: int) -> Any:
+    """Tell whether so few rows have a value that a model would learn them by heart."""
     return (count <= _FEW_ROWS) & (count * _RARER < commonest)

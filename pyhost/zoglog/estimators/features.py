@@ -16,6 +16,7 @@ import numpy as np
 
 from zoglog.errors import InputError
 from zoglog.estimators.arrays import Floats
+from zoglog.estimators.inputs import dense
 from zoglog.tables import Table
 from zoglog.tables.table import position, positions
 from zoglog.terms import Term
@@ -155,6 +156,7 @@ class Features:
 
         `row` is a sequence, a dict by name, a pandas Series, or a frame or table of one row.
         """
+        row = dense(row)
         if isinstance(row, Table) or hasattr(row, "columns"):
             if len(row) != 1:
                 raise InputError(f"Expected one row, but got {len(row)}.")

@@ -1,5 +1,6 @@
 """The forms in which users give an estimator its `X`, brought down to a table or a matrix."""
 
+import math
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -8,9 +9,12 @@ from typing import Any
 import numpy as np
 from sklearn.utils import check_array
 
-from zoglog.errors import InputError, ZoglogError
+from zoglog.errors import InputError, LimitError, ZoglogError
 from zoglog.estimators.arrays import Array, Floats
 from zoglog.tables import Table, read_table
+
+MAX_DENSE = 1 << 27
+"""The most cells of a sparse matrix, which the learners hold as a dense one."""
 
 
 class _InputTypeError(InputError, TypeError):
@@ -50,6 +54,18 @@ def unmasked(cells: Any) -> Any:
     return np.where(cells.mask, gap, cells.data) if cells.mask.any() else cells.data
 
 
+def dense(cells: Any) -> Any:
+    """Return a sparse matrix as an array. Anything else stays as it is."""
+    if not hasattr(cells, "toarray"):
+        return cells
+    if math.prod(cells.shape) > MAX_DENSE:
+        raise LimitError(
+            f"The sparse matrix has {math.prod(cells.shape):,} cells, zeros included, and the "
+            f"limit is {MAX_DENSE:,}. Give fewer rows at a time, or select fewer columns."
+        )
+    return cells.toarray()
+
+
 def named_table(X: Any, wanted: Iterable[object] = ()) -> Table | None:
     """Return `X` as a table if its columns have names. `wanted` is for `without_index`."""
     if isinstance(X, Table):
@@ -67,7 +83,7 @@ def cell_array(X: Any) -> Array:
     if type(X) is np.ndarray and X.dtype.kind in "fiub" and X.ndim == 2 and X.size:
         return X
     with input_errors():
-        X = unmasked(X)
+        X = unmasked(dense(X))
         if isinstance(X, list | tuple) and np.asarray(X).dtype.kind == "U":
             X = np.array(X, dtype=object)  # or else numpy would turn the numbers into text
         cells: Array = check_array(X, dtype=None, ensure_all_finite=False, input_name="X")

@@ -10,8 +10,8 @@ from sklearn.utils import column_or_1d, get_tags
 from sklearn.utils.multiclass import check_classification_targets
 
 from zoglog.errors import InputError
-from zoglog.estimators.arrays import Array
-from zoglog.estimators.inputs import input_errors, named_table, unmasked
+from zoglog.estimators.arrays import Array, Floats
+from zoglog.estimators.inputs import dense, input_errors, named_table, unmasked
 from zoglog.tables import Table
 from zoglog.values import is_missing
 
@@ -23,9 +23,11 @@ def split_targets(model: Any, X: Any, y: Any) -> tuple[Table | None, Any, list[s
         raise InputError(f"{name} requires y to be passed, but the target y is None.")
     wanted = [y] if isinstance(y, str) else []
     texts = isinstance(y, list | tuple) and all(isinstance(one, str) for one in y)
-    if texts and not is_classifier(model) and len(set(y)) == len(y):
+    if texts and len(set(y)) == len(y):
         wanted = list(y)
     table = named_table(X, wanted)
+    if texts and is_classifier(model) and table is not None and len(table) == len(y):
+        wanted = []  # a label for each row
     if table is None and isinstance(y, str):
         raise InputError(f"y is the name {y!r}, but X's columns have no names.")
     if table is None or not wanted:
@@ -41,10 +43,11 @@ def split_targets(model: Any, X: Any, y: Any) -> tuple[Table | None, Any, list[s
 def checked_targets(model: Any, y: Any, count: int, table: Table | None = None) -> Array:
     """Return `count` checked targets. `table` names the place of a bad one."""
     with input_errors():
-        y = np.asarray(given := unmasked(y))
-        if y.dtype.kind == "U" and not is_classifier(model):
-            y = np.array(given, dtype=object)  # so that the cell at fault is the one named
-        if y.ndim != 2 or not get_tags(model).target_tags.multi_output:
+        y = np.asarray(given := unmasked(dense(y)))
+        if y.dtype.kind == "U" and (y.ndim == 2 or not is_classifier(model)):
+            y = np.array(given, dtype=object)  # so that numbers do not become text
+        one_column = y.ndim != 2 or (y.shape[1] == 1 and is_classifier(model))
+        if one_column or not get_tags(model).target_tags.multi_output:
             if y.ndim == 2 and y.shape[1] > 1:
                 name = type(model).__name__
                 raise InputError(f"{name} takes one target, but y has {y.shape[1]} columns.")
@@ -61,10 +64,30 @@ def checked_targets(model: Any, y: Any, count: int, table: Table | None = None) 
                         raise InputError(f"The target y {fault} ({place}).")
         if not is_classifier(model):
             return np.array(y, dtype=float, order="C")
+        if y.ndim == 2:  # each column has classes of its own, and is checked alone
+            return y
         if y.dtype == object and not isinstance(y[0], str):
             y = np.array(y.tolist())
         check_classification_targets(y)
     return np.asarray(y)
+
+
+def checked_weights(sample_weight: Any, count: int) -> Floats | None:
+    """Return a weight for each of `count` rows, as a new array, or None if none are given."""
+    if sample_weight is None:
+        return None
+    with input_errors():
+        weights = np.array(np.asarray(unmasked(sample_weight)), float)
+    if weights.ndim == 0:
+        weights = np.full(count, weights)
+    if weights.shape != (count,):
+        raise InputError(f"X has {count} rows, but sample_weight has the shape {weights.shape}.")
+    if not (valid := np.isfinite(weights) & (weights >= 0)).all():
+        at = int(valid.argmin())
+        raise InputError(f"sample_weight must be 0 or more, but is {weights[at]} (row {at + 1}).")
+    if not weights.any():
+        raise InputError("Every sample_weight is zero, so no row counts.")
+    return weights
 
 
 def class_codes(y: Array) -> tuple[Array, Array]:

@@ -70,8 +70,18 @@ class Backprop:
         self._sizes, self._activation = sizes, ACTIVATIONS[activation]
         self._buffers: dict[int, tuple[list[Array], list[Array], Array]] = {}
 
-    def run(self, inputs: Array, classes: Array, backward: bool = True) -> float:
-        """Return the mean loss over rows × (inputs + 1), and set `gradient` if `backward`."""
+    def run(
+        self,
+        inputs: Array,
+        classes: Array,
+        importance: Array | None = None,
+        *,
+        backward: bool = True,
+    ) -> float:
+        """Return the mean loss over rows × (inputs + 1), and set `gradient` if `backward`.
+
+        Each row's loss is multiplied by its `importance`.
+        """
         count, kind = len(inputs), self.weights.dtype
         if count not in self._buffers:
             self._buffers[count] = (
@@ -89,11 +99,14 @@ class Backprop:
         right = flat[wanted]
         np.maximum(error, -40.0, out=error)  # keeps denormal numbers, which are slow, out
         sums = np.add.reduce(np.exp(error, out=error))
-        loss = float(np.add.reduce(np.log(sums) - right)) / count
+        losses = np.log(sums) - right
+        loss = float(np.add.reduce(losses) if importance is None else losses @ importance) / count
         penalty = self.weights * self._decay
         if backward:
             error /= sums * count
             flat[wanted] -= 1 / count
+            if importance is not None:
+                error *= importance
             for at in range(len(hidden), -1, -1):
                 np.matmul(errors[at], outputs[at].T, out=self._gradients[at])
                 if at:

@@ -10,8 +10,8 @@ from sklearn.base import clone
 
 from zoglog.arguments import choice, generator, number, positive, whole
 from zoglog.errors import InputError, LimitError
-from zoglog.estimators import Array, Floats, Ints, all_or_nothing
-from zoglog.neural.base import NeuralClassifier, NotConvergedWarning, softmax
+from zoglog.estimators import Array, Floats, Ints
+from zoglog.neural.base import NeuralClassifier, NotConvergedWarning, Rows, softmax
 from zoglog.neural.contributions import Split
 from zoglog.neural.layers import (
     ACTIVATIONS,
@@ -129,20 +129,24 @@ class MultilayerPerceptron(NeuralClassifier):
         """Each layer's units × (inputs + 1), bias last. The first takes standard units."""
         return matrices(self.weights_, self.sizes_)
 
-    @all_or_nothing
-    def fit(self, X: Any, y: Any) -> Self:
-        """Train from random weights until progress ends or `max_iter` is spent."""
-        self._check_parameters()
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Train from random weights until progress ends or `max_iter` is spent.
+
+        `y` has a column for each output, or names them. A row counts by its `sample_weight`.
+        """
+        return self._learn(X, y, sample_weight)
+
+    def _fit(self, coded: Floats, labels: Array, importance: Floats | None) -> None:
         rng = generator(self.random_state)
-        inputs, classes, _ = self._begin(X, y, None, self.standardize)
-        self._start(inputs, rng)
-        rows, (kept, held) = _with_ones(inputs, np.float32), self._hold_out(classes, rng)
-        network, check = self._network(np.float32), (rows[held], classes[held])
+        rows = self._begin(coded, labels, importance, None, self.standardize)
+        self._start(rows.inputs, rng)
+        rows, (kept, held) = _with_ones(rows, np.float32), self._hold_out(rows.classes, rng)
+        network, check = self._network(np.float32), _taken(rows, held)
         progress, patience = Progress("Epochs", self.max_iter), self.n_iter_no_change or math.inf
         best, lowest, mark, idle = network.weights, math.inf, math.inf, 0
         while self.n_iter_ < self.max_iter and idle < patience:
             rng.shuffle(kept)
-            self.loss_curve_.append(loss := self._epoch(network, rows, classes, kept))
+            self.loss_curve_.append(loss := self._epoch(network, rows, kept))
             if len(held):
                 self.validation_curve_.append(loss := network.run(*check, backward=False))
                 if loss < lowest:
@@ -152,24 +156,17 @@ class MultilayerPerceptron(NeuralClassifier):
         self.weights_, self.converged_ = best.astype(float), idle >= patience
         if self.n_iter_no_change and not self.converged_:
             message = f"The loss was still falling after {self.n_iter_:,} epochs. Raise max_iter."
-            warnings.warn(message, NotConvergedWarning, stacklevel=3)
-        return self
+            warnings.warn(message, NotConvergedWarning, stacklevel=5)
 
-    @all_or_nothing
-    def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
-        """Make one pass over these rows, in order. The first call fixes features and units."""
-        self._check_parameters()
+    def _pass(self, coded: Floats, labels: Array, importance: Floats | None, classes: Any) -> None:
         if hasattr(self, "weights_"):
-            inputs, positions = self._batch(X, y, classes)
+            rows = self._batch(coded, labels, importance, classes)
         else:
-            inputs, positions, _ = self._begin(X, y, classes, self.standardize)
-            self._start(inputs, generator(self.random_state))
+            rows = self._begin(coded, labels, importance, classes, self.standardize)
+            self._start(rows.inputs, generator(self.random_state))
         network, self.moments_ = self._network(np.float32), self.moments_.copy()
-        loss = self._epoch(
-            network, _with_ones(inputs, np.float32), positions, np.arange(len(inputs))
-        )
+        loss = self._epoch(network, _with_ones(rows, np.float32), rows.places)
         self.weights_, self.loss_curve_ = network.weights.astype(float), [*self.loss_curve_, loss]
-        return self
 
     def _hold_out(self, classes: Ints, rng: np.random.Generator) -> tuple[Ints, Ints]:
         """Return the rows to train on, and those held out: a share of each class."""
@@ -187,7 +184,7 @@ class MultilayerPerceptron(NeuralClassifier):
     def _network(self, precision: type) -> Backprop:
         return Backprop(self.weights_.astype(precision), self.sizes_, self.activation, self.alpha)
 
-    def _epoch(self, network: Backprop, rows: Array, classes: Ints, order: Ints) -> float:
+    def _epoch(self, network: Backprop, rows: Rows, order: Ints) -> float:
         weights, gradient, moments = network.weights, network.gradient, self.moments_
         rate = float(self.learning_rate or (0.003 if self.solver == "adam" else 0.1))
         # Even batches: a last one of a few rows would end each epoch on a noisy step.
@@ -195,7 +192,7 @@ class MultilayerPerceptron(NeuralClassifier):
         with np.errstate(all="ignore"):
             for start in range(0, len(order), size):
                 batch = order[start : start + size]
-                total += len(batch) * network.run(rows.take(batch, axis=0), classes[batch])
+                total += len(batch) * network.run(*_taken(rows, batch))
                 self.n_steps_ += 1
                 if self.solver == "adam":
                     adam_step(weights, gradient, moments, self.n_steps_, rate)
@@ -217,13 +214,16 @@ class MultilayerPerceptron(NeuralClassifier):
         """
         rng, model = generator(self.random_state), self
         self._check_parameters()
-        if hasattr(self, "weights_"):
-            inputs, classes = self._batch(X, y, None)
+        if hasattr(self, "classes_"):
+            self._need_one_output("gradient_check")
+            given = self._batch(*self._further(X, y), None, None)
         else:
             model = clone(self)
-            inputs, classes, _ = model._begin(X, y, None, self.standardize)
-            model._start(inputs, rng)
-        network, rows = model._network(np.float64), _with_ones(inputs, np.float64)
+            coded, labels = model._describe(X, y)
+            model._need_one_output("gradient_check")
+            given = model._begin(coded, labels, None, None, self.standardize)
+            model._start(given.inputs, rng)
+        network, (rows, classes, *_) = model._network(np.float64), _with_ones(given, np.float64)
         # Training leaves idle units at exactly 0, where ReLU has no derivative.
         network.weights += rng.normal(0, 1e-3, len(network.weights))
         network.run(rows, classes)
@@ -252,9 +252,9 @@ class MultilayerPerceptron(NeuralClassifier):
         starts = range(0, max(len(inputs), 1), _ROWS)
         return np.concatenate([self._passes(inputs[at : at + _ROWS])[-1][0] for at in starts])
 
-    def predict_proba(self, X: Any) -> Floats:
-        """Return rows × classes of probabilities."""
-        return softmax(self._scores(self._encoded(X)))
+    def predict_proba(self, X: Any) -> Any:
+        """Return rows × classes of probabilities. For several outputs, see `decision_function`."""
+        return self._per_class(list(map(softmax, self._all_scores(X))), lambda pair: pair[:, 1])
 
     def _split(self, inputs: Floats, winner: int, rival: int) -> Split:
         """Replace each unit by its secant between the average row and this one (DeepLIFT)."""
@@ -273,15 +273,19 @@ class MultilayerPerceptron(NeuralClassifier):
     def _loss_name(self) -> str:
         return "cross-entropy"
 
-    def _restore(self) -> None:
+    def _check_weights(self) -> None:
         ends = self.sizes_[0], self.sizes_[-1], weight_count(self.sizes_)
         if ends != (len(self.centre_), len(self.classes_), len(self.weights_)):
             raise ValueError("the weights do not fit the inputs and classes")
-        super()._restore()
 
 
-def _with_ones(inputs: Floats, precision: type) -> Array:
-    rows: Array = np.ones((len(inputs), inputs.shape[1] + 1), precision)
+def _with_ones(rows: Rows, precision: type) -> Rows:
+    inputs: Array = np.ones((len(rows.inputs), rows.inputs.shape[1] + 1), precision)
     with np.errstate(over="ignore"):  # training reports it
-        rows[:, :-1] = inputs
-    return rows
+        inputs[:, :-1] = rows.inputs
+    return rows._replace(inputs=inputs)
+
+
+def _taken(rows: Rows, some: Ints) -> tuple[Array, Ints, Floats | None]:
+    importance = None if rows.importance is None else rows.importance[some]
+    return rows.inputs.take(some, axis=0), rows.classes[some], importance

@@ -9,9 +9,10 @@ from sklearn.utils.metaestimators import available_if
 
 from zoglog.arguments import choice, generator, number, positive, whole
 from zoglog.errors import InputError, LimitError
-from zoglog.estimators import Floats, Ints, all_or_nothing, input_errors
-from zoglog.neural.base import NeuralClassifier, NotConvergedWarning, softmax
+from zoglog.estimators import Array, Floats, Ints, input_errors
+from zoglog.neural.base import NeuralClassifier, NotConvergedWarning, Rows, softmax
 from zoglog.neural.contributions import Split
+from zoglog.neural.outputs import one_each
 from zoglog.neural.pocket import Pocket
 from zoglog.progress import Progress
 
@@ -48,7 +49,7 @@ class Perceptron(NeuralClassifier):
         max_iter: The most epochs.
         tol: The delta rule stops once it separates the classes and its loss moves less than this.
         initial_weights: A weight for each input and then the bias; a row of those for each
-            class if there are more than two. Zeros by default.
+            class if there are more than two, or for each output. Zeros by default.
         standardize: Train on inputs of mean 0 and variance 1. Weights are always given and
             reported in the inputs' own units. By default, true without `initial_weights`.
         shuffle: Visit rows in random order. By default, true without `initial_weights`.
@@ -104,35 +105,46 @@ class Perceptron(NeuralClassifier):
     def _switch(self, value: bool | None) -> bool:
         return self.initial_weights is None if value is None else bool(value)
 
-    @all_or_nothing
-    def fit(self, X: Any, y: Any) -> Self:
-        """Train until the classes are separated or `max_iter` is spent, and keep the best."""
-        self._check_parameters()
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Train until the classes are separated or `max_iter` is spent, and keep the best.
+
+        `y` has a column for each output, or names them. A row counts by its `sample_weight`.
+        """
+        return self._learn(X, y, sample_weight)
+
+    def _fit(self, coded: Floats, labels: Array, importance: Floats | None) -> None:
         rng = generator(self.random_state) if self._switch(self.shuffle) else None
-        inputs, classes, rows = self._begin(X, y, None, self._switch(self.standardize), rng)
+        rows = self._begin(coded, labels, importance, None, self._switch(self.standardize), rng)
         self._start()
-        self._train(inputs, classes, rows, self.max_iter, rng, keep_best=True)
+        self._train(rows, self.max_iter, rng, keep_best=True)
         if not self.separated_:
             warnings.warn(
                 f"The perceptron did not separate the classes in {self.n_iter_:,} epochs. It keeps "
-                f"the best weights seen, which get {self.errors_:,} of {len(inputs):,} rows wrong. "
+                f"the best weights seen, which get {self.target_names_[0]} wrong in "
+                f"{self.errors_:,} of {len(coded):,} rows. "
                 "If no line separates them, try a multilayer perceptron.",
                 NotConvergedWarning,
-                stacklevel=3,
+                stacklevel=5,
             )
-        return self
 
-    @all_or_nothing
-    def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
-        """Make one pass over these rows, in order. The first call fixes features and units."""
-        self._check_parameters()
+    def _pass(self, coded: Floats, labels: Array, importance: Floats | None, classes: Any) -> None:
         if hasattr(self, "coef_"):
-            inputs, positions = self._batch(X, y, classes)
+            rows = self._batch(coded, labels, importance, classes)
         else:
-            inputs, positions, _ = self._begin(X, y, classes, self._switch(self.standardize))
+            rows = self._begin(coded, labels, importance, classes, self._switch(self.standardize))
             self._start()
-        self._train(inputs, positions, np.arange(len(inputs)), 1, None, keep_best=False)
-        return self
+        self._train(rows, 1, None, keep_best=False)
+
+    def _new_outputs(self) -> list[Self]:
+        starts = one_each("initial_weights", self.initial_weights, self.target_names_)
+        pairs = zip(super()._new_outputs(), starts, strict=True)
+        return [output.set_params(initial_weights=start) for output, start in pairs]
+
+    def _gather(self) -> None:
+        super()._gather()
+        self.separated_: bool = all(output.separated_ for output in self.outputs_)
+        self.coef_: Floats = np.vstack([output.coef_ for output in self.outputs_])
+        self.intercept_: Floats = np.hstack([output.intercept_ for output in self.outputs_])
 
     def _start(self) -> None:
         shape = (1 if len(self.classes_) == 2 else len(self.classes_), len(self.centre_) + 1)
@@ -156,16 +168,16 @@ class Perceptron(NeuralClassifier):
 
     def _train(
         self,
-        inputs: Floats,
-        classes: Ints,
-        rows: Ints,
+        given: Rows,
         epochs: int,
         rng: np.random.Generator | None,
         keep_best: bool,
     ) -> None:
         from zoglog.neural.perceptron_kernels import train
 
+        inputs, classes, importance, rows = given
         weights, count = self.standard_weights_.copy(), len(inputs)
+        data = inputs, classes, np.empty(0) if importance is None else importance
         # A net that is 0 but for rounding fires, and of equal units the first wins. The nudge
         # ends up in the bias, so that predictions agree with training however they are summed.
         ties = np.arange(len(weights), 0, -1, dtype=float) * (1e-10 * self.learning_rate)
@@ -175,7 +187,7 @@ class Perceptron(NeuralClassifier):
         exhaustive = keep_best and count <= _EXHAUSTIVE
         recorded = count if self.trace or exhaustive else 0  # the most updates to note an epoch
         chunk = max(1, (_WORK // 16 if recorded else _WORK) // (count * weights.size))
-        pocket, progress = Pocket(inputs, classes, ties), Progress("Epochs", epochs)
+        pocket, progress = Pocket(inputs, classes, importance, ties), Progress("Epochs", epochs)
         curve, over = [math.inf], False
         if keep_best and self.initial_weights is not None:
             pocket.offer(self.standard_weights_[None])
@@ -191,7 +203,7 @@ class Perceptron(NeuralClassifier):
             places = np.empty((size * recorded, 2), np.int64)
             trace = np.empty((size * recorded, *weights.shape))
             ran, made, over = train(
-                inputs, classes, starts, run, *rule, weights, losses, candidates, places, trace
+                *data, starts, run, *rule, weights, losses, candidates, places, trace
             )
             if not abs(weights).max() < 1e150:
                 raise InputError("The weights overflowed. Standardize, or lower learning_rate.")
@@ -217,6 +229,7 @@ class Perceptron(NeuralClassifier):
     @property
     def trace_(self) -> list[Update]:
         """Every update, if `trace` is on."""
+        self._need_one_output("trace_")
         weights = self.updates_[:, 2:].reshape(-1, *self.standard_weights_.shape)
         places = self.updates_[:, :2].astype(int).tolist()
         return [
@@ -229,10 +242,14 @@ class Perceptron(NeuralClassifier):
         return nets if nets.shape[1] > 1 else np.concatenate([np.zeros(nets.shape), nets], axis=1)
 
     @available_if(lambda self: self.rule == "sigmoid")  # type: ignore[untyped-decorator]
-    def predict_proba(self, X: Any) -> Floats:
-        """Return the sigmoid's outputs, scaled to add up to 1. They are not calibrated."""
-        nets = self._scores(self._encoded(X)) * self.slope
-        return softmax(nets if nets.shape[1] == 2 else -np.logaddexp(0, -nets))
+    def predict_proba(self, X: Any) -> Any:
+        """Return the sigmoid's outputs, scaled to add up to 1. They are not calibrated.
+
+        Several outputs are laid out as in `decision_function`.
+        """
+        scaled = (scores * self.slope for scores in self._all_scores(X))
+        shares = [softmax(net if net.shape[1] == 2 else -np.logaddexp(0, -net)) for net in scaled]
+        return self._per_class(shares, lambda pair: pair[:, 1])
 
     def _split(self, inputs: Floats, winner: int, rival: int) -> Split:
         scores = self._scores(self.centre_[None])[0]
@@ -243,14 +260,13 @@ class Perceptron(NeuralClassifier):
     def _loss_name(self) -> str:
         return "share of rows corrected" if self.rule == "sign" else "mean of ½ (d - o)²"
 
-    def _restore(self) -> None:
+    def _check_weights(self) -> None:
         shape = (1 if len(self.classes_) == 2 else len(self.classes_), len(self.encoding_.owner))
         found = self.coef_.shape, self.standard_weights_[:, 1:].shape, self.intercept_.shape
         if found != (shape, shape, shape[:1]) or self.updates_.shape[1] != 2 + shape[0] * (
             shape[1] + 1
         ):
             raise ValueError("the weights do not fit the inputs and classes")
-        super()._restore()
 
 
 def _check_trace(size: int) -> None:

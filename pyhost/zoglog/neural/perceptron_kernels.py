@@ -43,6 +43,7 @@ def _record(weights: Floats, records: Floats, at: int) -> None:
 def train(
     inputs: Floats,
     classes: Ints,
+    importance: Floats,
     starts: Ints,
     run: int,
     rate: float,
@@ -57,6 +58,7 @@ def train(
 ) -> tuple[int, int, bool]:
     """Run an epoch for each row of `starts`, which says where its runs of `run` rows begin.
 
+    Unless `importance` is empty, it scales each row's step and loss.
     A `slope` of 0 selects the sign rule. ``losses[0]`` is the loss before these epochs, which
     fill the rest. `candidates` gets each epoch's longest-lived weights, or under the delta rule
     its last. Unless they are empty, `places` and `trace` get each update's epoch and row, and its
@@ -76,26 +78,28 @@ def train(
                     highest = net if net > highest else highest
                 if units == 1:
                     found = 1 if highest > 0 else 0
+                if slope == 0 and found == wanted:
+                    streak += 1
+                    continue
+                share = importance[row] if len(importance) else 1.0
+                step = rate * share
                 if slope > 0:
                     for unit in range(units):
                         output = 1 / (1 + math.exp(min(-slope * nets[unit], 200.0)))
                         gap = (1.0 if wanted == (1 if units == 1 else unit) else 0.0) - output
-                        loss += gap * gap / 2
-                        _add(inputs, row, rate * gap * slope * output * (1 - output), weights, unit)
-                elif found == wanted:
-                    streak += 1
-                    continue
+                        loss += share * gap * gap / 2
+                        _add(inputs, row, step * gap * slope * output * (1 - output), weights, unit)
                 else:
                     if streak > longest:
                         longest = streak
                         _record(weights, candidates, epoch)
-                    loss, streak = loss + 1, 0
+                    loss, streak = loss + share, 0
                     # Outputs are ±1, so d - y is ±2.
                     if units == 1:
-                        _add(inputs, row, 2 * rate * (wanted - found), weights, units - 1)
+                        _add(inputs, row, 2 * step * (wanted - found), weights, units - 1)
                     else:
-                        _add(inputs, row, 2 * rate, weights, wanted)
-                        _add(inputs, row, -2 * rate, weights, found)
+                        _add(inputs, row, 2 * step, weights, wanted)
+                        _add(inputs, row, -2 * step, weights, found)
                 if len(trace):
                     places[updates, 0], places[updates, 1] = epoch, row
                     _record(weights, trace, updates)

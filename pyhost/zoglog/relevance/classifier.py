@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import pairwise
 from math import comb
+from types import MappingProxyType
 from typing import Any, Self
 
 import numpy as np
@@ -14,12 +15,14 @@ from zoglog.arguments import whole
 from zoglog.errors import InputError, LimitError
 from zoglog.estimators import Array, Encoding, Features, Floats, TableEstimator, all_or_nothing
 from zoglog.estimators.inputs import cell_array, without_index
+from zoglog.estimators.targets import checked_weights
 from zoglog.explanation import Explanation
+from zoglog.ranges import Bins, column_cuts, in_ranges
 from zoglog.relevance.citations import cited_row, described, equations
 from zoglog.relevance.determination import Determination, claim
 from zoglog.relevance.question import Coded, Question
 from zoglog.relevance.search import find
-from zoglog.sentences import counted, listed
+from zoglog.sentences import counted, listed, percent
 from zoglog.tables import Table, read_table
 from zoglog.tables.table import Name, column_names
 from zoglog.terms import Term
@@ -46,6 +49,7 @@ class RelevanceClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc
         max_size: The most attributes in a determination. By default, sizes are tried while
             there are at most five million sets of that size, which is all up to 24 columns.
         max_error: The share of training rows that may be exceptions. Set it for noisy labels.
+        bins: How measurements are cut into ranges, as for `determines`. By default they are not.
         random_state: The seed with which the tree breaks ties.
 
     Attributes:
@@ -53,7 +57,12 @@ class RelevanceClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc
         classes_: The class labels.
         cases_: The training rows' cells in those columns, coded.
         solutions_: Each training row's index into `classes_`.
+        cuts_: Where the ranges meet, for each column that has any.
+        sample_weight_: Each training row's weight, or None.
     """
+
+    cuts_: Mapping[str, list[float]] = MappingProxyType({})
+    sample_weight_: Floats | None = None
 
     def __init__(
         self,
@@ -61,11 +70,13 @@ class RelevanceClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc
         *,
         max_size: int | None = None,
         max_error: float = 0.0,
+        bins: Bins = 0,
         random_state: Any = 0,
     ) -> None:
         self.attributes = attributes
         self.max_size = max_size
         self.max_error = max_error
+        self.bins = bins
         self.random_state = random_state
 
     def __sklearn_tags__(self) -> Any:
@@ -80,12 +91,24 @@ class RelevanceClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc
         return Features.of(table, labels=long)
 
     @all_or_nothing
-    def fit(self, X: Any, y: Any) -> Self:
-        """Learn from a table of any kind. `y` holds the classes, or names their column in `X`."""
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Learn from a table of any kind. `y` holds the classes, or names their column in `X`.
+
+        A row votes with its `sample_weight`. It is one piece of evidence for a determination
+        whatever its weight, unless that is 0.
+        """
         given = [self.attributes] if isinstance(self.attributes, Name) else self.attributes
         attributes = None if given is None else list(given)
         table, named = _table(X, [y if isinstance(y, str) else None, *(attributes or ())])
-        coded, labels = self._training(table, y)
+        target = table.name(y) if isinstance(y, str) else None
+        cuts = column_cuts(table, self.bins).items()
+        self.cuts_ = {name: own for name, own in cuts if own and name != target}
+        coded, labels = self._training(in_ranges(table, self.cuts_), y)
+        self.sample_weight_ = weights = checked_weights(sample_weight, len(labels))
+        if weights is not None:
+            coded, labels, self.row_numbers_, self.sample_weight_ = (
+                each[weights > 0] for each in (coded, labels, self.row_numbers_, weights)
+            )
         if not named:
             del self.feature_names_in_
         self.classes_, self.solutions_ = np.unique(labels, return_inverse=True)
@@ -111,14 +134,16 @@ class RelevanceClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc
         self._encoding = Encoding.for_trees(self._relevant)
         inputs = self._tree_inputs(self.cases_)
         self._tree = DecisionTreeClassifier(criterion="entropy", random_state=self.seed_)
-        self._leaves = self._tree.fit(inputs, self.solutions_).apply(inputs)
+        self._leaves = self._tree.fit(inputs, self.solutions_, self.sample_weight_).apply(inputs)
+        given = self.sample_weight_
+        self._votes = np.ones(len(inputs)) if given is None else given
         self._determination = None
         if self.determined_:
             question = self._question(self._cited)
             self._determination = claim(question, self.attributes_)
             self._keys, self._groups = np.unique(_keys(self.cases_), return_inverse=True)
-            self._counts = np.zeros((len(self._keys), len(self.classes_)), np.int32)
-            np.add.at(self._counts, (self._groups, self.solutions_), 1)
+            self._counts = np.zeros((len(self._keys), len(self.classes_)))
+            np.add.at(self._counts, (self._groups, self.solutions_), self._votes)
 
     @property
     def determination_(self) -> Determination | None:
@@ -190,15 +215,18 @@ class RelevanceClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc
             tests = self._tests(inputs, values)
             basis = f"where {listed([test.text or '' for test in tests])}" if tests else "in all"
             steps += tests
-        best = np.bincount(self.solutions_[like]).argmax()
+        votes = np.bincount(self.solutions_[like], self._votes[like])
+        best, share = votes.argmax(), float(votes.max() / votes.sum())
         agreeing = like[self.solutions_[like] == best]
         steps += [cited_row(self._cited, row) for row in agreeing[:_CITED_ROWS].tolist()]
         label, target = json_cell(self.classes_[best]), self._cited.names[-1]
         known = counted(len(like), "known case")
         text = f"{target} is {label}, as in {len(agreeing):,} of {known} {basis}"
+        if self.sample_weight_ is not None:
+            text += f", with {percent(share)} of their weight"
         data = {
             "prediction": label,
-            "probability": len(agreeing) / len(like),
+            "probability": share,
             "attributes": list(self.attributes_),
             "seen": bool(group >= 0),
             "rows": len(like),
@@ -237,6 +265,11 @@ class RelevanceClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc
         else:
             self._check_width(len(table.names))
             table = table.select([table.names[place] for place in self._places])
+        for own, name in zip(self.attributes_, table.names, strict=True):
+            if own in self.cuts_:  # as numbers first, since a command gives its cells as text
+                numbers = Features([name], [None], [False]).matrix(table)[:, 0]
+                table = table.with_column(name, numbers.tolist())
+                table = in_ranges(table, {name: self.cuts_[own]})
         return table, self._relevant.matrix(table, by_name=False)
 
     def _group(self, coded: Floats) -> Array:

@@ -9,6 +9,7 @@ import numpy as np
 from zoglog.errors import InputError
 from zoglog.explanation import Explanation
 from zoglog.progress import Progress
+from zoglog.ranges import Bins
 from zoglog.relevance.citations import cited_row
 from zoglog.relevance.evidence import Evidence
 from zoglog.relevance.question import Coded, Nulls, Question
@@ -189,6 +190,7 @@ def determines(
     *,
     max_error: float = 0.0,
     nulls: Nulls = "equal",
+    bins: Bins = 0,
 ) -> Determination:
     """Test whether rows that agree on the attributes always agree on the target.
 
@@ -200,6 +202,8 @@ def determines(
         nulls: With "equal", missing is a value like any other. With "distinct", a missing cell
             differs from every other cell. With "ignore", a row that lacks the target is left
             out, and a row that lacks an attribute agrees with no other.
+        bins: Let measurements agree if they lie in one range, as `BayesNet.learn` cuts them. This
+            is "auto", the number of ranges, or for some columns that number or the cuts.
 
     Returns:
         A claim that is true if it holds, and has `Determination.counterexamples` if not.
@@ -212,7 +216,7 @@ def determines(
     (False, [(1, 2)])
     """
     table = read_table(table, expected=target)
-    question = Question(Coded(table, nulls), table.name(target), max_error)
+    question = Question(Coded(table, nulls, bins), table.name(target), max_error)
     return claim(question, table.select(attributes).names)
 
 

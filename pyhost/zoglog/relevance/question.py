@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from zoglog.arguments import choice, number
 from zoglog.errors import InputError
+from zoglog.ranges import Bins, column_cuts, in_ranges
 from zoglog.tables import Table
 
 Nulls = Literal["equal", "distinct", "ignore"]
@@ -18,8 +19,8 @@ Indices = NDArray[np.intp]
 class Coded:
     """A table's cells as codes below its number of rows. Two cells agree if their codes do."""
 
-    def __init__(self, table: Table, nulls: Nulls) -> None:
-        self.table = table
+    def __init__(self, table: Table, nulls: Nulls, bins: Bins = 0) -> None:
+        self.table = table = in_ranges(table, column_cuts(table, bins))
         self.nulls = choice("nulls", nulls, get_args(Nulls))
         self.names = table.names
         self.index = {name: index for index, name in enumerate(table.names)}

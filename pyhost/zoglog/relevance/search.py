@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from zoglog.arguments import whole
 from zoglog.errors import LimitError, TimeLimitError
 from zoglog.progress import Progress
+from zoglog.ranges import Bins
 from zoglog.relevance.determination import Determination
 from zoglog.relevance.question import Coded, Nulls, Question
 from zoglog.tables import read_table
@@ -31,6 +32,7 @@ def minimal_determinations(
     max_size: int | None = None,
     max_error: float = 0.0,
     nulls: Nulls = "equal",
+    bins: Bins = 0,
     limit: int = LIMIT,
     timeout: float | None = None,
 ) -> list[Determination]:
@@ -43,6 +45,7 @@ def minimal_determinations(
         max_size: The most columns in a set.
         max_error: The share of rows that may be exceptions (the measure g3).
         nulls: How missing cells compare: "equal", "distinct" or "ignore". See `determines`.
+        bins: How measurements are cut into ranges. See `determines`.
         limit: The most results to accept.
         timeout: The seconds allowed.
 
@@ -63,7 +66,7 @@ def minimal_determinations(
     if attributes is not None:
         wanted = {target, *table.select(attributes).names}
         table = table.select([name for name in table.names if name in wanted])
-    question = Question(Coded(table, nulls), target, max_error)
+    question = Question(Coded(table, nulls, bins), target, max_error)
     return find(question, max_size, limit, _deadline(timeout))
 
 
@@ -73,6 +76,7 @@ def dependencies(
     max_size: int | None = None,
     max_error: float = 0.0,
     nulls: Nulls = "equal",
+    bins: Bins = 0,
     limit: int = LIMIT,
     timeout: float | None = None,
     n_jobs: int | None = 1,
@@ -82,7 +86,7 @@ def dependencies(
     `limit` holds for each column, and `timeout` for all together. `n_jobs` columns are searched
     at a time, through joblib.
     """
-    coded, deadline = Coded(read_table(table), nulls), _deadline(timeout)
+    coded, deadline = Coded(read_table(table), nulls, bins), _deadline(timeout)
     questions = [Question(coded, name, max_error) for name in coded.names]
     if n_jobs == 1:
         results: Iterable[Any] = (find(each, max_size, limit, deadline) for each in questions)

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from zoglog.arguments import Seed, choice, generator, number, whole
-from zoglog.bayes.ranges import are_measurements
 from zoglog.errors import InputError, ZoglogWarning
+from zoglog.ranges import are_measurements
 from zoglog.sentences import abridged
 from zoglog.temporal import arrays, fitting
 from zoglog.temporal.arrays import Floats, Ints

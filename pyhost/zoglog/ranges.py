@@ -8,13 +8,40 @@ A range's name says all there is to know about it, so every file format keeps it
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from itertools import pairwise
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-__all__ = ["Range", "are_measurements", "even_cuts", "range_names", "ranges_named"]
+from zoglog.arguments import number, whole
+
+if TYPE_CHECKING:
+    from zoglog.tables import Table
+
+__all__ = [
+    "MAX_STATES",
+    "Bins",
+    "Range",
+    "are_measurements",
+    "column_cuts",
+    "even_cuts",
+    "given_cuts",
+    "in_ranges",
+    "range_names",
+    "ranges_named",
+    "usual_cuts",
+]
+
+Bins = int | Mapping[str, int | Iterable[float]] | Literal["auto"] | None
+"""How many ranges measurements get, or for some columns that count or the cuts.
+
+0 is none. With "auto" or None, the count follows from the number of rows.
+"""
+
+MAX_STATES = 1000
 
 Range = tuple[float, float, int]
 """The least number of a range, the greatest, and the position of its state."""
@@ -32,6 +59,54 @@ def are_measurements(distinct: int, rows: int) -> bool:
     """Tell whether numbers repeat too seldom for each of them to be a state of its own."""
     # To pay for an arc between two variables of k states, BIC needs about (3k)² rows.
     return distinct > min(max(math.sqrt(rows) / 3, _FEW), _MANY)
+
+
+def column_cuts(table: "Table", bins: Bins) -> dict[str, list[float]]:
+    """Return the cuts of every column. One that is not to be cut has none."""
+    chosen: dict[str, Any] = {}
+    count = None
+    if isinstance(bins, Mapping):
+        chosen = {table.name(name): wanted for name, wanted in bins.items()}
+    elif bins not in (None, "auto"):
+        count = whole("bins", bins, 0, MAX_STATES)
+    cuts: dict[str, list[float]] = {name: [] for name in table.names}
+    for name in table.names:
+        if name in chosen:
+            cuts[name] = given_cuts(name, chosen[name], partial(_finite, table, name))
+        elif count != 0 and table.is_numeric(name):
+            cuts[name] = usual_cuts(_finite(table, name), count)
+    return cuts
+
+
+def in_ranges(table: "Table", cuts: Mapping[str, Sequence[float]]) -> "Table":
+    """Return the table with the name of its range in place of each number that has cuts."""
+    for name, own in cuts.items():
+        if own:
+            numbers, names = table.numbers(name), np.array([*range_names(own), None], object)
+            places = np.where(np.isnan(numbers), -1, np.searchsorted(own, numbers, "right"))
+            table = table.with_column(name, names[places].tolist())
+    return table
+
+
+def usual_cuts(numbers: NDArray[np.float64], count: int | None) -> list[float]:
+    """Cut finite numbers if they are measurements. More rows can support more ranges."""
+    if count == 0 or not are_measurements(len(np.unique(numbers)), len(numbers)):
+        return []
+    return even_cuts(numbers, max(count or int(math.log2(len(numbers)) / 2), 2))
+
+
+def given_cuts(name: str, wanted: Any, numbers: Callable[[], NDArray[np.float64]]) -> list[float]:
+    """Return the cuts for a column's entry in `Bins`. `numbers` gives its finite ones."""
+    if not isinstance(wanted, Iterable):
+        count = whole(f"bins of {name}", wanted, 0, MAX_STATES)
+        return even_cuts(numbers(), max(count, 2)) if count else []
+    cuts = sorted({number(f"A cut of {name}", cut, -math.inf) for cut in wanted})
+    return cuts if len(numbers()) else []
+
+
+def _finite(table: "Table", name: str) -> NDArray[np.float64]:
+    numbers = table.numbers(name)
+    return numbers[np.isfinite(numbers)]
 
 
 def even_cuts(numbers: NDArray[np.float64], count: int) -> list[float]:
