@@ -6,6 +6,7 @@ imports. ProbLog is stopped after `CAP` seconds, and then its time and the ratio
 
 import gzip
 import json
+import math
 import multiprocessing
 import os
 import re
@@ -76,6 +77,18 @@ def whole_process(*arguments: object) -> None:
     subprocess.run([sys.executable, "-m", *map(str, arguments)], check=True, capture_output=True)
 
 
+def true_likelihood(rules: Path, examples: Path) -> float:
+    """Return the log likelihood of the examples under the parameters that drew them."""
+    total = 0.0
+    with KnowledgeBase() as kb:
+        kb.tell(read_text(rules).replace("t(0.5)", "{}").format(0.3, 0.2, 0.4))
+        for example in read_text(examples).split("---"):
+            seen = re.findall(r"evidence\((.*),(\w+)\)", example)
+            if goal := ", ".join("\\+" * (value == "false") + atom for atom, value in seen):
+                total += math.log(kb.probabilities(goal)[goal])
+    return total
+
+
 def run(quick: bool) -> Iterator[Row]:
     folder, cap = data() / "probabilistic", 1.0 if quick else CAP
     expected = json.loads(gzip.decompress((folder / "expected.json.gz").read_bytes()))
@@ -128,5 +141,7 @@ def run(quick: bool) -> Iterator[Row]:
     rules, examples = folder / "learn_smokers.pl", folder / "learn_smokers.ev"
     fit = KnowledgeBase(rules).learn_probabilities(examples)
     seconds = best(partial(whole_process, "zoglog", "prob", rules, "--learn", examples), 1)
-    verdict = "converges in under 2 s" + " **missed**" * (seconds >= 2 or not fit.converged)
-    yield Row("learn_smokers, whole process", seconds, note=verdict)
+    truth = true_likelihood(rules, examples)
+    met = seconds < 2 and fit.converged and fit.log_likelihood >= truth
+    note = f"converges in under 2 s, to {fit.log_likelihood:.1f}; the truth has {truth:.1f}"
+    yield Row("learn_smokers, whole process", seconds, note=note + " **missed**" * (not met))

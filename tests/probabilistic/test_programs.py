@@ -255,6 +255,8 @@ def test_the_command_prints_json_and_tables(cli, examples, tmp_path):
     rules = examples / "outage" / "outage.pl"
     printed = json.loads(cli("prob", rules, "-q", "weather(W)", "--json").stdout)
     assert printed == {"weather(calm)": 0.9, "weather(stormy)": 0.1}
+    denied = cli("prob", rules, "-q", "weather(calm)", "-e", "weather(stormy)=No").stdout
+    assert denied == "weather(calm): 1\n"
     assert cli("prob", rules, "--samples", "100", "-o", tmp_path / "p.csv").exit_code == 0
     assert (tmp_path / "p.csv").read_text().startswith("goal,estimate,error,samples")
     world = json.loads(cli("prob", rules, "--most-probable", "--json").stdout)

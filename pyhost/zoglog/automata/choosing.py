@@ -146,7 +146,8 @@ def _from_both_labels(runs: Sample) -> Learned:
     if len(words) < _FEWEST_WORDS or rarer < _FEWEST_OF_A_LABEL:
         return Learned(edsm(runs), "edsm", len(runs))
     trials, method, dfa = Trials(words), "edsm", edsm(words)
-    tried = {method: (edsm, first := trials(edsm))}
+    first = trials(edsm)
+    tried: dict[str, tuple[Learner, Trial]] = {method: (edsm, first)}
     if first.score < _GOOD_ENOUGH and not _is_spelt_out(dfa, words):
         for name, learner, trial in _rivals(trials):
             tried[name] = learner, trial

@@ -65,7 +65,7 @@ def checked_targets(model: Any, y: Any, count: int, table: Table | None = None) 
         if not is_classifier(model):
             return np.array(y, dtype=float, order="C")
         if y.ndim == 2:  # each column has classes of its own, and is checked alone
-            return y
+            return np.asarray(y)
         if y.dtype == object and not isinstance(y[0], str):
             y = np.array(y.tolist())
         check_classification_targets(y)

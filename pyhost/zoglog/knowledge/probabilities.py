@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from zoglog.arguments import Seed, generator, whole
+from zoglog.bridge.wire import without_collection
 from zoglog.errors import InputError, located
 from zoglog.files import suffix
 from zoglog.knowledge.goals import Goal, checked_text
@@ -39,6 +40,7 @@ class Asking:
         )
         self._budget = Budget(program.session.limit(timeout), memory)
 
+    @without_collection()
     def probabilities(
         self, goals: _Goals, evidence: _Evidence, samples: int | None, random_state: Seed
     ) -> dict[str, Any]:

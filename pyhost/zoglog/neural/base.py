@@ -63,6 +63,7 @@ class NeuralClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
 
     classes_: Any
     loss_curve_: list[float]
+    n_iter_: int
     outputs_: Sequence[Self] = ()
 
     def __sklearn_tags__(self) -> Any:
@@ -212,7 +213,7 @@ class NeuralClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
 
     def _positions(self, labels: Array) -> Ints:
         with input_errors():
-            positions = np.minimum(self.classes_.searchsorted(labels), len(self.classes_) - 1)
+            positions: Ints = np.minimum(self.classes_.searchsorted(labels), len(self.classes_) - 1)
         if (unknown := self.classes_[positions] != labels).any():
             raise InputError(
                 f"The label {labels[unknown].tolist()[0]!r} is not among {self.classes_.tolist()}. "
@@ -268,7 +269,8 @@ class NeuralClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
 
     def predict(self, X: Any) -> Array:
         """Return each row's class, or with several outputs rows × outputs."""
-        pairs = zip(self._all_scores(X), self.outputs_ or [self], strict=True)
+        outputs: Sequence[Self] = self.outputs_ or [self]
+        pairs = zip(self._all_scores(X), outputs, strict=True)
         labels: list[Array] = [output.classes_[scores.argmax(axis=1)] for scores, output in pairs]
         return side_by_side(labels) if self.outputs_ else labels[0]
 

@@ -18,9 +18,10 @@ def one_each(name: str, given: Any, targets: Sequence[str]) -> list[Any]:
     """Return an argument that has an entry for each output, or None for each."""
     if given is None:
         return [None] * len(targets)
-    if not np.iterable(given) or len(given) != len(targets) or not all(map(np.iterable, given)):
+    entries = list(given) if np.iterable(given) else []
+    if len(entries) != len(targets) or not all(map(np.iterable, entries)):
         raise InputError(f"{name} needs a list for each of the outputs {listed(targets)}.")
-    return list(given)
+    return entries
 
 
 def side_by_side(columns: Sequence[Array]) -> Array:

@@ -120,8 +120,8 @@ class Perceptron(NeuralClassifier):
         if not self.separated_:
             warnings.warn(
                 f"The perceptron did not separate the classes in {self.n_iter_:,} epochs. It keeps "
-                f"the best weights seen, which get {self.target_names_[0]} wrong in "
-                f"{self.errors_:,} of {len(coded):,} rows. "
+                f"the best weights seen, which get {self.errors_:,} of {len(coded):,} rows wrong "
+                f"for {self.target_names_[0]}. "
                 "If no line separates them, try a multilayer perceptron.",
                 NotConvergedWarning,
                 stacklevel=5,
@@ -177,7 +177,7 @@ class Perceptron(NeuralClassifier):
 
         inputs, classes, importance, rows = given
         weights, count = self.standard_weights_.copy(), len(inputs)
-        data = inputs, classes, np.empty(0) if importance is None else importance
+        shares = np.empty(0) if importance is None else importance
         # A net that is 0 but for rounding fires, and of equal units the first wins. The nudge
         # ends up in the bias, so that predictions agree with training however they are summed.
         ties = np.arange(len(weights), 0, -1, dtype=float) * (1e-10 * self.learning_rate)
@@ -199,16 +199,16 @@ class Perceptron(NeuralClassifier):
             starts = np.arange(0, count, run)[None].repeat(size, axis=0)
             if rng is not None:
                 rng.permuted(starts, axis=1, out=starts)
-            losses, candidates = np.full(size + 1, curve[-1]), np.empty((size, *weights.shape))
+            losses, kept = np.full(size + 1, curve[-1]), np.empty((size, *weights.shape))
             places = np.empty((size * recorded, 2), np.int64)
             trace = np.empty((size * recorded, *weights.shape))
             ran, made, over = train(
-                *data, starts, run, *rule, weights, losses, candidates, places, trace
+                inputs, classes, shares, starts, run, *rule, weights, losses, kept, places, trace
             )
             if not abs(weights).max() < 1e150:
                 raise InputError("The weights overflowed. Standardize, or lower learning_rate.")
             if keep_best:
-                pocket.offer(trace[:made] if exhaustive else candidates[:ran])
+                pocket.offer(trace[:made] if exhaustive else kept[:ran])
             if self.trace:
                 self._extend_trace(places[:made, 0], rows[places[:made, 1]], trace[:made])
             curve += losses[1 : ran + 1].tolist()

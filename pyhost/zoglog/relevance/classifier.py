@@ -106,9 +106,9 @@ class RelevanceClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc
         coded, labels = self._training(in_ranges(table, self.cuts_), y)
         self.sample_weight_ = weights = checked_weights(sample_weight, len(labels))
         if weights is not None:
-            coded, labels, self.row_numbers_, self.sample_weight_ = (
-                each[weights > 0] for each in (coded, labels, self.row_numbers_, weights)
-            )
+            kept = weights > 0
+            coded, labels, self.row_numbers_ = coded[kept], labels[kept], self.row_numbers_[kept]
+            self.sample_weight_ = weights[kept]
         if not named:
             del self.feature_names_in_
         self.classes_, self.solutions_ = np.unique(labels, return_inverse=True)
