@@ -1,7 +1,8 @@
 """Learned rules against the unlearned theory, in CPU time on fresh queries.
 
 The native theory is the domain's file without its ``:- learnable`` line, called through once/1, so
-it pays for no wrapper. Tables start empty in each run, as the queries are fresh.
+it pays for no wrapper. Tables start empty in each run, as the queries are fresh. Rewriting is also
+set against a program that simplifies from the leaves up, and does not start again at the root.
 """
 
 import re
@@ -10,6 +11,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.ebl_workloads import WORKLOADS, Workload
@@ -73,6 +75,12 @@ def _compare(work: Workload, quick: bool) -> Iterator[Row]:
     memoised = _engine(tabled)()
     yield Row(f"{work.name}, in the engine", ours, "swipl", plain, work.target, note)
     yield Row(f"{work.name}, in the engine", ours, "tabling", memoised, None, work.tabled)
+    if work.rival is not None:
+        rival = _base(replace(work, file=work.rival), rows, "native")
+        if rival.ask_many(work.goal, rows) != answers:
+            raise AssertionError(f"The rival program of {work.name} has other answers.")
+        ours, better = _in_turn([_engine(kb), _engine(rival)], 9)
+        yield Row(f"{work.name}, in the engine", ours, "bottom-up swipl", better)
     ours, plain = _in_turn([_batch(kb, work, rows), _batch(native, work, rows)], 3)
     yield Row(f"{work.name}, ask_many", ours, "unlearned", plain, 0.9)
 

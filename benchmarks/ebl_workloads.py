@@ -10,25 +10,32 @@ from zoglog import Term
 
 KB = Path(__file__).resolve().parent.parent / "kb"
 
+BOTTOM_UP = Path(__file__).with_name("ebl_bottom_up.pl")
+
 Draw = Callable[[random.Random], tuple[object, ...]]
 
 
 @dataclass(frozen=True)
 class Workload:
-    """A domain, a goal, a way to draw its `variables`, and facts to add to the domain's own."""
+    """A domain, a goal, a way to draw its `variables`, and facts to add to the domain's own.
+
+    `file` takes the place of the domain's program. `rival` is a better program for the same job.
+    """
 
     name: str
     domain: str
     goal: str
     variables: tuple[str, ...]
     draw: Draw
-    target: float
+    target: float | None
     tabled: str
     facts: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
+    file: Path | None = None
+    rival: Path | None = None
 
     @property
     def path(self) -> Path:
-        return KB / self.domain / f"{self.domain}.pl"
+        return self.file or KB / self.domain / f"{self.domain}.pl"
 
     def rows(self, count: int, seed: int) -> list[dict[str, object]]:
         rng = random.Random(seed)
@@ -107,11 +114,31 @@ WORKLOADS = [
     ),
     Workload(
         "rewriting, 20 shapes", "arithmetic", "simplify(E, R)", ("E",),
-        lambda rng: (_expression(_shape(rng), rng, 4),), 8, "simplify/2",
+        lambda rng: (_expression(_shape(rng), rng, 4),), 8, "simplify/2", rival=BOTTOM_UP,
+    ),
+    Workload(
+        "rewriting, 200 shapes", "arithmetic", "simplify(E, R)", ("E",),
+        lambda rng: (_expression(_shape(rng, 200), rng, 4),), None, "simplify/2", rival=BOTTOM_UP,
+    ),
+    Workload(
+        "bottom-up rewriting, 20 shapes", "arithmetic", "simplify(E, R)", ("E",),
+        lambda rng: (_expression(_shape(rng), rng, 4),), None, "simplify/2", file=BOTTOM_UP,
+    ),
+    Workload(
+        "bottom-up rewriting, 200 shapes", "arithmetic", "simplify(E, R)", ("E",),
+        lambda rng: (_expression(_shape(rng, 200), rng, 4),), None, "simplify/2", file=BOTTOM_UP,
     ),
     Workload(
         "planning, 20 problems of 4 blocks", "blocks", "plan(S, G, P)", ("S", "G"),
         lambda rng: _problem(_shape(rng), rng), 5, "plan/3",
+    ),
+    Workload(
+        "planning, 200 problems of 4 blocks", "blocks", "plan(S, G, P)", ("S", "G"),
+        lambda rng: _problem(_shape(rng, 200), rng), None, "plan/3",
+    ),
+    Workload(
+        "differentiation, 200 shapes", "derivatives", "derivative(F, x, D)", ("F",),
+        lambda rng: (_function(_shape(rng, 200), rng, 4),), None, "derivative/3",
     ),
     Workload(
         "differentiation, 20 shapes", "derivatives", "derivative(F, x, D)", ("F",),

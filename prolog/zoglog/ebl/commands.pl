@@ -1,5 +1,7 @@
 :- module(zoglog_ebl_commands,
           [ generalize/2,               % :Goal, -Rule
+            remedies/2,                 % :Goal, -Remedies
+            remedies/3,                 % :Goal, +Options, -Remedies
             learn/1,                    % :Goals
             learn/2,                    % :Goals, +Options
             learned_rule/2,             % :Rule, -Hits
@@ -12,9 +14,12 @@
 :- use_module('../program/modules', [program_root/2]).
 :- autoload(library(error), [must_be/2]).
 :- autoload(library(readutil), [read_file_to_string/3]).
+:- autoload(allowances, [changeable/3]).
 :- autoload(generalizing, [generalization/2]).
 :- autoload(learned, [forget_rules/3, learned_rules/2, rule_text/3]).
 :- autoload(registry, [mend/1]).
+:- autoload(remedies, [goal_remedies/4]).
+:- autoload(remedy_words, [remedy_text/3]).
 :- autoload(saving, [learned_text/2, load_learned/5]).
 :- autoload(utility, [learn_rules/4]).
 
@@ -33,7 +38,8 @@ serve the predicates that are declared `:- learnable`.
 */
 
 :- meta_predicate
-    generalize(0, -), learn(:), learn(:, +), learned_rule(:, -), forget_unused(:),
+    generalize(0, -), remedies(0, -), remedies(0, +, -),
+    learn(:), learn(:, +), learned_rule(:, -), forget_unused(:),
     save_learned(:), load_learned(:).
 
 %!  generalize(:Goal, -Rule) is det.
@@ -48,6 +54,40 @@ generalize(Goal, Rule) :-
     refresh(Module),
     generalization(Module:Plain, rule(Clause, _, _, _)),
     ( Clause = (Head :- true) -> Rule = Head ; Rule = Clause ).
+
+%!  remedies(:Goal, -Remedies:list) is det.
+%!  remedies(:Goal, +Options:list, -Remedies:list) is det.
+%
+%   Remedies has a remedy(Text, Changes) for each of the smallest ways to make Goal hold. A change
+%   is add(Fact), remove(Fact) or set(Fact, Place, Value). The option limit(N) says how many are
+%   wanted. Any changeable(Facts, Columns) or changeable(Facts) replace the program's own.
+
+remedies(Goal, Remedies) :-
+    remedies(Goal, [], Remedies).
+
+remedies(Goal, Options, Remedies) :-
+    strip_module(Goal, Module, Plain),
+    must_be(list, Options),
+    ( memberchk(limit(Limit), Options) -> must_be(positive_integer, Limit) ; Limit = 10 ),
+    findall(Declaration,
+            (   (   member(changeable(Facts, Columns), Options)
+                ;   member(changeable(Facts), Options), Columns = []
+                ),
+                changeable(Facts, Columns, Declaration)
+            ),
+            Declarations),
+    refresh(Module),
+    goal_remedies(Module:Plain, Declarations, Limit, Found),
+    findall(remedy(Text, Changes),
+            ( member(Remedy, Found),
+              remedy_text(Module:Plain, Remedy, Text),
+              findall(Change, ( member(Each, Remedy), plain_change(Each, Change) ), Changes)
+            ),
+            Remedies).
+
+plain_change(add(_:Fact), add(Fact)).
+plain_change(remove(_:Fact), remove(Fact)).
+plain_change(set(_:Fact, Place, Value, _), set(Fact, Place, Value)).
 
 %!  learn(:Goals:list) is det.
 %!  learn(:Goals:list, +Options:list) is det.

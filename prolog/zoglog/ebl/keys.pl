@@ -1,9 +1,10 @@
 :- module(zoglog_ebl_keys,
           [ fact_row/3,                 % +Module, @Goal, -Definer:Row
             row_key/3,                  % +Definer:Row, -Key, -Holds
+            is_key/2,                   % +Definer:Row, +Places
             common_row/3                % @Row, @Other, -Common
           ]).
-:- use_module(library(apply), [maplist/4]).
+:- use_module(library(apply), [maplist/3, maplist/4]).
 :- use_module('../program/changes', [cached/4]).
 :- use_module('../program/columns', [named_row/3]).
 :- use_module('../program/goals', [goal_form/3]).
@@ -44,9 +45,23 @@ row_key(Definer:Row, Key, Holds) :-
         Key =.. [_|Kept],
         maplist(known_cell, Cells, Kept, Given),
         copy_term_nat(Key-Given, Pattern-Values),
-        uniqueness(Definer:Pattern, Values, always),
-        Holds = always
+        uniqueness(Definer:Pattern, Values, Holds),
+        Holds == always
     ).
+
+%!  is_key(+Row, +Places:list) is semidet.
+%
+%   No two facts of the predicate of Row, a Definer:Goal, agree at all of Places.
+
+is_key(Definer:Row, Places) :-
+    functor(Row, Name, Arity),
+    functor(Any, Name, Arity),
+    maplist(cell(Any), Places, Values),
+    uniqueness(Definer:Any, Values, Uniqueness),
+    Uniqueness == always.
+
+cell(Row, Place, Cell) :-
+    arg(Place, Row, Cell).
 
 known_cell(Cell, Kept, Given) :-
     ( known(Cell) -> Kept = Cell, Given = Cell ; Given = [] ).

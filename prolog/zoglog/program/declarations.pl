@@ -45,6 +45,8 @@ handler(decimals(_), 'program/exactness').
 handler(askable(_), 'consultation/running').
 handler(askable(_, _), 'consultation/running').
 handler(learnable(_), 'ebl/declarations').
+handler(changeable(_), 'ebl/changeable').
+handler(changeable(_, _), 'ebl/changeable').
 handler(determines(_, _), 'induction/determination').
 handler(model(_, _), 'models/calls').
 handler(syntax(Name), 'probabilistic/syntax') :- Name == problog.

@@ -51,6 +51,7 @@ global_variable('$zoglog sql').           % sql/nodes.pl: the expressions of a q
 global_variable('$zoglog assertion').     % host/unit_tests.pl: the first that a test broke
 global_variable('$zoglog edits').         % review/causes.pl: those in force, and those that were met
 global_variable('$zoglog run').           % ebl/symbols.pl: the state of a symbolic run
+global_variable('$zoglog probe').         % ebl/probing.pl: the state of a probe
 global_variable('$zoglog counts').        % ebl/sampling.pl: the calls of each predicate
 global_variable('$zoglog within').        % ebl/sampling.pl: the predicates that are running
 global_variable('$zoglog consultation').  % consultation/asking.pl: its answers so far

@@ -21,6 +21,7 @@ _COMMANDS = {
     "demo": "demo",
     "ask": "query",
     "why": "query",
+    "remedies": "remedies",
     "verify": "query",
     "diff": "each",
     "test": "testing",

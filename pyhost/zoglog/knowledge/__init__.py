@@ -10,12 +10,14 @@ from zoglog.knowledge.learned import LearnedRule, Rule
 from zoglog.knowledge.learning_reports import LearningReport, Profile
 from zoglog.knowledge.program import Problem
 from zoglog.knowledge.questions import Consultation, Question, Unfinished
+from zoglog.knowledge.remedies import Change, Remedy
 from zoglog.knowledge.testing import Outcome, Trial
 
 __all__ = [
     "Answer",
     "Answers",
     "Audit",
+    "Change",
     "Closure",
     "Consultation",
     "Firing",
@@ -28,6 +30,7 @@ __all__ = [
     "Problem",
     "Profile",
     "Question",
+    "Remedy",
     "Rule",
     "Trial",
     "Unfinished",

@@ -25,6 +25,7 @@ from zoglog.knowledge.learning_reports import LearningReport, Profile
 from zoglog.knowledge.program import Problem, Program
 from zoglog.knowledge.proofs import explain_rows, verify
 from zoglog.knowledge.questions import Consultation, Question
+from zoglog.knowledge.remedies import Changeable, Remedy, remedies
 from zoglog.knowledge.row_lists import answer_rows, explain_each
 from zoglog.knowledge.testing import Trial, run_tests
 
@@ -439,6 +440,34 @@ class KnowledgeBase:
         if changes := verify(self._program, why, trust_effects, timeout):
             warnings.warn("\n".join(changes), ZoglogWarning, stacklevel=2)
         return True
+
+    def remedies(
+        self,
+        goal: Goal,
+        /,
+        change: Changeable | None = None,
+        *,
+        limit: int = 10,
+        timeout: float | None = None,
+        **values: Any,
+    ) -> list[Remedy]:
+        """Return the smallest changes to facts that would make a goal hold, the smallest first.
+
+        The list is empty if the goal holds already, or if a bounded search finds no remedy.
+
+        Args:
+            goal: The goal. To make a goal fail, ask for its negation.
+            change: The columns that may change in each table, as in ``{"person": ["savings"]}``, or
+                the predicates whose facts may be added or removed, as in ``["member"]``. By
+                default, what the rules declare ``:- changeable``, or else any fact.
+            limit: The most remedies to return.
+            timeout: The seconds that it may take.
+            **values: The values of the goal's variables.
+
+        Raises:
+            InputError: `change` names what is not there, or the goal may have a side effect.
+        """
+        return remedies(self._program, goal, values, change, limit, timeout)
 
     def check(
         self, *, derive: bool | Goal | Iterable[Goal] = False, timeout: float | None = None

@@ -34,7 +34,7 @@ snapshot(Root, Text) :-
 
 step(_, needs(File)) :-                 % for the hooks that give its declarations their meaning
     member(Hook, [ zoglog_program_hooks:primitive(_), zoglog_program_hooks:changed(_),
-                   zoglog_proof_hooks:goal_tree(_, _)
+                   zoglog_proof_hooks:goal_tree(_, _), zoglog_proof_hooks:remedies(_, _)
                  ]),
     clause(Hook, _, Ref),
     clause_property(Ref, module(Module)),
