@@ -1,4 +1,4 @@
-"""How Sphinx builds the manual. The sources are the whole project, so links work as they do in git."""
+"""How Sphinx builds the manual. It reads the whole project, so links work as they do in git."""
 
 import subprocess
 from importlib.metadata import version as installed
