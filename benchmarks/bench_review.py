@@ -19,8 +19,8 @@ def run(quick: bool) -> Iterator[Row]:
     generators = runpy.run_path(str(sources / "generate.py"))
     with tempfile.TemporaryDirectory() as name, warnings.catch_warnings(action="ignore"):
         folder = Path(name)
-        generators["applicants"](folder, 0.0002 if quick else 0.01)
-        generators["people"](folder, 0.01 if quick else 0.3)
+        generators["applicants"](folder, 0.0002 if quick else 0.006)
+        generators["people"](folder, 0.01 if quick else 0.2)
         shutil.copy(bundled("kb") / "eligibility/eligibility.pl", folder / "eligibility")
         shutil.copytree(sources / "tax", folder / "tax", dirs_exist_ok=True)
         applicants, households = (
@@ -51,11 +51,10 @@ def run(quick: bool) -> Iterator[Row]:
 
 
 def _audit(name: str, kb: KnowledgeBase, goal: str, table: Path) -> Row:
-    def explained() -> list[str]:
-        return [getattr(why, "reason", "") for why in kb.why_many(goal, table, errors="return")]
-
     with patch.object(auditing, "ROUTES", []):
         audit = kb.audit(goal, table)
-        ours = best(lambda: kb.audit(goal, table).column("reason"))
-    note = f"{len(audit):,} rows, {len(audit.kinds)} kinds"
-    return Row(f"`audit` of {name}, all in Prolog", ours, "`why_many`", best(explained), note=note)
+        ours = best(lambda: kb.audit(goal, table).column("reason")) / len(audit)
+    some = audit.table.take(range(len(audit) // 30))
+    theirs = best(lambda: kb.why_many(goal, some, errors="return")) / len(some)
+    note = f"{len(audit):,} rows in {len(audit.kinds)} kinds; `why_many` on the first {len(some)}"
+    return Row(f"`audit` of {name} in Prolog, a row", ours, "`why_many`", theirs, note=note)

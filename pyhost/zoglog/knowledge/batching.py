@@ -133,9 +133,11 @@ def in_chunks(
 
     size = max(1, min(size, len(rows) // (8 * effective_n_jobs(n_jobs))))
     try:
-        return iter(Parallel(n_jobs, prefer="threads")(starmap(delayed(_run), tasks(size))))
+        chunks: list[list[_Result]]
+        chunks = Parallel(n_jobs, prefer="threads")(starmap(delayed(_run), tasks(size)))
     finally:
         shipment.recall()
+    return iter(chunks)
 
 
 def row_error(error: Exception, source: str, errors: str) -> Exception:

@@ -92,7 +92,7 @@ def _slot(groups: list[Group], at: int, table: Table, columns: Mapping[str, str]
             group.rows[:_SAMPLED_ROWS], plain_list(group.slots[at][:_SAMPLED_ROWS]), strict=True
         )
     ]
-    first = sample[0][1]
+    first: str = sample[0][1]
     if all(text == first for _, text in sample) and all(
         set(plain_list(group.slots[at][:])) == {first} for group in groups
     ):
