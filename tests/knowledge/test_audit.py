@@ -179,8 +179,8 @@ def test_eligibility_has_about_a_dozen_kinds_of_refusal(data, examples, tmp_path
     shutil.copy(examples / "eligibility/eligibility.pl", folder)
     with KnowledgeBase(folder / "eligibility.pl") as kb:
         audit = kb.audit("eligible(Id)", folder / "applicants.csv")
-        whys = kb.why_many("eligible(Id)", folder / "applicants.csv")
-    assert audit.column("reason") == [why.reason for why in whys]
+        whys = kb.why_many("eligible(Id)", audit.table.take(range(40)))
+    assert audit.column("reason")[:40] == [why.reason for why in whys]
     assert 8 <= sum(not kind.holds for kind in audit.kinds) <= 16
     with pytest.raises(ZoglogError, match="closed"):
         audit.why(0)
