@@ -135,6 +135,23 @@ def test_probabilities_are_those_of_the_worlds(recursion):
         assert all(chance(worlds, {a: named[a] for a in named if a != left}) for left in named)
 
 
+@pytest.mark.parametrize("recursion", ["sweep"], indirect=True)
+def test_a_path_that_needs_no_guess_has_the_probability_of_its_worlds(recursion):
+    for seed in range(SEEDS):
+        rng, program = random.Random(seed), Program(seed, recursion)
+        arcs = [(0, 1), (1, 0), *(rng.choices(range(5), k=2) for _ in range(5))]
+        program.atoms = range(5)
+        program.clauses = [([(rng.randint(1, 9) / 10, a)], [(True, b)]) for a, b in arcs]
+        program.clauses += [([(0.3, a)], []) for a in rng.sample(range(5), 2)]
+        program.clauses += [
+            ([(None, a)], [(True, rng.randrange(5))]) for a in rng.sample(range(5), 2)
+        ]
+        with KnowledgeBase() as kb:
+            kb.tell(str(program))
+            found = kb.probabilities("a(0)")["a(0)"]
+        assert found == pytest.approx(chance(program.worlds(), {0: True})), str(program)
+
+
 def test_the_most_probable_world_is_the_heaviest(recursion):
     for program, worlds, kb, goals, evidence in cases(recursion, range(SEEDS, 2 * SEEDS)):
         if not (total := chance(worlds, program.evidence)):

@@ -15,6 +15,10 @@ DENY: The slot is false, so nothing may have proved it.
 CLOSE: No clause of the slot's atom is left, so if it is true something must have proved it.
 SETTLE: The same for an atom that was not guessed, which is false unless something has.
 DROP: The slot is free again.
+RELEASE: No clause of the slot's atom is left, and it founds nothing but what it already has.
+
+Guesses multiply the states, and a cycle that nothing else uses needs none. Its atoms stay pending
+until they are released, and the few that are asked about stay live until the sweep ends.
 """
 
 from collections import Counter, defaultdict
@@ -28,12 +32,13 @@ from numpy.typing import NDArray
 from zoglog.bayes.graph import Floats, Ints
 from zoglog.probabilistic import sweep_kernels as kernels
 from zoglog.probabilistic.ground import Clause, Ground, Slice, rule
-from zoglog.probabilistic.sweep_kernels import ANY, CLOSE, DENY, DROP, FIRE, SETTLE, SLOTS
+from zoglog.probabilistic.sweep_kernels import ANY, CLOSE, DENY, DROP, FIRE, RELEASE, SETTLE, SLOTS
 from zoglog.probabilistic.task import Budget, Task, TooDearError
 
 __all__ = ["Sweep", "warm_up"]
 
 _LONGEST_BODY = 8
+_MOST_KEPT = 1  # atoms that stay live, in place of guesses
 _SECONDS_PER_ARC = 1e-7
 _MOST_ARCS = 100_000_000
 _BYTES_PER_ARC = 16
@@ -65,7 +70,7 @@ class Sweep:
         common = set.intersection(*({self._literal(*f) for f in c.items()} for c in task.cases))
         asked = [*task.targets, *chain.from_iterable(task.cases)]
         watched = {abs(self._literal(atom)) for atom in asked} - set(map(abs, common))
-        layers = _Layers(task.part.ground, self._order, self._component_of, watched, common)
+        layers = _Layers(task.part, self._order, self._component_of, watched, common)
         self._common, self._guess, self._made = common, layers.guess, layers.made
         self._outcome_at = np.array([*layers.outcome_at, len(layers.weight_of)])
         self._weight_of = np.array(layers.weight_of)
@@ -271,6 +276,23 @@ def _best_order(start: Ints, neighbours: Ints, cyclic: bool) -> tuple[Ints, floa
     return best, price
 
 
+def _needing_no_guess(
+    clauses: list[Clause], component_of: dict[int, int], watched: set[int], known: set[int]
+) -> set[int]:
+    """Return the atoms of cycles that only their own clauses use, and few questions concern."""
+    recurring, used = set(), {component_of.get(abs(literal)) for literal in known}
+    for heads, body, _ in clauses:
+        above = {component_of.get(head) for head in heads if head}
+        for literal in body:
+            if above == {own := component_of.get(abs(literal))}:
+                recurring.add(own)
+            else:
+                used.add(own)
+    recurring -= used
+    atoms = {head for c in clauses for head in c.heads if component_of.get(head, -1) in recurring}
+    return atoms if len(atoms & watched) <= _MOST_KEPT else set()
+
+
 class _Layers:
     """The layers of a sweep, with their steps.
 
@@ -284,7 +306,7 @@ class _Layers:
 
     def __init__(
         self,
-        ground: Ground,
+        part: Slice,
         clauses: list[Clause],
         component_of: dict[int, int],
         watched: set[int],
@@ -301,6 +323,10 @@ class _Layers:
         self._decided: set[int] = set()
         self._proofs = Counter(chain.from_iterable(clause.heads for clause in clauses))
         uses = Counter(map(abs, chain.from_iterable(clause.body for clause in clauses)))
+        self._unguessed: set[int] = set()
+        if part.cyclic:
+            self._unguessed = _needing_no_guess(clauses, component_of, watched, known)
+        uses.update(kept := sorted(self._unguessed & watched))
         for heads, body, choice in clauses:
             masks = [0, 0]
             for literal in body:
@@ -308,7 +334,7 @@ class _Layers:
                     self._decide(abs(literal))
                 masks[literal < 0] |= 1 << self._slot[abs(literal)]
             if choice:
-                first = self._branch(range(ground.first[choice], ground.first[choice + 1]))
+                first = self._branch(range(*part.ground.first[choice : choice + 2]))
                 self.made[choice] = slice(first, first + len(heads))
             for outcome, head in enumerate(heads):
                 if head:
@@ -327,6 +353,9 @@ class _Layers:
                 uses[atom] -= 1
                 if not uses[atom] and not self._proofs[atom]:
                     self._drop(atom)
+        for atom in kept:
+            self.guess[atom], mask = self._branch((0, 0)), 1 << self._slot[atom]
+            self.steps += FIRE, 0, -1, -1, mask, 0, FIRE, 1, -1, -1, 0, mask
 
     def _branch(self, weights: Sequence[int]) -> int:
         self.outcome_at.append(len(self.weight_of))
@@ -352,6 +381,8 @@ class _Layers:
 
     def _decide(self, atom: int) -> None:
         self._place(atom)
+        if atom in self._unguessed:
+            return
         if not self._proofs[atom]:
             self._close(atom)
         elif atom not in self._decided:
@@ -363,6 +394,9 @@ class _Layers:
         self._decided.add(atom)
 
     def _close(self, atom: int) -> None:
+        if atom in self._unguessed:
+            self._step(RELEASE, atom)
+            return
         if atom in self._watched and atom not in self._decided:
             self._make_guess(atom)
         self._step(CLOSE if atom in self._decided else SETTLE, atom)

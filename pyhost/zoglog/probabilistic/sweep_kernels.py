@@ -11,7 +11,7 @@ from zoglog.jit import kernel
 
 SLOTS = 31
 FOUNDED = 1 << SLOTS
-FIRE, DENY, SETTLE, CLOSE, DROP = range(5)
+FIRE, DENY, SETTLE, CLOSE, DROP, RELEASE = range(6)
 ANY = -1
 
 _MIXERS = np.array([pow(0x9E3779B97F4A7C15, n + 1, 1 << 64) for n in range(SLOTS)], np.uint64)
@@ -77,6 +77,10 @@ def _run(steps: Ints, outcome: int, states: States, row: int) -> bool:
         elif kind == DROP:
             states[row, slot] = own
             true |= own
+        elif kind == RELEASE:
+            for a in range(width):
+                states[row, a] = states[row, a] & ~own
+                true &= ~(int(states[row, a] == 0) << a)
         elif states[row, slot] == own:
             if kind == CLOSE:
                 return False
