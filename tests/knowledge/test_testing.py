@@ -48,7 +48,7 @@ def test_the_verdicts_are_those_of_plunit(tmp_path, swipl):
     file.write_text(RULES + block("\n".join([":- use_module(library(clpfd)). helper(3).", *TESTS])))
     names = [test[5] for test in TESTS]
     failing = swipl(
-        "open_null_stream(S), set_stream(S, alias(user_error)), "
+        "assertz(user:message_hook(_, _, _)), "
         f"findall(T, (member(T, [{', '.join(names)}]), "
         "\\+ with_output_to(string(_), run_tests(rate:T))), Ts), "
         "atomic_list_concat(Ts, Text), write(Text), halt(0)",
