@@ -52,6 +52,13 @@ def test_another_bases_libraries_rewrite_no_clause():
     assert kb.once("q(L)") == {"L": [2]}
 
 
+def test_another_bases_chr_takes_no_facts():
+    KnowledgeBase().tell(":- use_module(library(chr)).")
+    kb = KnowledgeBase()
+    kb.tell("option(colour, red). handler(ann). rules(golf). constraints(none).")
+    assert kb.holds("option(colour, red), handler(ann), rules(golf), constraints(none)")
+
+
 def test_prolog_flags_and_operators_are_a_bases_own():
     assert KnowledgeBase().holds(
         "set_prolog_flag(prefer_rationals, true), set_prolog_flag(double_quotes, atom), "

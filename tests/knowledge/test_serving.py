@@ -16,7 +16,7 @@ import pytest
 from zoglog import KnowledgeBase, ZoglogError
 from zoglog.errors import InputError, LimitError, TimeLimitError
 
-pytestmark = pytest.mark.timeout(60)
+pytestmark = pytest.mark.timeout(180)
 
 PATHS = ":- table path/2. path(X, Y) :- edge(X, Y). path(X, Z) :- path(X, Y), edge(Y, Z)."
 

@@ -8,27 +8,41 @@
 
 /** <module> Libraries that rewrite everybody's clauses
 
-Once loaded, by any base or by another library, these expand goals in every module. A base's clauses
+Once loaded, by any base or by another library, these expand clauses in every module. A base's clauses
 would then depend on what other bases had done before it was loaded.
 */
 
 %!  confine_macros is det.
 %
-%   From now on a base's goals are expanded only by the libraries that it has loaded itself.
+%   From now on a base's clauses are expanded only by the libraries that it has loaded itself.
 
 confine_macros :-
     wrap_predicate(system:goal_expansion(Goal, _), zoglog, Short,
                    ( \+ zoglog_host_macros:kept(Goal), Short )),
     wrap_predicate(system:goal_expansion(Goal, _, _, _), zoglog, Long,
-                   ( \+ zoglog_host_macros:kept(Goal), Long )).
+                   ( \+ zoglog_host_macros:kept(Goal), Long )),
+    wrap_predicate(system:term_expansion(Term, _), zoglog, Clause,
+                   ( \+ zoglog_host_macros:kept_clause(Term), Clause )).
 
-:- public kept/1.
+:- public kept/1, kept_clause/1.
 
-% apply_macros changes only the speed, and hides the goal from proofs and from forward chaining.
 kept(Goal) :-
     compound(Goal),
     compound_name_arity(Goal, Name, _),
     expands(Name, Library),
+    unwanted(Library).
+
+% CHR takes facts such as option/2 and handler/1 for its own declarations, and drops them.
+kept_clause(Term) :-
+    current_predicate(chr:chr_expandable/1),
+    compound(Term),
+    Term \= (:- _),
+    Library = chr,
+    \+ \+ Library:chr_expandable(Term),
+    unwanted(Library).
+
+% apply_macros changes only the speed, and hides the goal from proofs and from forward chaining.
+unwanted(Library) :-
     source_module(Module, Module),
     module_alias(Root, _, Module),
     \+ ( Library \== apply_macros,
