@@ -62,7 +62,7 @@ def _access(folder: Path, count: int) -> Iterator[Row]:
     rng = random.Random(0)
     users = sorted(name for name in judge.of_subject if name.startswith("user"))
     docs = sorted(name for name in judge.of_object if name.startswith("doc"))
-    pairs = ((rng.choice(users), rng.choice(docs)) for _ in range(200_000))
+    pairs = ((rng.choice(users), rng.choice(docs)) for _ in range(20_000))
     refused: dict[str, list[tuple[str, str]]] = {"with no grant": [], "with a denial": []}
     for user, doc in pairs:
         if not judge.can_view(user, doc, [], []):

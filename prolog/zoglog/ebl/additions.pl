@@ -21,7 +21,7 @@ what the recorded facts of its predicate keep to.
 addition(Definer:Row, Named, Changes, Oddness) :-
     Row =.. [_|Cells],
     \+ reflexive(Definer:Row),
-    \+ mirrored(Definer:Row),
+    \+ circular(Definer:Row),
     (   rival(Definer:Row, Named, Rival)
     ->  findall(set(Definer:Rival, Place, New),
                 ( nth1(Place, Cells, New), \+ arg(Place, Rival, New) ),
@@ -40,16 +40,30 @@ reflexive(Definer:Row) :-
     two_names(Row, First, Second, Same, Same),
     \+ ( sample(Definer:Row, Other), arg(First, Other, Value), arg(Second, Other, Value) ).
 
-% As parent(don, ann), where parent(ann, don) is recorded.
-mirrored(Definer:Row) :-
-    two_names(Row, First, Second, _, _),
-    swapped(Row, First, Second, Mirror),
-    recorded(Definer:Mirror),
-    \+ ( sample(Definer:Row, Other),
-         swapped(Other, First, Second, Image),
-         Image \== Other,
-         recorded(Definer:Image)
-       ).
+% As parent(don, ann), where ann is an ancestor of don.
+circular(Definer:Row) :-
+    two_names(Row, First, Second, A, B),
+    A \== B,
+    on_circle(Definer:Row, First, Second),
+    \+ ( sample(Definer:Row, Other), on_circle(Definer:Other, First, Second) ).
+
+on_circle(Definer:Row, First, Second) :-
+    arg(First, Row, Start),
+    arg(Second, Row, Next),
+    trie_new(Seen),
+    limit(200, led_to(Definer:Row, First-Second, Seen, Next, Name)),
+    Name == Start,
+    !.
+
+led_to(Definer:Row, First-Second, Seen, From, Name) :-
+    blank(Definer:Row, Definer:Link),
+    arg(First, Link, From),
+    arg(Second, Link, To),
+    findall(Place, ( arg(Place, Row, _), Place \== First, Place \== Second ), Others),
+    maplist(agree(Row, Link), Others),
+    clause(Definer:Link, true),
+    trie_insert(Seen, To),
+    ( Name = To ; led_to(Definer:Row, First-Second, Seen, To, Name) ).
 
 two_names(Row, First, Second, A, B) :-
     Row =.. [_|Cells],
@@ -62,13 +76,6 @@ two_names(Row, First, Second, A, B) :-
 plain_value(Value) :-
     ( number(Value) ; Value = date(_, _, _) ; memberchk(Value, [true, false, yes, no]) ),
     !.
-
-swapped(Row, First, Second, Mirror) :-
-    duplicate_term(Row, Mirror),
-    arg(First, Row, A),
-    arg(Second, Row, B),
-    setarg(First, Mirror, B),
-    setarg(Second, Mirror, A).
 
 recorded(Fact) :-
     \+ \+ clause(Fact, true).

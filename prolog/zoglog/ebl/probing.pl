@@ -308,6 +308,8 @@ looked_into(Goal, Probe) :-
     \+ trie_lookup(Notes, Key, _),
     trie_insert(Notes, Key, true),
     run(unfolded(Goal), _, Probe),
+    plain_term(Goal, _, Shadowed),
+    note_used(Probe, either, Shadowed),
     assuming(Probe).
 
 % A row that differs from the call only in cells that may change is looked at too.

@@ -5,7 +5,9 @@
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [append/3, nth1/3]).
 :- use_module(library(occurs), [sub_term/2]).
+:- use_module(library(solution_sequences), [call_nth/2]).
 :- use_module('../program/columns', [table_columns/3]).
+:- use_module('../program/sources', [fact_source/2]).
 :- use_module('../proof/english', [name_words/2]).
 :- use_module('../proof/templates', [column_style/4, goal_sentence/3]).
 :- use_module('../proof/values', [value_text/4]).
@@ -47,24 +49,28 @@ change(set(Definer:Row, Place, Value, Onward), Module, Goal) -->
       arg(Place, Row, Old),
       column_style(Definer, Name/Arity, Place, Style)
     },
-    column(Definer:Row, Place),
-    (   { number(Value) ; Value = date(_, _, _) }
-    ->  [ ' of ' ],
-        value(Module, Style, Value),
-        onward(Onward, Value)
-    ;   [ ' "' ], value(Module, words, Value),
-        [ '" instead of "' ], value(Module, words, Old), [ '"' ]
-    ),
-    whose(Module, Goal, Row, Place).
-
-column(Definer:Row, Place) -->
-    (   {   column_name(Definer:Row, Place, Name)
-        ;   functor(Row, Name, Place), Place =< 2
+    (   {   column_name(Definer:Row, Place, Column)
+        ;   Arity =< 2, Place == Arity, Column = Name
         }
-    ->  { name_words(Name, Words) },
-        [ Words ]
-    ;   { functor(Row, Name, _) },
-        [ 'column ', Place, ' of ', Name ]
+    ->  { name_words(Column, Words) },
+        [ Words ],
+        ( { measure(Value) } -> [ ' of ' ] ; [ ' ' ] ),
+        new_value(Module, Style, Old, Value, Onward)
+    ;   new_value(Module, Style, Old, Value, Onward),
+        [ ' in column ', Place, ' of ', Name ]
+    ),
+    whose(Module, Goal, Definer:Row, Place).
+
+measure(Value) :-
+    ( number(Value) ; Value = date(_, _, _) ),
+    !.
+
+new_value(Module, Style, Old, Value, Onward) -->
+    (   { measure(Value) }
+    ->  value(Module, Style, Value),
+        onward(Onward, Value)
+    ;   [ '"' ], value(Module, words, Value),
+        [ '" instead of "' ], value(Module, words, Old), [ '"' ]
     ).
 
 %!  column_name(+Row, +Place:integer, -Name:atom) is semidet.
@@ -93,12 +99,17 @@ onward(-1, Value) --> ( { number(Value) } -> [ ' or less' ] ; [ ' or earlier' ] 
 onward(1, Value) --> ( { number(Value) } -> [ ' or more' ] ; [ ' or later' ] ).
 
 % A row goes by its first cell, which needs no mention if the goal is about it alone.
-whose(Module, Goal, Row, Place) -->
-    (   { Place > 1,
-          arg(1, Row, Key),
-          findall(Name, ( sub_term(Name, Goal), atom(Name) ), Names),
-          sort(Names, Distinct),
-          Distinct \== [Key]
+whose(Module, Goal, Definer:Row, Place) -->
+    { functor(Row, Name, Arity), functor(Namesake, Name, Arity), arg(1, Row, Key) },
+    (   { arg(1, Namesake, Key), call_nth(clause(Definer:Namesake, true), 2) }
+    ->  (   { fact_source(Definer:Row, row(_, Number)) }
+        ->  [ ' in row ', Number ]
+        ;   { goal_text(Module, Row, Text) },
+            [ ' in ', Text ]
+        )
+    ;   { Place > 1,
+          findall(Atom, ( sub_term(Atom, Goal), atom(Atom) ), Atoms),
+          \+ sort(Atoms, [Key])
         }
     ->  [ ' for ' ],
         value(Module, words, Key)
