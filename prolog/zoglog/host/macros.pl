@@ -34,12 +34,20 @@ kept(Goal) :-
 
 % CHR takes facts such as option/2 and handler/1 for its own declarations, and drops them.
 kept_clause(Term) :-
-    current_predicate(chr:chr_expandable/1),
     compound(Term),
-    Term \= (:- _),
-    Library = chr,
-    \+ \+ Library:chr_expandable(Term),
-    unwanted(Library).
+    compound_name_arity(Term, Name, Arity),
+    taken_by_chr(Name, Arity),
+    unwanted(chr).
+
+taken_by_chr(option, 2).
+taken_by_chr(handler, 1).
+taken_by_chr(rules, 1).
+taken_by_chr(constraints, 1).
+taken_by_chr(chr_type, 1).
+taken_by_chr(<=>, 2).
+taken_by_chr(==>, 2).
+taken_by_chr(@, 2).
+taken_by_chr(pragma, 2).
 
 % apply_macros changes only the speed, and hides the goal from proofs and from forward chaining.
 unwanted(Library) :-
