@@ -206,7 +206,8 @@ class Apart(System):
         if request.startswith(("more(", "leave")):
             raise _GoneError
         line.say(OPEN, engine, self._root.encode())
-        self._converse(worker, line, turn, 0, calls=False)
+        # Inside a callback, the request that waits for it may answer a tick meanwhile.
+        self._converse(worker, line, turn, 0, calls=self._inside.place is not None)
         worker.engines.add(engine)
         for _, goal in sorted(self._goals.get(engine, {}).items()):  # number 0 comes first
             line.say(REQUEST, engine, goal.encode())
