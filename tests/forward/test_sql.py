@@ -121,7 +121,7 @@ def test_missing_cells():
         kb.tell("peer(X, Y) :- age(X, A), age(Y, A).  young(X) :- age(X, A), A < 9.")
         check_routes(kb, {"p": 2, "q": 1})
         assert kb.derive("peer", route="sql").rows("peer") == [(x, x) for x in "abc"]
-        with pytest.raises(PrologError, match="row [23]"):
+        with pytest.raises(PrologError, match=r"row [23]"):
             kb.derive("young", route="sql")
 
 

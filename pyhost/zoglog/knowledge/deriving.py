@@ -32,7 +32,7 @@ _MOST_KEPT = 4
 _FEW_ROWS = 1_000  # below this, SQL is not considered
 _MANY_ROWS = 20_000  # from this, it is tried first
 # In between, Prolog gets some inferences first. They suffice where its bit masks are full.
-_LEAST_INFERENCES, _INFERENCES_FOR_A_ROW = 1_000_000, 400
+_LEAST_INFERENCES, _INFERENCES_FOR_A_ROW = 5_000_000, 400
 _INFERENCES_FOR_A_FACT = 100
 _RUNS_BEFORE_UPDATES = 2
 
