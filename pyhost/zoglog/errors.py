@@ -1,7 +1,10 @@
 """The errors that a user can cause. All of them are a `ZoglogError`."""
 
+import sys
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from types import FrameType
 from typing import Any
 
 __all__ = [
@@ -17,6 +20,7 @@ __all__ = [
     "ZoglogWarning",
     "located",
     "suggestion",
+    "warn",
 ]
 
 
@@ -74,6 +78,15 @@ class VerificationError(ZoglogError):
 
 class ZoglogWarning(UserWarning):
     """Something that is allowed, but that the user probably wants to know."""
+
+
+def warn(message: str, category: type[Warning] = ZoglogWarning) -> None:
+    """Give a warning that points at the user's own call, however deep in zoglog it arises."""
+    level, ours = 1, ("zoglog.", "functools", "contextlib")
+    frame: FrameType | None = sys._getframe()
+    while frame and frame.f_globals.get("__name__", "").startswith(ours):
+        level, frame = level + 1, frame.f_back
+    warnings.warn(message, category, stacklevel=level)
 
 
 @contextmanager

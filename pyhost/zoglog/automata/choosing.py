@@ -1,6 +1,5 @@
 """Choosing the learner that suits a sample."""
 
-import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
@@ -16,7 +15,7 @@ from zoglog.automata.sample import Sample
 from zoglog.automata.sample_sources import Runs, as_runs
 from zoglog.automata.testable import good_runs, k_testable
 from zoglog.automata.trials import Learner, Trial, Trials
-from zoglog.errors import InputError, LimitError, ZoglogWarning
+from zoglog.errors import InputError, LimitError, warn
 from zoglog.sentences import counted, listed, percent
 
 __all__ = ["Learned", "learn", "learn_with_report"]
@@ -91,7 +90,7 @@ def learn(sample: Runs, method: str | None = None, *, k: int | None = None) -> D
     """
     learned = learn_with_report(sample, method, k=k)
     if learned.overruled:
-        warnings.warn(_overruling(learned), ZoglogWarning, stacklevel=2)
+        warn(_overruling(learned))
     return learned.machine
 
 

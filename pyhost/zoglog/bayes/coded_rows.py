@@ -1,7 +1,6 @@
 """Between tables and rows of codes: a column for each variable, with -1 for a missing cell."""
 
 import os
-import warnings
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,7 @@ from numpy.typing import NDArray
 
 from zoglog.bayes.coded_net import CodedNet
 from zoglog.bayes.graph import Graph, Ints
-from zoglog.errors import InputError, ZoglogWarning, suggestion
+from zoglog.errors import InputError, suggestion, warn
 from zoglog.sentences import abridged
 from zoglog.tables import Table, read_table
 from zoglog.tables.cells import GAPS
@@ -87,7 +86,7 @@ def matching_columns(variables: tuple[str, ...], table: Table) -> dict[str, str]
     for column in table.names:
         if column not in used and (hint := suggestion(column, absent)):
             message = f"Column {column!r} is no variable, and is ignored.{hint}"
-            warnings.warn(message, ZoglogWarning, stacklevel=5)
+            warn(message)
     return {name: found[name] for name in variables if name in found}
 
 

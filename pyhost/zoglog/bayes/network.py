@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Iterable
 from functools import partial
 from math import exp, inf
@@ -18,7 +17,7 @@ from zoglog.bayes.inference.enumeration import Enumeration, enumerate_terms
 from zoglog.bayes.interventions import Actions, forced, refuse_contradiction, settings, with_actions
 from zoglog.bayes.model import Model
 from zoglog.bayes.states import State
-from zoglog.errors import InputError, ZoglogWarning
+from zoglog.errors import InputError, warn
 from zoglog.explanation import Explanation
 from zoglog.files import PathLike
 
@@ -91,7 +90,7 @@ class BayesNet(Model):
         logarithm = self.log_probability(evidence, do=do)
         if -inf < logarithm < -708:
             message = "This probability is too small for a float. Use log_probability."
-            warnings.warn(message, ZoglogWarning, stacklevel=2)
+            warn(message)
         return exp(logarithm) if logarithm < 709 else inf
 
     def log_probability(

@@ -1,12 +1,11 @@
 """The knowledge base. Its methods are thin, and the modules beside this one do their work."""
 
-import warnings
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self, TypeVar, overload
 
-from zoglog.errors import InputError, ZoglogWarning
+from zoglog.errors import InputError, warn
 from zoglog.explanation import Explanation
 from zoglog.files import PathLike
 from zoglog.knowledge.answers import Answer, Answers, answer_of
@@ -438,7 +437,7 @@ class KnowledgeBase:
             VerificationError: A step is wrong, or cannot be checked. The message names it.
         """
         if changes := verify(self._program, why, trust_effects, timeout):
-            warnings.warn("\n".join(changes), ZoglogWarning, stacklevel=2)
+            warn("\n".join(changes))
         return True
 
     def remedies(

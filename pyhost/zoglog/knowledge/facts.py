@@ -1,12 +1,11 @@
 """Tables on their way to becoming facts, or rows of bindings."""
 
-import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from zoglog.bridge.wire import Rows
-from zoglog.errors import InputError, ZoglogWarning, suggestion
+from zoglog.errors import InputError, suggestion, warn
 from zoglog.knowledge.held import HeldTables
 from zoglog.terms import Term
 
@@ -46,7 +45,7 @@ def table_facts(
     label = table.origin or name
     if gaps := [f"{count:,} in {column}" for column, count in report.missing.items() if count]:
         message = f"{label} has missing cells, which missing/1 tests for: {', '.join(gaps)}."
-        warnings.warn(message, ZoglogWarning, stacklevel=3)
+        warn(message)
     numbers = table.row_numbers
     consecutive = len(numbers) and numbers[-1] - numbers[0] == len(numbers) - 1
     cited = int(numbers[0]) if consecutive else list(map(int, numbers))

@@ -1,13 +1,12 @@
 """Learned rules, and the set of them that a knowledge base has in use."""
 
-import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, overload
 
 from zoglog.arguments import whole
-from zoglog.errors import InputError, ZoglogWarning
+from zoglog.errors import InputError, warn
 from zoglog.explanation import Explanation, save_beside
 from zoglog.files import PathLike, write_text
 from zoglog.knowledge.program import Program, read_source
@@ -123,7 +122,7 @@ class LearnedRules(Sequence[LearnedRule]):
             verb = "hold" if rule.example.holds else "fail"
             raise InputError(f"The rule's example, {rule.example.goal}, does not {verb} any more.")
         message = f"The rule of {rule.example.goal} is not put to use. {_NOT_USED[outcome]}."
-        warnings.warn(message, ZoglogWarning, stacklevel=2)
+        warn(message)
         return None
 
     def forget(self, unused_for: int, *, timeout: float | None = None) -> int:
@@ -156,5 +155,5 @@ class LearnedRules(Sequence[LearnedRule]):
                 f"{name}: the rules of {', '.join(stale)} were learned from other clauses, "
                 "and are left out. Learn them again."
             )
-            warnings.warn(message, ZoglogWarning, stacklevel=2)
+            warn(message)
         return int(count)

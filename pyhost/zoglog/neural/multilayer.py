@@ -1,7 +1,6 @@
 """The multilayer perceptron."""
 
 import math
-import warnings
 from collections.abc import Sequence
 from typing import Any, Self
 
@@ -9,7 +8,7 @@ import numpy as np
 from sklearn.base import clone
 
 from zoglog.arguments import choice, generator, number, positive, whole
-from zoglog.errors import InputError, LimitError
+from zoglog.errors import InputError, LimitError, warn
 from zoglog.estimators import Array, Floats, Ints
 from zoglog.neural.base import NeuralClassifier, NotConvergedWarning, Rows, softmax
 from zoglog.neural.contributions import Split
@@ -156,7 +155,7 @@ class MultilayerPerceptron(NeuralClassifier):
         self.weights_, self.converged_ = best.astype(float), idle >= patience
         if self.n_iter_no_change and not self.converged_:
             message = f"The loss was still falling after {self.n_iter_:,} epochs. Raise max_iter."
-            warnings.warn(message, NotConvergedWarning, stacklevel=5)
+            warn(message, NotConvergedWarning)
 
     def _pass(self, coded: Floats, labels: Array, importance: Floats | None, classes: Any) -> None:
         if hasattr(self, "weights_"):

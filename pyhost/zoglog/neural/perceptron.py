@@ -1,14 +1,13 @@
 """The single-layer perceptron."""
 
 import math
-import warnings
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from sklearn.utils.metaestimators import available_if
 
 from zoglog.arguments import choice, generator, number, positive, whole
-from zoglog.errors import InputError, LimitError
+from zoglog.errors import InputError, LimitError, warn
 from zoglog.estimators import Array, Floats, Ints, input_errors
 from zoglog.neural.base import NeuralClassifier, NotConvergedWarning, Rows, softmax
 from zoglog.neural.contributions import Split
@@ -118,13 +117,12 @@ class Perceptron(NeuralClassifier):
         self._start()
         self._train(rows, self.max_iter, rng, keep_best=True)
         if not self.separated_:
-            warnings.warn(
+            warn(
                 f"The perceptron did not separate the classes in {self.n_iter_:,} epochs. It keeps "
                 f"the best weights seen, which get {self.errors_:,} of {len(coded):,} rows wrong "
                 f"for {self.target_names_[0]}. "
                 "If no line separates them, try a multilayer perceptron.",
                 NotConvergedWarning,
-                stacklevel=5,
             )
 
     def _pass(self, coded: Floats, labels: Array, importance: Floats | None, classes: Any) -> None:

@@ -6,18 +6,15 @@ The work is done on a column's distinct cells, so it is cheap wherever values re
 """
 
 import re
-import sys
-import warnings
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from datetime import date
 from functools import cached_property
-from types import FrameType
 from typing import Any
 
 import zoglog.tables.dates as dates
 import zoglog.tables.numerals as numerals
-from zoglog.errors import InputError, ZoglogWarning
+from zoglog.errors import InputError, warn
 from zoglog.tables.columns import Column, Written
 from zoglog.tables.options import Options
 from zoglog.tables.raw import Fault, RawColumn
@@ -329,15 +326,6 @@ class ColumnReader:
 def unguarded(cell: str) -> str:
     """Take off the apostrophe with which `write_table` keeps text from being a formula."""
     return cell[1:] if _GUARDED.match(cell) else cell
-
-
-def warn(message: str) -> None:
-    """Say that a file was read in a way that the user may not expect."""
-    level = 1
-    frame: FrameType | None = sys._getframe()
-    while frame and frame.f_globals.get("__name__", "").startswith(("zoglog.", "functools")):
-        level, frame = level + 1, frame.f_back  # so that the warning points at the user's call
-    warnings.warn(message, ZoglogWarning, stacklevel=level)
 
 
 def _only(shown: set[str | None]) -> str | None:

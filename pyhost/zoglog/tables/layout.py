@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from zoglog.errors import InputError
+from zoglog.errors import InputError, warn
 from zoglog.sentences import abridged
-from zoglog.tables.cells import ColumnReader, Spelling, unguarded, warn
+from zoglog.tables.cells import ColumnReader, Spelling, unguarded
 from zoglog.tables.columns import Column, LazyColumn
 from zoglog.tables.headers import Line, is_expected, is_header, is_value, names_over_values
 from zoglog.tables.options import Options

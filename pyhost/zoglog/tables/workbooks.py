@@ -17,9 +17,8 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from zoglog.errors import InputError, suggestion
+from zoglog.errors import InputError, suggestion, warn
 from zoglog.files import read_bytes
-from zoglog.tables.cells import warn
 from zoglog.tables.headers import Line
 from zoglog.tables.layout import SAMPLE, assemble, find_layout
 from zoglog.tables.options import Options

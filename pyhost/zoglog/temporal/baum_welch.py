@@ -1,13 +1,12 @@
 """Learning a hidden Markov model: reading the sequences, guessing a start, and climbing."""
 
-import warnings
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from zoglog.arguments import Seed, choice, generator, number, whole
-from zoglog.errors import InputError, ZoglogWarning
+from zoglog.errors import InputError, warn
 from zoglog.ranges import are_measurements
 from zoglog.sentences import abridged
 from zoglog.temporal import arrays, fitting
@@ -117,7 +116,7 @@ def _are_measured(sequences: list[Any]) -> bool:
             f"The numbers {values[0]:.0f} to {values[-1]:.0f} look like codes, and are taken as "
             "symbols. Choose the emission 'discrete' to say so, or 'gaussian' if they measure."
         )
-        warnings.warn(message, ZoglogWarning, stacklevel=4)
+        warn(message)
         return False
     return True
 

@@ -9,13 +9,12 @@ without quotes, no spaces around a label's slash, and none of its keywords in ot
 
 import json
 import re
-import warnings
 
 from zoglog.automata.formats.description import Description
 from zoglog.automata.formats.document import FORMAT
 from zoglog.automata.formats.dot_names import escaped
 from zoglog.automata.splitting import masked
-from zoglog.errors import InputError, ZoglogWarning
+from zoglog.errors import InputError, warn
 from zoglog.sentences import abridged
 
 __all__ = ["dot_text"]
@@ -87,9 +86,7 @@ def _header(machine: Description, said: list[object]) -> str:
 def _warn_of_misreading(spellings: list[tuple[str, str]]) -> None:
     """AALpy knows no entities, and makes a number of 007."""
     if names := {name for name, spelt in spellings if name != spelt or re.fullmatch(r"0\d+", name)}:
-        warnings.warn(
+        warn(
             f"AALpy cannot take the names {abridged(map(repr, sorted(names)))}, and will read "
-            "others in their place. zoglog and Graphviz read them as they are.",
-            ZoglogWarning,
-            stacklevel=5,
+            "others in their place. zoglog and Graphviz read them as they are."
         )

@@ -1,13 +1,12 @@
 """Network files. Each format's module has `parse`, `lines` and `unportable`."""
 
-import warnings
 from collections.abc import Sequence
 from types import ModuleType
 
 from zoglog.bayes.formats import bif, hugin, xmlbif
 from zoglog.bayes.formats.draft import Draft
 from zoglog.bayes.graph import Node
-from zoglog.errors import InputError, ZoglogWarning
+from zoglog.errors import InputError, warn
 from zoglog.files import PathLike, read_text, suffix, write_text
 from zoglog.sentences import abridged
 
@@ -38,11 +37,9 @@ def write_nodes(nodes: Sequence[Node], path: PathLike) -> None:
     write_text(path, "\n".join(module.lines(nodes)) + "\n")
     if names := dict.fromkeys(module.unportable(nodes)):
         remedy = "rename them" if any(xmlbif.unportable(nodes)) else "write .bifxml"
-        warnings.warn(
+        warn(
             f"{path} is written, but pyAgrum or pgmpy cannot take {abridged(map(repr, names))} "
-            f"in that format. To open it there, {remedy}.",
-            ZoglogWarning,
-            stacklevel=3,
+            f"in that format. To open it there, {remedy}."
         )
 
 

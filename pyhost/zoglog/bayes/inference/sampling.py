@@ -1,6 +1,5 @@
 """Approximate inference, with standard errors."""
 
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, get_args
@@ -13,7 +12,7 @@ from zoglog.bayes.coded_net import CodedNet, Findings, offsets
 from zoglog.bayes.graph import Floats, Ints
 from zoglog.bayes.inference import sampling_kernels as kernels
 from zoglog.bayes.states import State
-from zoglog.errors import LimitError, ZoglogWarning
+from zoglog.errors import LimitError, warn
 from zoglog.progress import Progress
 from zoglog.values import MISSING
 
@@ -88,11 +87,9 @@ class Sampler:
         else:
             means, errors, effective = self._by_weights(self._chunks(findings, method, samples))
         if effective < min(_FEW, samples / 2):
-            warnings.warn(
+            warn(
                 f"These {samples:,} samples are worth only {effective:.0f} independent ones, so "
-                "the standard errors are unreliable. Draw more, or try another method.",
-                ZoglogWarning,
-                stacklevel=3,
+                "the standard errors are unreliable. Draw more, or try another method."
             )
         return Estimate(
             self._coded.distributions(means), self._coded.distributions(errors), effective

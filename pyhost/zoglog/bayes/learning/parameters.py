@@ -1,6 +1,5 @@
 """Learns a network's tables: by counting, and by EM where cells are missing."""
 
-import warnings
 from collections.abc import Mapping
 from dataclasses import replace
 from math import prod
@@ -12,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from zoglog.arguments import number
 from zoglog.bayes.coded_net import CodedNet
 from zoglog.bayes.graph import Floats, Graph, Ints, Node
-from zoglog.errors import InputError, ZoglogWarning
+from zoglog.errors import InputError, warn
 from zoglog.progress import Progress
 
 __all__ = ["Prior", "count_family", "count_tables", "fit_tables"]
@@ -66,7 +65,7 @@ def fit_tables(
         before = now
         progress.update(step + 1, f"log likelihood {now:.6g}")
     message = f"EM was still improving after {max_iter} steps. Raise max_iter to let it finish."
-    warnings.warn(message, ZoglogWarning, stacklevel=3)
+    warn(message)
     return fitted
 
 

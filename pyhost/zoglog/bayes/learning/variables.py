@@ -1,11 +1,10 @@
 """Makes a variable of each column of a table."""
 
-import warnings
 from typing import Any
 
 from zoglog.bayes.graph import Node, make_node
 from zoglog.bayes.states import States
-from zoglog.errors import InputError, LimitError, ZoglogWarning
+from zoglog.errors import InputError, LimitError, warn
 from zoglog.ranges import MAX_STATES, Bins, column_cuts, range_names
 from zoglog.tables import Table
 from zoglog.tables.cells import GAPS
@@ -34,9 +33,7 @@ def _sorted_states(column: str, levels: list[Any]) -> list[Any]:
         )
     for gap in sorted(GAPS.intersection(map(label, levels))):
         message = f"Column {column!r} holds {gap!r}, which is taken as a state. If it means "
-        warnings.warn(
-            message + "missing, say so with missing= or --missing.", ZoglogWarning, stacklevel=5
-        )
+        warn(message + "missing, say so with missing= or --missing.")
     if all(is_number_type(type(level)) for level in levels):
         return sorted(int(v) if isinstance(v, float) and v.is_integer() else v for v in levels)
     plain = (v if isinstance(v, bool) else label(v) for v in levels)
