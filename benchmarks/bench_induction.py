@@ -112,8 +112,8 @@ def against_fold(name: str, label: str, value: str, quick: bool) -> Row:
         return frame.drop("id").with_columns((pl.col("label") == value).cast(int)).to_dicts()
 
     words = [each for each in table.columns if each not in (*numeric, "id", "label")]
-    peer, taught = Foldrpp(words, numeric, "label", value), cases(train)
-    _, theirs = timed(lambda: peer.fit(taught))
+    peer = Foldrpp(words, numeric, "label", value)
+    _, theirs = timed(lambda: peer.fit(cases(train)))
     guesses = peer.predict(cases(test))
     their_accuracy = statistics.mean(bool(g) == t for g, t in zip(guesses, truth, strict=True))
     peer.asp()

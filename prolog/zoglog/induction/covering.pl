@@ -153,16 +153,27 @@ completed(Task, Room, Rules0-Pool0, Cover) :-
         Task = task(Job, _, _, _),
         \+ expired(Job.clock, 1),
         prices(clean, Task, Rules0, Weight, Price),
-        candidates(Task, Rules0, Weight, Price, Found),
-        append(Found, Pool0, Pool),
+        Seeds = [First, Last],
+        First is lsb(Positive),
+        Last is msb(Positive),
+        foldl(seeded(Task, Rules0, Weight, Price), Seeds, Pool0, Pool),
         include(is_pure(Negative), Pool, Pure),
         map_list_to_pairs(yield(Positive), Pure, Ranked),
         sort(1, @>=, Ranked, [Yield-Rough|_]),
         size(Rules0, Size),
-        (Room - Size) * Yield >= popcount(Positive),
+        1.5 * (Room - Size) * Yield >= popcount(Positive),      % later seeds may do better
         sharpened(Rough, Positive, Negative, Rule),
         completed(Task, Room, [Rule|Rules0]-Pool, Cover)
     ).
+
+% Where no one test says much, the tests that hold of one example show which go together.
+seeded(task(Job, Tests, Positive, Negative), Rules, Weight, Price, Seed, Pool0, Pool) :-
+    include(holds_of(Seed), Tests, Some),
+    candidates(task(Job, Some, Positive, Negative), Rules, Weight, Price, Found),
+    append(Found, Pool0, Pool).
+
+holds_of(Example, test(Bits, _, _, _)) :-
+    getbit(Bits, Example) =:= 1.
 
 is_pure(Negative, rule(Bits, _, _)) :-
     Bits /\ Negative =:= 0.

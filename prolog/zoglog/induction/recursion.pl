@@ -298,20 +298,21 @@ kept(Shop, Expressions, Known, Pieces) :-
 keep(Shop, Expression, Known, Pieces) :-
     Shop = shop(Code, States, _, _),
     (   compiled(Shop, Expression, piece(Number, _, Size, _)),
-        bounded(maplist(behaviour(Code, Number, Expression), States, Behaviour), 100 000),
+        ( sub_var(first/2, Expression) -> Reads = item ; Reads = other ),
+        bounded(maplist(behaviour(Code, Number, Reads), States, Behaviour), 100 000),
         memberchk([_|_], Behaviour),
         \+ memberchk(piece(_, _, _, Behaviour), Known)
     ->  append(Known, [piece(Number, Expression, Size, Behaviour)], Pieces)
     ;   Pieces = Known
     ).
 
-behaviour(Code, Number, Expression, In-Rest, Values) :-
+behaviour(Code, Number, Reads, In-Rest, Values) :-
     findall(Value,
             limit(4, ( Code:piece(Number, In, Rest, Value), ( ground(Value) -> true ; throw(open) ) )),
             Found),
     sort(Found, Sorted),
     (   Sorted == [],
-        sub_var(first/2, Expression),
+        Reads == item,
         arg(_, In, [])
     ->  Values = undefined
     ;   Values = Sorted

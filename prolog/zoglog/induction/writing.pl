@@ -1,7 +1,7 @@
 :- module(zoglog_induction_writing,
           [ plain_clause/2,             % +Rule, -Clause
             rule_text/4,                % +Module, +Names, +Rule, -Text
-            example_text/3,             % +Module, +Goal, -Text
+            example_texts/3,            % +Module, +Goals, -Texts
             theory_text/5               % +Module, +Goals, +Names, +Report, -Text
           ]).
 :- use_module(library(apply), [exclude/3, foldl/4, maplist/3]).
@@ -10,6 +10,7 @@
 :- use_module(library(pairs), [pairs_keys_values/3]).
 :- use_module('../ebl/conditions', [clause_text/3]).
 :- use_module('../program/columns', [dict_goal/2, named_row/3, table_columns/3]).
+:- use_module('../program/decimals', [exact_here/0]).
 :- use_module('../program/notation', [notation_text/4]).
 :- use_module(messages, [note_text/2]).
 
@@ -126,10 +127,18 @@ fresh(Stem, Number, Taken, Name) :-
     ( Number =:= 1 -> Name = Stem ; atom_concat(Stem, Number, Name) ),
     \+ memberchk(Name, Taken).
 
-%!  example_text(+Module, +Goal, -Text:string) is det.
+%!  example_texts(+Module, +Goals:list, -Texts:list(string)) is det.
+%
+%   Unless decimals are exact, all of them are written at once, which is ten times as fast.
 
-example_text(Module, Goal, Text) :-
-    notation_text(Module, Goal, [quoted(true), spacing(next_argument), module(Module)], Text).
+example_texts(Module, Goals, Texts) :-
+    Options = [quoted(true), spacing(next_argument), module(Module)],
+    (   exact_here
+    ->  findall(Text, ( member(Goal, Goals), notation_text(Module, Goal, Options, Text) ), Texts)
+    ;   with_output_to(string(Lines),
+                       forall(member(Goal, Goals), ( nl, write_term(Goal, Options) ))),
+        split_string(Lines, "\n", "", [_|Texts])
+    ).
 
 %!  theory_text(+Module, +Goals:list, +Names:list, +Report, -Text:string) is det.
 %
@@ -162,7 +171,7 @@ print_some(Module, Examples, Wrong) :-
     ;   Count is popcount(Wrong),
         Place is lsb(Wrong) + 1,
         arg(Place, Examples, Goal),
-        example_text(Module, Goal, Text),
+        example_texts(Module, [Goal], [Text]),
         (   Count =:= 1
         ->  format(' Wrong on ~s.', [Text])
         ;   format(' Wrong on ~D, such as ~s.', [Count, Text])

@@ -110,7 +110,7 @@ def induce(
 ) -> Theory:
     """Do what `KnowledgeBase.induce` describes."""
     start, limit = time.monotonic(), program.session.limit(timeout)
-    examples: str | Term
+    examples: object
     if label is not None:
         examples, left_out = _rows(program, checked_text(positive), negative, label, value)
         options = [*options, Term("label_column", label), Term("unlabelled", left_out)]
@@ -155,7 +155,7 @@ def _texts(goals: Any) -> list[str]:
     return [checked_text(goal, name="An example") for goal in listed]
 
 
-def _rows(program: Program, goal: str, source: Any, label: str, value: object) -> tuple[Term, int]:
+def _rows(program: Program, goal: str, source: Any, label: str, value: object) -> tuple[Any, int]:
     """Return a table's examples as ``induced/4`` takes them, and how many rows give none."""
     from zoglog.tables import read_table
     from zoglog.tables.table import squeezed
@@ -181,7 +181,7 @@ def _rows(program: Program, goal: str, source: Any, label: str, value: object) -
     if not free:
         truths = _truths({row[0] for row in rows}, answers, value)
         rows = [(truths[row[0]], *row[1:]) for row in rows]
-    return Term("rows", goal, bound, (*free, "none")[0], Rows(rows)), len(table) - len(rows)
+    return [goal, bound, (*free, "none")[0], Rows(rows)], len(table) - len(rows)
 
 
 def _truths(labels: set[Any], column: str, value: object) -> dict[Any, bool]:

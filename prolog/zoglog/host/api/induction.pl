@@ -6,7 +6,7 @@
 :- use_module(library(pairs), [pairs_keys/2]).
 :- use_module('../../induction/learner', [induction/4]).
 :- use_module('../../induction/messages', [note_text/2]).
-:- use_module('../../induction/writing', [example_text/3, rule_text/4, theory_text/5]).
+:- use_module('../../induction/writing', [example_texts/3, rule_text/4, theory_text/5]).
 :- use_module('../../program/predicates', [user_predicate/3]).
 :- use_module('../bases', [sandboxed/1]).
 :- use_module('../queries', [text_term/4]).
@@ -20,7 +20,7 @@
 %   Examples is one of these. Options are those of induce/4.
 %
 %     | goals(Positive, Negative)           | as texts |
-%     | rows(Text, Variables, Class, Rows)  | see below |
+%     | [Text, Variables, Class, Rows]      | see below |
 %     | `own`                               | those of the program's pos/1 and neg/1 |
 %
 %   Each row has a label and then the values of Variables. The label is the value of Class,
@@ -33,7 +33,7 @@ induced(Root, Examples, Given, [Text, Texts, Described, Bits, Held, Lines, @(Tim
     Report = report(Rules, Wrong, HeldOut, Notes),
     pairs_keys(Labelled, Goals),
     theory_text(Root, Goals, Names, Report, Text),
-    maplist(example_text(Root), Goals, Texts),
+    example_texts(Root, Goals, Texts),
     findall([Clause, Some, Bad],
             ( member(Rule, Rules),
               Rule = rule(_, Covered, Mistaken),
@@ -70,7 +70,7 @@ labelled(own, Root, Labelled, [], Options, [hidden([pos/1, neg/1])|Options]) :-
               Root:Source
             ),
             Labelled).
-labelled(rows(Text, Variables, Class, Rows), Root, Labelled, Names, Given, Options) :-
+labelled([Text, Variables, Class, Rows], Root, Labelled, Names, Given, Options) :-
     text_term(Root, Text, Goal, Bindings),
     maplist(variable(Bindings), Variables, Values),
     (   Class == none
