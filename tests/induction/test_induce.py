@@ -1,12 +1,15 @@
 """Rules from examples. The oracle is the hidden policy, on cases that the learner has not seen."""
 
+import datetime
 import itertools
 import json
 import random
 import subprocess
 import time
 
+import polars as pl
 import pytest
+from sklearn.tree import DecisionTreeClassifier
 
 from zoglog import KnowledgeBase, Term, ZoglogError
 from zoglog.logic import learning_constraints
@@ -104,6 +107,30 @@ def test_numbered_cases_are_told_from_their_numbers(kb):
     old = [Term("old", row["id"]) for row in rows if row["age"] > 60]
     others = [Term("old", row["id"]) for row in rows if row["age"] <= 60]
     assert [str(rule) for rule in kb.induce(old, others).rules] == ["old(A) :- age(A, B), B >= 61."]
+
+
+def test_a_date_has_thresholds(kb):
+    days = [datetime.date(2024, 1, 1) + datetime.timedelta(n) for n in range(300)]
+    rows = [{"id": f"c{n}", "day": day} for n, day in enumerate([*days, None])]
+    theory = learned(kb, "ok(Id)", lambda row: (row["day"] or days[0]).month > 6, rows, holdout=0)
+    assert "Day @>= date(2024, 7, 1)" in str(theory)
+    assert kb.derive("ok").count("ok") == sum(day.month > 6 for day in days)
+    assert kb.verify(kb.why("ok(c299)")) and not kb.holds("ok(c300)")
+
+
+def test_a_rule_that_calls_a_model_is_background(kb):
+    rows = cases(120)
+    tree = DecisionTreeClassifier().fit(pl.DataFrame({"age": [20, 40]}), ["low", "high"])
+    kb.attach("risk", tree)
+    kb.tell("risk(P, R) :- person{id: P, age: A}, predicts(risk, [age=A], R).")
+    theory = learned(kb, "ok(Id)", lambda r: r["age"] > 30 and r["pets"] == 0, rows, ignore="age")
+    assert "risk(Id, high)" in str(theory) and theory.accuracy == 1
+
+
+def test_it_says_when_the_rules_are_no_better_than_a_guess(kb):
+    r = random.Random(3)
+    theory = learned(kb, "ok(Id)", lambda row: r.random() < 0.15, cases(150))
+    assert "always giving the commonest answer does as well" in str(theory)
 
 
 def test_noise_is_not_learned(kb):

@@ -82,7 +82,7 @@ better_cover(Task, Rules0-Pool0, Rules) :-
         Room is 1.5 * NoisyLoss + 10,
         Task = task(_, _, _, Negative),
         include(is_pure(Negative), Noisy, Pure),
-        completed(Task, Room, Pure-Pool, Complete)
+        completed(Task, Room, 3, Pure-Pool, Complete)
     ->  revised(clean, Task, Complete, Clean-_),
         cover_loss(Task, Clean, CleanLoss),
         ( CleanLoss < NoisyLoss -> Rules = Clean ; Rules = Noisy )
@@ -144,8 +144,9 @@ grown(Weight, Task, Rules0-Pool0, Cover) :-
     ;   Cover = Rules0-Pool0
     ).
 
-% Rules with no errors cover all the positives. It is given up once they look like outgrowing Room.
-completed(Task, Room, Rules0-Pool0, Cover) :-
+% Rules with no errors cover all the positives. It is given up once they have looked like outgrowing
+% Room for Patience steps in a row.
+completed(Task, Room, Patience, Rules0-Pool0, Cover) :-
     left(Task, Rules0, Positive, Negative),
     (   Positive =:= 0
     ->  Cover = Rules0-Pool0
@@ -161,9 +162,12 @@ completed(Task, Room, Rules0-Pool0, Cover) :-
         map_list_to_pairs(yield(Positive), Pure, Ranked),
         sort(1, @>=, Ranked, [Yield-Rough|_]),
         size(Rules0, Size),
-        1.5 * (Room - Size) * Yield >= popcount(Positive),      % later seeds may do better
+        Hope is (Room - Size) * Yield / popcount(Positive),
+        Hope > 0.4,
+        ( Hope >= 1 -> Left = 3 ; Left is Patience - 1 ),
+        Left > 0,
         sharpened(Rough, Positive, Negative, Rule),
-        completed(Task, Room, [Rule|Rules0]-Pool, Cover)
+        completed(Task, Room, Left, [Rule|Rules0]-Pool, Cover)
     ).
 
 % Where no one test says much, the tests that hold of one example show which go together.

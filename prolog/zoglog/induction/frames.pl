@@ -387,9 +387,14 @@ answer_items(Search, Use, Literal, Answers) -->
         )
     ;   { memberchk(const(_), Arguments) }
     ->  []
-    ;   offer(Literal, Columns, Cost, Answers),
+    ;   { is_arithmetic(Places) -> Dearer is Cost + 10 ; Dearer = Cost },
+        offer(Literal, Columns, Dearer, Answers),
         foldl(split(Search, Use, Literal, Answers), Outputs)
     ).
+
+% A table such as `less(X, Y)` has many answers and says little, so it waits for a later stage.
+is_arithmetic(Places) :-
+    forall(member(Place, Places), ( Place = place(_, amount, _, [Value|_]), number(Value) )).
 
 % The goal reads what the same predicate has just put in the same place.
 undoes(literal(Name, Arguments, _)) :-

@@ -120,9 +120,15 @@ learned(Job, Examples, Options, report(Rules, Wrong, HeldOut, Notes)) :-
     scored(Job, Program, Examples, Rules, Wrong),
     findall(Note,
             ( note(Job, Examples, State, Program, Wrong, Note)
+            ; guessing(Held, HeldOut), Note = guessing
             ; option(unlabelled(Left), Options), Left > 0, Note = unlabelled(Left)
             ),
             Notes).
+
+guessing(Held, Right/Count) :-
+    Right < Count,
+    classes(Held, Groups),
+    once(( member(_-Numbers, Groups), length(Numbers, Size), Size >= Right )).
 
 % The same share of each class is held out, in an order that only the seed decides.
 held_out(Examples, Options, Taught, Held) :-

@@ -16,6 +16,7 @@ note(held_out(Right/Count),
      "Rules that were learned without ~D of the examples were right on ~D of those (~1f%).",
      [Count, Right, Share]) :-
     Share is 100 * Right / Count.
+note(guessing, "On the examples held out, always giving the commonest answer does as well.", []).
 note(wrong(Missed, Count), "The rules are wrong on ~D of the ~D examples.", [Missed, Count]).
 note(defined(Target), "The knowledge base already has ~q. These rules would add to it.", [Target]).
 note(unlabelled(Count), "Rows that lack a label or a value for the goal were left out: ~D.",

@@ -30,8 +30,11 @@ The state is state(Stage, Tests, Frames, Offers, Theory), or `start`.
 %   Theory is the best that was found for Classes, going on from where an earlier search stopped.
 
 searched(Job, Classes, State0, State, Theory) :-
-    ( State0 == start -> widened(Job, state(0, [], [], [], none), State1) ; State1 = State0 ),
-    improved(Job, Classes, State1, State2),
+    (   State0 == start
+    ->  widened(Job, state(0, [], [], [], none), State1),
+        improved(Job, Classes, State1, State2)
+    ;   mined_and_chosen(Job, Classes, first, State0, State2)
+    ),
     stages(Job, Classes, State2, State),
     arg(5, State, Theory).
 

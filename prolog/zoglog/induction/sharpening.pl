@@ -80,6 +80,6 @@ zoomed(Test, Others, Judge, Best0, Best) :-
 ranked(Others, Judge, Test, Errors-Digits-Test) :-
     call(Judge, [Test|Others], Errors),
     arg(3, Test, compare(_, _, Cut)),
-    format(string(Text), '~15g', [Cut]),
+    ( number(Cut) -> format(string(Text), '~15g', [Cut]) ; Text = "" ),
     split_string(Text, "", "-0.", [Significant]),
     string_length(Significant, Digits).

@@ -150,13 +150,21 @@ value_tests(Count, Column) -->
       Cost is Before + 10,
       constants(Count, Column, Parts),
       length(Column.sample, Values),
-      ( Values > 12, Name = head(_) -> Price is Cost + 8 ; Price = Cost ),
+      surcharge(Name, Values, Extra),
+      Price is Cost + Extra,
       ( Gaps =:= 0 -> Operand = Name ; Operand = present(Name) )
     },
     ( { Gaps =:= 0 } -> [] ; [ test(Gaps, Cost, missing(Name), none) ] ),
     { ( Name = arg(_, literal(_, Own, one)), Own \= [_, _, _, _|_] -> Saved = 8 ; Saved = 0 ) },
     foldl(constant_test(Operand, Defined, Price-Saved), Parts),
     threshold_tests(Column).
+
+% Among many constants some fit by chance, and a predicate of the user's says more than a name.
+surcharge(Name, Values, Extra) :-
+    (   Name = head(_)
+    ->  ( Values > 12 -> Extra = 8 ; Extra = 1 )
+    ;   ( Values > 48 -> Extra = 8 ; Extra = 0 )
+    ).
 
 % A constant that stands for one example would only remember it.
 constants(Examples, Column, Constants) :-
@@ -221,6 +229,11 @@ threshold_tests(Column) -->
           number_operand(Column, Operand)
         },
         ladder(Numbers, 0, scale(Operand, All, Cost))
+    ;   { column{sample: [date(_, _, _)|_], groups: Groups, cost: Before} :< Column,
+          last(Groups, date(_, _, _)-_)
+        }
+    ->  { Cost is Before + 13, present_operand(Column, Operand) },
+        ladder(Groups, 0, scale(Operand, Column.defined, Cost))
     ;   []
     ).
 
@@ -290,20 +303,27 @@ rungs(Chunks, Below, Scale) -->
           Upper = [High-_|_],
           Window = window(Lower, Upper, Below, Scale)
         },
-        (   { Low < High }
-        ->  { roundest(Low, High, Most),
-              Down is -High,
-              Up is -Low,
-              roundest(Down, Up, Negated),
-              Least is 0 - Negated
-            },
-            [ test(Under, Cost, compare(=<, Operand, Most), Window),
-              test(Over, Cost, compare(>=, Operand, Least), Window)
+        (   { bounds(Low, High, AtMost-Most, AtLeast-Least) }
+        ->  [ test(Under, Cost, compare(AtMost, Operand, Most), Window),
+              test(Over, Cost, compare(AtLeast, Operand, Least), Window)
             ]
         ;   []
         ),
         rungs([Upper|Rest], Under, Scale)
     ;   []
+    ).
+
+% Dates are in the standard order of terms.
+bounds(Low, High, AtMost, AtLeast) :-
+    (   number(Low)
+    ->  Low < High,
+        roundest(Low, High, Most),
+        Down is -High,
+        Up is -Low,
+        roundest(Down, Up, Negated),
+        Least is 0 - Negated,
+        AtMost-AtLeast = ((=<)-Most)-((>=)-Least)
+    ;   AtMost-AtLeast = ((@=<)-Low)-((@>=)-High)
     ).
 
 % Low =< Cut < High, and no such number has fewer digits.

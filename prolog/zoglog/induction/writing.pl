@@ -27,11 +27,17 @@ name, and a variable is named after its column.
 plain_clause(Rule, Clause) :-
     arg(1, Rule, Shared),
     copy_term(Shared, Own),
-    goals_mapped(unqualified, Own, Mapped),
+    goals_mapped(plain_goal, Own, Mapped),
     ( Mapped = (Fact :- true) -> Clause = Fact ; Clause = Mapped ).
 
-unqualified(Qualified, Goal) :-
-    ( Qualified = _:Goal -> true ; Goal = Qualified ).
+plain_goal(Found, Goal) :-
+    (   Found = _:Plain
+    ->  Goal = Plain
+    ;   member(Found-Turned, [(N >= Value)-(Value =< N), (N < Value)-(Value > N)]),
+        number(N)
+    ->  Goal = Turned
+    ;   Goal = Found
+    ).
 
 goals_mapped(Map, Term, Mapped) :-
     (   Term = (Head :- Body)
