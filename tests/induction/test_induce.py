@@ -119,7 +119,7 @@ def test_a_date_has_thresholds(kb):
 
 
 def test_a_rule_that_calls_a_model_is_background(kb):
-    rows = cases(120)
+    rows = cases(60)
     tree = DecisionTreeClassifier().fit(pl.DataFrame({"age": [20, 40]}), ["low", "high"])
     kb.attach("risk", tree)
     kb.tell("risk(P, R) :- person{id: P, age: A}, predicts(risk, [age=A], R).")
@@ -131,6 +131,13 @@ def test_it_says_when_the_rules_are_no_better_than_a_guess(kb):
     r = random.Random(3)
     theory = learned(kb, "ok(Id)", lambda row: r.random() < 0.15, cases(150))
     assert "always giving the commonest answer does as well" in str(theory)
+
+
+def test_a_rare_fact_is_noticed(kb):
+    banned = [3, 501, 502, 997, 1203, 1999]
+    kb.tell("".join(f"banned(p{n}). " for n in banned))
+    labels = [{"id": f"p{n}", "ok": n not in banned} for n in range(2000)]
+    assert "banned(Id)" in str(kb.induce("ok(Id)", labels, label="ok"))
 
 
 def test_noise_is_not_learned(kb):

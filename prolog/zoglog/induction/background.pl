@@ -7,6 +7,7 @@
 :- use_module(library(apply), [exclude/3, maplist/2, partition/4]).
 :- use_module(library(lists), [append/3, member/2, nth1/3, subtract/3]).
 :- use_module(library(option), [option/2, option/3]).
+:- use_module(library(ordsets), [ord_intersect/2]).
 :- use_module(library(solution_sequences), [limit/2]).
 :- use_module('../program/columns', [named_places/4, table_columns/3]).
 :- use_module('../program/effects', [effect_free/1, reachable/2]).
@@ -131,6 +132,10 @@ described(Module:Name/Arity, Kind, Options, predicate(Module:Name, Kind, Places)
     functor(Head, Name, Arity),
     (   Kind == facts
     ->  findall(Head, limit(300, Module:Head), Facts)
+    ;   Kind == rules,
+        bounded(findall(Head, limit(300, Module:Head), Facts), 300 000),
+        ground(Facts)
+    ->  true
     ;   Facts = []
     ),
     findall(place(Index, Role, Reach, Sample),
@@ -138,7 +143,7 @@ described(Module:Name/Arity, Kind, Options, predicate(Module:Name, Kind, Places)
               findall(Value, ( member(Fact, Facts), arg(Index, Fact, Value) ), Values),
               sort(Values, Sample),
               role(Module:Head, Index, Options, Role),
-              reach(Module:Head, Index-Role, Values, Sample, Reach)
+              reach(Kind-Arity, Index-Role, Values, Sample, Reach)
             ),
             Places).
 
@@ -181,13 +186,15 @@ words(Name, Words) :-
     string_lower(Name, Lower),
     split_string(Lower, "_ -.", "", Words).
 
-reach(Predicate, Index-Role, Values, Sample, Reach) :-
+reach(Kind-Arity, Index-Role, Values, Sample, Reach) :-
     length(Values, Seen),
     length(Sample, Distinct),
-    Predicate = _:Head,
-    functor(Head, _, Arity),
     (   Seen =:= 0
     ->  Reach = narrow
+    ;   Kind == rules,                  % which would try every case to find those with this value
+        Index > 1,
+        Seen > 50
+    ->  Reach = broad
     ;   Distinct =:= Seen
     ->  Reach = unique
     ;   (   Index =:= 1, Distinct > 1
@@ -201,7 +208,7 @@ reach(Predicate, Index-Role, Values, Sample, Reach) :-
 
 %!  fits(+Role, +Values:list, +Predicate, +Place) is semidet.
 %
-%   A variable that has Values may go in Place. Role is that of the place that it came from, or
+%   A variable that has the ordered Values may go in Place. Role is that of the place that it came from, or
 %   `head`.
 
 fits(Role, All, Predicate, Place) :-
@@ -210,12 +217,14 @@ fits(Role, All, Predicate, Place) :-
     ( \+ agree(Role, Wanted, Place) -> exclude(number, All, Values) ; Values = All ),
     Predicate = predicate(_, Kind, _),
     place_goal(Predicate, Place, Value, Goal),
-    (   Kind \== facts
+    (   ord_intersect(Values, Sample)
+    ->  true
+    ;   Reach == broad
+    ->  fail
+    ;   Kind \== facts
     ->  \+ \+ ( limit(40, member(Value, Values)),
                 \+ bounded(\+ catch(Goal, error(type_error(_, _), _), fail), 5000)
               )
-    ;   Reach == broad
-    ->  \+ \+ ( member(Value, Values), memberchk(Value, Sample) )
     ;   \+ \+ ( member(Value, Values), \+ missing(Value), Goal )
     ).
 

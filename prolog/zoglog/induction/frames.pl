@@ -4,8 +4,9 @@
           ]).
 :- use_module(library(apply), [foldl/4, foldl/5, foldl/6, include/3, maplist/2, maplist/3,
                                partition/4]).
-:- use_module(library(lists), [append/3, member/2, nth1/3, nth1/4, sum_list/2]).
+:- use_module(library(lists), [append/3, member/2, nth1/3, nth1/4, same_length/2, sum_list/2]).
 :- use_module(library(occurs), [sub_var/2]).
+:- use_module(library(ordsets), [ord_intersection/3]).
 :- use_module(library(pairs), [pairs_keys/2, pairs_keys_values/3]).
 :- use_module(library(solution_sequences), [limit/2]).
 :- use_module(background, [fits/4]).
@@ -192,12 +193,25 @@ predicate_items(Search, Mode, Old, New, Predicate) -->
 fitting(Predicate, Columns, Place, Choices) :-
     findall(input(Number, Cost),
             ( nth1(Number, Columns, Column),
-              column{role: Role, sample: Sample, name: Name} :< Column,
+              get_dict(name, Column, Name),
               \+ ( arg(3, Place, broad), \+ base(Name), arg(3, Predicate, [_, _, _|_]) ),
               ( base(Name) -> Cost = 0 ; Cost = 1 ),
-              fits(Role, Sample, Predicate, Place)
+              column_fits(Column, Predicate, Place)
             ),
             Choices).
+
+% A predicate that holds of only a few of many values is easily missed by a sample of them.
+column_fits(Column, Predicate, Place) :-
+    column{role: Role, sample: Sample, groups: Groups} :< Column,
+    (   fits(Role, Sample, Predicate, Place)
+    ->  true
+    ;   Place = place(_, Wanted, _, Known),
+        Wanted \== quantity,
+        \+ same_length(Sample, Groups),
+        pairs_keys(Groups, Values),
+        ord_intersection(Values, Known, Shared),
+        fits(Role, Shared, Predicate, Place)
+    ).
 
 base(head(_)).
 base(arg(_, literal(_, _, pick-_))).

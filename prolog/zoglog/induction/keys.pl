@@ -5,6 +5,7 @@
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(ordsets), [ord_intersection/3]).
 :- use_module(background, [fits/4, place_goal/4]).
+:- use_module(limits, [bounded/2]).
 
 /** <module> Which integers name things, and which measure them
 
@@ -41,7 +42,8 @@ keyed(Count, Head0, Predicates0, Head, Predicates) :-
     maplist(typed(Known, Count, Predicates), Head0, Head).
 
 is_anchor(High, Predicate) :-
-    Predicate = predicate(_, facts, [Place, _|_]),
+    Predicate = predicate(_, _, [Place, _|_]),
+    arg(4, Place, [_|_]),
     \+ arg(2, Place, ignored),
     \+ of_one_type(Predicate),
     has_high(High, Predicate, Place).
@@ -68,7 +70,7 @@ has_high(High, Predicate, Place) :-
 
 has(Predicate, Place, Value) :-
     place_goal(Predicate, Place, Value, Goal),
-    \+ \+ Goal.
+    \+ \+ bounded(Goal, 20 000).
 
 are_keys(keys(Keys, _, Anchors), Values) :-
     forall(member(Value, Values),
@@ -80,8 +82,7 @@ are_keys(keys(Keys, _, Anchors), Values) :-
 
 sorted_out(Known, Predicate, predicate(Name, Kind, Places)) :-
     Predicate = predicate(Name, Kind, Before),
-    (   Kind == facts,
-        Before = [_, _|_]
+    (   Before = [place(_, _, _, [_|_]), _|_]
     ->  maplist(place_sorted_out(Known, Predicate), Before, Places)
     ;   Places = Before
     ).
