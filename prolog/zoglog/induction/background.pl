@@ -191,7 +191,7 @@ reach(Kind-Arity, Index-Role, Values, Sample, Reach) :-
     length(Sample, Distinct),
     (   Seen =:= 0
     ->  Reach = narrow
-    ;   Kind == rules,                  % which would try every case to find those with this value
+    ;   Kind == rules,                  % which would try every case to find the value
         Index > 1,
         Seen > 50
     ->  Reach = broad
@@ -208,8 +208,8 @@ reach(Kind-Arity, Index-Role, Values, Sample, Reach) :-
 
 %!  fits(+Role, +Values:list, +Predicate, +Place) is semidet.
 %
-%   A variable that has the ordered Values may go in Place. Role is that of the place that it came from, or
-%   `head`.
+%   A variable that has the ordered Values may go in Place. Role is that of the place that it came
+%   from, or `head`.
 
 fits(Role, All, Predicate, Place) :-
     Place = place(_, Wanted, Reach, Sample),

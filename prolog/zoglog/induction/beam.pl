@@ -84,7 +84,13 @@ extended([Test|Tests], Counter, Before, Measure, Parent, Useful, Children, Tail)
     Measure = measure(Least, Most, Weight, Price, Caution, Prior, Base),
     Cost is Before + Own,
     (   Cost =< Most,
-        counts(Counter, Bits, Least, P, N)
+        (   Counter = examples(Good, Bad, Negatives)
+        ->  P is popcount(Good /\ Bits),
+            P >= Least,
+            N is popcount(Bad /\ Bits),
+            N < Negatives
+        ;   folded_counts(Counter, Bits, Least, P, N)
+        )
     ->  Gain is P * (log((P + Prior) / (P + Caution * N + 1)) - Base) - Price * Cost,
         Worth is P - Weight * N - Price * Cost,
         Children = [child(Gain, Worth, P, N, Parent, Test)|Later],
@@ -93,12 +99,7 @@ extended([Test|Tests], Counter, Before, Measure, Parent, Useful, Children, Tail)
     ;   extended(Tests, Counter, Before, Measure, Parent, Useful, Children, Tail)
     ).
 
-counts(examples(Good, Bad, Before), Bits, Least, P, N) :-
-    P is popcount(Good /\ Bits),
-    P >= Least,
-    N is popcount(Bad /\ Bits),
-    N < Before.
-counts(rows(Rows, Folds, Positive, Negative), Bits, Least, P, N) :-
+folded_counts(rows(Rows, Folds, Positive, Negative), Bits, Least, P, N) :-
     Fewer is Rows /\ Bits,
     Fewer =\= Rows,
     folded_bits(Folds, Fewer, Examples),

@@ -453,7 +453,9 @@ is_thing(Column) :-
 split(Search, Use, literal(Name, Arguments, one), Answers, place(Index, Role, _, _)) -->
     (   { Role \== key,
           findall(Value-Answer,
-                  ( member(Answer, Answers), Answer = _-Term, arg(Index, Term, Value), atom(Value) ),
+                  ( member(Answer, Answers), Answer = _-Term, arg(Index, Term, Value),
+                    atom(Value)
+                  ),
                   Cells),
           cells_groups(Cells, Groups),
           length(Groups, Count),

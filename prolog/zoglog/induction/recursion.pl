@@ -276,7 +276,10 @@ is_like(Positives, piece(_, _, _, Behaviour)) :-
     findall(Shape, ( member(_-Out, Positives), shape(Out, Shape) ), Found),
     sort([empty|Found], Shapes),
     forall(( member(Values, Behaviour), is_list(Values), member(Value, Values) ),
-           ( shape(Value, Shape), memberchk(Shape, Shapes), ( Value == [] -> has_list(Found) ; true ) )).
+           ( shape(Value, Shape),
+             memberchk(Shape, Shapes),
+             ( Value == [] -> has_list(Found) ; true )
+           )).
 
 has_list(Shapes) :-
     ( memberchk(list(_), Shapes) -> true ; memberchk(empty, Shapes) ).
@@ -308,7 +311,9 @@ keep(Shop, Expression, Known, Pieces) :-
 
 behaviour(Code, Number, Reads, In-Rest, Values) :-
     findall(Value,
-            limit(4, ( Code:piece(Number, In, Rest, Value), ( ground(Value) -> true ; throw(open) ) )),
+            ( limit(4, Code:piece(Number, In, Rest, Value)),
+              ( ground(Value) -> true ; throw(open) )
+            ),
             Found),
     sort(Found, Sorted),
     (   Sorted == [],

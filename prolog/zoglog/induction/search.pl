@@ -245,7 +245,7 @@ mined_and_chosen(Job, Classes, Turn, state(Stage, Tests0, Frames, Offers, Known)
 
 % A draft may still overtake the best, the more so if the examples are few.
 is_close(Job, Least, Loss-_) :-
-    Loss =< Least + 2000 / (100 + Job.count) + 0.5.
+    Loss =< Least + 1000 / (100 + Job.count) + 0.5.
 
 rescored(_, _, none, []).
 rescored(Job, Classes, theory(_, Parts, Default), [theory(Loss, Parts, Default)]) :-

@@ -64,6 +64,7 @@ def induce(
         examples = goal, read_table(each, **reading, lazy=True)
     if output and output.is_file() and (old := read_text(output)) and "\n% Right on " not in old:
         raise click.UsageError(f"{output} is not a file of induced rules. Choose another name.")
+    options["timeout"] = click.get_current_context().params["timeout"]
     theory = kb.induce(*examples, label=label, predicates=use or None, random_state=seed, **options)
     if output is not None and theory:
         write_text(output, str(theory))

@@ -121,9 +121,10 @@ def induce(
     else:
         examples = Term("goals", _texts(positive), _texts(negative))
     if limit is not None:
-        # The search stops by itself. The limit on the call is for a goal that never returns.
-        options = [*options, Term("timeout", max(0.0, limit - (time.monotonic() - start)))]
-        limit = 2 * limit + 10
+        # The search stops by itself, and the call's limit is for a goal that never returns. A
+        # base's own limit is a promise, so then the search must leave time for the scoring.
+        seconds, limit = (0.7 * limit, limit) if timeout is None else (limit, 2 * limit + 10)
+        options = [*options, Term("timeout", max(0.0, seconds - (time.monotonic() - start)))]
     text, goals, rules, wrong, (right, held), notes, timed_out = program.call(
         "host/api/induction", "induced", examples, options, timeout=limit
     )
