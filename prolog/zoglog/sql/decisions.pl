@@ -5,20 +5,24 @@
 :- use_module(library(lists), [append/3, member/2, nth0/3, nth1/3]).
 :- use_module(library(pairs), [group_pairs_by_key/2, pairs_keys_values/3]).
 :- use_module('../program/effects', [effect_free/1]).
+:- use_module('../program/predicates', [declared/2]).
 :- use_module('../program/undefined', [rules_delay/1]).
 :- use_module(lookups, [given_rows/4]).
 :- use_module(nodes).
 :- use_module(numbers, [fixed/1]).
 :- use_module(statements, [statements/4]).
-:- use_module(streams, [stream_doubt/2]).
+:- use_module(streams, [stream_doubt/2, stream_holds/2]).
 :- use_module(text, [named_symbols/1]).
 :- use_module(unfolding, [first_solution/3, predicate_routes/1]).
 :- use_module(values, [value_nodes/2]).
+:- autoload(proofs, [proof_goal/3, step_tree/2]).
+:- autoload(refusals, [refusal_trees/3]).
+:- autoload(wordings, [reason_cases/4]).
 
 /** <module> The SQL that decides a goal for each row of a table
 
-The query gives each row's number, its case, and a few numbers. Case 0 is for the rows that Prolog
-must decide. Each other case says how its answer is put together from those numbers, by a shape:
+The query gives each row's number, its case, and a few numbers. Cases below 1 are for the rows that
+Prolog must decide. Each other case says how its answer is put together from those numbers, by a shape:
 
   | `["fixed", value(Term)]`    | |
   | `["number", N, D, Float]`   | as in numbers.pl |
@@ -27,7 +31,8 @@ must decide. Each other case says how its answer is put together from those numb
   | `["either", If, Then, Else]` | |
   | `["list", Shape, ...]`, `["term", Name, Shape, ...]` | |
 
-N, D, Float, Code and If are numbers, or `[Column]` counted from 0.
+N, D, Float, Code and If are constants, or `[Column]` counted from 0. A case is
+`[Holds, Shapes, Reason]`, where Reason is `[Outline, Leaves, Sides]` as in wordings.pl, or `[]`.
 */
 
 :- meta_predicate decision_plan(2, +, +, +, +, -).
@@ -39,7 +44,7 @@ N, D, Float, Code and If are numbers, or `[Column]` counted from 0.
 %   `cases` and `routes`, or else `refused` and perhaps `routes`.
 
 decision_plan(Source, Count, Goal, Variables, Reasons, json(Plan)) :-
-    (   refusal(Goal, Why)
+    (   refusal(Goal, Reasons, Why)
     ->  Plan = [refused=Why]
     ;   Planned = with_nodes(planned(Source, Count, Goal, Variables, Reasons, Found)),
         call_with_inference_limit(Planned, 20_000_000, Result),
@@ -48,31 +53,73 @@ decision_plan(Source, Count, Goal, Variables, Reasons, json(Plan)) :-
     ;   Plan = [refused="the rules unfold to too much"]
     ).
 
-refusal(Goal, "the goal may have a side effect, or calls what is not defined") :-
+refusal(Goal, _, "the goal may have a side effect, or calls what is not defined") :-
     \+ effect_free(Goal).
-refusal(Module:_, "an answer may be undefined") :-
+refusal(Module:_, _, "an answer may be undefined") :-
     rules_delay(Module).
-refusal(_, "a flag changes Prolog's arithmetic") :-
+refusal(Module:_, true, "a template calls a goal") :-
+    declared(Module, template(_, _, _, _)).
+refusal(_, _, "a flag changes Prolog's arithmetic") :-
     member(Flag-Usual, [iso-false, float_rounding-to_nearest, float_underflow-ignore]),
     \+ current_prolog_flag(Flag, Usual).
 
-planned(Source, Count, Goal, Given-Outputs, _Reasons, [routes=Routes|Plan]) :-
+planned(Source, Count, Goal, Given-Outputs, Reasons, [routes=Routes|Plan]) :-
     given_rows(Source, Count, Frame, Given),
     first_solution(Goal, Outputs, First),
     stream_doubt(First, Unsure),
-    findall(case(If, true, Answer, none), member(yes(If, Answer), First), Held),
-    Cases0 = [case(true, false, [], none)],
-    append(Held, Cases0, Cases),
-    foldl(unknown, [case(true, true, Given, none)|Cases], Unsure, Doubt),
     predicate_routes(Pairs),
     maplist(route_json, Pairs, Routes),
-    (   Doubt == true
+    (   Reasons == true
+    ->  phrase(reasoned(Goal, Outputs, First), Cases)
+    ;   findall(case(If, true, Answer, none), member(yes(If, Answer), First), Cases, [Last]),
+        Last = case(true, false, [], none)
+    ),
+    foldl(unknown, [case(true, true, Given, none)|Cases], Unsure, Doubt),
+    (   ( Doubt == true ; Cases == [] )
     ->  Plan = [refused="every row needs Prolog"]
     ;   cases_query(Frame, Doubt, Cases, Plan)
     ).
 
-unknown(case(If, _, Answer, Reason), Doubt0, Doubt) :-
-    unknown(Answer-Reason, Unknown),
+% If the proofs or the failures have too many shapes, their rows are in no case.
+reasoned(Goal, Outputs, First) -->
+    { stream_holds(First, Holds), not(Holds, Fails) },
+    within_budget(approvals(Goal, Outputs, Holds)),
+    within_budget(refusals(Goal, Fails)).
+
+within_budget(Find, Cases, Rest) :-
+    (   call_with_inference_limit(call(Find, Found), 6_000_000, Result),
+        Result \== inference_limit_exceeded,
+        length(Found, Count),
+        Count =< 1000
+    ->  append(Found, Rest, Cases)
+    ;   Cases = Rest
+    ).
+
+approvals(Module:Goal, Outputs, Holds, Cases) :-
+    proof_goal(Module:Goal, Run, Root),
+    first_solution(Run, Outputs-Root, Stream),
+    stream_doubt(Stream, Doubt),
+    findall(Case,
+            ( member(yes(If, Answer-Step), Stream),
+              step_tree(Step, Tree),
+              tree_case(Module, Holds-Doubt, true-Answer, If-Tree, Case)
+            ),
+            Cases).
+
+refusals(Module:Goal, Fails, Cases) :-
+    refusal_trees(Module:Goal, Trees, Doubt),
+    findall(Case, ( member(Tree, Trees), tree_case(Module, Fails-Doubt, false-[], Tree, Case) ), Cases).
+
+tree_case(Module, Where-Doubt, Holds-Answer, If-Tree, case(Sure, Holds, Answer, Reason)) :-
+    reason_cases(Module, If, Tree, Shapes),
+    member(Own-reason(Outline, Leaves, Sides, Unsure), Shapes),
+    maplist(not, [Doubt, Unsure], [Known, Certain]),
+    all([Where, Known, Own, Certain], Sure),
+    Sure \== false,
+    Reason = reason(Outline, Leaves, Sides).
+
+unknown(case(If, _, Answer, _), Doubt0, Doubt) :-
+    unknown(Answer, Unknown),
     and(If, Unknown, Own),
     or(Doubt0, Own, Doubt).
 
@@ -111,10 +158,21 @@ shared_column(Which, _-Pairs, Column) :-
     pairs_keys_values(Groups, Nodes, Numbers),
     ( Nodes = [Only] -> Column = Only ; node(switch(Numbers), [Which|Nodes], none, Column) ).
 
-case_json(case(_, Holds, Answer, Reason), [@(Holds), Shapes], Nodes) :-
-    value_nodes(Answer-Reason, All),
-    findall(Node, ( member(Node, All), ( Node = n(_) ; Node = symbol(_) ) ), Nodes),
-    maplist(shape(Nodes), Answer, Shapes).
+case_json(case(_, Holds, Answer, Reason), [@(Holds), Shapes, Json], Nodes) :-
+    value_nodes(Answer, Own),
+    findall(n(Id),
+            ( member(n(Id), Own) ; Reason = reason(_, All, _), member(Leaf, All), arg(_, Leaf, n(Id)) ),
+            Found),
+    sort(Found, Nodes),
+    maplist(shape(Nodes), Answer, Shapes),
+    (   Reason = reason(Outline, Leaves, Sides)
+    ->  maplist(leaf_places(Nodes), Leaves, Places),
+        Json = [Outline, Places, Sides]
+    ;   Json = []
+    ).
+
+leaf_places(Nodes, leaf(Tag, Cell, Bottom), Places) :-
+    maplist(place(Nodes), [Tag, Cell, Bottom], Places).
 
 shape(Nodes, Value, Shape) :-
     (   ( var(Value) ; Value = '$sql'(missing(_)) ; Value = '$sql'(other(_)) )
@@ -142,5 +200,7 @@ place(Nodes, Node, Place) :-
     ->  Place = [Column]
     ;   nth0(Place, [false, true], Node)
     ->  true
+    ;   Node = symbol(Atom)
+    ->  Place = Atom
     ;   Place = Node
     ).

@@ -87,8 +87,8 @@ framed_node(Operator, Operands, Frame, Range, n(Id)) :-
     ->  Id = Found
     ;   Id is Count + 1,
         nb_setarg(2, Store, Id),
-        trie_insert(Trie, made(Operator, Operands), Id),
-        trie_insert(Trie, n(Id), node(Operator, Operands, Frame, Range))
+        trie_insert(Trie, n(Id), node(Operator, Operands, Frame, Range)),
+        trie_insert(Trie, made(Operator, Operands), Id)
     ).
 
 input(Text, Range, Node) :-

@@ -8,6 +8,7 @@
             stream_doubt/2,             % +Stream, -Condition
             in_some_row/3,              % +Frame, +Condition, -Some
             in_best_row/5,              % +Frame, +Condition, +Key, +Value0, -Value
+            best_node/5,                % +Frame, +Condition, +Key, +Node0, -Node
             reduced/5                   % +Frame, +Function, +Operands, +Range, -Node
           ]).
 :- use_module(library(apply), [foldl/4, foldl/5, maplist/4, partition/4]).
@@ -239,6 +240,7 @@ any_entry(Pattern, If, Stream, Condition) :-
 
 %!  in_some_row(+Frame, +Condition, -Some) is det.
 %!  in_best_row(+Frame, +Condition, +Key, +Value0, -Value) is det.
+%!  best_node(+Frame, +Condition, +Key, +Node0, -Node) is det.
 %!  reduced(+Frame, +Function, +Operands:list, +Range, -Node) is det.
 %
 %   These sum up the rows of Frame, for each row of its parent. Value is Value0 in the first of the

@@ -25,6 +25,9 @@ test(fail, false, false).
 test(false, false, false).
 test(A = B, Holds, Doubt) :-
     unified(A, B, Holds, Doubt).
+test(copy_term(A, B), Holds, Doubt) :-
+    copy_term(A, Copy),
+    unified(Copy, B, Holds, Doubt).
 test(A == B, Holds, Doubt) :-
     (   ground(A-B)
     ->  unified(A, B, Holds, Doubt)

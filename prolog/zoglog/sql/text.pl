@@ -79,6 +79,10 @@ operator_text(which, Conditions, Text) :-
             Whens),
     atomics_to_string(Whens, Cases),
     format(string(Text), '(CASE ~wELSE -1 END)::SMALLINT', [Cases]).
+operator_text(tuple, Operands, Text) :-
+    !,
+    atomic_list_concat([0|Operands], ', ', List),
+    format(string(Text), 'row(~w)', [List]).
 operator_text(switch(Numbers), [Which|Values], Text) :-
     !,
     maplist(switch_case(Which), Numbers, Values, Whens),

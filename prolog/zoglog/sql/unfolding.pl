@@ -1,6 +1,7 @@
 :- module(zoglog_sql_unfolding,
           [ solutions/5,                % +Module:Goal, @Template, +Frame, +Mode, -Stream
             first_solution/3,           % +Module:Goal, @Template, -Stream
+            committed/3,                % @Body, +Otherwise, -Choice
             matching_clauses/2,         % +Definer:Goal, -Clauses
             predicate_routes/1          % -Routes
           ]).
@@ -61,7 +62,10 @@ opaque(Goal, Module, Template, In, Stream) :-
     committed(Goal, fail, Body),
     stream(Body, Module, Template, In, Stream).
 
-% Choice is Body and then Otherwise, with if-then-else for the cuts among the conjuncts of Body.
+%!  committed(@Body, +Otherwise, -Choice) is det.
+%
+%   Choice is Body and then Otherwise, with if-then-else for the cuts among the conjuncts of Body.
+
 committed(Body, Otherwise, Choice) :-
     conjuncts(Body, Goals),
     (   append(Before, [Cut|After], Goals),

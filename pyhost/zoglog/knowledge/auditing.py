@@ -27,7 +27,7 @@ LEAST_FOR_SQL = {False: 10_000, True: 2_000}
 def _by_sql(
     program: Program, bound: Bindings, reasons: bool, timeout: float | None
 ) -> Iterable[Group]:
-    if reasons or len(bound.table) < LEAST_FOR_SQL[reasons]:
+    if len(bound.table) < LEAST_FOR_SQL[reasons]:
         return ()
     from zoglog.knowledge.sql_route import decided
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from zoglog.tables.coding import Symbols
+from zoglog.tables.coding import KINDS, Symbols
 from zoglog.terms import Term
 
 __all__ = ["Cells"]
@@ -37,14 +37,14 @@ class Cells(NamedTuple):
             case ["fixed", Term(args=(value,))]:
                 return [value] * len(self.places)
             case ["atom", code]:
-                codes = self._numbers(code).astype(np.int64).tolist()
+                codes = self.numbers(code).astype(np.int64).tolist()
                 return list(map(self.symbols.texts.__getitem__, codes))
             case ["number", top, bottom, is_float]:
-                return self._quotients(*map(self._numbers, (top, bottom, is_float)))
+                return self._quotients(*map(self.numbers, (top, bottom, is_float)))
             case ["either", condition, *branches]:
-                holds = self._numbers(condition).astype(bool)
+                holds = self.numbers(condition).astype(bool)
                 then, otherwise = (
-                    iter(self._replace(places=self.places[rows]).values(branch))
+                    iter(self.take(rows).values(branch))
                     for branch, rows in zip(branches, (holds, ~holds), strict=True)
                 )
                 return [next(then if each else otherwise) for each in holds.tolist()]
@@ -54,7 +54,21 @@ class Cells(NamedTuple):
                 return [Term(name, *row) for row in zip(*map(self.values, arguments), strict=True)]
         return [None] * len(self.places)
 
-    def _numbers(self, place: Any) -> NDArray[Any]:
+    def take(self, rows: NDArray[Any]) -> "Cells":
+        """Return some of these rows."""
+        return self._replace(places=self.places[rows])
+
+    def leaf_values(self, leaf: list[Any]) -> list[Any]:
+        """Return the values of a leaf of ``sql/wordings.pl``, which has one tag in these rows."""
+        tag, cell, bottom = leaf
+        kind = KINDS[int(self.take(np.array([0])).numbers(tag)[0])]
+        is_number = kind in ("exact", "float")
+        return self.values(["number", cell, bottom, kind == "float"] if is_number else [kind, cell])
+
+    def numbers(self, place: Any) -> NDArray[Any]:
+        """Return a column, or a constant for each row."""
+        if isinstance(place, str):
+            place = self.symbols.code(place)
         if isinstance(place, list):
             return self.columns[place[0]][self.places]  # type: ignore[no-any-return]
         return np.full(len(self.places), place, np.float64)

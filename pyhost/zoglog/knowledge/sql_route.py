@@ -9,10 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zoglog.errors import PrologError
+from zoglog.knowledge.batching import Deadline
 from zoglog.knowledge.bindings import Bindings
 from zoglog.knowledge.groups import Group
 from zoglog.knowledge.program import Program
 from zoglog.knowledge.shapes import Cells
+from zoglog.knowledge.sql_reasons import Wordings
 from zoglog.knowledge.sql_tables import SqlTables
 from zoglog.progress import log
 from zoglog.tables.workspace import SqlError, Workspace
@@ -70,7 +72,7 @@ def decided(
     program: Program, bound: Bindings, reasons: bool, timeout: float | None, must_pay: bool = True
 ) -> list[Group]:
     """Return groups with the rows that SQL can be trusted with."""
-    deadline = None if timeout is None else time.monotonic() + timeout
+    deadline, left = None if timeout is None else time.monotonic() + timeout, Deadline(timeout)
     plan = planned(program, bound, reasons, timeout, must_pay)
     if "refused" in plan.parts:
         log.debug("Prolog decides all the rows: %s.", plan.parts["refused"])
@@ -82,7 +84,7 @@ def decided(
     except SqlError as error:
         log.debug("Prolog decides all the rows, since DuckDB could not: %s", error)
         return []
-    groups = list(_groups(plan, *result))
+    groups = list(_groups(plan, Wordings(program, left), *result))
     log.debug("SQL decided %d of %d rows.", sum(len(g.rows) for g in groups), len(bound.table))
     return groups
 
@@ -99,15 +101,18 @@ def _result(plan: Plan, deadline: float | None, memory_mb: int | None) -> list[N
 
 
 def _groups(
-    plan: Plan, rows: NDArray[Any], cases: NDArray[Any], *columns: NDArray[Any]
+    plan: Plan, wordings: Wordings, rows: NDArray[Any], cases: NDArray[Any], *columns: NDArray[Any]
 ) -> Iterator[Group]:
     places = np.empty(len(rows), np.int32)
     places[rows] = np.arange(len(rows), dtype=np.int32)
-    cases = cases[places]
+    cases = cases[places].clip(0)
     order = np.argsort(cases, kind="stable").astype(np.int32)
     ends = np.cumsum(np.bincount(cases, minlength=len(plan.parts["cases"]) + 1))
-    for (holds, answer), start, end in zip(plan.parts["cases"], ends, ends[1:], strict=False):
+    for (holds, answer, reason), start, end in zip(plan.parts["cases"], ends, ends[1:], strict=False):
         if start < end:
             own: Any = order[start:end]
             cells = Cells(columns, places[own], plan.tables.symbols, plan.is_exact)
-            yield Group("", holds, ("",), own, (), list(map(cells.values, answer)))
+            sorts = wordings.sorts(cells, *reason) if reason else [(slice(None), "", ("",), [])]
+            for some, kind, wording, slots in sorts:
+                outputs = list(map(cells.take(some).values, answer))
+                yield Group(kind, holds, wording, own[some], slots, outputs)

@@ -1,5 +1,7 @@
 :- module(zoglog_host_api_sql,
           [ sql_plan/7,                 % +Root, +Text, +Parameters, +Count, +Reasons, +Job, -Plan
+            example_wordings/4,         % +Root, +Outline, +Examples, -Wordings
+            filled_slot/4,              % +Root, +Slot, +Rows, -Texts
             facts_state/5,              % +Root, +Module, +Name, +Arity, -State
             fact_columns/5              % +Root, +Module, +Name, +Arity, -Columns
           ]).
@@ -10,6 +12,7 @@
 :- use_module('../queries', [text_query/6]).
 :- use_module('../wire', [answer_json/3, host_call/4]).
 :- autoload('../../sql/decisions', [decision_plan/6]).
+:- autoload('../../sql/wordings', [example_wording/4, slot_texts/4]).
 
 /** <module> What Python needs to decide many rows by SQL
 */
@@ -26,6 +29,17 @@ sql_plan(Root, Text, Parameters, Count, Reasons, Job, Plan) :-
 described(Root, Job, Question, Answer) :-
     Question =.. Parts,
     host_call(Root, Job, Parts, Answer).
+
+%!  example_wordings(+Root, +Outline, +Examples:list, -Wordings:list) is det.
+%!  filled_slot(+Root, +Slot, +Rows:list, -Texts:list) is det.
+%
+%   As example_wording/4 for each of Examples, and as slot_texts/4.
+
+example_wordings(Root, Outline, Examples, Wordings) :-
+    maplist(example_wording(Root, Outline), Examples, Wordings).
+
+filled_slot(Root, Slot, Rows, encoded(Texts)) :-
+    slot_texts(Root, Slot, Rows, Texts).
 
 %!  facts_state(+Root, +Module, +Name, +Arity, -State) is det.
 %
