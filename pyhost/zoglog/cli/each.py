@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import click
 
 from zoglog.cli.common import json_option, output_option
-from zoglog.cli.output import finish, note, show_table
+from zoglog.cli.output import finish, note, show, show_table
 from zoglog.cli.rules import outputs_option, with_opener
 from zoglog.sentences import counted
 
 if TYPE_CHECKING:
     from zoglog.knowledge import Audit, KnowledgeBase
 
-__all__ = ["diff", "show_audit"]
+__all__ = ["diff", "show_audit", "show_sql"]
 
 
 def show_audit(audit: "Audit", output: Path | None, as_json: bool) -> NoReturn:
@@ -27,6 +27,17 @@ def show_audit(audit: "Audit", output: Path | None, as_json: bool) -> NoReturn:
     if output is not None or audit.old is not None:
         note(str(audit))
     finish(True, list(audit.errors.values()))
+
+
+def show_sql(
+    kb: "KnowledgeBase", goal: str, each: str | None, as_json: bool, **options: Any
+) -> NoReturn:
+    """Print the SQL that would decide a table's rows. Then exit."""
+    if each is None:
+        raise click.UsageError("--sql needs --each.")
+    text = kb.sql(goal, each, **options)
+    show(as_json, text, text)
+    finish(True)
 
 
 @click.command()

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from zoglog.cli.common import json_option, output_option
-from zoglog.cli.each import show_audit
+from zoglog.cli.each import show_audit, show_sql
 from zoglog.cli.output import finish, json_value, show, show_explanation, show_table
-from zoglog.cli.rules import each_option, outputs_option, with_rules
+from zoglog.cli.rules import each_option, outputs_option, sql_option, with_rules
 from zoglog.errors import VerificationError, ZoglogWarning
 from zoglog.explanation import Explanation
 
@@ -27,6 +27,7 @@ __all__ = ["ask", "check", "repl", "verify", "why"]
 @click.argument("goal")
 @each_option
 @outputs_option
+@sql_option
 @click.option("--limit", type=click.IntRange(min=1), help="Stop after this many answers.")
 @click.option("--count", is_flag=True, help="Print only the number of answers.")
 @output_option
@@ -37,12 +38,15 @@ def ask(
     goal: str,
     each: str | None,
     outputs: tuple[str, ...],
+    sql: bool,
     limit: int | None,
     count: bool,
     output: Path | None,
     as_json: bool,
 ) -> None:
     """Print the answers to GOAL."""
+    if sql:
+        show_sql(kb, goal, each, as_json, outputs=outputs, **reading)
     if each is not None:
         if limit or count:
             raise click.UsageError("--each takes neither --limit nor --count.")
@@ -79,6 +83,7 @@ def ask(
 @each_option
 @outputs_option
 @click.option("--brief", is_flag=True, help="Show only what decided, in the templates' words.")
+@sql_option
 @output_option
 @json_option
 def why(
@@ -88,6 +93,7 @@ def why(
     each: str | None,
     outputs: tuple[str, ...],
     brief: bool,
+    sql: bool,
     output: Path | None,
     as_json: bool,
 ) -> None:
@@ -96,6 +102,8 @@ def why(
     -o saves that as .svg, .png, .html, .json or .dot. With --each, it saves a table of
     reasons, or a report in .html.
     """
+    if sql:
+        show_sql(kb, goal, each, as_json, reasons=True, outputs=outputs, **reading)
     if each is not None:
         show_audit(kb.audit(goal, each, outputs=outputs, **reading), output, as_json)
     explanation = kb.why(goal)

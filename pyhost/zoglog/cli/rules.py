@@ -9,7 +9,7 @@ import click
 from zoglog.cli.common import pairs
 from zoglog.cli.tabular import own_options, table_options
 
-__all__ = ["each_option", "outputs_option", "with_opener", "with_rules"]
+__all__ = ["each_option", "outputs_option", "sql_option", "with_opener", "with_rules"]
 
 each_option = click.option(
     "--each",
@@ -23,6 +23,10 @@ outputs_option = click.option(
     multiple=True,
     metavar="NAME",
     help="With --each, a variable that is a result though a column looks like it. May be repeated.",
+)
+
+sql_option = click.option(
+    "--sql", is_flag=True, help="With --each, only print the SQL that would decide a large table."
 )
 
 _OPTIONS = [

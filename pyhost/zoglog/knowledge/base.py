@@ -506,6 +506,27 @@ class KnowledgeBase:
         bound = Bindings(self._session, goal_text(goal), table, outputs, read)
         return audit(self._program, bound, bool(reasons), n_jobs, errors, timeout)
 
+    def sql(
+        self,
+        goal: Goal,
+        table: Any,
+        *,
+        reasons: bool = False,
+        outputs: str | Iterable[str] = (),
+        timeout: float | None = None,
+        **read: Any,
+    ) -> str:
+        """Return the SQL by which `audit` would decide a large table of such rows.
+
+        Raises:
+            InputError: All the rows would go to Prolog. The message says why.
+        """
+        from zoglog.knowledge.sql_route import sql_text
+
+        bound = Bindings(self._session, goal_text(goal), table, outputs, read)
+        with self._session.reading(timeout):
+            return sql_text(self._program, bound, bool(reasons), timeout)
+
     def diff(
         self,
         other: "KnowledgeBase",

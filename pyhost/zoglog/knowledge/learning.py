@@ -41,7 +41,7 @@ def learn(
 ) -> LearningReport:
     """Do what `KnowledgeBase.learn` describes."""
     choice("keep", keep, ("paying", "all"))
-    queries = _queries(program, goal, rows)
+    queries = _queries(goal, _bindings(program, goal, rows))
     options = [Term("keep", keep), Term("complete", bool(complete))]
     with program.session.writing(timeout):
         trained, held_out, speedup, predicates = program.call(
@@ -57,22 +57,32 @@ def profile(
     program: Program, goal: Goal | Iterable[Goal], rows: Any, timeout: float | None
 ) -> Profile:
     """Do what `KnowledgeBase.profile` describes."""
-    queries = _queries(program, goal, rows)
+    bound = _bindings(program, goal, rows)
+    queries = _queries(goal, bound)
     count, total, found = program.call("host/api/ebl", "profiled", queries, timeout=timeout)
     entries = [
         ProfileEntry(name, calls, time, time / total, advice, modes and f":- learnable({modes}).")
         for name, calls, time, advice, modes in found
     ]
-    return Profile(count, total, tuple(entries))
+    if bound is None:
+        return Profile(count, total, tuple(entries), {})
+    from zoglog.knowledge.sql_route import routes
+
+    return Profile(count, total, tuple(entries), routes(program, bound, timeout))
 
 
-def _queries(program: Program, goal: Goal | Iterable[Goal], rows: Any) -> list[list[Any]]:
-    if rows is not None:
-        if not isinstance(goal, str | Term):
-            raise InputError("With rows, give one goal whose variables they bind.")
-        bound = Bindings(program.session, text := goal_text(goal), rows, outputs=None)
+def _bindings(program: Program, goal: Goal | Iterable[Goal], rows: Any) -> Bindings | None:
+    if rows is None:
+        return None
+    if not isinstance(goal, str | Term):
+        raise InputError("With rows, give one goal whose variables they bind.")
+    return Bindings(program.session, goal_text(goal), rows, outputs=None)
+
+
+def _queries(goal: Goal | Iterable[Goal], bound: Bindings | None) -> list[list[Any]]:
+    if bound is not None:
         values = bound.values(range(len(bound.table)))
-        queries = [[text, bound.parameters, Rows(values)]] if values else []
+        queries = [[bound.goal, bound.parameters, Rows(values)]] if values else []
     else:
         goals = goal if isinstance(goal, Iterable) and not isinstance(goal, str | Term) else [goal]
         queries = [[checked_text(each, name="A goal"), [], [[]]] for each in goals]

@@ -115,11 +115,17 @@ class ProfileEntry:
 
 @dataclass(frozen=True, repr=False)
 class Profile(_Report):
-    """Where some queries spend their CPU `seconds`. Its `entries` come slowest first."""
+    """Where some queries spend their CPU `seconds`. Its `entries` come slowest first.
+
+    Attributes:
+        routes: For the goal and each predicate that it reaches, whether a large table of such
+            rows would be decided by SQL or by Prolog, and why. It is empty without rows.
+    """
 
     queries: int
     seconds: float
     entries: tuple[ProfileEntry, ...]
+    routes: dict[str, str]
 
     @property
     def suggestions(self) -> list[str]:
@@ -141,4 +147,8 @@ class Profile(_Report):
             note = f"try {worth}" if worth else _ADVICE.get(entry.advice, "")
             line = f"{entry.share:>5.0%} {entry.calls:>10,}  {entry.predicate:<{width}}  {note}"
             lines.append(line.rstrip())
+        others = [f"  {name}  {route}" for name, route in self.routes.items() if route != "SQL"]
+        if self.routes:
+            lines.append(f"\nA large table is decided by SQL{', except:' if others else '.'}")
+        lines += others
         return "\n".join(lines)

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from zoglog.errors import PrologError
+from zoglog.errors import InputError, PrologError
+from zoglog.explanation.wording import one_line
 from zoglog.knowledge.batching import Deadline
 from zoglog.knowledge.bindings import Bindings
 from zoglog.knowledge.groups import Group
@@ -17,11 +18,18 @@ from zoglog.knowledge.shapes import Cells
 from zoglog.knowledge.sql_reasons import Wordings
 from zoglog.knowledge.sql_tables import SqlTables
 from zoglog.progress import log
+from zoglog.sentences import listed
 from zoglog.tables.workspace import SqlError, Workspace
 
-__all__ = ["Plan", "decided", "planned"]
+__all__ = ["decided", "routes", "sql_text"]
 
 _FACTS_FOR_A_ROW = 30
+_OBSTACLES = {
+    "tabled": "Prolog: it is tabled",
+    "recursive": "SQL, but Prolog for the rows in which it recurses more than a few levels",
+    "wide": "Prolog: a call would match too many facts",
+    "primitive": "Prolog: it has no plain clauses",
+}
 _jobs = count()
 
 
@@ -42,13 +50,13 @@ def planned(
 ) -> Plan:
     """Return the plan for these rows."""
     tables, rows = SqlTables(program), len(bound.table)
-    tables.add(rows, list(map(bound.table.stored, bound.columns.values())))
+    tables.add(f"the rows of {', '.join(bound.parameters)}", rows, list(map(bound.table.stored, bound.columns.values())))
 
     def answer(question: str, *about: Any) -> list[Any]:
         if question == "table":
             table = tables.columns(about)
             if must_pay and table.count > _FACTS_FOR_A_ROW * rows * (10 if table.is_held else 1):
-                raise _TooDearError(f"{about[1]}/{about[2]} has far more rows than are decided")
+                raise _TooDearError(f"{table.name} has far more rows than are decided")
             return [len(tables.tables) - 1, table.count]
         if question == "key":
             return tables.tables[int(about[0])].key(about[1])
@@ -87,6 +95,29 @@ def decided(
     groups = list(_groups(plan, Wordings(program, left), *result))
     log.debug("SQL decided %d of %d rows.", sum(len(g.rows) for g in groups), len(bound.table))
     return groups
+
+
+def routes(program: Program, bound: Bindings, timeout: float | None) -> dict[str, str]:
+    """Say how the goal, and each predicate that it reaches, would be decided for many rows."""
+    parts = planned(program, bound, False, timeout, must_pay=False).parts
+    found = {bound.goal: f"Prolog: {parts['refused']}" if "refused" in parts else "SQL"}
+    for name, arity, obstacles in parts.get("routes", ()):
+        calls = [f"{each.args[0].args[0]}/{each.args[0].args[1]}" for each in obstacles if type(each) is not str]
+        own = [_OBSTACLES[each] for each in obstacles if type(each) is str]
+        reached = [f"SQL, but Prolog for the rows that reach {listed(calls)}"] if calls else []
+        found[f"{name}/{arity}"] = "; ".join(reached + own) or "SQL"
+    return found
+
+
+def sql_text(program: Program, bound: Bindings, reasons: bool, timeout: float | None) -> str:
+    """Return the statements for these rows, after comments that say what their names stand for."""
+    parts, tables, _ = planned(program, bound, reasons, timeout, must_pay=False)
+    if "refused" in parts:
+        raise InputError(f"There is no SQL for {bound.goal}: {parts['refused']}.")
+    notes = [f"t{number} is {table.name}" for number, table in enumerate(tables.tables)]
+    notes += [f"$s{number} is the code of {atom!r}" for number, atom in enumerate(parts["symbols"], 1)]
+    statements = [f"{text};" for text in (*parts["statements"], parts["query"])]
+    return "\n".join([*(f"-- {one_line(note)}" for note in notes), *statements])
 
 
 def _result(plan: Plan, deadline: float | None, memory_mb: int | None) -> list[NDArray[Any]]:

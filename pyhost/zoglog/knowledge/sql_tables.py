@@ -19,6 +19,7 @@ class CodedTable:
     """A table whose columns are coded when they are first used.
 
     Attributes:
+        name: What it is to the user.
         count: The number of its rows.
         is_held: Whether Python has it, so that nothing need be fetched from Prolog.
         arrays: What SQL may read so far, by the names that ``sql/lookups.pl`` describes.
@@ -26,12 +27,13 @@ class CodedTable:
 
     def __init__(
         self,
+        name: str,
         count: int,
         columns: Callable[[], Sequence[Column]],
         code: Callable[[Column], Coded],
         is_held: bool = True,
     ) -> None:
-        self.count, self.is_held = count, is_held
+        self.name, self.count, self.is_held = name, count, is_held
         self.arrays: dict[str, NDArray[Any]] = {}
         self._columns, self._code = cache(columns), code
         self._coded: dict[int, Coded] = {}
@@ -67,23 +69,24 @@ class SqlTables:
         self._code = partial(coded, symbols=self.symbols, exact=exact)
         self.tables: list[CodedTable] = []
 
-    def add(self, count: int, columns: Sequence[Column]) -> CodedTable:
+    def add(self, name: str, count: int, columns: Sequence[Column]) -> CodedTable:
         """Add a table that is no part of the base."""
-        self.tables.append(CodedTable(count, lambda: columns, self._code))
+        self.tables.append(CodedTable(name, count, lambda: columns, self._code))
         return self.tables[-1]
 
     def columns(self, predicate: Sequence[Any]) -> CodedTable:
         """Add the facts of ``[Module, Name, Arity]``."""
         ask = partial(self._program.call, "host/api/sql")
         stamp, count = ask("facts_state", *predicate)
+        name = f"{predicate[1]}/{predicate[2]}"
         if stamp.name == "table":
             table = self._program.held.tables[stamp.args[0]]
-            return self.add(count, list(map(table.stored, table.names)))
+            return self.add(name, count, list(map(table.stored, table.names)))
 
         def fetched() -> list[Column]:
             return list(map(ListColumn, ask("fact_columns", *predicate)))
 
-        self.tables.append(CodedTable(count, fetched, self._code, False))
+        self.tables.append(CodedTable(name, count, fetched, self._code, False))
         return self.tables[-1]
 
     def share(self, workspace: Workspace) -> None:
