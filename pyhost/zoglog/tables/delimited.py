@@ -10,10 +10,13 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from hashlib import sha256
 from itertools import islice
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
+from weakref import WeakValueDictionary
 
 from zoglog.errors import InputError
 from zoglog.files import read_text, suffix
@@ -36,6 +39,15 @@ _WORD = re.compile(r'"((?:[^"]|"")*+)"(?!\S)|(\S+)')
 _Body = tuple[list[RawColumn], Sequence[int]]
 
 
+@dataclass
+class _Split:
+    body: _Body | None
+
+
+_SPLIT: WeakValueDictionary[object, _Split] = WeakValueDictionary()
+"""The large texts of living tables. A file of facts is often also the table that is decided."""
+
+
 def read_delimited(path: Path, options: Options) -> Table:
     """Read a text file as a table."""
     text, origin = read_text(path, options.encoding), path.name
@@ -56,13 +68,18 @@ def read_delimited(path: Path, options: Options) -> Table:
     header, skipped, _ = layout = find_layout(lines, origin, options)
     data = [line for line in sample if line[0] > skipped]
     width = len(header) if header else _usual([len(cells) for _, cells in data])[0]
-    body = None
+    body = split = None
     large = (LARGE // 3 if "duckdb" in sys.modules else LARGE) * max(1, width // 30)
     if data and len(text) >= large:  # each column costs DuckDB a few queries
-        body = _regular_body(text, separator, data[0][0], width)
+        key = (sha256(text.encode()).digest(), separator, data[0][0], width)
+        if (split := _SPLIT.get(key)) is None:
+            split = _SPLIT[key] = _Split(_regular_body(text, separator, data[0][0], width))
+        body = split.body
     if body is None:
         body = _body([*data, *rows], header, width, origin)
-    return assemble(layout, *body, origin, separator, options)
+    table = assemble(layout, *body, origin, separator, options)
+    table.keeps = split
+    return table
 
 
 def _rows(text: str, separator: str, origin: str) -> Iterator[tuple[int, list[str]]]:

@@ -32,6 +32,7 @@ class Table:
         origin: The base name of the file, or None.
         row_numbers: For each row, its line or spreadsheet row; 1, 2, ... in memory.
         is_whole: Whether the table is all that its file holds: no title, total or other sheet.
+        keeps: What its reader can use again for as long as the table lives.
     """
 
     def __init__(
@@ -46,6 +47,7 @@ class Table:
         self.origin = origin
         self.row_numbers = row_numbers
         self.is_whole = is_whole
+        self.keeps: object = None
         self._columns = dict(zip(self.names, columns, strict=True))
         self._codes: dict[str, Codes] = {}
 
@@ -119,7 +121,9 @@ class Table:
         )
 
     def _of(self, columns: dict[str, Column]) -> Table:
-        return Table(columns, columns.values(), self.row_numbers, self.origin, self.is_whole)
+        table = Table(columns, columns.values(), self.row_numbers, self.origin, self.is_whole)
+        table.keeps = self.keeps
+        return table
 
     def is_numeric(self, name: Name) -> bool:
         """Tell whether a column holds numbers, and nothing else but missing cells."""
