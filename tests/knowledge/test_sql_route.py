@@ -61,3 +61,15 @@ def test_random_rules_give_the_same_answers_and_errors(both, monkeypatch):
             decided, errors = both(kb, goal, asked)
             by_sql, sound = by_sql + decided, sound + len(asked) - errors
     assert by_sql > 0.75 * sound
+
+
+def test_random_rules_give_the_same_reasons(both):
+    by_sql = sound = 0
+    for seed in SEEDS:
+        kb, asked = random_base(seed)
+        for goal in ("p2(I, V)", "t2(I)"):
+            print(seed, goal)
+            decided, errors = both(kb, goal, asked, reasons=True)
+            print("SHARE", seed, decided, errors)
+            by_sql, sound = by_sql + decided, sound + len(asked) - errors
+    assert by_sql > 0.6 * sound
