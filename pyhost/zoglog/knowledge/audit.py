@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
 __all__ = ["Audit", "Comparison", "Subject"]
 
-_BLOCK = 20_000
 _LISTED_KINDS = 20
 
 
@@ -163,20 +162,12 @@ class Audit:
         The table's own cells are as its file spells them. Unless they are wanted `as_text`, the
         columns that the goal used have their values.
         """
+        from zoglog.tables.indexed import ColumnRows
         from zoglog.tables.table import column_names
 
         table = self.table.as_written(used=as_text)
-        own = list(map(table.column, table.names))
-
-        def made() -> Iterator[tuple[Any, ...]]:
-            for start in range(0, len(self), _BLOCK):
-                block = range(len(self))[start : start + _BLOCK]
-                cells = [column[block.start : block.stop] for column in own]
-                yield from zip(
-                    *cells, *(each(block) for each in self._results.values()), strict=True
-                )
-
-        return column_names([*table.names, *self._results]), made()
+        own, added = list(map(table.stored, table.names)), list(self._results.values())
+        return column_names([*table.names, *self._results]), ColumnRows(len(self), own, added)
 
     def frame(self) -> Any:
         """Return a pandas frame: the rows, with ``holds``, the answer, ``kind`` and ``reason``."""

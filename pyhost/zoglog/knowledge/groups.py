@@ -37,8 +37,10 @@ class Group(NamedTuple):
         """Return the reasons of a part of the group's rows."""
         if not self.slots:
             return repeat(self.wording[0])
-        pattern = "{}".join(text.replace("{", "{{").replace("}", "}}") for text in self.wording)
-        return map(pattern.format, *(plain_list(slot[part]) for slot in self.slots))
+        pieces: list[Iterable[str]] = [repeat(self.wording[0])]
+        for slot, text in zip(self.slots, self.wording[1:], strict=True):
+            pieces += [plain_list(slot[part]), repeat(text)]
+        return map("".join, zip(*pieces, strict=False))
 
 
 def plain_list(column: Sequence[Any]) -> Sequence[Any]:
@@ -54,9 +56,13 @@ def gathered(
     for group in groups:
         part = slice(bisect_left(group.rows, rows.start), bisect_left(group.rows, rows.stop))
         if part.start < part.stop:
-            places = map((-rows.start).__add__, plain_list(group.rows[part]))
+            places = _shifted(group.rows[part], -rows.start)
             deque(map(column.__setitem__, places, values(group, part)), maxlen=0)
     return column
+
+
+def _shifted(rows: Any, by: int) -> Iterable[int]:
+    return (rows + by).tolist() if hasattr(rows, "dtype") else map(by.__add__, rows)  # type: ignore[no-any-return]
 
 
 class Collector:

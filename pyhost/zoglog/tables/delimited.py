@@ -11,7 +11,6 @@ import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from hashlib import sha256
 from itertools import islice
 from operator import itemgetter
 from pathlib import Path
@@ -71,6 +70,8 @@ def read_delimited(path: Path, options: Options) -> Table:
     body = split = None
     large = (LARGE // 3 if "duckdb" in sys.modules else LARGE) * max(1, width // 30)
     if data and len(text) >= large:  # each column costs DuckDB a few queries
+        from hashlib import sha256
+
         key = (sha256(text.encode()).digest(), separator, data[0][0], width)
         if (split := _SPLIT.get(key)) is None:
             split = _SPLIT[key] = _Split(_regular_body(text, separator, data[0][0], width))

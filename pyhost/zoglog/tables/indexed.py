@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-__all__ = ["IndexedRows"]
+    from zoglog.tables.columns import Column
+
+__all__ = ["ColumnRows", "IndexedRows"]
 
 _BLOCK = 16_384
 
@@ -53,3 +55,47 @@ class IndexedRows:
     def _tuples(self, block: Sequence[NDArray[Any]]) -> Iterator[tuple[Any, ...]]:
         columns = (values[at].tolist() for values, at in zip(self.values, block, strict=True))
         return zip(*columns, strict=True)
+
+
+class ColumnRows(Iterator[tuple[Any, ...]]):
+    """Rows that are made as they are taken, or that `write_table` writes a column at a time.
+
+    Args:
+        stored: The first columns.
+        made: For each further column, what gives its values in a range of rows.
+    """
+
+    def __init__(
+        self, count: int, stored: Sequence[Column], made: Sequence[Callable[[range], list[Any]]]
+    ) -> None:
+        self._count, self._stored, self._made = count, stored, made
+        self._rows: Iterator[tuple[Any, ...]] | None = None
+
+    def __next__(self) -> tuple[Any, ...]:
+        if self._rows is None:
+            self._rows = chain.from_iterable(zip(*each, strict=True) for each in self.blocks(list))
+        return next(self._rows)
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether no row has been taken."""
+        return self._rows is None
+
+    def blocks(self, change: Callable[[Any], list[Any]]) -> Iterator[list[list[Any]]]:
+        """Yield the changed columns of some rows at a time. A stored value is changed once."""
+        stored = [_sliced(*column.entries(), change) for column in self._stored]
+        for start in range(0, self._count, _BLOCK):
+            rows = range(self._count)[start : start + _BLOCK]
+            part = slice(rows.start, rows.stop)
+            yield [each(part) for each in stored] + [change(each(rows)) for each in self._made]
+
+
+def _sliced(
+    entries: Sequence[Any], indices: NDArray[Any] | None, change: Callable[[Any], list[Any]]
+) -> Callable[[slice], list[Any]]:
+    if indices is None:
+        return lambda part: change(list(entries[part]))
+    import numpy as np
+
+    changed = np.fromiter(change(list(entries)), object, len(entries))
+    return lambda part: changed.take(indices[part]).tolist()

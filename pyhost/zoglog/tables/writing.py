@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime, timedelta
 from decimal import Decimal
+from functools import partial
 from itertools import islice, repeat
 from operator import itemgetter
 from pathlib import Path
@@ -16,7 +17,7 @@ from typing import Any
 from zoglog.errors import InputError, LimitError
 from zoglog.files import PathLike, replacing, suffix, write_text
 from zoglog.tables.columns import Written
-from zoglog.tables.indexed import IndexedRows
+from zoglog.tables.indexed import ColumnRows, IndexedRows
 from zoglog.tables.memory import builtin
 from zoglog.tables.numerals import amounts, restated, whole
 from zoglog.tables.table import Table, column_names
@@ -24,6 +25,7 @@ from zoglog.tables.table import Table, column_names
 __all__ = ["check_output", "csv_blocks", "write_table"]
 
 _FORMULA = r"'*(?:[-+=@].|[\t\r])"
+_NOT_PLAIN = {"", *"'-+=@\t\r"}  # how an empty text starts, or a formula may
 _SHEET_ROWS, _SHEET_COLUMNS, _SHEET_TEXT = 1_048_576, 16_384, 32_767
 
 _BLOCK = 20_000
@@ -98,6 +100,10 @@ def csv_blocks(names: Iterable[str], rows: _Rows, separator: str = ",") -> Itera
     if isinstance(rows, IndexedRows):
         yield from _indexed_blocks(rows, separator)
         return
+    if isinstance(rows, ColumnRows) and rows.is_whole:
+        spelled = partial(_cell_texts, separator=separator, is_alone=len(header) == 1)
+        yield from (_lines(columns, separator) for columns in rows.blocks(spelled))
+        return
     remaining, first = iter(rows), 1
     while block := list(islice(remaining, _BLOCK)):
         yield _delimited(_columns(header, block, first)[1], separator)
@@ -119,17 +125,28 @@ def _indexed_blocks(rows: IndexedRows, separator: str) -> Iterator[str]:
                 True,
             )
         columns = (own[indices].tolist() for own, indices in zip(texts, block, strict=True))
-        yield "\r\n".join(map(separator.join, zip(*columns, strict=True))) + "\r\n"
+        yield _lines(columns, separator)
+
+
+def _lines(columns: Iterable[list[str]], separator: str) -> str:
+    return "\r\n".join([*map(separator.join, zip(*columns, strict=True)), ""])
 
 
 def _cell_texts(values: list[Any], separator: str, is_alone: bool) -> list[str]:
     """Return each value as a cell. An empty one is quoted only if it is alone in its row."""
     import csv
 
-    if set(map(type, values)) == {str} and min(values) >= "A":  # none is empty or a formula
+    kinds = set(map(type, values))
+    if kinds == {str} and _NOT_PLAIN.isdisjoint(map(itemgetter(slice(1)), values)):
         joined = "".join(values)
-        if not any(mark in joined for mark in (separator, '"', "\r", "\n")):
-            return values
+        if not any(mark in joined for mark in ('"', "\r", "\n")):
+            if separator not in joined:
+                return values
+            return [f'"{text}"' if separator in text else text for text in values]
+    is_whole = kinds - {type(None)} in ({bool}, {int})
+    if is_whole and 2 * len(distinct := list(set(values))) < len(values):
+        texts = dict(zip(distinct, _cell_texts(distinct, separator, is_alone), strict=True))
+        return list(map(texts.__getitem__, values))
     lines: list[str] = []
     cells = _guarded(_plain_column(values))
     writer = csv.writer(SimpleNamespace(write=lines.append), delimiter=separator)
