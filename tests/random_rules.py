@@ -46,7 +46,7 @@ def tables(rng: random.Random, rows: int) -> dict[str, list[dict]]:
         for _ in range(2 * rows)
     ]
     asked = [{"I": name(n), "X": rarely(rng.randrange(5), None, 1.5)} for n in range(rows + 2)]
-    rng.shuffle(asked)
+    asked = asked[:rows] if rng.random() < 0.3 else rng.sample(asked, len(asked))
     return {"item": items, "part": parts, "asked": asked}
 
 

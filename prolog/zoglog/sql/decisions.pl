@@ -141,7 +141,7 @@ unknown(Value, Condition) :-
 route_json(Name/Arity-Obstacles, [Name, Arity, Obstacles]).
 
 cases_query(Frame, Doubt, Cases, [statements=Statements, query=Query, symbols=Atoms, cases=Json]) :-
-    node(otherwise, [Doubt, true], none, Left),
+    ( Doubt == false -> Left = false ; node(otherwise, [Doubt, true], none, Left) ),
     maplist(arg(1), Cases, Conditions),
     node(which, [Left|Conditions], none, Which),
     maplist(case_json, Cases, Json, Lists),

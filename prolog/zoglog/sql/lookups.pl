@@ -26,18 +26,21 @@ answers call(Source, Question, Answer):
   | table(Module, Name, Arity) | `[Table, Rows]` |
   | column(Table, Place)       | `[Kinds, Low, High, Scale]`, as in values.pl |
   | key(Table, Places)         | `[Share, Mean, Most]` |
+  | same(Given, Table, Place)  | whether that column is the column Given of table 0, row by row |
 
 Share of the rows have a key that is repeated. A row's key is in Mean rows, and in at Most so many.
 
 The SQL table `t2` has the cells of its third column as `v3`, and their tags as `k3`. `r` numbers
 its rows, and `d_1_3` is 0, 1 or 2 in the only, the first or a later row with its key in those places.
+If `t0` has the same rows as `t2`, it has their cells too, as `t2_v3`.
 */
 
 :- meta_predicate given_rows(2, +, -, ?).
 
 asked(Question, Answer) :-
     recall(source, Source),
-    remembered(Question, Answer, call(Source, Question, Answer)).
+    remembered(Question, Found, call(Source, Question, Found)),
+    Answer = Found.
 
 %!  given_rows(:Source, +Count:integer, -Frame, ?Values:list) is det.
 %
@@ -111,8 +114,15 @@ only_row(Table, Keys, Row, Found, Repeated) :-
 
 own_cell(Node, Table, Place, Row) :-
     ( definition(Node, double, [Cell]) -> true ; Cell = Node ),
-    atom_concat(v, Place, Name),
-    definition(Cell, cell(Table, Name), [Row]).
+    definition(Cell, cell(Its, Name), [Row]),
+    atom_concat(v, Digits, Name),
+    atom_number(Digits, Own),
+    (   Its == 0
+    ->  asked(same(Own, Table, Place), true),
+        cell(0, Row, Own, Value),
+        remember(cell(Table, Row, Place), Value)
+    ;   Its-Own == Table-Place
+    ).
 
 % A frame is filled whether or not the conditions before it hold, so it must not dwarf the job.
 matching_rows(Table, Count, Keys, Parent, Frame, Row) :-
@@ -159,7 +169,7 @@ unified_cell(Table, Row, Unused, Argument, Place-Holds0-Doubt0, Next-Holds-Doubt
     ).
 
 cell(Table, Row, Place, Value) :-
-    remembered(cell(Row, Place), Value,
+    remembered(cell(Table, Row, Place), Value,
                ( column(Table, Place, Column),
                  maplist(cell_node(Table, Row, Place), [v, k], [Cell, Tag]),
                  cell_value(Column, Cell, Tag, Value)

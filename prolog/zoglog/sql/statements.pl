@@ -265,8 +265,13 @@ given_item(Step, Own, Node, Item, Source) :-
         Source = outer(Outer)
     ).
 
-joined_cell(cell(_, Name), [n(Alias)], _, Cell, row(n(Alias))) :-
-    format(string(Cell), 'j~d.~w', [Alias, Name]).
+joined_cell(cell(Table, Name), [n(Alias)], _, Cell, row(n(Alias))) :-
+    (   Table \== 0,
+        definition(n(Alias), scanned(Frame), _),
+        frame_definition(Frame, scan(_, 0, _))
+    ->  format(string(Cell), 'j~d.t~d_~w', [Alias, Table, Name])
+    ;   format(string(Cell), 'j~d.~w', [Alias, Name])
+    ).
 joined_cell(found(_, _, _), _, n(Alias), Cell, row(n(Alias))) :-
     format(string(Cell), 'j~d.r', [Alias]).
 joined_cell(reduced(Depth-Id, _), _, Node, Cell, inner(Depth-Id)) :-

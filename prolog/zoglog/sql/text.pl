@@ -93,8 +93,9 @@ operator_text(Operator, Operands, Text) :-
     format(string(Text), Template, Operands).
 
 switch_case(Which, Numbers, Value, Text) :-
-    atomic_list_concat(Numbers, ', ', List),
-    format(string(Text), 'WHEN ~w IN (~w) THEN ~w::DOUBLE ', [Which, List, Value]).
+    atomic_list_concat([' OR ', Which, ' = '], Or),     % DuckDB would make a join of a long IN
+    atomic_list_concat(Numbers, Or, List),
+    format(string(Text), 'WHEN ~w = ~w THEN ~w::DOUBLE ', [Which, List, Value]).
 
 template(and, '(~w AND ~w)').
 template(or, '(~w OR ~w)').

@@ -36,9 +36,10 @@ class Cells(NamedTuple):
                 return [deepcopy(value) for _ in self.places]
             case ["fixed", Term(args=(value,))]:
                 return [value] * len(self.places)
+            case ["atom", str(atom)]:
+                return [atom] * len(self.places)
             case ["atom", code]:
-                codes = self.numbers(code).astype(np.int64).tolist()
-                return list(map(self.symbols.texts.__getitem__, codes))
+                return [*self.symbols.atoms(self.numbers(code).astype(np.intp)).tolist()]
             case ["number", top, bottom, is_float]:
                 return self._quotients(*map(self.numbers, (top, bottom, is_float)))
             case ["either", condition, *branches]:

@@ -48,8 +48,11 @@ class Wordings:
         for (kind, texts, shown, _), same in alike.items():
             rows = np.flatnonzero(np.isin(labels, same))
             own = cells.take(rows)
-            slots = [self._texts(own, text, [leaves[at] for at in places]) for text, places in shown]
-            yield rows, kind, texts, slots
+            slots = {
+                (text, places): self._texts(own, text, [leaves[at] for at in places])
+                for text, places in set(shown)
+            }
+            yield rows, kind, texts, list(map(slots.__getitem__, shown))
 
     def _example(self, cells: Cells, leaves: list[Any]) -> tuple[list[int], list[Any]] | None:
         """Return a row's tags and values, if Prolog can be sent them as they are."""
@@ -63,11 +66,11 @@ class Wordings:
         """Return a slot's texts. Prolog words each distinct value once, but for plain names."""
         if len(leaves) == 1 and _BARE_SLOT.fullmatch(slot):
             tag, cell, _ = leaves[0]
-            if cells.take(np.array([0])).numbers(tag)[0] == _ATOM:
-                names = cells.values(["atom", cell])
-                joined = "\n".join(names)
+            if type(cell) is list and cells.take(np.array([0])).numbers(tag)[0] == _ATOM:
+                names = cells.symbols.atoms(cells.numbers(cell).astype(np.intp))
+                joined = "\n".join(names.tolist())
                 if "_" not in joined or not _MAYBE_A_NAME.search(joined):
-                    return np.fromiter(names, object, len(names))
+                    return names
         parts = (cells.numbers(part) for leaf in leaves for part in leaf[1:] if type(part) is list)
         labels = _labels(len(cells.places), parts)
         firsts = np.empty(labels.max() + 1, np.intp)

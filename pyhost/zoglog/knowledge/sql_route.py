@@ -52,14 +52,16 @@ def planned(
     tables, rows = SqlTables(program), len(bound.table)
     tables.add(f"the rows of {', '.join(bound.parameters)}", rows, list(map(bound.table.stored, bound.columns.values())))
 
-    def answer(question: str, *about: Any) -> list[Any]:
+    def answer(question: str, *about: Any) -> object:
         if question == "table":
             table = tables.columns(about)
             if must_pay and table.count > _FACTS_FOR_A_ROW * rows * (10 if table.is_held else 1):
                 raise _TooDearError(f"{table.name} has far more rows than are decided")
             return [len(tables.tables) - 1, table.count]
+        if question == "same":
+            return tables.are_same(*about)
         if question == "key":
-            return tables.tables[int(about[0])].key(about[1])
+            return tables.tables[about[0]].key(about[1])
         column = tables.tables[about[0]][about[1] - 1]
         return [column.kinds, column.low, column.high, column.scale]
 

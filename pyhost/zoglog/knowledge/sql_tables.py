@@ -68,6 +68,7 @@ class SqlTables:
         exact = program.call("program/decimals", "exact_base")
         self._code = partial(coded, symbols=self.symbols, exact=exact)
         self.tables: list[CodedTable] = []
+        self._beside: set[int] = set()
 
     def add(self, name: str, count: int, columns: Sequence[Column]) -> CodedTable:
         """Add a table that is no part of the base."""
@@ -89,8 +90,18 @@ class SqlTables:
         self.tables.append(CodedTable(name, count, fetched, self._code, False))
         return self.tables[-1]
 
+    def are_same(self, given: int, number: int, place: int) -> bool:
+        """Tell whether a column of table 0 is one of another table, both counted from 1."""
+        ours, theirs = self.tables[0][given - 1], self.tables[number][place - 1]
+        is_same = ours.tags is None and ours[2:] == theirs[2:] and ours.kinds != ["other"]
+        if is_same := is_same and np.array_equal(ours.values, theirs.values):
+            self._beside.add(number)
+        return is_same
+
     def share(self, workspace: Workspace) -> None:
         """Let SQL read what has been used of each table."""
         for number, table in enumerate(self.tables):
-            rows = np.arange(table.count, dtype=np.int32)
-            workspace.add(f"t{number}", {"r": rows, **table.arrays})
+            arrays = {"r": np.arange(table.count, dtype=np.int32), **table.arrays}
+            for other in self._beside if number == 0 else ():
+                arrays |= {f"t{other}_{name}": a for name, a in self.tables[other].arrays.items()}
+            workspace.add(f"t{number}", arrays)

@@ -24,7 +24,7 @@ GAPS = frozenset({"?", "NA", "na", "NaN", "nan", "NaT", "<NA>"})
 
 _START = rf"[-+\u2212]?(?:(?:[{numerals.CURRENCIES}] ?-?)?[.,]?\d|[iI]nf)|[A-Za-z]{{3,9}}+\.? \d"
 _MAY_BE_TYPED = re.compile(_START)
-_ANY_MAY_BE_TYPED = re.compile(rf"\n(?:{_START})")
+_ANY_MAY_BE_TYPED = re.compile(rf"\n(?![A-Za-z]{{1,2}}+\d)(?:{_START})")  # ids fail soonest
 _GUARDED = re.compile(r"'+(?:[-+=@].|[\t\r])", re.DOTALL)
 _MOST_CATEGORIES = 12
 
@@ -115,6 +115,8 @@ class ColumnReader:
             read = list(map(dates.from_iso, cells))
         if list(map(str, read)) == cells:
             values = list(map(dict(zip(cells, read, strict=True)).get, raw.cells))
+        elif min(raw.cells) >= "0":  # none is empty, or starts with an apostrophe or a sign
+            values = list(raw.cells)
         else:
             is_guarded = self._spelling.separator and "'" in "".join(cells)
             texts = map(unguarded, raw.cells) if is_guarded else raw.cells
@@ -131,6 +133,8 @@ class ColumnReader:
             cells = [cell.replace("\u00a0", " ") for cell in cells]
         if self._spelling.separator and "'" in joined:
             cells = list(map(unguarded, cells))
+        if absent.isdisjoint(cells):
+            return list(cells)
         return [None if cell in absent else cell for cell in cells]
 
     def _uniform(self, cells: list[str]) -> list[Any] | None:

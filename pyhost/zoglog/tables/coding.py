@@ -29,6 +29,8 @@ class Symbols:
     def __init__(self) -> None:
         self._codes: dict[str, int] = {}
         self._texts: list[str] = []
+        self._array: NDArray[Any] = np.empty(0, object)
+        self._largest: tuple[Sequence[str], int] = ((), 0)
 
     def code(self, text: str) -> int:
         """Return an atom's number."""
@@ -36,17 +38,26 @@ class Symbols:
 
     def codes(self, texts: Sequence[str]) -> NDArray[np.int32]:
         """Return the numbers of many atoms."""
-        codes = self._codes
+        codes, (known, start) = self._codes, self._largest
+        if texts == known:  # as when a table of facts is also the one that is decided
+            return np.arange(start, start + len(texts), dtype=np.int32)
         if len(codes) < len(texts) // 100:  # as for the first large column: one pass in C
             small, start = dict(codes), len(codes)
             codes.update(zip(texts, count(start)))
             if len(codes) == start + len(texts):
+                self._largest = texts, start
                 return np.arange(start, len(codes), dtype=np.int32)
             codes = self._codes = small
         found = np.fromiter(map(codes.get, texts, repeat(-1)), np.int32, len(texts))
         new, add = np.flatnonzero(found < 0), codes.setdefault
         found[new] = [add(texts[place], len(codes)) for place in new.tolist()]
         return found
+
+    def atoms(self, codes: NDArray[Any]) -> NDArray[Any]:
+        """Return the atoms that have these numbers."""
+        if len(codes) and codes.max() >= len(self._array):
+            self._array = np.fromiter(self._codes, object, len(self._codes))
+        return self._array.take(codes)
 
     def order(self) -> NDArray[np.int32]:
         """Return the numbers in the standard order of their atoms, that of the code points."""

@@ -223,8 +223,12 @@ def _is_quoted_plainly(content: str, separator: str) -> bool:
 def _raw_column(connection: Any, name: str, length: int) -> RawColumn:
     import numpy as np
 
-    [(count,)] = connection.execute(f"SELECT approx_count_distinct({name}) FROM cells").fetchall()
-    if 2 * count > length:  # numbering the distinct cells pays only where they repeat
+    def is_varied(rows: int) -> bool:
+        query = f"SELECT approx_count_distinct({name}) FROM cells WHERE rowid < {rows}"
+        return bool(2 * connection.execute(query).fetchone()[0] > rows)
+
+    # Numbering the distinct cells pays only where they repeat.
+    if is_varied(min(length, 100_000)) and is_varied(length):
         cells = connection.execute(f"SELECT coalesce({name}, '') AS cell FROM cells").fetchnumpy()
         return RawColumn(cells["cell"].tolist(), np.arange(length, dtype=np.int32))
     connection.execute(
