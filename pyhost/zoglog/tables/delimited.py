@@ -1,6 +1,6 @@
 """Text files whose cells are separated by a comma, semicolon, tab, bar or blanks.
 
-The csv module defines how a file is split. DuckDB does the same work faster on a large file
+The csv module defines how a file is split. `splitting` does the same work faster on a large file
 whose every line is one whole row.
 """
 
@@ -14,13 +14,11 @@ from dataclasses import dataclass
 from itertools import islice
 from operator import itemgetter
 from pathlib import Path
-from typing import Any
 from weakref import WeakValueDictionary
 
 from zoglog.errors import InputError
 from zoglog.files import read_text, suffix
 from zoglog.sentences import counted
-from zoglog.tables.duck import connected, staged
 from zoglog.tables.headers import Line
 from zoglog.tables.layout import SAMPLE, assemble, find_layout
 from zoglog.tables.numerals import is_numeral
@@ -28,8 +26,8 @@ from zoglog.tables.options import Options
 from zoglog.tables.raw import RawColumn
 from zoglog.tables.table import Table
 
-LARGE = 3_000_000
-"""The number of characters from which DuckDB is worth its import."""
+LARGE = 1_500_000
+"""The number of characters from which numpy is worth its import."""
 
 _BLANKS = " "
 _DECLARED = re.compile(r'"?sep=([^"\n])"?\n')  # the first line that Excel understands
@@ -56,7 +54,7 @@ def read_delimited(path: Path, options: Options) -> Table:
             "give its name the right extension. If it is UTF-16, give encoding='utf-16le'."
         )
     if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+        text = io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
     separator = options.separator
     if declared := _DECLARED.match(text):
         separator, text = separator or declared[1], text[declared.end() - 1 :]
@@ -68,11 +66,9 @@ def read_delimited(path: Path, options: Options) -> Table:
     data = [line for line in sample if line[0] > skipped]
     width = len(header) if header else _usual([len(cells) for _, cells in data])[0]
     body = split = None
-    large = (LARGE // 3 if "duckdb" in sys.modules else LARGE) * max(1, width // 30)
-    if data and len(text) >= large:  # each column costs DuckDB a few queries
-        from hashlib import sha256
-
-        key = (sha256(text.encode()).digest(), separator, data[0][0], width)
+    large = (LARGE // 5 if "numpy" in sys.modules else LARGE) * max(1, width // 100)
+    if data and len(text) >= large:
+        key = (_digest(text), separator, data[0][0], width)
         if (split := _SPLIT.get(key)) is None:
             split = _SPLIT[key] = _Split(_regular_body(text, separator, data[0][0], width))
         body = split.body
@@ -81,6 +77,15 @@ def read_delimited(path: Path, options: Options) -> Table:
     table = assemble(layout, *body, origin, separator, options)
     table.keeps = split
     return table
+
+
+def _digest(text: str) -> bytes:
+    from hashlib import sha256
+
+    digest = sha256()
+    for start in range(0, len(text), 1 << 16):
+        digest.update(text[start : start + (1 << 16)].encode())
+    return digest.digest()
 
 
 def _rows(text: str, separator: str, origin: str) -> Iterator[tuple[int, list[str]]]:
@@ -182,63 +187,14 @@ def _body(
 
 
 def _regular_body(text: str, separator: str, first: int, width: int) -> _Body | None:
-    """Split the lines from `first` on with DuckDB, or return None if any needs more care."""
-    if separator == _BLANKS or not separator.isascii() or "\0" in text:
+    """Split the lines from `first` on, or return None if any needs more care."""
+    from zoglog.tables.splitting import regular_columns
+
+    if separator == _BLANKS or not separator.isascii():
         return None
-    content = text.split("\n", first - 1)[-1].rstrip("\n")
-    if content.startswith("\ufeff") or (
-        '"' in content and not _is_quoted_plainly(content, separator)
-    ):
+    start = 0
+    for _ in range(first - 1):
+        start = text.index("\n", start) + 1
+    if (columns := regular_columns(text, start, separator, width)) is None:
         return None
-    try:
-        with connected("split") as connection, staged(content.encode()) as path:
-            connection.execute(
-                "CREATE TABLE cells AS FROM read_csv(?, columns = ?, delim = ?, header = false, "
-                "auto_detect = false, quote = '\"', escape = '\"', compression = 'none')",
-                [path, {f"c{i}": "VARCHAR" for i in range(width)}, separator],
-            )
-            [(length,)] = connection.execute("SELECT count(*) FROM cells").fetchall()
-            if length != content.count("\n") + 1:
-                return None
-            blank = " AND ".join(
-                f"coalesce(c{i}, '') NOT BETWEEN '!' AND '~' "  # which is far quicker to test
-                f"AND NOT regexp_matches(coalesce(c{i}, ''), '[!-~]')"
-                for i in range(width)
-            )
-            suspects = connection.execute(f"SELECT concat(*COLUMNS(*)) FROM cells WHERE {blank}")
-            if not all(row.strip() for (row,) in suspects.fetchall()):
-                return None
-            columns = [_raw_column(connection, f"c{i}", length) for i in range(width)]
-    except InputError:
-        return None  # the csv module will say what is wrong
-    return columns, range(first, first + length)
-
-
-def _is_quoted_plainly(content: str, separator: str) -> bool:
-    """Tell whether each quote encloses a whole cell, as the two readers differ on any other."""
-    inside = f"[^\\n{re.escape(separator)}]"
-    return '"' not in re.sub(f'"(?<!{inside}")(?:[^"\\n]|"")*+"(?!{inside})', "", content)
-
-
-def _raw_column(connection: Any, name: str, length: int) -> RawColumn:
-    import numpy as np
-
-    def is_varied(rows: int) -> bool:
-        query = f"SELECT approx_count_distinct({name}) FROM cells WHERE rowid < {rows}"
-        return bool(2 * connection.execute(query).fetchone()[0] > rows)
-
-    # Numbering the distinct cells pays only where they repeat.
-    if is_varied(min(length, 100_000)) and is_varied(length):
-        cells = connection.execute(f"SELECT coalesce({name}, '') AS cell FROM cells").fetchnumpy()
-        return RawColumn(cells["cell"].tolist(), np.arange(length, dtype=np.int32))
-    connection.execute(
-        f"CREATE OR REPLACE TABLE kinds AS SELECT coalesce({name}, '') AS cell FROM cells "
-        "GROUP BY cell ORDER BY min(rowid)"
-    )
-    pairs = connection.execute(
-        "SELECT cells.rowid::INTEGER AS line, kinds.rowid::INTEGER AS code "
-        f"FROM cells JOIN kinds ON coalesce({name}, '') = cell"
-    ).fetchnumpy()
-    codes = np.empty(length, np.int32)
-    codes[pairs["line"]] = pairs["code"]
-    return RawColumn(connection.execute("FROM kinds").fetchnumpy()["cell"].tolist(), codes)
+    return columns, range(first, first + len(columns[0]))

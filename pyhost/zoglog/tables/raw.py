@@ -39,6 +39,9 @@ class RawColumn:
         self.stored = stored or {}
         self._indices = indices
 
+    def __len__(self) -> int:
+        return len(self._indices)
+
     @classmethod
     def of(cls, cells: Sequence[str]) -> RawColumn:
         """Make a column from the cell of each row."""
