@@ -18,6 +18,8 @@ SEEDS = range(*map(int, os.environ.get("ZOGLOG_SEEDS", "16").split()))
 def both(monkeypatch):
     """Audit by each route, require the same results, and return how many rows SQL decided."""
 
+    monkeypatch.setattr(auditing, "is_few", lambda rows, bound: len(rows) < len(bound.table))
+
     def compare(kb, goal, table, reasons=False):
         groups = []
 

@@ -102,7 +102,8 @@ needs_no_rows(change(call('host/api/changes', _, _))).
 needs_no_rows(call(File, Name, _)) :-
     memberchk(File:Name,
               [ 'host/api/batches':has_no_effect, 'host/api/closure_sql':_,
-                'host/api/forward':goal_indicator, 'host/api/sql':_, 'host/queries':variable_names,
+                'host/api/forward':goal_indicator, 'host/api/spared':_, 'host/api/sql':_,
+                'host/queries':variable_names,
                 'models/calls':python_keys, 'program/decimals':exact_base,
                 'program/header_names':header_names, 'program/held':held_keys,
                 'program/none':refuse_none

@@ -54,7 +54,7 @@ hold_rest(Given, Rows) :-
         functor(Head, Name, Arity),
         program_root(Module, Root),
         length(First, Fetched),
-        hold_rows(Root, Module:Name/Arity, Key, Fetched/Count, add_held(Root, Key, Rows)),
+        hold_rows(Root, Module:Name/Arity, Key, Fetched/Count, get_held(Root, Key, Rows)),
         (   declared_dynamic(Module:Head),
             predicate_property(Module:Head, number_of_clauses(Fetched)),
             \+ predicate_property(Module:Head, tabled),
@@ -67,16 +67,25 @@ hold_rest(Given, Rows) :-
     ;   true
     ).
 
-add_held(Root, Key, rows(Unit, Module:Name/_, Serial, Label, Names, First), From, To) :-
+get_held(Root, Key, Table, assert(From, To)) :-
+    Table = rows(Unit, Module:Name/_, _, Label, _, First),
     host_call(Root, held_rows, [Key, From, To], [Given]),
-    exact_data(Given, Cells),
     Number is First + From,
-    (   Serial == none
-    ->  Rows = Cells
-    ;   marked_rows(Name, Serial, table(Label, Names, true, Number, Cells), Rows)
-    ),
+    held_cells(Table, Number, Given, Rows),
     rows_file(Unit, Label, File),
     assert_rows(Rows, Number, Module, Name, File).
+get_held(Root, Key, Table, like(Cells, Rows)) :-
+    arg(6, Table, First),
+    host_call(Root, held_like, [Key, Cells], [Places, Given]),
+    findall(Number, ( member(Place, Places), Number is First + Place ), Numbers),
+    held_cells(Table, Numbers, Given, Rows).
+
+held_cells(rows(_, _:Name/_, Serial, Label, Names, _), Numbers, Given, Rows) :-
+    exact_data(Given, Cells),
+    (   Serial == none
+    ->  Rows = Cells
+    ;   marked_rows(Name, Serial, table(Label, Names, true, Numbers, Cells), Rows)
+    ).
 
 relink(Root, Table) :-
     forall(( program_predicate(Root, Module:Head),

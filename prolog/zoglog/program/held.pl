@@ -1,6 +1,7 @@
 :- module(zoglog_program_held,
-          [ hold_rows/5,                % +Root, +Module:Name/Arity, +Key, +Counts, :Add
+          [ hold_rows/5,                % +Root, +Module:Name/Arity, +Key, +Counts, :Get
             held_rows/2,                % ?Module:Name/Arity, -Count
+            held_table/3,               % +Root, -Module:Name/Arity, -Get
             holds_rows/1,               % +Root
             fetch_rows/1,               % +Root
             rows_changing/1,            % +Module:Name/Arity
@@ -25,23 +26,29 @@ Fetching changes nothing that anyone has seen, so it waits for no reader. It goe
 stopped.
 */
 
-:- meta_predicate hold_rows(+, +, +, +, 2).
+:- meta_predicate hold_rows(+, +, +, +, 1).
 :- dynamic
-    held/5,                             % Root, Module:Name/Arity, Key, Fetched/Count, Add
+    held/5,                             % Root, Module:Name/Arity, Key, Fetched/Count, Get
     fetched/4.                          % Module:Name/Arity, Root, Key, Stamp
 
-%!  hold_rows(+Root, +Predicate, +Key:integer, +Counts, :Add) is det.
+%!  hold_rows(+Root, +Predicate, +Key:integer, +Counts, :Get) is det.
 %!  held_rows(?Predicate, -Count:integer) is nondet.
+%!  held_table(+Root, -Predicate, -Get) is nondet.
 %!  holds_rows(+Root) is semidet.
 %
 %   Predicate has only some rows of the table Key, and no other clause. Counts is Fetched/Count.
-%   call(Add, From, To) asserts those from From, counted from 0, and before To.
+%   call(Get, assert(From, To)) asserts those from From, counted from 0, and before To.
+%   call(Get, like(Key, Rows)) gives at least the rows that have each [Place, Cell] of Key, and
+%   fails if they are many.
 
-hold_rows(Root, Predicate, Key, Counts, Add) :-
-    assertz(held(Root, Predicate, Key, Counts, Add)).
+hold_rows(Root, Predicate, Key, Counts, Get) :-
+    assertz(held(Root, Predicate, Key, Counts, Get)).
 
 held_rows(Predicate, Count) :-
     held(_, Predicate, _, _/Count, _).
+
+held_table(Root, Predicate, Get) :-
+    held(Root, Predicate, _, _, Get).
 
 holds_rows(Root) :-
     \+ \+ held(Root, _, _, _, _).
@@ -58,12 +65,12 @@ fetch_rows(Root) :-
     ).
 
 fetch_all(Root) :-
-    (   held(Root, Predicate, Key, From/Count, Add)
+    (   held(Root, Predicate, Key, From/Count, Get)
     ->  To is min(Count, From + 20_000),
         open_for_rows(Predicate),
-        Step = ( call(Add, From, To),
+        Step = ( call(Get, assert(From, To)),
                  retract(held(Root, Predicate, Key, _, _)),
-                 ( To < Count -> assertz(held(Root, Predicate, Key, To/Count, Add)) ; true )
+                 ( To < Count -> assertz(held(Root, Predicate, Key, To/Count, Get)) ; true )
                ),
         ( in_transaction -> once(Step) ; transaction(Step) ),
         (   To == Count

@@ -16,7 +16,7 @@ from zoglog.knowledge.learning import generalize
 from zoglog.knowledge.program import Program
 from zoglog.knowledge.proofs import explain_rows
 
-__all__ = ["ROUTES", "audit", "routed", "subject_of"]
+__all__ = ["ROUTES", "audit", "first_answers", "is_few", "routed", "subject_of"]
 
 Route = Callable[[Program, Bindings, bool, float | None], Iterable[Group]]
 
@@ -75,7 +75,7 @@ def _decide(
     """Return groups that have each row once, and the exceptions of the rows that raised one."""
     choice("errors", errors, ("raise", "return"))
     groups, rows = routed(program, bound, reasons, deadline)
-    work = partial(_reasoned if reasons else _answered, errors)
+    work = partial(_reasoned if reasons else _answered, errors, is_few(rows, bound))
     size = CHUNK // 40 if reasons else CHUNK
     collector, raised, numbers = Collector(), {}, iter(rows)
     for chunk in in_chunks(program, bound, rows, work, size, n_jobs, deadline):
@@ -108,10 +108,30 @@ def _left_over(groups: list[Group], count: int) -> Sequence[int]:
     return plain_list(is_left.nonzero()[0])  # type: ignore[arg-type]
 
 
+def is_few(rows: Sequence[int], bound: Bindings) -> bool:
+    """Tell whether so few rows are left that the held tables had better stay held."""
+    return 50 * len(rows) < len(bound.table)
+
+
+def first_answers(
+    errors: str, are_few: bool, program: Program, given: Given, timeout: float | None
+) -> Any:
+    """Return the names in the answers, and each row's answer as Prolog sends it."""
+    return (are_few and _spared(errors, program, given, timeout)) or program.call(
+        "host/api/batches", "first_answers", *given, errors, timeout=timeout
+    )
+
+
+def _spared(errors: str, program: Program, given: Given, timeout: float | None) -> Any:
+    if not program.held.tables:
+        return []
+    return program.call("host/api/spared", "spared_answers", *given, errors, timeout=timeout)
+
+
 def _answered(
-    errors: str, program: Program, given: Given, timeout: float | None
+    errors: str, are_few: bool, program: Program, given: Given, timeout: float | None
 ) -> list[_Decision]:
-    _, found = program.call("host/api/batches", "first_answers", *given, errors, timeout=timeout)
+    _, found = first_answers(errors, are_few, program, given, timeout)
     return [
         program.session.error(answer)
         if type(answer) is Failure
@@ -121,8 +141,11 @@ def _answered(
 
 
 def _reasoned(
-    errors: str, program: Program, given: Given, timeout: float | None
+    errors: str, are_few: bool, program: Program, given: Given, timeout: float | None
 ) -> list[_Decision]:
+    spared = are_few and _spared(errors, program, given, timeout)
+    if spared and all(type(answer) is Failure for answer in spared[1]):  # errors need no proof
+        return list(map(program.session.error, spared[1]))
     worded, found = program.call(
         "host/api/auditing", "row_reasons", *given, errors, timeout=timeout
     )

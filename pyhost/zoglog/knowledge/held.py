@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 from decimal import Decimal
 from itertools import count
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 __all__ = ["HeldTables"]
 
 _FIRST_ROWS = 100
+_FEW = 1000
 _CELL_TYPES = {str, int, float, bool, Decimal, date, datetime, type(None)}
 
 
@@ -31,6 +32,7 @@ class HeldTables:
     def __init__(self, sandbox: bool) -> None:
         self.tables: dict[int, Table] = {}
         self._keys, self._sandbox = count(1), sandbox
+        self._indexes: dict[tuple[int, int], tuple[Any, Any]] = {}
         self._offered_by: dict[int, int] = {}
 
     def offer(self, table: Table) -> Rows | Term:
@@ -46,11 +48,30 @@ class HeldTables:
 
     def rows(self, key: int, start: int, stop: int) -> list[Rows]:
         """Return some rows, in a list of their own, which crosses the bridge fastest."""
-        table, columns = self.tables[key], []
-        for entries, indices in (table.stored(name).entries() for name in table.names):
-            places: Any = range(start, stop) if indices is None else indices[start:stop].tolist()
-            columns.append(map(entries.__getitem__, places))
-        return [Rows(zip(*columns, strict=True))]
+        return [_taken(self.tables[key], range(start, stop))]
+
+    def like(self, key: int, cells: list[list[Any]]) -> list[Any]:
+        """Return the places and the rows that may have each ``[place, cell]``, if they are few."""
+        import numpy as np
+
+        table, matches = self.tables[key], []
+        for place, cell in cells:
+            if cell in ("true", "false"):  # which Python may have as a bool
+                continue
+            if (key, place) not in self._indexes:
+                entries, indices = table.stored(table.names[place - 1]).entries()
+                hashes = np.fromiter(map(hash, entries), np.int64, len(entries))
+                hashes = hashes if indices is None else hashes.take(indices)
+                order = hashes.argsort()
+                self._indexes[key, place] = hashes[order], order
+            hashes, order = self._indexes[key, place]
+            ends = (hashes.searchsorted(hash(cell), side) for side in ("left", "right"))
+            matches.append(order[slice(*ends)])
+            if len(matches[-1]) <= _FEW // 50:
+                break
+        if not matches or len(fewest := min(matches, key=len)) > _FEW:
+            return []
+        return [places := sorted(fewest.tolist()), _taken(table, places)]
 
     def keep(self, keys: Iterable[int]) -> None:
         """Let go of all other tables, but for those that another thread is about to add."""
@@ -59,6 +80,15 @@ class HeldTables:
             del offered[key]
         for key in set(self.tables).difference(keys, list(offered)):
             del self.tables[key]
+            self._indexes = {}
+
+
+def _taken(table: Table, rows: Sequence[int]) -> Rows:
+    columns = []
+    for entries, indices in (table.stored(name).entries() for name in table.names):
+        places = rows if indices is None else indices.take(rows).tolist()
+        columns.append(map(entries.__getitem__, places))
+    return Rows(zip(*columns, strict=True))
 
 
 def _copy(column: Column) -> Column:

@@ -69,6 +69,7 @@ class Program:
             read_source=read_source,
             read_table=partial(declared_table, self.held),
             held_rows=self.held.rows,
+            held_like=self.held.like,
             clock=lambda order: session.set_clock(order == "start"),
         )
 

@@ -9,7 +9,7 @@ from zoglog.arguments import choice
 from zoglog.bridge.wire import without_collection
 from zoglog.explanation import Explanation
 from zoglog.knowledge.answers import Answer, answers_of
-from zoglog.knowledge.auditing import routed
+from zoglog.knowledge.auditing import first_answers, is_few, routed
 from zoglog.knowledge.batching import CHUNK, Deadline, Given, in_chunks, row_error
 from zoglog.knowledge.bindings import Bindings
 from zoglog.knowledge.groups import Group, gathered, plain_list
@@ -24,10 +24,11 @@ def answer_rows(
 ) -> list[Any]:
     """Do what `KnowledgeBase.ask_many` describes."""
     choice("errors", errors, ("raise", "return"))
-    deadline, work = Deadline(program.session.limit(timeout)), partial(_answers, errors)
+    deadline = Deadline(program.session.limit(timeout))
     answers: list[Any] = []
     with program.session.reading(timeout):
         groups, rows = routed(program, bound, False, deadline)
+        work = partial(_answers, errors, is_few(rows, bound))
         for chunk in in_chunks(program, bound, rows, work, CHUNK, n_jobs, deadline):
             _name_rows(chunk, rows[len(answers) :], bound, errors)
             answers += chunk
@@ -62,10 +63,10 @@ def explain_each(
     return [why for _, why in pairs]
 
 
-def _answers(errors: str, program: Program, given: Given, timeout: float | None) -> list[Any]:
-    names, found = program.call(
-        "host/api/batches", "first_answers", *given, errors, timeout=timeout
-    )
+def _answers(
+    errors: str, are_few: bool, program: Program, given: Given, timeout: float | None
+) -> list[Any]:
+    names, found = first_answers(errors, are_few, program, given, timeout)
     with without_collection():
         return answers_of(program.session, names, found)
 

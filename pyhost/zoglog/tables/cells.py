@@ -22,7 +22,8 @@ from zoglog.tables.raw import Fault, RawColumn
 GAPS = frozenset({"?", "NA", "na", "NaN", "nan", "NaT", "<NA>"})
 """What means "missing" in a column of numbers or dates."""
 
-_START = rf"[-+\u2212]?(?:(?:[{numerals.CURRENCIES}] ?-?)?[.,]?\d|[iI]nf)|[A-Za-z]{{3,9}}+\.? \d"
+_MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[A-Za-z]{0,6}+\.?"
+_START = rf"[-+\u2212]?(?:(?:[{numerals.CURRENCIES}] ?-?)?[.,]?\d|[iI]nf)|{_MONTH} \d"
 _MAY_BE_TYPED = re.compile(_START)
 _ANY_MAY_BE_TYPED = re.compile(rf"\n(?![A-Za-z]{{1,2}}+\d)(?:{_START})")  # ids fail soonest
 _GUARDED = re.compile(r"'+(?:[-+=@].|[\t\r])", re.DOTALL)

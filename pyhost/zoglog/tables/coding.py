@@ -1,6 +1,7 @@
 """A column as numbers, which is how SQL gets it. ``prolog/zoglog/sql/values.pl`` reads them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date
 from decimal import Decimal
 from itertools import count, repeat
@@ -19,6 +20,7 @@ KINDS = ("exact", "float", "atom", "date", "missing", "other")
 """What a tag means. An exact number is an integer or a decimal."""
 
 _EXACT, _FLOAT, _ATOM, _DATE, _MISSING, _OTHER = range(len(KINDS))
+_TAGS = {int: _EXACT, float: _FLOAT, type(None): _MISSING}
 _LIMIT = 10**15
 _FINEST = 10**9
 
@@ -110,6 +112,13 @@ def _coded_entries(
         return np.full(len(entries), _ATOM, np.int8), symbols.codes(entries), 1
     if types == {int} and min(entries) > -_LIMIT and max(entries) < _LIMIT:
         return np.full(len(entries), _EXACT, np.int8), np.array(entries, np.int64), 1
+    if not exact and types <= {int, float, type(None)}:
+        with suppress(OverflowError):
+            values = np.array(entries, np.float64)
+            tags = np.fromiter(map(_TAGS.__getitem__, map(type, entries)), np.int8, len(entries))
+            is_plain = (abs(values) < _LIMIT) & ((values != 0) | ~np.signbit(values))
+            tags[~is_plain & (tags != _MISSING)] = _OTHER
+            return tags, np.where(is_plain, values, -1), 1
     scale = 1
     if exact and not types.isdisjoint((float, Decimal)):
         entries = [_ratio(each) if type(each) in (float, Decimal) else each for each in entries]
