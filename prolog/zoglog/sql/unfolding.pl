@@ -105,7 +105,8 @@ form(if(If, Then, Else), _, Module, Template, In, Stream) :-
 form(soft(If, Then, Else), _, Module, Template, In, Stream) :-
     stream(( call(If), Then ; \+ If, Else ), Module, Template, In, Stream).
 form(not(Goal), _, Module, Template, In, Stream) :-
-    form(if(Goal, fail, true), _, Module, Template, In, Stream).
+    first(Goal, Module, [], In, First),
+    branches(First, [], fail, true, Module, Template, In, Stream).
 form(forall(If, Then), _, Module, Template, In, Stream) :-
     form(not((call(If), \+ Then)), _, Module, Template, In, Stream).
 form(in(Module, Goal), _, _, Template, In, Stream) :-

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal
-from itertools import count, repeat
+from itertools import compress, count, repeat
 from math import copysign, lcm
 from typing import Any, NamedTuple
 
@@ -51,8 +51,11 @@ class Symbols:
                 return np.arange(start, len(codes), dtype=np.int32)
             codes = self._codes = small
         found = np.fromiter(map(codes.get, texts, repeat(-1)), np.int32, len(texts))
-        new, add = np.flatnonzero(found < 0), codes.setdefault
-        found[new] = [add(texts[place], len(codes)) for place in new.tolist()]
+        is_new, start = found < 0, len(codes)
+        new = list(compress(texts, is_new.tolist()))
+        codes.update(zip(dict.fromkeys(new), count(start)))
+        is_distinct = len(codes) == start + len(new)
+        found[is_new] = np.arange(start, len(codes)) if is_distinct else list(map(codes.get, new))
         return found
 
     def atoms(self, codes: NDArray[Any]) -> NDArray[Any]:
