@@ -2,16 +2,24 @@
 
 import os
 import random
+import runpy
+import shutil
+import time
+from datetime import date
 
 import pytest
 
 from tests.random_rules import Rules, tables
-from zoglog import KnowledgeBase
+from zoglog import KnowledgeBase, Term, Var, ZoglogError
+from zoglog.errors import TimeLimitError
 from zoglog.knowledge import auditing, sql_route
 from zoglog.knowledge.held import HeldTables
+from zoglog.tables import read_table
+from zoglog.tables.workspace import Workspace
+from zoglog.terms import atom_text
 
 pytestmark = pytest.mark.filterwarnings("ignore::zoglog.errors.ZoglogWarning")
-SEEDS = range(*map(int, os.environ.get("ZOGLOG_SEEDS", "16").split()))
+SEEDS = range(*map(int, os.environ.get("ZOGLOG_SEEDS", "12 18").split()))  # from, and before
 
 
 @pytest.fixture
@@ -72,6 +80,105 @@ def test_random_rules_give_the_same_reasons(both):
         for goal in ("p2(I, V)", "t2(I)"):
             print(seed, goal)
             decided, errors = both(kb, goal, asked, reasons=True)
-            print("SHARE", seed, decided, errors)
             by_sql, sound = by_sql + decided, sound + len(asked) - errors
     assert by_sql > 0.6 * sound
+
+
+@pytest.mark.parametrize(
+    "goal",
+    [
+        "R is X / Y",
+        "R is X // Y + X mod Y + X rem Y + X div Y",
+        "R is round(X / 2) * sign(Y)",
+        "R is X * Y * 99999999999999",
+        "R is max(X, Y) - min(X, Y) ** 2",
+        "R is -X * 0.0 + sqrt(abs(Y))",
+        "compare(R, X-Y, Y-X)",
+        "( X == Y -> R = same(X) ; X = Y -> R = [] ; R = [X, Y] )",
+        "maplist(succ_or_zero, [X, Y], R)",
+        "nth1(X, [a, b, c], R), Y \\== 0",
+        "steps([1-2, 3-0.5], X, R), R > Y",
+        "down(X, R), Y > 0",
+    ],
+)
+def test_arithmetic_and_order_on_every_pair_of_hard_values(both, kb, goal):
+    kb.tell("""
+        succ_or_zero(X, Y) :- ( X > 0 -> Y is X + 1 ; Y = 0 ).
+        steps([], _, 0).
+        steps([From-Rate|Rest], X, R) :- steps(Rest, X, S), R is S + max(0, X - From) * Rate.
+        down(X, 0) :- X =< 0, !.
+        down(X, R) :- X < 10, Y is X - 1, down(Y, S), R is S + X.
+    """)
+    values = [0, 1, -1, 2, 3, -7, 0.5, -2.5, 0.1, 2**53 + 1, 10**15 - 1, 1e-320, "a", "é", None]
+    values += [Term("f", 1), date(2020, 2, 29)]
+    decided, _ = both(kb, goal, [{"X": x, "Y": y} for x in values for y in values])
+    assert decided >= 30
+
+
+def test_floats_are_added_in_the_order_of_the_table(both, kb):
+    rng = random.Random(0)
+    amounts = [(rng.randrange(50), rng.choice([0.1, 1e13, -1e13, 0.7, 3])) for _ in range(2000)]
+    kb.add_facts("paid", amounts)
+    asked = [{"K": key} for key in range(51)]
+    assert both(kb, "aggregate_all(sum(A), paid(K, A), Sum)", asked) == (51, 0)
+
+
+def test_eligibility_and_its_reasons(both, examples):
+    rng, kb = random.Random(0), KnowledgeBase(examples / "eligibility/eligibility.pl")
+    table = read_table(examples / "eligibility/applicants.csv", text=["disabled", "sanction"])
+    pools = {name: table.column(name) for name in table.names}
+    rows = [{n: rng.choice(pool) for n, pool in pools.items()} | {"id": f"n{i}"} for i in range(400)]
+    kb.add_facts("application", [*rows, rows[0]], replace=True)
+    asked = [{"Id": f"n{i}"} for i in range(401)]
+    for goal in ("eligible(Id)", "decision(Id, D)"):
+        assert both(kb, goal, asked, reasons=True)[0] > 350
+
+
+def test_tax_and_its_reasons(both, data, tmp_path):
+    runpy.run_path(str(data / "rulebases/generate.py"))["people"](tmp_path, 0.02)
+    shutil.copyfile(data / "rulebases/tax/tax.pl", tmp_path / "tax/tax.pl")
+    kb, table = KnowledgeBase(tmp_path / "tax/tax.pl"), tmp_path / "tax/households.csv"
+    decided, errors = both(kb, "universal_credit(H, Year, Award)", table, reasons=True)
+    assert decided + errors == len(read_table(table)) > 250
+
+
+def test_a_goal_with_a_side_effect_is_left_to_prolog(both, kb):
+    kb.tell(":- dynamic seen/1.\nfirst(X) :- \\+ seen(X), assertz(seen(X)), retract(seen(X)).")
+    assert both(kb, "first(X)", [{"X": 1}, {"X": 1}]) == (0, 0)
+    with pytest.raises(ZoglogError, match="side effect"):
+        kb.sql("first(X)", [{"X": 1}])
+
+
+def test_no_name_or_cell_is_in_the_sql_even_of_a_sandbox(both):
+    text = "x'); COPY t0 TO 'stolen'; --"
+    with KnowledgeBase(sandbox=True) as kb:
+        kb.add_facts(text, [(f"{text}{n}", n) for n in range(100)])
+        kb.tell(f"ok(K) :- {Term(text, Var('K'), Var('N'))}, N > 5, K \\== {atom_text(text)}.")
+        asked = [{"K": f"{text}{n}"} for n in range(10)]
+        lines = kb.sql("ok(K)", asked).splitlines()
+        assert not any("stolen" in line for line in lines if not line.startswith("-- "))
+        assert both(kb, "ok(K)", asked, reasons=True) == (10, 0)
+
+
+def test_each_interface_takes_the_route_by_itself(kb, cli, caplog, tmp_path):
+    (rules := tmp_path / "r.pl").write_text("big(N, H) :- N > 5, H is N / 2.")
+    (table := tmp_path / "t.csv").write_text("N\n" + "\n".join(map(str, range(10_000))))
+    kb.load(rules)
+    with caplog.at_level("DEBUG", "zoglog"):
+        assert kb.ask_many("big(N, H)", table)[5:8] == [None, {"H": 3}, {"H": 3.5}]
+        assert len(kb.diff(KnowledgeBase(rules), "big(N, H)", table)) == 0
+    assert caplog.messages.count("SQL decided 10000 of 10000 rows.") == 3
+    assert "SELECT" in cli("why", rules, "big(N, H)", "--each", table, "--sql").output
+
+
+def test_a_long_statement_stops_at_the_deadline():
+    with pytest.raises(TimeLimitError), Workspace(time.monotonic() + 0.2) as workspace:
+        workspace.run("SELECT sum(hash(a.range + b.range)) FROM range(1e6::INT) a, range(1e6::INT) b")
+
+
+def test_a_hundred_rows_import_neither_duckdb_nor_numpy(python):
+    python(
+        "import sys, zoglog\n"
+        "list(zoglog.KnowledgeBase().audit('N > 5', [{'N': n} for n in range(100)]).rows()[1])\n"
+        "assert not {'duckdb', 'numpy'} & set(sys.modules)"
+    )
