@@ -63,7 +63,11 @@ def eligibility(scratch: Path, scale: float) -> Iterator[Row]:
         note = f"peak {ours['peak']:,.0f} MB" + " **missed**" * (ours["peak"] > 1000)
         yield Row(work, ours["seconds"], "hand-written SQL", sql["seconds"], 1 / 3, note)
     yield Row("the same as a whole process, on all cores", whole_process(large))
-    bare, zen, prolog = run("zoglog", large, False), run("zen", some, False), run("prolog", some, False)
+    bare, zen, prolog = (
+        run("zoglog", large, False),
+        run("zen", some, False),
+        run("prolog", some, False),
+    )
     assert zen["held"] == prolog["held"]
     work = f"eligibility, {bare['rows']:,} rows without reasons"
     yield by_row(work, bare, "zen-engine", zen, 2)

@@ -65,7 +65,8 @@ and months_resident >= (status == 'citizen' ? 6 : (status == 'permanent' ? 12
 and (age >= 66 or LONE or disabled == 'yes' or work in ['seeking', 'carer', 'student']
     or (WORKS and hours >= 16))
 and savings <= (age >= 66 ? 20000 : 10000) and COUNTED <= 900 + 500 * adults + 350 * children
-and (tenure == 'social' ? rent : min([rent, (region == 'city' ? 750 : (region == 'town' ? 550 : 450))
+and (tenure == 'social' ? rent
+    : min([rent, (region == 'city' ? 750 : (region == 'town' ? 550 : 450))
     + 200 * (min([4, ceil(adults / 2) + ceil(children / 2)]) - 1)])) - COUNTED * 3 / 10 >= 19.5"""
 NUMBERS = {"age", "months_resident", "adults", "children", "hours", "income", "savings", "rent"}
 ZEN_TERMS = {
@@ -105,7 +106,10 @@ def by_zen(folder: Path, reasons: bool, output: Path) -> None:
     for name, meaning in ZEN_TERMS.items():
         text = text.replace(name, meaning)
     decide = zen.compile_expression(text).evaluate
-    with (folder / "applicants.csv").open(newline="") as source, output.open("w", newline="") as out:
+    with (
+        (folder / "applicants.csv").open(newline="") as source,
+        output.open("w", newline="") as out,
+    ):
         reader, writer = csv.reader(source), csv.writer(out)
         names = next(reader)
         numeric = [at for at, name in enumerate(names) if name in NUMBERS]
@@ -113,7 +117,9 @@ def by_zen(folder: Path, reasons: bool, output: Path) -> None:
         for row in reader:
             for at in numeric:
                 row[at] = int(row[at])
-            writer.writerow([*row, "true" if decide(dict(zip(names, row, strict=True))) else "false"])
+            writer.writerow(
+                [*row, "true" if decide(dict(zip(names, row, strict=True))) else "false"]
+            )
 
 
 if __name__ == "__main__":

@@ -9,7 +9,9 @@ TEMPLATES = """
 :- template(p0(I, V), "the base of ~w is ~w", [I, V]).
 :- template(p1(I, red), "~w is red", [I]).
 :- template(p2(I, V), "~w is paid $~2f", [I, V]).
+:- template(p1(I, V), "~w, which is ~w, has twice ~w", [I, C, V / 2], item{id: I, colour: C}).
 :- template(t0(I), "~w passes the first test", [I]).
+:- template(t2(I), "~w of ~w is good", [I, date(D)], item(I, _, _, red, D, _)).
 :- template(\\+ t1(I), "~w fails the second test", [I]).
 :- template(rate(C, R), "the rate for ~w is ~w", [C, R]).
 """
@@ -62,7 +64,8 @@ class Rules:
         for self.level in range(levels):
             for head in (f"p{self.level}(I, V)", f"t{self.level}(I)"):
                 lines += [self.clause(head) for _ in range(self.rng.choice([1, 1, 2, 3]))]
-        return "\n".join(lines) + TEMPLATES
+        templates = TEMPLATES.strip().splitlines()
+        return "\n".join(lines + [line for line in templates if self.rng.random() < 0.7])
 
     def clause(self, head: str) -> str:
         known: list[str] = []

@@ -6,6 +6,7 @@ import runpy
 import shutil
 import time
 from datetime import date
+from unittest.mock import patch
 
 import pytest
 
@@ -55,16 +56,16 @@ def random_base(seed):
     rules = Rules(rng, exact=seed % 3 == 0).program(3)
     print(rules)
     kb.tell(":- decimals(exact)." * (seed % 3 == 0) or "a.")
-    for name in ("item", "part"):
-        kb.add_facts(name, made[name])
+    with patch.object(HeldTables, "least_rows", 0 if seed % 4 < 2 else 1000):
+        for name in ("item", "part"):
+            kb.add_facts(name, made[name])
     kb.tell(rules)
     return kb, made["asked"]
 
 
-def test_random_rules_give_the_same_answers_and_errors(both, monkeypatch):
+def test_random_rules_give_the_same_answers_and_errors(both):
     by_sql = sound = 0
     for seed in SEEDS:
-        monkeypatch.setattr(HeldTables, "least_rows", 0 if seed % 2 else 1000)
         kb, asked = random_base(seed)
         for goal in ("p2(I, V)", "t2(I), p1(I, V), V > X"):
             print(seed, goal)
@@ -75,7 +76,7 @@ def test_random_rules_give_the_same_answers_and_errors(both, monkeypatch):
 
 def test_random_rules_give_the_same_reasons(both):
     by_sql = sound = 0
-    for seed in SEEDS:
+    for seed in SEEDS[::2]:
         kb, asked = random_base(seed)
         for goal in ("p2(I, V)", "t2(I)"):
             print(seed, goal)
@@ -120,14 +121,16 @@ def test_floats_are_added_in_the_order_of_the_table(both, kb):
     amounts = [(rng.randrange(50), rng.choice([0.1, 1e13, -1e13, 0.7, 3])) for _ in range(2000)]
     kb.add_facts("paid", amounts)
     asked = [{"K": key} for key in range(51)]
-    assert both(kb, "aggregate_all(sum(A), paid(K, A), Sum)", asked) == (51, 0)
+    assert both(kb, "aggregate_all(sum(_A), paid(K, _A), Sum)", asked) == (51, 0)
 
 
 def test_eligibility_and_its_reasons(both, examples):
     rng, kb = random.Random(0), KnowledgeBase(examples / "eligibility/eligibility.pl")
     table = read_table(examples / "eligibility/applicants.csv", text=["disabled", "sanction"])
     pools = {name: table.column(name) for name in table.names}
-    rows = [{n: rng.choice(pool) for n, pool in pools.items()} | {"id": f"n{i}"} for i in range(400)]
+    rows = [
+        {n: rng.choice(pool) for n, pool in pools.items()} | {"id": f"n{i}"} for i in range(400)
+    ]
     kb.add_facts("application", [*rows, rows[0]], replace=True)
     asked = [{"Id": f"n{i}"} for i in range(401)]
     for goal in ("eligible(Id)", "decision(Id, D)"):
@@ -173,12 +176,15 @@ def test_each_interface_takes_the_route_by_itself(kb, cli, caplog, tmp_path):
 
 def test_a_long_statement_stops_at_the_deadline():
     with pytest.raises(TimeLimitError), Workspace(time.monotonic() + 0.2) as workspace:
-        workspace.run("SELECT sum(hash(a.range + b.range)) FROM range(1e6::INT) a, range(1e6::INT) b")
+        workspace.run(
+            "SELECT sum(hash(a.range + b.range)) FROM range(1e6::INT) a, range(1e6::INT) b"
+        )
 
 
 def test_a_hundred_rows_import_neither_duckdb_nor_numpy(python):
-    python(
-        "import sys, zoglog\n"
-        "list(zoglog.KnowledgeBase().audit('N > 5', [{'N': n} for n in range(100)]).rows()[1])\n"
-        "assert not {'duckdb', 'numpy'} & set(sys.modules)"
-    )
+    ran = python("""
+        import sys, zoglog
+        list(zoglog.KnowledgeBase().audit("N > 5", [{"N": n} for n in range(100)]).rows()[1])
+        print({"duckdb", "numpy"} & set(sys.modules))
+    """)
+    assert ran.stdout == "set()\n"

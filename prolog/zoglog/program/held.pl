@@ -61,7 +61,8 @@ fetch_rows(Root) :-
     (   in_transaction
     ->  fetch_all(Root),
         note_change
-    ;   with_mutex(zoglog_held, setup_call_cleanup(hold_open(Root), fetch_all(Root), let_close(Root)))
+    ;   with_mutex(zoglog_held,
+                   setup_call_cleanup(hold_open(Root), fetch_all(Root), let_close(Root)))
     ).
 
 fetch_all(Root) :-

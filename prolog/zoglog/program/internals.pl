@@ -47,6 +47,7 @@ global_variable('$zoglog analyses').      % program/analyses.pl: what analysed/4
 global_variable('$zoglog doubts').        % explain/doubts.pl: the doubts of a careful run
 global_variable('$zoglog calls').         % explain/why.pl: what Python answered while a goal ran
 global_variable('$zoglog batch').         % host/api/batches.pl: a row's answers from models
+global_variable('$zoglog spared').        % host/api/spared.pl: the rows that were asked for
 global_variable('$zoglog sql').           % sql/nodes.pl: the expressions of a query
 global_variable('$zoglog assertion').     % host/unit_tests.pl: the first that a test broke
 global_variable('$zoglog edits').         % review/causes.pl: those in force, and those that were met

@@ -3,6 +3,7 @@
             negation/2,                 % @Goal, -Negated
             stated/5,                   % +Module, @Goal, ?Id, -Parts, -Shown
             denied/5,                   % +Module, @Goal, ?Id, -Parts, -Shown
+            goal_templates/4,           % +Module, +Sense, @Goal, -Templates
             parts_text/3,               % +Module, +Parts, -Text
             format_text/4,              % +Module, +Format, +Values, -Text
             slot_style/3,               % +Parts, +From, -Style
@@ -93,10 +94,9 @@ refilled(Filled, Hollow, Part) :-
     ).
 
 filled(Module, Sense, Goal, Id, Parts, Shown) :-
-    callable(Goal),
-    ( Goal = 'by name'(Keys, _) -> functor(Keys, Name, _, _) ; functor(Goal, Name, _, _) ),
-    templates(Module, Sense, Name, Templates),
+    goal_templates(Module, Sense, Goal, Templates),
     Templates \== [],
+    ignore(Goal = 'by name'(Keys, _)),
     abridged(Goal, Short),
     (   ( nonvar(Keys) ; inner_goals(Goal, _, _, _) )
     ->  positional(Module, Short, Positional, Others)
@@ -182,7 +182,13 @@ piece_part(slot(Directive), [Value|Values]-[slot(Directive, Value, _)|Parts], Va
 		 *         DECLARATIONS         *
 		 *******************************/
 
-templates(Module, Sense, Name, Templates) :-
+%!  goal_templates(+Module, +Sense, @Goal, -Templates:list) is semidet.
+%
+%   Templates are those for any goal of Goal's name, when it is `stated` or `denied`.
+
+goal_templates(Module, Sense, Goal, Templates) :-
+    callable(Goal),
+    ( Goal = 'by name'(Keys, _) -> functor(Keys, Name, _, _) ; functor(Goal, Name, _, _) ),
     analysed(Module, templates(Sense, Name), Templates,
              findall(Template, template(Module, Sense, Name, Template), Templates)).
 

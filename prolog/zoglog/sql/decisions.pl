@@ -5,7 +5,6 @@
 :- use_module(library(lists), [append/3, member/2, nth0/3, nth1/3]).
 :- use_module(library(pairs), [group_pairs_by_key/2, pairs_keys_values/3]).
 :- use_module('../program/effects', [effect_free/1]).
-:- use_module('../program/predicates', [declared/2]).
 :- use_module('../program/undefined', [rules_delay/1]).
 :- use_module(lookups, [given_rows/4]).
 :- use_module(nodes).
@@ -22,7 +21,8 @@
 /** <module> The SQL that decides a goal for each row of a table
 
 The query gives each row's number, its case, and a few numbers. Cases below 1 are for the rows that
-Prolog must decide. Each other case says how its answer is put together from those numbers, by a shape:
+Prolog must decide. Each other case says how its answer is put together from those numbers, by a
+shape:
 
   | `["fixed", value(Term)]`    | |
   | `["number", N, D, Float]`   | as in numbers.pl |
@@ -40,11 +40,11 @@ N, D, Float, Code and If are constants, or `[Column]` counted from 0. A case is
 %!  decision_plan(:Source, +Count, +Goal, +Variables, +Reasons:boolean, -Plan) is det.
 %
 %   Plan finds the first solution of Goal, a Module:Body, in each of Count rows. Variables is
-%   Given-Outputs, and Source is as in lookups.pl. Plan has the keys `statements`, `query`, `symbols`,
-%   `cases` and `routes`, or else `refused` and perhaps `routes`.
+%   Given-Outputs, and Source is as in lookups.pl. Plan has the keys `statements`, `query`,
+%   `symbols`, `cases` and `routes`, or else `refused` and perhaps `routes`.
 
 decision_plan(Source, Count, Goal, Variables, Reasons, json(Plan)) :-
-    (   refusal(Goal, Reasons, Why)
+    (   refusal(Goal, Why)
     ->  Plan = [refused=Why]
     ;   Planned = with_nodes(planned(Source, Count, Goal, Variables, Reasons, Found)),
         call_with_inference_limit(Planned, 20_000_000, Result),
@@ -53,13 +53,11 @@ decision_plan(Source, Count, Goal, Variables, Reasons, json(Plan)) :-
     ;   Plan = [refused="the rules unfold to too much"]
     ).
 
-refusal(Goal, _, "the goal may have a side effect, or calls what is not defined") :-
+refusal(Goal, "the goal may have a side effect, or calls what is not defined") :-
     \+ effect_free(Goal).
-refusal(Module:_, _, "an answer may be undefined") :-
+refusal(Module:_, "an answer may be undefined") :-
     rules_delay(Module).
-refusal(Module:_, true, "a template calls a goal") :-
-    declared(Module, template(_, _, _, _)).
-refusal(_, _, "a flag changes Prolog's arithmetic") :-
+refusal(_, "a flag changes Prolog's arithmetic") :-
     member(Flag-Usual, [iso-false, float_rounding-to_nearest, float_underflow-ignore]),
     \+ current_prolog_flag(Flag, Usual).
 
@@ -74,7 +72,7 @@ planned(Source, Count, Goal, Given-Outputs, Reasons, [routes=Routes|Plan]) :-
     ;   findall(case(If, true, Answer, none), member(yes(If, Answer), First), Cases, [Last]),
         Last = case(true, false, [], none)
     ),
-    foldl(unknown, [case(true, true, Given, none)|Cases], Unsure, Doubt),
+    foldl(unsendable_case, [case(true, true, Given, none)|Cases], Unsure, Doubt),
     (   ( Doubt == true ; Cases == [] )
     ->  Plan = [refused="every row needs Prolog"]
     ;   cases_query(Frame, Doubt, Cases, Plan)
@@ -108,7 +106,9 @@ approvals(Module:Goal, Outputs, Holds, Cases) :-
 
 refusals(Module:Goal, Fails, Cases) :-
     refusal_trees(Module:Goal, Trees, Doubt),
-    findall(Case, ( member(Tree, Trees), tree_case(Module, Fails-Doubt, false-[], Tree, Case) ), Cases).
+    findall(Case,
+            ( member(Tree, Trees), tree_case(Module, Fails-Doubt, false-[], Tree, Case) ),
+            Cases).
 
 tree_case(Module, Where-Doubt, Holds-Answer, If-Tree, case(Sure, Holds, Answer, Reason)) :-
     reason_cases(Module, If, Tree, Shapes),
@@ -118,22 +118,22 @@ tree_case(Module, Where-Doubt, Holds-Answer, If-Tree, case(Sure, Holds, Answer, 
     Sure \== false,
     Reason = reason(Outline, Leaves, Sides).
 
-unknown(case(If, _, Answer, _), Doubt0, Doubt) :-
-    unknown(Answer, Unknown),
+unsendable_case(case(If, _, Answer, _), Doubt0, Doubt) :-
+    unsendable(Answer, Unknown),
     and(If, Unknown, Own),
     or(Doubt0, Own, Doubt).
 
 % Condition holds where Python could not put Value together.
-unknown(Value, Condition) :-
+unsendable(Value, Condition) :-
     (   ( var(Value) ; Value = '$sql'(other(_)) ; is_dict(Value), \+ fixed(Value) )
     ->  Condition = true
     ;   Value = '$sql'(either(If, Then, Else))
-    ->  maplist(unknown, [Then, Else], [A, B]),
+    ->  maplist(unsendable, [Then, Else], [A, B]),
         case(If, A, B, Condition)
     ;   compound(Value),
         Value \= '$sql'(_)
     ->  compound_name_arguments(Value, _, Arguments),
-        maplist(unknown, Arguments, Conditions),
+        maplist(unsendable, Arguments, Conditions),
         ( Value = [_|_], \+ is_list(Value) -> Condition = true ; any(Conditions, Condition) )
     ;   Condition = false
     ).
@@ -161,7 +161,9 @@ shared_column(Which, _-Pairs, Column) :-
 case_json(case(_, Holds, Answer, Reason), [@(Holds), Shapes, Json], Nodes) :-
     value_nodes(Answer, Own),
     findall(n(Id),
-            ( member(n(Id), Own) ; Reason = reason(_, All, _), member(Leaf, All), arg(_, Leaf, n(Id)) ),
+            (   member(n(Id), Own)
+            ;   Reason = reason(_, All, _), member(Leaf, All), arg(_, Leaf, n(Id))
+            ),
             Found),
     sort(Found, Nodes),
     maplist(shape(Nodes), Answer, Shapes),

@@ -44,9 +44,9 @@ same(length(List, Length), Length = Count) :-
     is_list(List),
     var(Length),
     length(List, Count).
-same(between(Low, High, X), ( integer(Low), integer(High), integer(X) -> Within ; system:unsure )) :-
+same(between(Low, High, X), ( Whole -> Low =< X, X =< High ; system:unsure )) :-
     nonvar(X),
-    Within = (Low =< X, X =< High).
+    Whole = (integer(Low), integer(High), integer(X)).
 same(must_be(integer, X), ( integer(X) -> true ; system:unsure )).
 same(Goal, Sum is Expression) :-
     sums(Goal, List, Sum),

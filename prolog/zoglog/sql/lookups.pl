@@ -31,8 +31,8 @@ answers call(Source, Question, Answer):
 Share of the rows have a key that is repeated. A row's key is in Mean rows, and in at Most so many.
 
 The SQL table `t2` has the cells of its third column as `v3`, and their tags as `k3`. `r` numbers
-its rows, and `d_1_3` is 0, 1 or 2 in the only, the first or a later row with its key in those places.
-If `t0` has the same rows as `t2`, it has their cells too, as `t2_v3`.
+its rows, and `d_1_3` is 0, 1 or 2 in the only, the first or a later row with its key in those
+places. If `t0` has the same rows as `t2`, it has their cells too, as `t2_v3`.
 */
 
 :- meta_predicate given_rows(2, +, -, ?).
@@ -58,9 +58,9 @@ given_cell(Row, Value, Place, Next) :-
 
 %!  table_rows(+Goal, @Wanted, +Frame, -Rows) is semidet.
 %
-%   Goal, a Module:Fact, is called in Frame. Rows is rows(Inner, Holds, Outer-Own), and the variables
-%   of Wanted are bound to the rows of the frame Inner where Holds does. Outer is a doubt in Frame,
-%   and Own one in Inner. Fails if Inner would be too large.
+%   Goal, a Module:Fact, is called in Frame. Rows is rows(Inner, Holds, Outer-Own), and the
+%   variables of Wanted are bound to the rows of the frame Inner where Holds does. Outer is a doubt
+%   in Frame, and Own one in Inner. Fails if Inner would be too large.
 
 table_rows(Module:Goal, Wanted, Frame, rows(Inner, Holds, Outer-Own)) :-
     Goal =.. [Name|Arguments],

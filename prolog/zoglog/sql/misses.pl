@@ -3,7 +3,6 @@
             unknown_miss/1,             % -Miss
             miss_trees/3,               % +Miss, -Trees, -Doubt
             each_tree/3,                % :Change, +Miss0, -Miss
-            with_trees_of/3,            % +Shown, +Miss0, -Miss
             only_where/3,               % +Condition, +Miss0, -Miss
             doubted/3,                  % +Doubt, +Miss0, -Miss
             clause_tried/3,             % +Miss0, +Doubt, -Miss
@@ -23,9 +22,10 @@
 
 /** <module> Near misses, and which of them is nearest in each row
 
-A miss is miss(Present, Trees, Distance, Doubt, Unsure, Clauses). Where Present holds, one If-Tree of
-Trees explains the failure, unless Doubt holds. Distance is that of explain/why_not.pl as a flat list
-of nodes, and it cannot be trusted where Unsure holds. That search would try at most so many Clauses.
+A miss is miss(Present, Trees, Distance, Doubt, Unsure, Clauses). Where Present holds, one If-Tree
+of Trees explains the failure, unless Doubt holds. Distance is that of explain/why_not.pl as a flat
+list of nodes, and it cannot be trusted where Unsure holds. That search would try at most so many
+Clauses.
 */
 
 :- meta_predicate each_tree(2, +, -), stream_miss(+, 2, -).
@@ -46,16 +46,11 @@ miss_trees(miss(Present, Trees, _, Own, _, Clauses), Trees, Doubt) :-
     ( Clauses > 300 -> Doubt = true ; or(Own, Absent, Doubt) ).
 
 %!  each_tree(:Change, +Miss0, -Miss) is det.
-%!  with_trees_of(+Shown, +Miss0, -Miss) is det.
 %
-%   Miss is as far as Miss0. It has each tree changed, or else the trees of Shown.
+%   Miss is Miss0 with each tree changed by call(Change, Old, New).
 
 each_tree(Change, miss(P, Trees0, D, Doubt, U, C), miss(P, Trees, D, Doubt, U, C)) :-
     findall(If-Tree, ( member(If-Old, Trees0), call(Change, Old, Tree) ), Trees).
-
-with_trees_of(Shown, miss(P, _, D, Doubt0, U, C), miss(P, Trees, D, Doubt, U, C)) :-
-    miss_trees(Shown, Trees, Own),
-    or(Doubt0, Own, Doubt).
 
 %!  only_where(+Condition, +Miss0, -Miss) is det.
 %!  doubted(+Doubt, +Miss0, -Miss) is det.
@@ -69,7 +64,9 @@ only_where(Condition, miss(Present0, Trees0, D, Doubt0, Unsure0, C),
     trees_where(Condition, Trees0, Trees).
 
 trees_where(Condition, Trees0, Trees) :-
-    findall(Both-Tree, ( member(If-Tree, Trees0), and(Condition, If, Both), Both \== false ), Trees).
+    findall(Both-Tree,
+            ( member(If-Tree, Trees0), and(Condition, If, Both), Both \== false ),
+            Trees).
 
 doubted(Also, miss(P, T, D, Doubt0, U, C), miss(P, T, D, Doubt, U, C)) :-
     or(Also, Doubt0, Doubt).

@@ -10,14 +10,15 @@
 :- use_module('../program/predicates', [declared_learnable/1, predicate_kind/2]).
 :- use_module('../program/sources', [clause_source/2]).
 :- use_module('../proof/lines', [guard_shown/3, shown_as_it_ran/1]).
-:- use_module('../proof/templates', [stated/5]).
+:- use_module('../proof/templates', [goal_templates/4]).
 :- use_module(unfolding, [committed/3, matching_clauses/2]).
 
 /** <module> The top of a proof, for all rows at once
 
 A goal is rewritten so that it also binds the steps of its proof, as explain/instrument.pl records
-them. Unfolding that gives each shape of proof with its condition. A reason reads only the steps down
-to the first that has a template, so the others are not opened, and have `unread` for their premises.
+them. Unfolding that gives each shape of proof with its condition. A reason reads only the steps
+down to the first that has a template, so the others are not opened, and have `unread` for their
+premises.
 
 Streams merge solutions that differ only in their ground parts. Proofs of different shapes must stay
 apart, so a step is `Name(_, Goal, Premises)`, whose Name spells its kind, its source and its data.
@@ -31,7 +32,7 @@ for cells that no reason shows.
 %   Run has the solutions of Goal, and binds Step to the root of their proof. Both are Module:Body.
 
 proof_goal(Module:Goal, Module:Run, Step) :-
-    ( is_worded(Module, Goal) -> Depth = 8 ; Depth = 1 ),
+    ( has_template(Module, Goal) -> Depth = 8 ; Depth = 1 ),
     goal_form(Module, Goal, Form),
     functor(Form, Name, _),
     (   Form = user(Definer),
@@ -46,7 +47,13 @@ proof_goal(Module:Goal, Module:Run, Step) :-
     ).
 
 is_worded(Module, Goal) :-
-    \+ \+ stated(Module, Goal, 0, _, _).
+    goal_templates(Module, stated, Goal, Templates),
+    member(template(Pattern, _, _, _), Templates),
+    subsumes_term(Pattern, Goal),
+    !.
+
+has_template(Module, Goal) :-
+    goal_templates(Module, stated, Goal, [_|_]).
 
 step(Kind, Source, Data, Goal, Premises, Step) :-
     format(atom(Name), '~k', [Kind-Source-Data]),
@@ -89,7 +96,10 @@ form(not(_), Goal, _, (Goal, Keep)) -->
     leaf(absent, Kept).
 form(in(Module, Inner), Goal, in(_, Depth, Unread), Module:Run) -->
     (   { Goal = 'by name'(_, _) }
-    ->  { goal_form(Module, Inner, user(Definer)), predicate_kind(Definer:Inner, facts), Run = Goal },
+    ->  { goal_form(Module, Inner, user(Definer)),
+          predicate_kind(Definer:Inner, facts),
+          Run = Goal
+        },
         leaf(fact, Goal)
     ;   goal(Inner, in(Module, Depth, Unread), Run)
     ).
@@ -106,7 +116,7 @@ form(builtin, Goal, _, (Goal, Keep)) -->
 form(user(Definer), Goal, in(Module, Depth, Unread), Run) -->
     { predicate_kind(Definer:Goal, Kind) },
     (   { Kind == facts }
-    ->  { ( is_worded(Module, Goal) -> Run = Goal ; unread(Unread, Goal, Run) ) },
+    ->  { ( has_template(Module, Goal) -> Run = Goal ; unread(Unread, Goal, Run) ) },
         leaf(fact, Goal)
     ;   { Kind == rules },
         (   { Depth > 0, \+ is_worded(Module, Goal) }
@@ -163,8 +173,8 @@ opened(Definer:Goal, Depth, Definer:call(Run), Step) :-
     foldl(committed, Reversed, fail, Choice),
     ( declared_learnable(Definer:Goal) -> Run = (Choice -> true) ; Run = Choice ).
 
-clause_goal(Definer:Goal, Depth, Root, clause(Head, Body, Ref), (Goal = Head, Run, Checks, Root = Step),
-            Guards, Later) :-
+clause_goal(Definer:Goal, Depth, Root, clause(Head, Body, Ref),
+            (Goal = Head, Run, Checks, Root = Step), Guards, Later) :-
     ( cut_guard(Body, Guard), Guard \== true -> Later = [Head-Guard|Guards] ; Later = Guards ),
     unread_cells(Head, Body, Unread),
     phrase(goal(Body, in(Definer, Depth, Unread), Run), Premises),

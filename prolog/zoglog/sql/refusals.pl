@@ -2,7 +2,7 @@
           [ refusal_trees/3             % +Module:Goal, -Trees, -Doubt
           ]).
 :- use_module(library(apply), [foldl/4, foldl/5, maplist/3, maplist/4]).
-:- use_module(library(lists), [append/3, member/2, nth1/4]).
+:- use_module(library(lists), [append/3, member/2, nth1/4, select/3]).
 :- use_module('../program/builtins', [comparison/4, evaluates/2]).
 :- use_module('../program/columns', [named_row/3, shown_row/4]).
 :- use_module('../program/goals',
@@ -55,11 +55,15 @@ form_nearest(user(Definer), _:Goal, Search, Miss) :-
 form_nearest(or(_, _), Module:Goal, search(_, Several, Above), Miss) :-
     !,
     disjuncts(Module, Goal, Branches),
-    maplist(branch_nearest(search(true, Several, Above), Module), Branches, Misses),
-    nearest_of(Misses, Nearest),
-    Misses = [First|_],
-    with_trees_of(First, Nearest, Found),
-    each_tree(under(Goal, []), Found, Miss).
+    length(Branches, Count),
+    Count =< 4,                         % or the words would depend on the order of them all
+    findall(Found,
+            ( select(Branch, Branches, Others),
+              branch_nearest(search(true, Several, Above), Module, Branch, Own),
+              each_tree(among(Goal, Others), Own, Found)
+            ),
+            Misses),
+    nearest_of(Misses, Miss).
 form_nearest(forall(If, Then), Module:Goal, Search, Miss) :-
     !,
     phrase(traced(If, Module, [], Run), Steps),
@@ -85,6 +89,9 @@ form_nearest(Form, Module:Goal, Search, Miss) :-
 
 under(Goal, Before, Tree, node(failed, Goal, none, [], Children)) :-
     append(Before, [Tree], Children).
+
+among(Goal, Others, Tree, node(failed, Goal, none, [], [Tree|Trees])) :-
+    findall(node(failed, Other, none, [], []), member(Other, Others), Trees).
 
 counterexample(Search, Module, Goal, Steps-Claim, Miss) :-
     maplist(step_tree, Steps, Before),
@@ -237,7 +244,8 @@ stop([Module:Goal|Later], Unread, Count-IsCut, End, Goals, Steps, Stop) :-
     ;   ( Form = if(Tried, Then, _) -> After = [Module:Then|Later] ; Tried-After = Goal-Later ),
         (   End-Goals-Steps-Stop = (Count-IsCut)-[Module:(\+ Tried)]-[]-((Module:Tried)-Later)
         ;   phrase(traced(Tried, Module, Unread, Run), Steps, More),
-            ( Form = if(_, _, _) -> Goals = [Module:(Run -> true)|Rest] ; Goals = [Module:Run|Rest] ),
+            ( Form = if(_, _, _) -> Held = (Run -> true) ; Held = Run ),
+            Goals = [Module:Held|Rest],
             stop(After, Unread, Next-IsCut, End, Rest, More, Stop)
         )
     ).
@@ -253,26 +261,36 @@ stop_nearest(All, Cut, Origin, Search0, stop(Count, IsCut, Stream), Miss, Place,
     and(Here, Last, Furthest),
     (   Furthest == false
     ->  one_of([], Miss)
-    ;   ways(Stream, Search0, Search, Crowded),
-        stream_miss(Stream, solution_nearest(Count, Origin, Search), Found),
+    ;   ways(Stream, Search0, Search, Ways),
+        stream_miss(Stream, solution_nearest(Count, Origin, Search), Nearest),
+        less(1, Ways, Several),
+        not(Several, Single),
+        each_tree(candidates(Ways), Nearest, Counted),
+        maplist(only_where, [Single, Several], [Nearest, Counted], Either),
+        one_of(Either, Found),
+        less(30, Ways, Crowded),
         ( IsCut == true -> Hidden = false ; Hidden = Cut ),
         any([Tied, Hidden, Crowded], Doubt),
         doubted(Doubt, Found, Checked),
         only_where(Furthest, Checked, Miss)
     ).
 
-ways(Stream, search(Ranked0, Several0, Above), search(Ranked, Several, Above), Crowded) :-
+ways(Stream, search(Ranked0, Several0, Above), search(Ranked, Several, Above), Count) :-
     (   \+ memberchk(each(_, _), Stream),
         \+ ( append(_, [yes(_, _)|Rest], Stream), memberchk(yes(_, _), Rest) )
-    ->  Ranked-Several-Crowded = Ranked0-Several0-false
+    ->  Ranked-Several-Count = Ranked0-Several0-1
     ;   phrase(continued(Stream, 0-0, counted), Ones),
         summary(count, Ones, _, Value, _),
         as_number(Value, number(Count, 1, _)),
         less(1, Count, Own),
         or(Several0, Own, Several),
-        less(30, Count, Crowded),
         Ranked = true
     ).
+
+candidates(Ways, node(Kind, Goal, Source, Data, Before), node(Kind, Goal, Source, Data, After)) :-
+    once(append(Held, [node(failed, Failed, Cited, Own, Below)], Before)),
+    Count = '$sql'(number(Ways, 1, false)),
+    append(Held, [node(failed, Failed, Cited, [candidates=Count|Own], Below)], After).
 
 counted(_, _, [yes(true, 1)]).
 
@@ -303,7 +321,8 @@ tried_body(Module:Body, Tried0, Tried) :-
     conjuncts(Body, Goals),
     foldl(tried(Module), Goals, Tried0, Tried).
 
-tried(Module, Goal, Run-Sum, (Run, ( Ready, Module:call(Goal) -> Own = 0 ; Own = 1 ))-(Sum + Own)) :-
+tried(Module, Goal, Run-Sum, (Run, Try)-(Sum + Own)) :-
+    Try = ( Ready, Module:call(Goal) -> Own = 0 ; Own = 1 ),
     ( evaluates(Goal, Expressions) -> Ready = ground(Expressions) ; Ready = true ).
 
 gap(Goal, Gap, Unsure) :-

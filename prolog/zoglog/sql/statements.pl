@@ -14,8 +14,8 @@
 
 /** <module> The statements that compute nodes
 
-Each frame is a temporary table. It has `a2` for its own row if its depth is 2, `a1` and `a0` for the
-rows of the frames around it, `r` for the row of the table that it scans, and the nodes that are
+Each frame is a temporary table. It has `a2` for its own row if its depth is 2, `a1` and `a0` for
+the rows of the frames around it, `r` for the row of the table that it scans, and the nodes that are
 still needed.
 
 A node that needs a join comes one wave later than its operands. For each wave, one statement makes

@@ -75,7 +75,7 @@ operator_text(input(Text), [], Text) :-
 operator_text(which, Conditions, Text) :-
     !,
     findall(When,
-            ( nth0(Number, Conditions, If), format(string(When), 'WHEN ~w THEN ~d ', [If, Number]) ),
+            ( nth0(Case, Conditions, If), format(string(When), 'WHEN ~w THEN ~d ', [If, Case]) ),
             Whens),
     atomics_to_string(Whens, Cases),
     format(string(Text), '(CASE ~wELSE -1 END)::SMALLINT', [Cases]).

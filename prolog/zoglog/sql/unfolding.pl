@@ -31,8 +31,8 @@ so the work grows with the rules and not with the paths through them.
 Whatever SQL cannot be trusted with becomes a doubt, in the rows that reach it. So unfolding never
 fails, and never guesses.
 
-In is in(Frame, Mode, Above): the frame and the mode of streams.pl, and the predicates that are being
-unfolded.
+In is in(Frame, Mode, Above): the frame and the mode of streams.pl, and the predicates that are
+being unfolded.
 */
 
 most_inline_facts(40).
@@ -320,7 +320,7 @@ obstacle(Definer:Goal, Above, Why) :-
 %   one: calls(Name/Arity), or the predicate's being `tabled`, `recursive`, `wide` or `primitive`.
 
 predicate_routes(Routes) :-
-    findall(Indicator, ( recall(unfolded(_, Indicator), _) ; recall(left(Indicator, _), _) ), Found),
+    findall(Each, ( recall(unfolded(_, Each), _) ; recall(left(Each, _), _) ), Found),
     sort(Found, Indicators),
     findall(Indicator-Obstacles,
             ( member(Indicator, Indicators),

@@ -9,13 +9,15 @@
 :- use_module(library(terms), [mapsubterms/3]).
 :- use_module('../program/builtins', [builtin_class/2, evaluates/2]).
 :- use_module('../program/missing', [missing/1]).
-:- use_module('../program/predicates', [declared/2]).
+:- use_module('../program/notation', [positional/4]).
 :- use_module('../proof/reasons', [reason_parts/4]).
 :- use_module('../proof/steps', [tree_proof/2]).
+:- use_module('../proof/templates', [goal_templates/4, negation/2]).
 :- use_module('../proof/values', [value_text/4]).
 :- use_module(nodes).
 :- use_module(numbers).
-:- use_module(values, [kind_tag/2]).
+:- use_module(unfolding, [first_solution/3]).
+:- use_module(values, [chosen/4, kind_tag/2]).
 
 /** <module> Reasons that are worded once, and filled in for each row
 
@@ -25,14 +27,14 @@ alike when they are rounded. So Python sorts the rows of one shape by these, and
 each sort worded.
 
 An outline is the text of a tree in which `'$leaf'(N)` stands for a value that varies. A leaf is
-leaf(Tag, Cell, Denominator), with a tag of values.pl. The constants are leaves too, so that they are
-compared with the others.
+leaf(Tag, Cell, Denominator), with a tag of values.pl. The constants are leaves too, so that they
+are compared with the others, and so is whatever a test or a template works out.
 */
 
 %!  reason_cases(+Module, +If, +Tree, -Cases:list) is det.
 %
-%   Cases has a Condition-reason(Outline, Leaves, Sides, Doubt) for each shape that Tree has where If
-%   holds. Sides has the places in Leaves of the two sides of each test.
+%   Cases has a Condition-reason(Outline, Leaves, Sides, Doubt) for each shape that Tree has where
+%   If holds. Sides has the places in Leaves of the two sides of each test.
 
 reason_cases(Module, If, Tree, Cases) :-
     findall(Own-Reason, ( one_shape(If, Tree, Own, Plain), outline(Module, Plain, Reason) ), Cases).
@@ -58,8 +60,12 @@ value_in(Tree, Value) :-
     tree_goal(Tree, Goal),
     part(Goal, Value).
 
-tree_goal(node(_, Own, _, _, Children), Goal) :-
-    ( Goal = Own ; is_list(Children), member(Child, Children), tree_goal(Child, Goal) ).
+tree_goal(Tree, Goal) :-
+    tree_node(Tree, node(_, Goal, _, _, _)).
+
+tree_node(Tree, Node) :-
+    arg(5, Tree, Children),
+    ( Node = Tree ; is_list(Children), member(Child, Children), tree_node(Child, Node) ).
 
 part(Term, Part) :-
     nonvar(Term),
@@ -85,13 +91,10 @@ leaf(Value, leaf(Tag, Cell, Bottom)) :-
 outline(Module, Tree, reason(Outline, Leaves, Sides, Doubt)) :-
     findall(Pair, test_sides(Tree, Pair), Pairs),
     findall(Side, ( member(A-B, Pairs), member(Side, [A, B]) ), Each),
-    findall(Value,
-            (   value_in(Tree, Value)
-            ;   member(side(_, Value, _), Each)
-            ;   pattern_constant(Module, Tree, Value)
-            ),
-            Found),
-    list_to_set(Found, Distinct),
+    findall(Extra-Unsure, extra(Module, Tree, Extra, Unsure), Found),
+    findall(Value, ( member(side(_, Value, _), Each) ; member(Value-_, Found) ), Extras),
+    findall(Value, ( value_in(Tree, Value) ; part(Extras, Value) ), Values),
+    list_to_set(Values, Distinct),
     findall(Value-Leaf, ( member(Value, Distinct), leaf(Value, Leaf) ), Table),
     findall(Leaf, member(_-Leaf, Table), Leaves),
     findall([A, B],
@@ -99,10 +102,9 @@ outline(Module, Tree, reason(Outline, Leaves, Sides, Doubt)) :-
               maplist(place(Table), [Left, Right], [A, B])
             ),
             Sides),
-    findall(Unsure, member(side(_, _, Unsure), Each), Doubts),
+    findall(Unsure, ( member(side(_, _, Unsure), Each) ; member(_-Unsure, Found) ), Doubts),
     any(Doubts, Doubt),
-    findall(Term-Value, ( member(side(Term, Value, _), Each), Term \== Value ), Results),
-    mapsubterms(abstracted(Table), Tree-Results, Abstract),
+    mapsubterms(abstracted(Table), Tree-Extras, Abstract),
     format(string(Outline), '~k', [Abstract]).
 
 test_sides(Tree, Left-Right) :-
@@ -125,16 +127,47 @@ side(Goal, Term, side(Term, Value, Doubt)) :-
     ;   Value-Doubt = Term-false
     ).
 
-pattern_constant(Module, Tree, Constant) :-
-    declared(Module, template(Written, _, _)),
-    ( Written = (\+ Pattern) -> true ; Pattern = Written ),
-    part(Pattern, Constant),
-    goal_name(Pattern, Name),
-    \+ \+ ( tree_goal(Tree, Goal), sub_term(Part, Goal), goal_name(Part, Name) ).
+% A value that is in no goal, but that the words may show or depend on.
+extra(_, Tree, Count, false) :-
+    tree_node(Tree, node(_, _, _, Data, _)),
+    memberchk(candidates=Count, Data).
+extra(Module, Tree, Extra, Doubt) :-
+    tree_goal(Tree, Written),
+    ( negation(Written, Goal) -> true ; Goal = Written ),
+    member(Sense, [stated, denied]),
+    goal_templates(Module, Sense, Goal, Templates),
+    member(template(Pattern, Lookup, Parts, _), Templates),
+    (   part(Pattern, Extra),
+        Doubt = false
+    ;   foldl(worked_out, Parts, Lookup-[], Run-Values),
+        Run-Values \== true-[],
+        positional(Module, Goal, Row, _),
+        first_solution(Module:(Row = Pattern, Run), Values, Stream),
+        member(Entry, Stream),
+        entry_extra(Entry, Extra, Doubt)
+    ).
 
-goal_name(Goal, Name) :-
-    callable(Goal),
-    ( Goal = 'by name'(Keys, _) -> functor(Keys, Name, _, _) ; functor(Goal, Name, _, _) ).
+worked_out(Part, Run0-Values0, Run-Values) :-
+    (   Part = slot(_, Expression, calculated)
+    ->  Run = (Run0, ( ground(Expression) -> Value is Expression ; true )),
+        Values = [Value|Values0]
+    ;   Part = slot(_, Value, none)
+    ->  Run-Values = Run0-[Value|Values0]
+    ;   Run-Values = Run0-Values0
+    ).
+
+entry_extra(doubt(If), none, If).
+entry_extra(yes(If, Values), Extra, Doubt) :-
+    member(Value, ['$sql'(number(1, 1, false))|Values]),
+    (   \+ ( part(Value, Part), Part = '$sql'(_), \+ leaf(Part, _) )
+    ->  mapsubterms(or_zero(If), Value, Extra),
+        Doubt = false
+    ;   Extra-Doubt = none-If
+    ).
+
+or_zero(If, Value, Either) :-
+    subsumes_term('$sql'(_), Value),
+    chosen(If, Value, 0, Either).
 
 place(Table, Value, Place) :-
     nth0(Place, Table, Own-_),
@@ -152,14 +185,13 @@ abstracted(Table, Value, '$leaf'(Place)) :-
 %   where Text is for slot_texts/4, and Places are the leaves that it shows.
 
 example_wording(Module, Outline, Values, Wording) :-
-    term_string(Abstract-Results, Outline, [module(system), double_quotes(string)]),
+    term_string(Abstract-Extras, Outline, [module(system), double_quotes(string)]),
     foldl(placed, Values, Cells, 0, _),
     Example =.. [leaves|Cells],
-    (   worded(Module, Abstract, Results, Example, [], Found),
-        (   sub_term(node(_, _, _, _, Premises), Abstract),
-            Premises == unread
+    (   worded(Module, Abstract, Extras, Example, [], Found),
+        (   tree_node(Abstract, node(_, _, _, _, unread))
         ->  Unread = node(rule, unread, none, [text="unread"], []),
-            worded(Module, Abstract, Results, Example, [Unread], Found)
+            worded(Module, Abstract, Extras, Example, [Unread], Found)
         ;   true
         )
     ->  Wording = Found
@@ -172,15 +204,16 @@ placed(Value, Cell, Place, Next) :-
     ( missing(Value) -> term_to_atom(Place, Name), Cell = @(missing(Name)) ; Cell = Value ).
 
 % The words must be the same with and without something in the place of the unread premises.
-worded(Module, Abstract, Results, Example, Unread, [Kind, Texts, Slots]) :-
+worded(Module, Abstract, Extras, Example, Unread, [Kind, Texts, Slots]) :-
     opened(Unread, Abstract, Whole),
     filled(Example, Whole, Tree),
     tree_proof(Tree, Proof),
     reason_parts(Module, Proof, Kind, Parts),
     Steps =.. [steps|Proof],
-    split(Parts, from(Whole, Steps, Results, Example), "", Texts, Slots).
+    split(Parts, from(Whole, Steps, Extras, Example), "", Texts, Slots).
 
-opened(Unread, node(Kind, Goal, Source, Data, Premises), node(Kind, Goal, Source, Data, Children)) :-
+opened(Unread, node(Kind, Goal, Source, Data, Premises),
+       node(Kind, Goal, Source, Data, Children)) :-
     ( Premises == unread -> Children = Unread ; maplist(opened(Unread), Premises, Children) ).
 
 filled(Example, Abstract, Term) :-
@@ -205,16 +238,17 @@ split([Part|Parts], From, Before, Texts, Slots) :-
     ).
 
 % Fails where the text would need more than the leaves: a row's number, or a missing cell's place.
-slot(slot(Style, Value, Id-Path), from(Tree, Steps, Results, Example), [Text, Places]) :-
+slot(slot(Style, Value, From), from(Tree, Steps, Extras, Example), [Text, Places]) :-
     \+ ( string(Style), sub_string(Style, _, 1, 0, Last), sub_string("eEgG", _, _, _, Last) ),
     \+ ( compound(Value), arg(_, Value, Argument), sub_term(Part, Argument), missing(Part) ),
-    once(step_goal(Tree, 0, Steps, Id, Goal)),
-    foldl(arg, Path, Goal, Written),
-    once(( ( Term = Written ; member(Expression-Term, Results), Expression == Written ),
+    once(( (   From = Id-Path,
+               once(step_goal(Tree, 0, Steps, Id, Goal)),
+               foldl(arg, Path, Goal, Written),
+               ( fixed_leaves(Written) -> Term = Value ; Term = Written )
+           ;   member(Term, Extras)    % any that is equal here is so in all the rows of this sort
+           ),
            filled(Example, Term, Shown),
            Shown =@= Value
-         ;   fixed_leaves(Written),
-             Term = Value
          )),
     findall(Place, ( sub_term(Leaf, Term), nonvar(Leaf), Leaf = '$leaf'(Place) ), Found),
     sort(Found, Places),

@@ -62,7 +62,7 @@ def gathered(
 
 
 def _shifted(rows: Any, by: int) -> Iterable[int]:
-    return (rows + by).tolist() if hasattr(rows, "dtype") else map(by.__add__, rows)  # type: ignore[no-any-return]
+    return (rows + by).tolist() if hasattr(rows, "dtype") else map(by.__add__, rows)
 
 
 class Collector:

@@ -55,14 +55,14 @@ class Cells(NamedTuple):
                 return [Term(name, *row) for row in zip(*map(self.values, arguments), strict=True)]
         return [None] * len(self.places)
 
-    def take(self, rows: NDArray[Any]) -> "Cells":
+    def take(self, rows: NDArray[Any] | slice) -> "Cells":
         """Return some of these rows."""
         return self._replace(places=self.places[rows])
 
     def leaf_values(self, leaf: list[Any]) -> list[Any]:
         """Return the values of a leaf of ``sql/wordings.pl``, which has one tag in these rows."""
         tag, cell, bottom = leaf
-        kind = KINDS[int(self.take(np.array([0])).numbers(tag)[0])]
+        kind = KINDS[int(self.take(slice(1)).numbers(tag)[0])]
         is_number = kind in ("exact", "float")
         return self.values(["number", cell, bottom, kind == "float"] if is_number else [kind, cell])
 

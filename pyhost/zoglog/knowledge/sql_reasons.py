@@ -18,8 +18,11 @@ from zoglog.tables.coding import KINDS
 __all__ = ["Wordings"]
 
 _FLOAT, _ATOM, _MISSING, _OTHER = map(KINDS.index, ("float", "atom", "missing", "other"))
-_BARE_SLOT = re.compile(r"-\((?:words|term),'\$leaf'\(0\)\)")
-_MAYBE_A_NAME = re.compile(r"^[^\d\n]*_[^\d\n]*$", re.MULTILINE)
+_AS_THEY_ARE = {
+    "-(words,'$leaf'(0))": re.compile(r"[^_]*+|(?:[^\d\0]*+\d[^\0]*+\0)*+"),
+    "-(term,'$leaf'(0))": re.compile(r"(?:[a-z][a-z_]*+\d\w*+\0)*+", re.ASCII),
+}
+"""For a slot that is one atom, the ids that it shows unchanged. Each ends with a NUL."""
 
 _Sort = tuple[Any, str, tuple[str, ...], list[Any]]
 
@@ -36,7 +39,9 @@ class Wordings:
         """Yield the rows, kind, wording and slots of each wording that the rows of a case have."""
         labels = _labels(len(cells.places), _differences(cells, leaves, sides))
         firsts = np.unique(labels, return_index=True)[1]
-        examples = [self._example(cells.take(firsts[at : at + 1]), leaves) for at in range(len(firsts))]
+        examples = [
+            self._example(cells.take(firsts[at : at + 1]), leaves) for at in range(len(firsts))
+        ]
         found = iter(self._call("example_wordings", outline, [e[1] for e in examples if e]))
         alike: dict[Any, list[int]] = defaultdict(list)
         for label, example in enumerate(examples):
@@ -64,12 +69,11 @@ class Wordings:
 
     def _texts(self, cells: Cells, slot: str, leaves: list[Any]) -> NDArray[Any]:
         """Return a slot's texts. Prolog words each distinct value once, but for plain names."""
-        if len(leaves) == 1 and _BARE_SLOT.fullmatch(slot):
+        if slot in _AS_THEY_ARE:
             tag, cell, _ = leaves[0]
-            if type(cell) is list and cells.take(np.array([0])).numbers(tag)[0] == _ATOM:
+            if type(cell) is list and cells.take(slice(1)).numbers(tag)[0] == _ATOM:
                 names = cells.symbols.atoms(cells.numbers(cell).astype(np.intp))
-                joined = "\n".join(names.tolist())
-                if "_" not in joined or not _MAYBE_A_NAME.search(joined):
+                if _AS_THEY_ARE[slot].fullmatch("\0".join([*names.tolist(), ""])):
                     return names
         parts = (cells.numbers(part) for leaf in leaves for part in leaf[1:] if type(part) is list)
         labels = _labels(len(cells.places), parts)
@@ -77,7 +81,7 @@ class Wordings:
         firsts[labels] = np.arange(len(labels))
         values = list(zip(*map(cells.take(firsts).leaf_values, leaves), strict=True)) or [()]
         texts = self._call("filled_slot", slot, Rows(values))
-        return np.fromiter(texts, object, len(texts))[labels]
+        return np.fromiter(texts, object, len(texts)).take(labels)
 
     def _call(self, name: str, *arguments: object) -> Any:
         return self._program.call("host/api/sql", name, *arguments, timeout=self._deadline.left())

@@ -50,7 +50,11 @@ def planned(
 ) -> Plan:
     """Return the plan for these rows."""
     tables, rows = SqlTables(program), len(bound.table)
-    tables.add(f"the rows of {', '.join(bound.parameters)}", rows, list(map(bound.table.stored, bound.columns.values())))
+    tables.add(
+        f"the rows of {', '.join(bound.parameters)}",
+        rows,
+        list(map(bound.table.stored, bound.columns.values())),
+    )
 
     def answer(question: str, *about: Any) -> object:
         if question == "table":
@@ -104,7 +108,11 @@ def routes(program: Program, bound: Bindings, timeout: float | None) -> dict[str
     parts = planned(program, bound, False, timeout, must_pay=False).parts
     found = {bound.goal: f"Prolog: {parts['refused']}" if "refused" in parts else "SQL"}
     for name, arity, obstacles in parts.get("routes", ()):
-        calls = [f"{each.args[0].args[0]}/{each.args[0].args[1]}" for each in obstacles if type(each) is not str]
+        calls = [
+            f"{each.args[0].args[0]}/{each.args[0].args[1]}"
+            for each in obstacles
+            if type(each) is not str
+        ]
         own = [_OBSTACLES[each] for each in obstacles if type(each) is str]
         reached = [f"SQL, but Prolog for the rows that reach {listed(calls)}"] if calls else []
         found[f"{name}/{arity}"] = "; ".join(reached + own) or "SQL"
@@ -117,7 +125,9 @@ def sql_text(program: Program, bound: Bindings, reasons: bool, timeout: float | 
     if "refused" in parts:
         raise InputError(f"There is no SQL for {bound.goal}: {parts['refused']}.")
     notes = [f"t{number} is {table.name}" for number, table in enumerate(tables.tables)]
-    notes += [f"$s{number} is the code of {atom!r}" for number, atom in enumerate(parts["symbols"], 1)]
+    notes += [
+        f"$s{number} is the code of {atom!r}" for number, atom in enumerate(parts["symbols"], 1)
+    ]
     statements = [f"{text};" for text in (*parts["statements"], parts["query"])]
     return "\n".join([*(f"-- {one_line(note)}" for note in notes), *statements])
 
@@ -141,7 +151,9 @@ def _groups(
     cases = cases[places].clip(0)
     order = np.argsort(cases, kind="stable").astype(np.int32)
     ends = np.cumsum(np.bincount(cases, minlength=len(plan.parts["cases"]) + 1))
-    for (holds, answer, reason), start, end in zip(plan.parts["cases"], ends, ends[1:], strict=False):
+    for (holds, answer, reason), start, end in zip(
+        plan.parts["cases"], ends, ends[1:], strict=False
+    ):
         if start < end:
             own: Any = order[start:end]
             cells = Cells(columns, places[own], plan.tables.symbols, plan.is_exact)

@@ -55,7 +55,7 @@ class Symbols:
         new = list(compress(texts, is_new.tolist()))
         codes.update(zip(dict.fromkeys(new), count(start)))
         is_distinct = len(codes) == start + len(new)
-        found[is_new] = np.arange(start, len(codes)) if is_distinct else list(map(codes.get, new))
+        found[is_new] = np.arange(start, len(codes)) if is_distinct else [*map(self.code, new)]
         return found
 
     def atoms(self, codes: NDArray[Any]) -> NDArray[Any]:

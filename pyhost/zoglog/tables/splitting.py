@@ -57,12 +57,15 @@ def regular_columns(text: str, start: int, separator: str, width: int) -> list[R
             texts = _texts(content, own[is_first], size[is_first], '"' in block)
             is_varied = 2 * len(texts) > len(own) and size.max() <= _LONGEST
             column.add(texts, (is_first.cumsum() - 1).take(firsts), is_varied)
-    raws, is_blank = [], np.True_
+    raws: list[RawColumn] = []
+    is_blank: Any = np.True_
     while columns:
         column = columns.pop(0)
         raws.append(RawColumn(column.texts, indices := np.concatenate(column.indices)))
         if is_blank.any():
-            is_empty = not all(raws[-1].cells) and np.array([not c for c in raws[-1].cells])[indices]
+            is_empty = (
+                not all(raws[-1].cells) and np.array([not c for c in raws[-1].cells])[indices]
+            )
             is_blank = is_blank & is_empty
     return None if is_blank.any() else raws
 

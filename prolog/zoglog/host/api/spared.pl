@@ -1,5 +1,6 @@
 :- module(zoglog_host_api_spared,
-          [ spared_answers/6            % +Root, +Text, +Parameters, +Rows, +Errors, -Result
+          [ spared_answers/6,           % +Root, +Text, +Parameters, +Rows, +Errors, -Result
+            sparing/2                   % +Root:Asked, :Goal
           ]).
 :- use_module(library(lists), [member/2, nth1/3]).
 :- use_module('../../program/changes', [note_change/0, refresh/1]).
@@ -14,9 +15,11 @@
 /** <module> A few answers from tables that are still held
 
 SQL may leave a handful of rows to Prolog, often for a missing cell. They should not cost a million
-facts. So for this one request, each held table is a rule that asks Python for the rows with its key.
-A proof would show that rule, so only answers and errors are found in this way.
+facts. So for this one request, each held table is a rule that asks Python for the rows with its
+key. A proof would show that rule, so only answers and errors are found in this way.
 */
+
+:- meta_predicate sparing(+, 0).
 
 %!  spared_answers(+Root, +Text, +Parameters, +Rows:list, +Errors, -Result) is det.
 %
@@ -24,20 +27,26 @@ A proof would show that rule, so only answers and errors are found in this way.
 
 spared_answers(Root, Text, Parameters, Rows, Errors, Result) :-
     text_query(Root, Text, Parameters, _, _, Goal),
-    (   holds_rows(Root),
-        effect_free(Root:Goal),
-        \+ reads_clauses(Root:Goal),
-        setup_call_cleanup(( trie_new(Known), nb_setval('$zoglog spared', Known) ),
-                           tentatively(Root, ( forall(held_table(Root, Table, Get), ask(Table, Get)),
-                                               note_change,
-                                               refresh(Root),
-                                               first_answers(Root, Text, Parameters, Rows, Errors, Found)
-                                             )),
-                           ( nb_delete('$zoglog spared'), refresh(Root) )),
-        \+ trie_lookup(Known, given_up, _)
+    (   sparing(Root:Goal, first_answers(Root, Text, Parameters, Rows, Errors, Found))
     ->  Result = Found
     ;   Result = []
     ).
+
+%!  sparing(+Asked, :Goal) is semidet.
+%
+%   As once(Goal), which runs no more of the user's rules than Asked, a Root:Body. Fails if Root
+%   holds no rows, or if they cannot be spared.
+
+sparing(Root:Asked, Goal) :-
+    holds_rows(Root),
+    effect_free(Root:Asked),
+    \+ reads_clauses(Root:Asked),
+    trie_new(Known),
+    Asking = ( forall(held_table(Root, Table, Get), ask(Table, Get)), note_change, refresh(Root) ),
+    setup_call_cleanup(nb_setval('$zoglog spared', Known),
+                       tentatively(Root, ( Asking, Goal )),
+                       ( nb_delete('$zoglog spared'), refresh(Root) )),
+    \+ trie_lookup(Known, given_up, _).
 
 reads_clauses(Module:Body) :-
     (   subgoal(Module, Body, _:Goal),

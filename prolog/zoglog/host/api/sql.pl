@@ -6,11 +6,16 @@
             fact_columns/5              % +Root, +Module, +Name, +Arity, -Columns
           ]).
 :- use_module(library(apply), [maplist/3]).
+:- use_module(library(lists), [member/2]).
 :- use_module('../../program/decimals', [exact_here/0]).
-:- use_module('../../program/held', [facts_stamp/2, held_rows/2]).
+:- use_module('../../program/effects', [reachable/2]).
+:- use_module('../../program/goals', [conjunction/2]).
+:- use_module('../../program/held', [facts_stamp/2, held_rows/2, holds_rows/1]).
 :- use_module('../../program/missing', [missing/1]).
+:- use_module('../../program/predicates', [declared/2]).
 :- use_module('../queries', [text_query/6]).
 :- use_module('../wire', [answer_json/3, host_call/4]).
+:- autoload(spared, [sparing/2]).
 :- autoload('../../sql/decisions', [decision_plan/6]).
 :- autoload('../../sql/wordings', [example_wording/4, slot_texts/4]).
 
@@ -36,7 +41,22 @@ described(Root, Job, Question, Answer) :-
 %   As example_wording/4 for each of Examples, and as slot_texts/4.
 
 example_wordings(Root, Outline, Examples, Wordings) :-
-    maplist(example_wording(Root, Outline), Examples, Wordings).
+    Worded = maplist(example_wording(Root, Outline), Examples, Wordings),
+    findall(Goal, ( declared(Root, template(_, _, _, Goal)), reads_held(Root:Goal) ), Lookups),
+    (   Lookups == []
+    ->  call(Worded)
+    ;   conjunction(Lookups, Asked),
+        sparing(Root:Asked, Worded)
+    ->  true
+    ;   findall([], member(_, Examples), Wordings)
+    ).
+
+reads_held(Root:Goal) :-
+    holds_rows(Root),
+    reachable(Root:Goal, Predicates),
+    member(Predicate, Predicates),
+    held_rows(Predicate, _),
+    !.
 
 filled_slot(Root, Slot, Rows, encoded(Texts)) :-
     slot_texts(Root, Slot, Rows, Texts).
