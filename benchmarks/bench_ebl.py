@@ -61,7 +61,7 @@ def _batch(kb: KnowledgeBase, work: Workload, rows: object) -> Callable[[], floa
 
 def _compare(work: Workload, quick: bool) -> Iterator[Row]:
     rows = work.rows(50 if quick else 2000, seed=1)
-    kb, native, tabled = (_base(work, rows, how) for how in ("learned", "native", "tabled"))
+    kb, native = (_base(work, rows, how) for how in ("learned", "native"))
     start = time.process_time()
     report = kb.learn(work.goal, work.rows(30 if quick else 600, seed=2), complete=not quick)
     note = f"{len(report.rules)} rules, learned in {time.process_time() - start:.1f} s"
@@ -72,9 +72,10 @@ def _compare(work: Workload, quick: bool) -> Iterator[Row]:
         note += f"; {answers.count(None) / len(answers):.0%} fail"
 
     ours, plain = _in_turn([_engine(kb), _engine(native)], 9)
-    memoised = _engine(tabled)()
     yield Row(f"{work.name}, in the engine", ours, "swipl", plain, work.target, note)
-    yield Row(f"{work.name}, in the engine", ours, "tabling", memoised, None, work.tabled)
+    if work.tabled is not None:
+        memoised = _engine(_base(work, rows, "tabled"))()
+        yield Row(f"{work.name}, in the engine", ours, "tabling", memoised, None, work.tabled)
     if work.rival is not None:
         rival = _base(replace(work, file=work.rival), rows, "native")
         if rival.ask_many(work.goal, rows) != answers:

@@ -86,4 +86,4 @@ def _access(folder: Path, count: int) -> Iterator[Row]:
 def run(quick: bool) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as name, warnings.catch_warnings(action="ignore"):
         yield _tax(generate(Path(name), "tax", 0.01 if quick else 1), 5 if quick else 200)
-        yield from _access(generate(Path(name), "access", 0.01 if quick else 1), 3 if quick else 25)
+        yield from _access(generate(Path(name), "access", 0.01 if quick else 1), 3 if quick else 20)

@@ -27,8 +27,8 @@ class Workload:
     goal: str
     variables: tuple[str, ...]
     draw: Draw
-    target: float | None
-    tabled: str
+    target: float | None = None
+    tabled: str | None = None
     facts: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
     file: Path | None = None
     rival: Path | None = None
@@ -118,15 +118,15 @@ WORKLOADS = [
     ),
     Workload(
         "rewriting, 200 shapes", "arithmetic", "simplify(E, R)", ("E",),
-        lambda rng: (_expression(_shape(rng, 200), rng, 4),), None, "simplify/2", rival=BOTTOM_UP,
+        lambda rng: (_expression(_shape(rng, 200), rng, 4),), rival=BOTTOM_UP,
     ),
     Workload(
         "bottom-up rewriting, 20 shapes", "arithmetic", "simplify(E, R)", ("E",),
-        lambda rng: (_expression(_shape(rng), rng, 4),), None, "simplify/2", file=BOTTOM_UP,
+        lambda rng: (_expression(_shape(rng), rng, 4),), file=BOTTOM_UP,
     ),
     Workload(
         "bottom-up rewriting, 200 shapes", "arithmetic", "simplify(E, R)", ("E",),
-        lambda rng: (_expression(_shape(rng, 200), rng, 4),), None, "simplify/2", file=BOTTOM_UP,
+        lambda rng: (_expression(_shape(rng, 200), rng, 4),), file=BOTTOM_UP,
     ),
     Workload(
         "planning, 20 problems of 4 blocks", "blocks", "plan(S, G, P)", ("S", "G"),
@@ -134,11 +134,11 @@ WORKLOADS = [
     ),
     Workload(
         "planning, 200 problems of 4 blocks", "blocks", "plan(S, G, P)", ("S", "G"),
-        lambda rng: _problem(_shape(rng, 200), rng), None, "plan/3",
+        lambda rng: _problem(_shape(rng, 200), rng),
     ),
     Workload(
         "differentiation, 200 shapes", "derivatives", "derivative(F, x, D)", ("F",),
-        lambda rng: (_function(_shape(rng, 200), rng, 4),), None, "derivative/3",
+        lambda rng: (_function(_shape(rng, 200), rng, 4),),
     ),
     Workload(
         "differentiation, 20 shapes", "derivatives", "derivative(F, x, D)", ("F",),

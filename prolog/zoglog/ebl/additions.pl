@@ -1,5 +1,6 @@
 :- module(zoglog_ebl_additions,
-          [ addition/4                  % +Definer:Row, +Named, -Changes, -Oddness
+          [ addition/4,                 % +Definer:Row, +Named, -Changes, -Oddness
+            circular/1                  % +Definer:Row
           ]).
 :- use_module(library(apply), [maplist/2]).
 :- use_module(library(lists), [member/2, nth1/3, numlist/3]).
@@ -21,9 +22,9 @@ what the recorded facts of its predicate keep to.
 addition(Definer:Row, Named, Changes, Oddness) :-
     Row =.. [_|Cells],
     \+ reflexive(Definer:Row),
-    \+ circular(Definer:Row),
     (   rival(Definer:Row, Named, Rival)
-    ->  findall(set(Definer:Rival, Place, New),
+    ->  \+ circular(Definer:Row),
+        findall(set(Definer:Rival, Place, New),
                 ( nth1(Place, Cells, New), \+ arg(Place, Rival, New) ),
                 Changes)
     ;   Changes = [add(Definer:Row)]
@@ -40,7 +41,11 @@ reflexive(Definer:Row) :-
     two_names(Row, First, Second, Same, Same),
     \+ ( sample(Definer:Row, Other), arg(First, Other, Value), arg(Second, Other, Value) ).
 
-% As parent(don, ann), where ann is an ancestor of don.
+%!  circular(+Row) is semidet.
+%
+%   Row would close the first circle, as parent(don, ann) does where ann is an ancestor of don. That
+%   is dear to find out, so it is asked of a fact to add only once the fact is known to help.
+
 circular(Definer:Row) :-
     two_names(Row, First, Second, A, B),
     A \== B,

@@ -9,10 +9,11 @@
 :- use_module(library(record), [(record)/1, op(_, _, record)]).
 :- use_module(library(solution_sequences), [distinct/2, limit/2]).
 :- use_module('../explain/why', [certain/1]).
+:- use_module('../program/changes', [cached/4]).
 :- use_module('../program/effects', [effect_free/1]).
 :- use_module('../program/linking', [linked_goal/3]).
 :- use_module('../program/modules', [program_root/2]).
-:- use_module(additions, [addition/4]).
+:- use_module(additions, [addition/4, circular/1]).
 :- use_module(allowances, [allowances/3]).
 :- use_module(counters, [uncounted/2]).
 :- use_module(moves, [allowed_scale/4, cell_move/4, scaled_allowances/2]).
@@ -161,7 +162,9 @@ tried([Attempt|Attempts], Search, Held0, Held, Failed) :-
     ->  tried(Attempts, Search, Held0, Held, Failed)
     ;   holds(Search, Changes)
     ->  tightened(Search, Attempt, Tight),
-        tried(Attempts, Search, [Tight|Held0], Held, Failed)
+        Tight = attempt(_, _, Needed, _),
+        ( member(add(Row), Needed), circular(Row) -> Held1 = Held0 ; Held1 = [Tight|Held0] ),
+        tried(Attempts, Search, Held1, Held, Failed)
     ;   Corrections > 0,
         probed(Search, Attempt, Next)
     ->  partition(within(Count), Next, Corrected, Longer),
@@ -247,7 +250,8 @@ row_changes(present(Row), _, [remove(Row)], 0) :-
     ground(Row).
 row_changes(absent(Row, Guessed), Search, Changes, Oddness) :-
     search_named(Search, Named),
-    addition(Row, Named, Changes, Odd),
+    Row = Definer:_,
+    cached(Definer, addition(Row, Named), Changes-Odd, addition(Row, Named, Changes, Odd)),
     ( Guessed == true -> Oddness is Odd + 0.1 ; Oddness = Odd ).
 
 % Cell is of the facts as Changes leave them, and the change that is given is of the recorded ones.
