@@ -67,11 +67,21 @@ def run(quick: bool) -> Iterator[Row]:
             yield Row(f"`{goal}`, recording its proof", recording, "plain run", ours, 0.5)
             whole = best(lambda goal=goal: kb.why(goal))
             steps = sum(1 for _ in kb.why(goal).walk())
-            note = f"{steps:,} distinct steps"
+            note = f"{steps:,} distinct steps, {whole / steps * 1e6:.0f} µs each"
             yield Row(f"`{goal}`, to an `Explanation`", whole, "plain run", ours, 0.5, note)
+    yield from letters(1 if quick else 10)
     yield from audit(200 if quick else 20_000)
     if not quick:
         yield from debian()
+
+
+def letters(repeats: int) -> Iterator[Row]:
+    """Time whole explanations, with their letters, on rules that have templates and negations."""
+    with KnowledgeBase(bundled("kb") / "eligibility" / "eligibility.pl") as kb:
+        rows = [dict(answer) for answer in kb.ask("applicant(A)")] * repeats
+        steps = sum(len(why.steps()) for why in kb.why_many("eligible(A)", rows))
+        seconds = best(lambda: kb.why_many("eligible(A)", rows), 3)
+    yield Row("eligibility, a step", seconds / steps, note=f"{steps // len(rows)} steps a row")
 
 
 def audit(count: int) -> Iterator[Row]:

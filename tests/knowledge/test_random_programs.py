@@ -94,6 +94,7 @@ def test_every_explanation_is_of_the_first_answer_and_verifies(tmp_path, seed):
             same = f"_G = {asked}, once(_G), copy_term_nat(_G, _H), term_to_atom(_T, S), _T =@= _H"
             assert kb.holds(same, S=why.goal) if why else not kb.holds(asked), (clauses, asked)
             assert kb.verify(through_json(why.to_dict())), (clauses, asked)
+            assert bool(why.unmet) != why.holds and len(str(why.brief()).splitlines()) <= 12
 
 
 def edited(draw, document):

@@ -67,7 +67,8 @@ put(Talk, Question, Used, Reply) :-
     (   numbered_menu(Kind, Options)
     ->  findall(Line,
                 ( nth1(Number, Options, Option),
-                  format(string(Line), '~n  ~d. ~w', [Number, Option])
+                  option_text(Module, Question, Option, Label),
+                  format(string(Line), '~n  ~d. ~w', [Number, Label])
                 ),
                 Lines),
         append([Text|Lines], ["\n> "], Parts)
@@ -99,6 +100,11 @@ heard(Said, Talk, Question, Used, Reply) :-
             question_value(question(_, number(1, inf), _), Said, Number),
             integer(Number),
             nth1(Number, Options, Answer)
+        ;   Kind = menu(Options),
+            Talk = talk(Module, _, _),
+            member(Answer, Options),
+            option_text(Module, Question, Answer, Label),
+            atom_string(Label, Said)
         )
     ->  Reply = answer(Answer)
     ;   expected_text(Kind, Expected),

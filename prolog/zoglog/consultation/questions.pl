@@ -2,16 +2,17 @@
           [ askable_clause/3,           % +Specification, +Options, -Askable
             goal_question/3,            % +Module, @Goal, -Question
             question_text/3,            % +Module, +Question, -Text
+            option_text/4,              % +Module, +Question, +Option, -Text
             question_value/3,           % +Question, +Given, -Value
             expected_text/2,            % +Kind, -Text
             last_argument/4             % +Goal, -Last, -Other, -New
           ]).
 :- use_module(library(apply), [maplist/2]).
-:- use_module(library(lists), [append/3, member/2]).
+:- use_module(library(lists), [append/3, member/2, same_length/2]).
 :- use_module('../program/declarations', [template_pieces/2]).
 :- use_module('../program/missing', [missing/1]).
 :- use_module('../program/predicates', [declared/2]).
-:- use_module('../proof/templates', [format_text/4, goal_sentence/3]).
+:- use_module('../proof/templates', [format_text/4, goal_sentence/3, parts_text/3, stated/5]).
 :- use_module('../proof/wording', [goal_text/3]).
 
 /** <module> Questions, their words, and the answers that they take
@@ -130,6 +131,23 @@ question_text(Module, question(Key, Kind, Wording), Text) :-
     ;   last_argument(Key, _, Named, '$VAR'('X')),
         goal_text(Module, Named, Goal),
         format(string(Text), 'What is X in ~w?', [Goal])
+    ).
+
+%!  option_text(+Module, +Question, +Option, -Text) is det.
+%
+%   Text is Option as a menu shows it: in the words of a template that is just for that answer, or
+%   else with spaces for its underscores.
+
+option_text(Module, question(Key, _, _), Option, Text) :-
+    last_argument(Key, _, Answered, Option),
+    (   stated(Module, Answered, 0, Parts, _),
+        last_argument(Key, _, Open, _),
+        \+ ( stated(Module, Open, 0, General, _), same_length(General, Parts), General = Parts )
+    ->  parts_text(Module, Parts, Text)
+    ;   atom(Option)
+    ->  atomic_list_concat(Words, '_', Option),
+        atomic_list_concat(Words, ' ', Text)
+    ;   Text = Option
     ).
 
 %!  question_value(+Question, +Given, -Value) is semidet.

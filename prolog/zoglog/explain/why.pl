@@ -5,6 +5,7 @@
           ]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(occurs), [sub_term/2]).
+:- use_module('../program/analyses', [steadily/2]).
 :- use_module('../program/effects', [effect_free/1]).
 :- use_module('../program/goals', [goal_form/3]).
 :- use_module('../program/internals', [variant/2]).
@@ -64,23 +65,29 @@ explanation(Module:Goal, Options, Proof) :-
     Effort is After - Before,
     call(Stop),
     ran(Calls, Options),
-    (   Holds == true
-    ->  ( Mode == pure -> trie_new(Seen), Tabled = shared(Seen) ; Tabled = (tabled) ),
-        trace_trees(Trace, Quiet, Tabled, Trees, []),
-        root_tree(Module:Goal, Trees, Tree)
-    ;   new_search(Quiet, Effort, Complete, Search),
-        failure_tree(Search, Module:Goal, Tree)
-    ),
-    ( Complete == true -> Finish = completed(Quiet, Effort, _) ; Finish = none ),
-    call_cleanup(tree_proof(expanded(Quiet), Finish, Tree, [Root0|Steps]), tidy),
+    Told = told(Holds, Mode, Complete, Quiet-Effort, Module:Goal, Trace, [Root0|Steps]),
+    call_cleanup(( Mode == pure -> steadily(Module, Told) ; once(Told) ), tidy),
     b_setval('$zoglog calls', none),
     Root0 = step(Id, Kind, Shown, Source, Data0, Premises),
     root_data(Kind, Module:Query, Shown, Options, Data0, Data),
     Bare = [step(Id, Kind, Shown, Source, Data, Premises)|Steps],
     (   memberchk(fingerprint(false), Options)
     ->  Proof = Bare
+    ;   Mode == pure
+    ->  steadily(Module, with_fingerprint(Module:Query, Bare, Proof))
     ;   with_fingerprint(Module:Query, Bare, Proof)
     ).
+
+told(Holds, Mode, Complete, Prover-Effort, Goal, Trace, Proof) :-
+    (   Holds == true
+    ->  ( Mode == pure -> trie_new(Seen), Tabled = shared(Seen) ; Tabled = (tabled) ),
+        trace_trees(Trace, Prover, Tabled, Trees, []),
+        root_tree(Goal, Trees, Tree)
+    ;   new_search(Prover, Effort, Complete, Search),
+        failure_tree(Search, Goal, Tree)
+    ),
+    ( Complete == true -> Finish = completed(Prover, Effort, _) ; Finish = none ),
+    tree_proof(expanded(Prover), Finish, Tree, Proof).
 
 mode(Goal, Mode) :-
     ( effect_free(Goal) -> Mode = pure ; Mode = live ).

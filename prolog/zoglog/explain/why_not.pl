@@ -16,6 +16,7 @@
 :- use_module('../program/internals', [variant/2]).
 :- use_module('../program/predicates', [predicate_kind/2, program_clause/3]).
 :- use_module('../program/sources', [clause_source/2, fact_source/2]).
+:- use_module('../program/steady', [remembered/3]).
 :- use_module('../proof/hooks', []).
 :- use_module('../proof/requirements', [later_requirements/4, open_result/3]).
 :- use_module(instrument, [proved/3]).
@@ -125,7 +126,7 @@ distance(Search, Unmet, distance(Words, Unmet, 0, 1.0, 0, 0)) :-
 % Fails if the search has run out.
 form_nearest(user(Definer), _:Goal, Search, Found) :-
     !,
-    predicate_kind(Definer:Goal, Kind),
+    kind(Definer:Goal, Kind),
     search_above(Search, Above),
     (   memberchk(Kind, [facts, primitive])
     ->  leaf(Search, Definer:Goal, Found)
@@ -408,7 +409,12 @@ causes(_, Module:Goal, _, [node(fact, Shown, Source, [instead= @(true)], [])]) :
 table_row(Module:Goal, Definer:Row) :-
     ( named_row(Module, Goal, Named) -> Row = Named ; Row = Goal ),
     goal_form(Module, Row, user(Definer)),
-    \+ predicate_kind(Definer:Row, primitive).
+    \+ kind(Definer:Row, primitive).
+
+kind(Definer:Goal, Kind) :-
+    functor(Goal, Name, Arity, _),
+    remembered(kind(Definer, Name, Arity), Found, predicate_kind(Definer:Goal, Found)),
+    Kind = Found.
 
 % Near is a fact that differs from Goal in one argument other than the first.
 near_fact(Definer:Goal, Near) :-

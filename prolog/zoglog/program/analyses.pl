@@ -1,12 +1,14 @@
 :- module(zoglog_program_analyses,
           [ analysed/4,                 % +Module, +Key, -Value, :Goal
+            steadily/2,                 % +Module, :Goal
             rests_on/2,                 % +Module:Goal, +Concern
             forget_analyses/0
           ]).
 :- use_module(library(lists), [member/2]).
-:- use_module(changes, [changed_since/4]).
+:- use_module(changes, [cached/4, changed_since/4]).
 :- use_module(modules, [program_root/2]).
 :- use_module(predicates, [declared/2, predicate_kind/2, user_predicate/3]).
+:- use_module(steady, [remembered/3, remembering/2]).
 
 /** <module> What is worked out from the rules, and outlasts a change of facts
 
@@ -15,7 +17,7 @@ for each predicate that they rest on. After a change, only the stamps of the pre
 touched are compared. If one differs, or changes.pl cannot say what was touched, all is forgotten.
 */
 
-:- meta_predicate analysed(+, +, -, 0).
+:- meta_predicate analysed(+, +, -, 0), steadily(+, 0).
 
 %!  analysed(+Module, +Key, -Value, :Goal) is semidet.
 %!  forget_analyses is det.
@@ -24,7 +26,7 @@ touched are compared. If one differs, or changes.pl cannot say what was touched,
 %   to rests_on/2. Goal must name each predicate whose rules it reads.
 
 analysed(Module, Key, Value, Goal) :-
-    current_trie(Module, Trie),
+    remembered(analyses(Module), Trie, current_trie(Module, Trie)),
     (   trie_lookup(Trie, Key, Found)
     ->  Value = Found
     ;   once(Goal),
@@ -33,6 +35,15 @@ analysed(Module, Key, Value, Goal) :-
 
 forget_analyses :-
     nb_delete('$zoglog analyses').
+
+%!  steadily(+Module, :Goal) is semidet.
+%
+%   As once/1 on Goal, which changes no clause, so that remembered/3 can answer from earlier calls.
+
+steadily(Module, Goal) :-
+    program_root(Module, Root),
+    cached(Root, steady, Trie, trie_new(Trie)),
+    remembering(Trie, Goal).
 
 %!  rests_on(+Goal, +Concern) is det.
 %

@@ -16,6 +16,7 @@
 :- use_module(library(pairs), [pairs_keys_values/3, pairs_values/2]).
 :- use_module(modules, [module_alias/3]).
 :- use_module(predicates, [declared/2]).
+:- use_module(steady, [remembered/3]).
 :- autoload(spelling, [edit_distance/3]).
 
 /** <module> A table's columns by name
@@ -127,6 +128,10 @@ shown_row(Module, Goal, Row, Shown) :-
 named_places(Module, Keys, Arity, Places) :-
     compound(Keys),
     ground(Keys),
+    remembered(places(Module, Keys), Found, found_places(Module, Keys, Found)),
+    Found = Arity-Places.
+
+found_places(Module, Keys, Arity-Places) :-
     compound_name_arguments(Keys, Name, Given),
     findall(Names, table_columns(Module, Name, Names), [First|Others]),
     layout(Given, First, Arity, Places),

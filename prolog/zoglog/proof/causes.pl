@@ -10,7 +10,7 @@
 :- use_module(english, [mid_sentence/2]).
 :- use_module(grammars, [word_sentence/2]).
 :- use_module(phrases).
-:- use_module(quantities, [row_parts/4, test_parts/5]).
+:- use_module(quantities, [row_parts/4, sources/2, test_parts/5]).
 :- use_module(readings).
 :- use_module(templates, [negation/2]).
 
@@ -22,8 +22,8 @@ table. The lowest rule above the culprit is its owner; one that has a template i
 
 In `requirement(Lead, Cause, Shown, Source, Grounds)`, Lead denies the owner, and Cause tells of the
 culprit; either may be empty. Grounds are what a letter may add: the origin(Condition) of a value,
-an obstacle(Condition) to a negation, a fact that holds instead(Condition), and other(Condition) for
-a clause that was not as near.
+an obstacle(Condition) to a negation, a fact that holds instead(Condition), the asker(Condition)
+whose values a missing fact has, and other(Condition) for a clause that was not as near.
 */
 
 %!  requirements(+View, +Condition, +Most:integer, -Requirements:list) is det.
@@ -128,7 +128,12 @@ culprit(View, Condition, Premises, Path, Owners, Cause, Shown, Grounds) :-
         obstacle(View, Negated, Conditions, Cause, Shown, Grounds),
         Owners = Path
     ;   unsaid(View, Id, Denial, Shown)
-    ->  mid_sentence(Denial, Cause), Owners = Path, instead(View, Condition, Grounds)
+    ->  mid_sentence(Denial, Cause),
+        Owners = Path,
+        (   instead(View, Condition, Near)
+        ->  Grounds = [instead(Near)]
+        ;   asker([Condition], Grounds)
+        )
     ;   test_parts(View, Condition, Cause, Shown, Origins)
     ->  Owners = Path,
         (   builtin_class(Goal, type)
@@ -140,7 +145,8 @@ culprit(View, Condition, Premises, Path, Owners, Cause, Shown, Grounds) :-
     ->  Shown = _, Owners = Path, Grounds = []
     ;   Path = [Accessor, Next|Rest],
         sole_condition(Condition),
-        \+ builtin_class(Goal, _)
+        \+ builtin_class(Goal, _),
+        \+ ( Premises = [First|_], view_outline(View, First, failed, _) )
     ->  culprit(View, Accessor, [], [Next|Rest], Owners, Cause, Shown, Grounds)
     ;   spelt_out(View, Condition, Parts, Shown),
         (   memberchk(candidates=Count, Data)
@@ -148,7 +154,15 @@ culprit(View, Condition, Premises, Path, Owners, Cause, Shown, Grounds) :-
         ;   Ending = []
         ),
         append(Parts, [" does not hold"|Ending], Cause),
-        Owners = Path, Grounds = []
+        Owners = Path,
+        asker([Condition|Path], Grounds)
+    ).
+
+asker(Conditions, Grounds) :-
+    (   member(Asker, Conditions),
+        sources(Asker, [_|_])
+    ->  Grounds = [asker(Asker)]
+    ;   Grounds = []
     ).
 
 sole_condition(Condition) :-
@@ -157,17 +171,23 @@ sole_condition(Condition) :-
     earlier_conditions(Condition, []),
     later_goals(Condition, []).
 
-instead(View, Condition, Grounds) :-
+% A fact about something that the query does not name may be someone else's business.
+instead(View, Condition, Near) :-
     reading(View, Condition, Reading),
-    (   reading_conditions(Reading, [Near]),
-        condition_id(Near, Id),
-        view_step(View, Id, step(fact, _, _, Data, _)),
-        memberchk(instead=_, Data)
-    ->  Grounds = [instead(Near)]
-    ;   Grounds = []
+    reading_conditions(Reading, [Near]),
+    condition_id(Near, Id),
+    view_step(View, Id, step(fact, Fact, _, Data, _)),
+    memberchk(instead=_, Data),
+    (   Fact = 'by name'(_, _)
+    ->  true
+    ;   arg(1, Fact, Key),
+        view_step(View, 0, step(_, Query, _, _, _)),
+        compound(Query),
+        arg(1, Query, Subject),
+        Subject == Key
     ).
 
-obstacle(View, Negated, Conditions, Cause, Shown, [obstacle(Obstacle)]) :-
+obstacle(View, Negated, Conditions, Cause, \+ Shown, [obstacle(Obstacle)]) :-
     view_module(View, Module),
     (   goal_form(Module, Negated, user(_))
     ->  member(Obstacle, Conditions)

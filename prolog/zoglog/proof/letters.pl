@@ -7,7 +7,7 @@
 :- use_module(causes, [requirements/4]).
 :- use_module(grounds,
               [condition_lines//3, decisive//3, grounds//3, is_exception/2, is_lookup/1]).
-:- use_module(phrases, [said/4, tidied/2, unsaid/4]).
+:- use_module(phrases, [as_read_back/2, said/4, tidied/2, unsaid/4]).
 :- use_module(quantities, [sources/2]).
 :- use_module(readings).
 :- use_module(reasons).
@@ -31,15 +31,19 @@ be found, and they stay unbound until its turn comes.
 
 proof_letter(Module, Proof, Reason, Rows) :-
     proof_view(Module, Proof, View),
-    view_step(View, 0, step(Kind, _, Source, Data, _)),
-    conclusion(View, Voice, Conclusion, Shown),
+    view_step(View, 0, step(Kind, Goal, Source, Data, _)),
+    conclusion(View, Voice, Conclusion, Told),
+    ( memberchk(query=_, Data) -> Shown = Told ; as_read_back(Goal, Shown) ),
     Context = View-Voice,
     (   Kind == failed
     ->  bare_condition(0, Root),
         requirements(View, Root, 50, [First|Others]),
         refusal_reason(View, First, _, Parts),
         maplist(requirement_entry(View, ""), [First|Others], Found),
-        ( Voice == worded -> Heading = Conclusion ; append(Conclusion, [" fails"], Heading) )
+        (   Voice == worded
+        ->  Heading = Conclusion
+        ;   append(Conclusion, [" does not hold"], Heading)
+        )
     ;   main_lines(View, Voice, Lines),
         approval_reason(View, Lines, _, Parts),
         entries(Lines, Context, all, All),
@@ -203,6 +207,9 @@ supporting(instead(Near), View, _) -->
       view_step(View, Id, step(_, _, Source, _, _))
     },
     [line(fact, Shown, Source, Parts, none)].
+supporting(asker(Asker), View, Voice) -->
+    { sources(Asker, Conditions) },
+    foldl(condition_lines(View, Voice), Conditions).
 supporting(obstacle(Obstacle), View, Voice) -->
     { condition_id(Obstacle, Id),
       view_step(View, Id, step(_, _, _, Data, _)),

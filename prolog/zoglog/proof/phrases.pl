@@ -3,9 +3,10 @@
             unsaid/4,                   % +View, +Id, -Parts, -Shown
             spelt_out/4,                % +View, +Condition, -Parts, -Shown
             goal_parts/3,               % @Goal, +From, -Parts
+            as_read_back/2,             % @Goal, -Read
             tidied/2                    % +Parts0, -Parts
           ]).
-:- use_module(library(apply), [foldl/4, maplist/4]).
+:- use_module(library(apply), [foldl/4, maplist/3, maplist/4]).
 :- use_module(library(lists), [append/3, same_length/2]).
 :- use_module(library(varnumbers), [varnumbers/2]).
 :- use_module(readings).
@@ -29,6 +30,7 @@ said(View, Id, Parts, Shown) :-
     ;   negation(Goal, Negated)
     ->  denied(Module, Negated, Id, Inner, Part),
         within_negation(Inner, Parts),
+        elided(Negated, Part),
         Shown = (\+ Part)
     ;   stated(Module, Goal, Id, Parts, Shown)
     ).
@@ -38,7 +40,20 @@ unsaid(View, Id, Parts, Shown) :-
     view_module(View, Module),
     (   own_text(Data, Parts)
     ->  Shown = Goal
-    ;   denied(Module, Goal, Id, Parts, Shown)
+    ;   denied(Module, Goal, Id, Parts, Shown),
+        elided(Goal, Shown)
+    ).
+
+% Of a goal that fails, a variable in the place of a value would claim too much.
+elided(Whole, Shown) :-
+    (   var(Shown)
+    ->  ( var(Whole) -> true ; Shown = '...' )
+    ;   compound(Shown),
+        compound(Whole),
+        compound_name_arguments(Shown, Name, Parts),
+        compound_name_arguments(Whole, Name, Arguments)
+    ->  ignore(maplist(elided, Arguments, Parts))
+    ;   true
     ).
 
 own_text(Data, [slot("~w", Open, none)]) :-
@@ -82,7 +97,7 @@ used_cell(Reading, Argument, Cell, Used) :-
 %   Parts are the text of Goal, which is at From, with a slot for each argument.
 
 goal_parts(Numbered, Id-Path, Parts) :-
-    catch(varnumbers(Numbered, Goal), error(_, _), Goal = Numbered),     % as its text reads back
+    as_read_back(Numbered, Goal),
     (   compound(Goal),
         term_variables(Goal, Variables),
         term_singletons(Goal, Singletons),
@@ -100,6 +115,13 @@ goal_parts(Numbered, Id-Path, Parts) :-
         Parts = [Text]
     ;   Parts = [slot(goal, Goal, Id-Path)]
     ).
+
+%!  as_read_back(@Goal, -Read) is det.
+%
+%   Read has a variable for each '$VAR'(N) of Goal, as the text of Goal has.
+
+as_read_back(Goal, Read) :-
+    catch(varnumbers(Goal, Read), error(_, _), Read = Goal).
 
 argument_parts(Id-Path, Argument, Place-[", ", Slot|Rest], Next-Rest) :-
     append(Path, [Place], Inner),

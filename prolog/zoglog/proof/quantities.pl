@@ -4,7 +4,7 @@
             row_parts/4,                % +View, +Id, +Instead, -Parts
             sources/2                   % +Origin, -Conditions
           ]).
-:- use_module(library(apply), [foldl/4, include/3, maplist/2]).
+:- use_module(library(apply), [foldl/4, include/3, maplist/3]).
 :- use_module(library(lists), [append/2, append/3, member/2, nth1/3, reverse/2]).
 :- use_module('../program/builtins', [builtin_class/2, pure_builtin/1]).
 :- use_module('../program/columns', [named_places/4, table_columns/3]).
@@ -93,7 +93,7 @@ type_noun(atom, "a word").
 
 is_limit(side(Words, _, _, _, _)) :-
     (   Words = noun(Noun)
-    ->  split_string(Noun, " ", "", Names),
+    ->  split_string(Noun, " *", "", Names),
         member(Name, Names),
         limit_word(Name),
         !
@@ -194,7 +194,8 @@ described(View, Condition, Written, Words, Style, Origin) :-
     (   ground(Written)
     ->  Words = none, Style = figure, Origin = none
     ;   nonvar(Written)
-    ->  ( formula(Reading, Written, Noun) -> Words = noun(Noun) ; Words = none ),
+    ->  formula(Condition, Written, Noun),
+        Words = noun(Noun),
         term_variables(Written, [First|_]),
         described(View, Condition, First, _, Own, _),
         ( Own = money(_) -> Style = Own ; Style = figure ),
@@ -204,24 +205,36 @@ described(View, Condition, Written, Words, Style, Origin) :-
         ( Own == figure, head_style(View, Condition, Written, Style) -> true ; Style = Own )
     ;   callers_term(Reading, Written, Caller, Term),
         described(View, Caller, Term, Words, Style, Origin),
-        Words \== none
+        Words \== none,
+        Words \== noun("value")
     ->  true
-    ;   ( telling_name(Reading, Written, Noun) -> Words = noun(Noun) ; Words = none ),
+    ;   ( telling_name(Reading, Written, Noun) -> Words = noun(Noun) ; Words = noun("value") ),
         ( head_style(View, Condition, Written, Style) -> true ; Style = figure ),
         Origin = none
     ).
 
-formula(Reading, Expression, Text) :-
+formula(Condition, Expression, Noun) :-
     term_variables(Expression, Variables),
-    findall(Text,
-            ( maplist(spelt(Reading), Variables),
-              format(string(Text), 'value of ~w', [Expression])
-            ),
-            [Text]).
+    (   evaluable(Expression),
+        maplist(spelt(Condition), Variables, Names)
+    ->  copy_term(Variables-Expression, Names-Named),
+        format(string(Noun), 'value of ~w', [Named])
+    ;   Noun = "value"
+    ).
 
-spelt(Reading, Variable) :-
-    telling_name(Reading, Variable, Noun),
-    atom_string(Variable, Noun).
+evaluable(Expression) :-
+    callable(Expression),
+    current_arithmetic_function(Expression).
+
+spelt(Condition, Variable, Noun) :-
+    condition_reading(Condition, Reading),
+    (   telling_name(Reading, Variable, Noun)
+    ->  true
+    ;   origin(Condition, Variable, Origin),
+        condition_written(Origin, Written),
+        term_path(Variable, Written, Path),
+        result_noun(Written, Path, Noun)
+    ).
 
 telling_name(Reading, Variable, Noun) :-
     variable_name(Reading, Variable, Name),
@@ -276,8 +289,12 @@ from_origin(View, Origin, Variable, Words, Style) :-
     ;   condition_reading(Origin, Reading),
         (   telling_name(Reading, Variable, Noun)
         ->  true
-        ;   result_noun(Written, Path, Noun)
-        ->  true
+        ;   result_noun(Written, Path, Name)
+        ->  (   Path = [Last], arg(Last, Goal, Value), subsumes_term(date(_, _, _), Value),
+                \+ sub_string(Name, _, _, _, "date")
+            ->  string_concat(Name, " date", Noun)
+            ;   Noun = Name
+            )
         ;   Noun = "value"
         ),
         Words = noun(Noun), Style = figure
@@ -302,6 +319,7 @@ column(Module, Row, Path, Noun, Style) :-
 result_noun(Written, [Last], Noun) :-
     \+ builtin_class(Written, _),
     functor(Written, Name, Last),
+    Last > 1,
     (   Written = aggregate_all(Summary, Inner, _)
     ->  callable(Summary),
         functor(Summary, Function, _),

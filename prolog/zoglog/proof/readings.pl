@@ -107,8 +107,10 @@ reading(View, Caller, reading(Clause, Conditions)) :-
         aligned(Shown, Leaves, Instances, Clause, [], Conditions)
     ->  true
     ;   Source == none,                 % a part of the caller's clause, such as a disjunction
-        Caller = condition(_, Written, Place, Clause, Earlier, _),
-        nonvar(Written),
+        Caller = condition(_, Call, Place, Own, Earlier, _),
+        ( var(Call) -> copy_term(Goal, Part) ; Part = Call ),
+        ( Own == none -> Clause = clause(_, [], Caller) ; Clause = Own ),
+        ( Part = forall(If, Then) -> Written = (If, Then) ; Written = Part ),
         ( Written = (_ ; _) -> disjuncts(Module, Written, Parts) ; Written = (_, _), Parts = [] ),
         (   Parts == []
         ->  phrase(leaves(Written, Module, Place), Leaves)

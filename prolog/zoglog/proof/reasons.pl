@@ -8,6 +8,7 @@
           ]).
 :- use_module(library(apply), [foldl/4, include/3, maplist/3]).
 :- use_module(library(lists), [append/2, append/3, member/2, reverse/2]).
+:- use_module('../program/analyses', [steadily/2]).
 :- use_module('../program/sources', [source_text/2]).
 :- use_module(causes, [requirements/4]).
 :- use_module(english, [mid_sentence/2]).
@@ -27,6 +28,9 @@ fill its slots. It is the same whether or not the proof was made with complete(t
 %   Parts, as in templates.pl, are the reason of Proof. Kind is its gist, without any value.
 
 reason_parts(Module, Proof, Kind, Parts) :-
+    steadily(Module, reason(Module, Proof, Kind, Parts)).
+
+reason(Module, Proof, Kind, Parts) :-
     proof_view(Module, Proof, View),
     (   Proof = [step(_, failed, _, _, _, _)|_]
     ->  bare_condition(0, Root),
@@ -46,7 +50,7 @@ conclusion(View, Voice, Parts, Shown) :-
     (   ( Kind == failed -> unsaid(View, 0, Parts, Shown) ; said(View, 0, Parts, Shown) )
     ->  Voice = worded
     ;   Voice = plain,
-        Shown = Goal,
+        as_read_back(Goal, Shown),
         goal_parts(Goal, 0-[], Parts)
     ).
 

@@ -1,5 +1,6 @@
 :- module(zoglog_proof_sentences,
           [ step_words/4,               % +Module, +Steps, +Step, -Words
+            shown_words/5,              % +Module, +Steps, +Step, +Shown, -Words
             is_wording/1,               % @Entry
             without_words/2,            % +Step, -Bare
             goal_label/4                % +Module, @Goal, +Quoting, -Label
@@ -35,15 +36,20 @@ without_words(step(Id, Kind, Goal, Source, Data, Premises),
     exclude(is_wording, Data, Rest).
 
 %!  step_words(+Module, +Steps, +Step, -Words:list) is det.
+%!  shown_words(+Module, +Steps, +Step, @Shown, -Words:list) is det.
 %
 %   Words are the entries that word Step, or those that a hook gave it. Step Id of the proof is
-%   argument Id+1 of Steps.
+%   argument Id+1 of Steps. Shown is its goal as shown_goal/3 gives it.
 
-step_words(Module, Steps, step(Id, Kind, Goal, _, Data, Premises), Words) :-
+step_words(Module, Steps, Step, Words) :-
+    Step = step(Id, _, Goal, _, _, _),
+    shown_goal(Id, Goal, Shown),
+    shown_words(Module, Steps, Step, Shown, Words).
+
+shown_words(Module, Steps, step(_, Kind, _, _, Data, Premises), Shown, Words) :-
     (   memberchk(text=_, Data)
     ->  include(is_wording, Data, Words)
-    ;   shown_goal(Id, Goal, Shown),
-        words(Kind, Shown, Data, Premises, Module-Steps, Found)
+    ;   words(Kind, Shown, Data, Premises, Module-Steps, Found)
     ->  Words = Found
     ;   Words = []
     ).

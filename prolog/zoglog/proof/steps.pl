@@ -12,11 +12,12 @@
           ]).
 :- use_module(library(apply), [exclude/3, foldl/5, maplist/3]).
 :- use_module(library(lists), [append/3, member/2, selectchk/3]).
+:- use_module('../program/analyses', [steadily/2]).
 :- use_module('../program/nesting', [must_be_shallow/1]).
 :- use_module('../program/notation', [read_as/5]).
 :- use_module('../program/sources', [source_json/2]).
-:- use_module(sentences, [is_wording/1, step_words/4, without_words/2]).
-:- use_module(wording, [small/1, step_goal_text/4]).
+:- use_module(sentences, [is_wording/1, shown_words/5, step_words/4, without_words/2]).
+:- use_module(wording, [shown_goal/3, shown_text/3, small/1]).
 :- autoload(letters, [proof_letter/4]).
 :- autoload(printer, [print_rows/1]).
 
@@ -118,6 +119,9 @@ difference(Last, Id0, Id) :-
 %   root has a fingerprint, its data also get a `letter`: the reason and the rows of the brief.
 
 proof_rows(Module, Proof, Rows) :-
+    steadily(Module, lettered_rows(Module, Proof, Rows)).
+
+lettered_rows(Module, Proof, Rows) :-
     step_rows(Module, Proof, Plain),
     (   Plain = [[Kind, Goal, Source, Sentence, json(Data), Premises]|Rest],
         memberchk(fingerprint=_, Data),
@@ -132,10 +136,12 @@ step_rows(Module, Proof, Rows) :-
 
 step_row(Module, Steps, Step, [Kind, GoalText, SourceText, Sentence, json(Numbers), Premises]) :-
     Step = step(Id, Kind, Goal, Source, Data, Premises),
-    step_goal_text(Module, Id, Goal, GoalText),
+    shown_goal(Id, Goal, Shown),
+    shown_text(Module, Shown, GoalText),
     source_json(Source, SourceText),
-    step_words(Module, Steps, Step, Words),
-    (   selectchk(text=Sentence, Words, Flags)
+    shown_words(Module, Steps, Step, Shown, Words),
+    (   Words = [_|_],
+        selectchk(text=Sentence, Words, Flags)
     ->  exclude(is_wording, Data, Others),
         append(Flags, Others, Numbers)
     ;   Sentence = @(none),

@@ -22,6 +22,7 @@
 :- use_module('../program/linked', [inner_goals/4]).
 :- use_module('../program/notation', [positional/4]).
 :- use_module('../program/predicates', [declared/2, program_clause/3, user_predicate/3]).
+:- use_module('../program/steady', [remembered/3]).
 :- use_module(english, [currency_sign/2, negated/2, without_blanks/2]).
 :- use_module(values, [value_text/4]).
 :- use_module(wording, [abridged/2, comparison_sentence/3, goal_text/3]).
@@ -189,8 +190,9 @@ piece_part(slot(Directive), [Value|Values]-[slot(Directive, Value, _)|Parts], Va
 goal_templates(Module, Sense, Goal, Templates) :-
     callable(Goal),
     ( Goal = 'by name'(Keys, _) -> functor(Keys, Name, _, _) ; functor(Goal, Name, _, _) ),
-    analysed(Module, templates(Sense, Name), Templates,
-             findall(Template, template(Module, Sense, Name, Template), Templates)).
+    remembered(templates(Module, Sense, Name), Templates,
+               analysed(Module, templates(Sense, Name), Templates,
+                        findall(Each, template(Module, Sense, Name, Each), Templates))).
 
 template(Module, Sense, Name, template(Pattern, Lookup, Parts, Shown)) :-
     declared(Module, Declaration),

@@ -2,6 +2,7 @@
           [ goal_text/3,                % +Module, @Goal, -Text
             argument_text/3,            % +Module, @Term, -Text
             step_goal_text/4,           % +Module, +Id, @Goal, -Text
+            shown_text/3,               % +Module, @Shown, -Text
             shown_goal/3,               % +Id, @Goal, -Shown
             left_out/1,                 % @Part
             abridged/2,                 % @Term, -Short
@@ -10,6 +11,7 @@
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module('../program/builtins', [comparison/4, pure_builtin/1]).
+:- use_module('../program/columns', [named_cells/3]).
 :- use_module('../program/decimals', [decimal_text/2, exact_data/2, exact_here/0]).
 :- use_module('../program/modules', [as_written/2]).
 :- use_module('../program/nesting', [shallow/1]).
@@ -33,13 +35,14 @@ small(Term) :-
 
 %!  step_goal_text(+Module, +Id, @Goal, -Text:string) is det.
 %!  shown_goal(+Id, @Goal, -Shown) is det.
+%!  shown_text(+Module, @Shown, -Text:string) is det.
 %
 %   Step Id of a proof shows Goal as the term Shown, and as Text. The root, whose Id is 0, is not
 %   abridged unless it is too deep to write.
 
 step_goal_text(Module, Id, Goal, Text) :-
     shown_goal(Id, Goal, Shown),
-    written(Module, Shown, Text).
+    shown_text(Module, Shown, Text).
 
 shown_goal(Id, Goal, Shown) :-
     ( Id == 0, shallow(Goal) -> Shown = Goal ; abridged(Goal, Shown) ).
@@ -101,6 +104,44 @@ pruned(Depth, Term, Short) :-
         compound_name_arguments(Term, Name, Arguments),
         maplist(pruned(Next), Arguments, Shorter),
         compound_name_arguments(Short, Name, Shorter)
+    ).
+
+shown_text(Module, Goal, Text) :-
+    (   \+ exact_here,
+        compound(Goal),
+        compound_name_arguments(Goal, Name, Arguments),
+        flat_text(Name, Arguments, Module, Goal, Flat)
+    ->  Text = Flat
+    ;   written(Module, Goal, Text)
+    ).
+
+% Most steps have only atoms and numbers, which need none of the care that written/3 takes.
+flat_text('by name', [Keys, Values], Module, Goal, Text) :-
+    !,
+    compound(Keys),
+    compound(Values),
+    named_cells(Module, Goal, Pairs),
+    cells_format(Pairs, Module, Formats, Cells),
+    compound_name_arity(Keys, Name, _),
+    atomics_to_string(['~q{'|Formats], Format),
+    format(string(Text), Format, [Name|Cells]).
+flat_text(Name, Arguments, Module, Goal, Text) :-
+    \+ current_op(_, _, Module:Name),
+    all_flat(Arguments),
+    format(string(Text), '~W',
+           [Goal, [quoted(true), numbervars(true), spacing(next_argument), module(Module)]]).
+
+all_flat([]).
+all_flat([Argument|Arguments]) :-
+    ( atom(Argument) -> true ; number(Argument) ),
+    all_flat(Arguments).
+
+cells_format([Key-Value|Pairs], Module, [Format|Formats], [Key, Value|Cells]) :-
+    ( number(Value) -> true ; atom(Value), \+ current_op(_, _, Module:Value) ),
+    (   Pairs == []
+    ->  Format = '~q: ~q}', Formats = [], Cells = []
+    ;   Format = '~q: ~q, ',
+        cells_format(Pairs, Module, Formats, Cells)
     ).
 
 written(Module, Goal, Text) :-

@@ -94,6 +94,8 @@ def interview(
     }
     # A failure's tree has every rule that was tried, which is for -o.
     lines: list[object] = [result.bindings, result.why] if result else ["false", result.why.reason]
+    if result and result.why.text:
+        lines.insert(1, result.why.reason)
     if result.unknown:
         lines.append(f"Not known: {', '.join(result.unknown)}")
     show(as_json, data, "\n".join(map(str, lines)))
