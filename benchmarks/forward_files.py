@@ -69,7 +69,8 @@ def zoglog(threads: int) -> Run:
     Workspace.threads = threads
     with KnowledgeBase() as warm:
         warm.tell("a(1). b(X) :- a(X).")
-        warm.derive(route="sql").rows("b")
+        for route in ("sql", "prolog"):
+            warm.derive(route=route).rows("b")
 
     def run(folder: Path) -> int:
         closure = KnowledgeBase(folder / "rules.pl").derive()
