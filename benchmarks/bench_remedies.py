@@ -1,4 +1,7 @@
-"""Remedies for refusals, judged by brute force, in CPU time beside one plain `why` of each."""
+"""Remedies for refusals, judged by brute force, in CPU time beside one plain `why` of each.
+
+The `why` of a refusal also looks for missing facts, so that of an approval is the harder test.
+"""
 
 import random
 import runpy
@@ -43,7 +46,7 @@ def _row(work: str, times: list[float], whys: list[float], verdicts: list[tuple[
     return Row(work, statistics.median(times), "`why`", statistics.median(whys), 1 / 50, note)
 
 
-def _tax(folder: Path, count: int) -> Row:
+def _tax(folder: Path, count: int) -> Iterator[Row]:
     kb, judge = KnowledgeBase(folder / "tax.pl"), TaxJudge(folder)
     times: list[float] = []
     whys: list[float] = []
@@ -54,7 +57,11 @@ def _tax(folder: Path, count: int) -> Row:
         if not all(judge.is_tight(name, remedy) for remedy in found):
             raise AssertionError(f"A remedy for {name} is wrong or not tight.")
         verdicts.append((judge.fewest(name), found))
-    return _row("a refusal on tax, median", times, whys, verdicts)
+    yield (row := _row("a refusal on tax, median", times, whys, verdicts))
+    whys = []
+    for name in [name for name in list(judge.households)[:count] if judge.holds(name, [{}])[0]]:
+        _timed(partial(kb.why, AWARD, H=name), whys)
+    yield Row(row.work, row.ours, "`why` of an approval", statistics.median(whys), row.target)
 
 
 def _access(folder: Path, count: int) -> Iterator[Row]:
@@ -62,14 +69,13 @@ def _access(folder: Path, count: int) -> Iterator[Row]:
     rng = random.Random(0)
     users = sorted(name for name in judge.of_subject if name.startswith("user"))
     docs = sorted(name for name in judge.of_object if name.startswith("doc"))
-    pairs = ((rng.choice(users), rng.choice(docs)) for _ in range(20_000))
-    refused: dict[str, list[tuple[str, str]]] = {"with no grant": [], "with a denial": []}
-    for user, doc in pairs:
-        if not judge.can_view(user, doc, [], []):
-            denied = not judge.can_view(user, doc, [(doc, "viewer", user)], [])
-            refused["with a denial" if denied else "with no grant"].append((user, doc))
-        if min(map(len, refused.values())) >= count:
-            break
+    pairs = [(rng.choice(users), rng.choice(docs)) for _ in range(4 * count)]
+    member = {fact[0]: user for user in users for fact in judge.of_subject[user]}
+    denials = sorted(f for facts in judge.of_object.values() for f in facts if f[1] == "denied")
+    refused = {
+        "with no grant": [pair for pair in pairs if not judge.can_view(*pair, [], [])],
+        "with a denial": [(member[who], thing) for thing, _, who in denials if who in member],
+    }
     for kind, cases in refused.items():
         times: list[float] = []
         whys: list[float] = []
@@ -85,5 +91,5 @@ def _access(folder: Path, count: int) -> Iterator[Row]:
 
 def run(quick: bool) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as name, warnings.catch_warnings(action="ignore"):
-        yield _tax(generate(Path(name), "tax", 0.01 if quick else 1), 5 if quick else 200)
+        yield from _tax(generate(Path(name), "tax", 0.01 if quick else 1), 5 if quick else 200)
         yield from _access(generate(Path(name), "access", 0.01 if quick else 1), 3 if quick else 20)
