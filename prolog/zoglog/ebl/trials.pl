@@ -10,6 +10,7 @@
 :- use_module(library(lists), [list_to_set/2, member/2, selectchk/3]).
 :- use_module(library(pairs), [pairs_values/2]).
 :- use_module(library(solution_sequences), [limit/2]).
+:- use_module(library(wfs), [call_delays/2]).
 :- use_module('../program/changes', [note_change/0, refresh/1]).
 :- use_module('../program/internals', [in_transaction/0]).
 :- use_module('../program/modules', [program_root/2]).

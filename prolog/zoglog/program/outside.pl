@@ -66,8 +66,9 @@ borrow_library_clauses :-
     (   ( borrowed(count, Count) ; nb_current('$zoglog libraries', Count) )
     ->  true
     ;   outside(findall(Ref-Clause, library_clause(Ref, Clause), All)),
-        findall(Ref-seen, library_clause(Ref, _), Seen),
-        forall(( member(Ref-Clause, All), \+ memberchk(Ref-_, Seen), \+ borrowed(Ref, _) ),
+        trie_new(Seen),
+        forall(library_clause(Ref, _), ignore(trie_insert(Seen, Ref, seen))),
+        forall(( member(Ref-Clause, All), \+ trie_lookup(Seen, Ref, _), \+ borrowed(Ref, _) ),
                ( assertz(Clause, Copy), assertz(borrowed(Ref, Copy)) )),
         assertz(borrowed(count, Count))
     ).
