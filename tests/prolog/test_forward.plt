@@ -2,6 +2,7 @@
 :- use_module(library(plunit)).
 :- use_module('../../prolog/zoglog/forward/commands').
 :- use_module('../../prolog/zoglog/forward/checking', [verify_proof/4]).
+:- use_module('../../prolog/zoglog/program/internals', [trie_put/3]).
 
 % A program of its own for each test, so that no closure is left from another.
 program(Clauses, Module) :-
@@ -94,5 +95,13 @@ test(an_update_does_little_of_the_work, true(Update * 50 < Scratch)) :-
     retract(Module:edge(20_000, _)),
     inferences(derive(Module:path), Update),
     \+ derived(Module:path(20_000, _)).
+
+test(a_replaced_value_keeps_its_atoms) :-
+    trie_new(Trie),
+    forall(( between(1, 3000, Key), member(Prefix, [old, new]), atom_concat(Prefix, Key, Atom) ),
+           trie_put(Trie, Key, f(Atom))),
+    garbage_collect_atoms,
+    forall(between(1, 9000, Number), atom_concat(other, Number, _)),
+    forall(trie_gen(Trie, Key, f(Kept)), atom_concat(new, Key, Kept)).
 
 :- end_tests(forward).

@@ -11,6 +11,7 @@
 :- use_module('../program/analyses', [forget_analyses/0]).
 :- use_module('../program/changes', [forget_cached/0]).
 :- use_module('../program/effects', [reachable/2]).
+:- use_module('../program/internals', [trie_put/3]).
 :- use_module('../program/missing', [missing/1]).
 :- use_module('../program/modules', [program_module/2]).
 :- use_module('../program/predicates', [program_predicate/2, user_predicate/3]).
@@ -41,7 +42,7 @@ with_answers(Root, Known, Ask, Goal) :-
     dependent_tables(Root, Predicates, Tables),
     with_mutex(zoglog_consultation_asking, forall(member(Predicate, Predicates), wrap(Predicate))),
     trie_new(Trie),
-    forall(member(Key-Answer, Known), trie_update(Trie, Key, unused(Answer))),
+    forall(member(Key-Answer, Known), trie_put(Trie, Key, unused(Answer))),
     (   nb_current('$zoglog consultation', Outer)
     ->  true
     ;   Outer = none
@@ -204,7 +205,7 @@ settled(open(Question), Goal, Stated) :-
         catch(( must_be_askable(Kind, Root, Key), once(call(Ask, Question, Used, Answer)) ),
               Ball,
               ( nb_setarg(6, State, thrown(Ball)), throw(Ball) )),
-        trie_update(Trie, Key, unused(Answer)),
+        trie_put(Trie, Key, unused(Answer)),
         settled(answered(Question, Answer), Goal, Stated)
     ).
 
@@ -212,7 +213,7 @@ use(Key, Answer) :-
     state(State),
     State = state(_, _, Trie, Latest, _, _),
     (   trie_lookup(Trie, Key, unused(_))
-    ->  trie_update(Trie, Key, used(Answer)),
+    ->  trie_put(Trie, Key, used(Answer)),
         nb_setarg(4, State, [Key-Answer|Latest])
     ;   true
     ).

@@ -5,6 +5,7 @@
           ]).
 :- use_module(library(apply), [exclude/3, foldl/4, include/3, maplist/3]).
 :- use_module(library(lists), [append/3, member/2, nth1/3, nth1/4, reverse/2, selectchk/3]).
+:- use_module('../program/internals', [trie_put/3]).
 :- use_module(links, [awaits_test/3]).
 :- use_module(roles, [best_column/3, own_relation/4, relation_purpose/3]).
 :- use_module(rules, [literal_call/3, literal_needs/2, runs/1]).
@@ -134,7 +135,7 @@ add_rule(Book, Rule) :-
     arg(1, Rule, Relation),
     ( trie_lookup(Book, rules(Relation), Earlier) -> true ; Earlier = [] ),
     append(Earlier, [Rule], Rules),
-    trie_update(Book, rules(Relation), Rules).
+    trie_put(Book, rules(Relation), Rules).
 
 % The rules that answer a call of Relation with the positions Known, and the calls that they make.
 called(Demand, Known, Relation) -->

@@ -6,6 +6,7 @@
 :- use_module(library(lists), [member/2, nth1/4]).
 :- use_module(library(pairs), [pairs_keys/2, pairs_keys_values/3]).
 :- use_module('../program/builtins', [comparison/4]).
+:- use_module('../program/internals', [trie_put/3]).
 :- use_module(relations, [change_relation/4, holds/3]).
 :- use_module(roles, [best_column/3]).
 :- use_module(rules, [runs/1]).
@@ -100,7 +101,7 @@ bettered(Store, Relation, Found, Entries) :-
     forall(( trie_gen(Found, NewKey),
              ( trie_lookup(Bests, Others, Rival) -> compare(Order, Value, Rival) ; true )
            ),
-           trie_update(Bests, Others, Value)),
+           trie_put(Bests, Others, Value)),
     findall((NewKey-1)-(OldKey-1),
             ( trie_gen(Bests, Others, Value),
               ( holds(Store, Relation, Old) -> compare(Order, Value, Before) ; true )

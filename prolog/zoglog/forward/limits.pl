@@ -8,6 +8,7 @@
 :- use_module(library(apply), [exclude/3]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(option), [option/3]).
+:- use_module('../program/internals', [trie_put/3]).
 :- use_module(roles, [relation_purpose/3]).
 :- set_prolog_flag(optimise, true).
 
@@ -29,7 +30,7 @@ set_limits(Store, Options) :-
     forall(member(Key-Value, [ max_rounds-Rounds, max_firings-Firings, firings_left-Firings,
                                progress-Progress, reported-Now, options-Kept
                              ]),
-           trie_update(Store, Key, Value)).
+           trie_put(Store, Key, Value)).
 
 %!  check_growth(+Store, +Relation, +Values:list) is det.
 %!  check_sizes(+Store, +Relation, +Values:list) is det.

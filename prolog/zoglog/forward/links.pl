@@ -4,6 +4,7 @@
           ]).
 :- use_module(library(apply), [foldl/4, foldl/5, include/3, partition/4]).
 :- use_module(library(lists), [append/3, member/2, nth1/3]).
+:- use_module('../program/internals', [trie_put/3]).
 :- use_module(roles, [own_relation/4, relation_purpose/3]).
 :- use_module(rules, [literal_call/3, runs/1]).
 :- use_module(strata, [recursive/2]).
@@ -70,7 +71,7 @@ linked_component(Book, Members) -->
 linked_relation(Book, Members, Relation) -->
     { trie_lookup(Book, rules(Relation), Rules) },
     foldl(linked_rule(Book, Members), Rules, Linked),
-    { trie_update(Book, rules(Relation), Linked) }.
+    { trie_put(Book, rules(Relation), Linked) }.
 
 linked_rule(Book, Members, Rule, Linked) -->
     (   { Rule = rule(Relation, Arguments, Literals, Ref, Clause),

@@ -11,6 +11,7 @@
           ]).
 :- use_module(library(apply), [include/3, maplist/2]).
 :- use_module(library(lists), [member/2]).
+:- use_module('../program/internals', [trie_put/3]).
 :- use_module('../program/sources', [clause_source/2, clause_written/3, source_text/2]).
 :- autoload('../program/lint', [nearest_predicate/3]).
 
@@ -47,7 +48,7 @@ refuse(Store, Clause, Given) :-
     ->  refuse_faults(Store, [fault(Source, Cited, Reason)])
     ;   ( trie_lookup(Store, faults, Earlier) -> true ; Earlier = [] ),
         sort([fault(Source, Cited, Reason)|Earlier], Faults),
-        trie_update(Store, faults, Faults)
+        trie_put(Store, faults, Faults)
     ).
 
 %!  taken_faults(+Store, -Faults:list) is det.
@@ -65,7 +66,7 @@ set_aside(Store, Goal) :-
     ( trie_lookup(Store, faults, Before) -> true ; Before = [] ),
     (   call(Goal)
     ->  true
-    ;   trie_update(Store, faults, Before),
+    ;   trie_put(Store, faults, Before),
         fail
     ).
 

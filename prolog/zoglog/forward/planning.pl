@@ -5,6 +5,7 @@
 :- use_module(library(lists), [append/3, member/2, nth1/3, nth1/4]).
 :- use_module(library(occurs), [sub_var/2]).
 :- use_module('../program/effects', [calls/2, may_loop/1, reachable/2]).
+:- use_module('../program/internals', [trie_put/3]).
 :- use_module('../program/predicates', [predicate_head/3]).
 :- use_module(links, [linked_components/3]).
 :- use_module(messages, [refuse/3, stop_if_refused/1, taken_faults/2, refuse_faults/2]).
@@ -105,7 +106,7 @@ asked(Store, Book, Wanted, Relation) :-
     refuse_later(Book, Faults),
     ( trie_lookup(Book, rules(Relation), Earlier) -> true ; Earlier = [] ),
     append(Earlier, Rules, All),
-    trie_update(Book, rules(Relation), All),
+    trie_put(Book, rules(Relation), All),
     (   Wanted = goal(Module:Goal),
         Goal =.. [Name|Arguments],
         term_variables(Goal, Variables),
@@ -140,7 +141,7 @@ faulty(Store, Book, Components, Relation) :-
     \+ stays_open(Store, Book, Components, Relation, Faults),
     exclude(unbound_input, Faults, Others),
     (   Others == []
-    ->  trie_update(Store, unbound(Predicate), Faults)
+    ->  trie_put(Store, unbound(Predicate), Faults)
     ;   true
     ).
 faulty(Store, Book, _, Relation) :-
@@ -295,11 +296,11 @@ note_complete(Store, Book, Components) :-
              predicate_role(Store, Predicate, Role),
              functor(Relation, Role, _)
            ),
-           trie_update(Store, complete(Predicate), Relation)),
+           trie_put(Store, complete(Predicate), Relation)),
     forall(( member([Relation], Components),
              relation_purpose(Relation, Predicate, goal),
              \+ ( trie_lookup(Store, wanted, Wanted), memberchk(named(Predicate), Wanted),
                   trie_lookup(Store, complete(Predicate), _)
                 )
            ),
-           trie_update(Store, complete(Predicate), Relation)).
+           trie_put(Store, complete(Predicate), Relation)).

@@ -6,6 +6,7 @@
 :- use_module(library(lists), [member/2, min_list/2, nth1/3, nth1/4]).
 :- use_module('../explain/why', [explanation/3]).
 :- use_module('../program/effects', [may_loop/1]).
+:- use_module('../program/internals', [trie_put/3]).
 :- use_module('../program/sources', [clause_source/2, fact_source/2]).
 :- use_module('../proof/fingerprint', [with_fingerprint/3]).
 :- use_module('../proof/steps', [tree_proof/3]).
@@ -191,7 +192,7 @@ attempt(Search, Most, Fact, Bound, Firings) :-
         Firing = firing(_-Premises, _, _, _),
         forall(member(Depth-Premise, Premises),
                ( Room is Bound - Depth, within(Search, Room, Premise) ))
-    ->  trie_update(Known, best(Fact), Firing)
+    ->  trie_put(Known, best(Fact), Firing)
     ;   maplist(firing_bound(Search), Firings, Bounds),
         min_list(Bounds, Least),
         Higher is max(Least, Bound + 1),

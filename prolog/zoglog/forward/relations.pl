@@ -18,6 +18,7 @@
 :- use_module(library(apply), [maplist/2, maplist/3]).
 :- use_module(library(lists), [append/3, clumped/2, last/2, member/2, nth1/3, nth1/4, subtract/3]).
 :- use_module(library(solution_sequences), [limit/2]).
+:- use_module('../program/internals', [trie_put/3]).
 :- use_module('../program/predicates', [predicate_head/3]).
 :- use_module(masks).
 :- set_prolog_flag(optimise, true).
@@ -186,7 +187,7 @@ view(Store, Relation, Column, Known, Arguments-Block, Trie, Key) :-
              include_mask(Trie, To, Mask),
              fail
            ),
-        trie_update(Store, views(Relation), [view(Column, Order, Trie, Recoding)|Views])
+        trie_put(Store, views(Relation), [view(Column, Order, Trie, Recoding)|Views])
     ).
 
 ordered_key(Order, Column, Arguments, Block, Key) :-

@@ -7,6 +7,7 @@
 :- use_module(library(lists), [member/2]).
 :- use_module('../program/changes',
               [declarations_stamp/2, listen/3, predicate_stamp/3, unlisten/1]).
+:- use_module('../program/internals', [trie_put/3]).
 
 /** <module> Which facts have changed since a closure was derived
 
@@ -22,14 +23,14 @@ up to the number of clauses there now, and no file with such clauses was loaded 
 
 watch(Store, Root, Predicates) :-
     unwatch(Store),
-    trie_update(Store, watched, Root-Predicates),
+    trie_put(Store, watched, Root-Predicates),
     trie_update(Store, room, 20_000),
     forall(member(Predicate, Predicates), listen(Store, Predicate, note(Store, Predicate))),
     findall(Predicate-Stamp,
             ( member(Predicate, Predicates), predicate_stamp(Predicate, clauses, Stamp) ),
             Stamps),
     declarations_stamp(Root, Declarations),
-    trie_update(Store, stamps, Declarations-Stamps).
+    trie_put(Store, stamps, Declarations-Stamps).
 
 %!  unwatch(+Store) is det.
 %

@@ -6,6 +6,7 @@
             moded_table/1,              % +Module:Goal
             table_extreme/3,            % +Module:Goal, -Position, -Best
             variant/2,                  % @A, @B
+            trie_put/3,                 % +Trie, +Key, +Value
             cut_barrier/1,              % -Choice
             in_transaction/0,
             filling_table/0,
@@ -115,6 +116,14 @@ variant(A, B) :-
     copy_term_nat(B, PlainB),
     subsumes_term(PlainA, PlainB),
     subsumes_term(PlainB, PlainA).
+
+%!  trie_put(+Trie, +Key, +Value) is det.
+%
+%   As trie_update/3. On 9.0.4 that frees the atoms of a compound Value that replaces another.
+
+trie_put(Trie, Key, Value) :-
+    trie_update(Trie, Key, 0),
+    trie_update(Trie, Key, Value).
 
 %!  cut_barrier(-Choice) is det.
 %

@@ -22,6 +22,7 @@
           ]).
 :- use_module(library(apply), [foldl/4]).
 :- use_module(library(lists), [member/2]).
+:- use_module('../program/internals', [trie_put/3]).
 
 /** <module> SQL's expressions, each made once
 
@@ -58,12 +59,12 @@ remembered(Key, Value, Goal) :-
     ->  Value = Found
     ;   copy_term(Key, Kept),
         once(Goal),
-        trie_update(Trie, Kept, Value)
+        trie_put(Trie, Kept, Value)
     ).
 
 remember(Key, Value) :-
     b_getval('$zoglog sql', nodes(Trie, _)),
-    trie_update(Trie, Key, Value).
+    trie_put(Trie, Key, Value).
 
 recall(Key, Value) :-
     b_getval('$zoglog sql', nodes(Trie, _)),
