@@ -7,7 +7,7 @@
 :- use_module(library(solution_sequences), [distinct/2, limit/2]).
 :- use_module('../program/builtins', [builtin_class/2]).
 :- use_module('../program/goals', [conjuncts/2, goal_form/3, subgoal/3]).
-:- use_module('../program/internals', [variant/2]).
+:- use_module('../program/internals', [variant/2, trie_put/3]).
 :- use_module('../program/predicates', [predicate_kind/2, program_clause/3]).
 :- use_module('../proof/requirements', [independent/3]).
 :- use_module('../proof/wording', [small/1]).
@@ -53,7 +53,7 @@ omitted(Kind, Goal, Search, Known, Found) :-
     (   trie_lookup(Known, Kind-Goal, Found)
     ->  true
     ;   search_omitted(Kind, Goal, Search, Found),
-        trie_update(Known, Kind-Goal, Found)
+        trie_put(Known, Kind-Goal, Found)
     ).
 
 % A missing fact or a failed test says all that there is to say by itself.

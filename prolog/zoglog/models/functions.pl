@@ -6,7 +6,7 @@
 :- use_module(library(lists), [append/3, nth1/3]).
 :- use_module('../program/changes', [outdate_tables/0]).
 :- use_module('../program/decimals', [exact_data/2]).
-:- use_module('../program/internals', [filling_table/0]).
+:- use_module('../program/internals', [filling_table/0, trie_put/3]).
 :- use_module('../program/predicates', [declared/2]).
 :- use_module(python, [python_call/4]).
 
@@ -54,7 +54,7 @@ python_function(Root:Key, Arguments, Result) :-
     ;   python_call(Root, function, [Key, Arguments], Value),
         (   nb_current('$zoglog calls', record(Calls)),
             ground(Arguments)
-        ->  trie_update(Calls, Key-Arguments, Value)
+        ->  trie_put(Calls, Key-Arguments, Value)
         ;   true
         )
     ),

@@ -9,6 +9,7 @@
 :- use_module(modules, [program_root/2]).
 :- use_module(predicates, [declared/2, predicate_kind/2, user_predicate/3]).
 :- use_module(steady, [remembered/3, remembering/2]).
+:- use_module(internals, [trie_put/3]).
 
 /** <module> What is worked out from the rules, and outlasts a change of facts
 
@@ -30,7 +31,7 @@ analysed(Module, Key, Value, Goal) :-
     (   trie_lookup(Trie, Key, Found)
     ->  Value = Found
     ;   once(Goal),
-        trie_update(Trie, Key, Value)
+        trie_put(Trie, Key, Value)
     ).
 
 forget_analyses :-

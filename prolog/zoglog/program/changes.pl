@@ -16,7 +16,7 @@
           ]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(hooks, []).
-:- use_module(internals, [filling_table/0, in_transaction/0]).
+:- use_module(internals, [filling_table/0, in_transaction/0, trie_put/3]).
 :- use_module(modules, [module_alias/3, program_module/2]).
 :- use_module(predicates, [predicate_head/3, predicate_kind/2, user_predicate/3]).
 
@@ -148,7 +148,7 @@ cached(Root, Key, Value, Goal) :-
     (   trie_lookup(Trie, Root-Key, Found)
     ->  Value = Found
     ;   once(Goal),
-        trie_update(Trie, Root-Key, Value)
+        trie_put(Trie, Root-Key, Value)
     ).
 
 forget_cached :-

@@ -119,7 +119,8 @@ variant(A, B) :-
 
 %!  trie_put(+Trie, +Key, +Value) is det.
 %
-%   As trie_update/3. On 9.0.4 that frees the atoms of a compound Value that replaces another.
+%   As trie_update/3. On 9.0.4 and 9.2.9, that frees the atoms of a compound Value that
+%   replaces another.
 
 trie_put(Trie, Key, Value) :-
     trie_update(Trie, Key, 0),

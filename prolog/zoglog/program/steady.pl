@@ -2,6 +2,7 @@
           [ remembering/2,              % +Trie, :Goal
             remembered/3                % +Key, -Value, :Goal
           ]).
+:- use_module(internals, [trie_put/3]).
 
 /** <module> Stretches of work during which the program does not change
 
@@ -31,7 +32,7 @@ remembered(Key, Value, Goal) :-
     ->  (   trie_lookup(Trie, Key, Found)
         ->  Value = Found
         ;   once(Goal),
-            trie_update(Trie, Key, Value)
+            trie_put(Trie, Key, Value)
         )
     ;   once(Goal)
     ).
