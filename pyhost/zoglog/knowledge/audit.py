@@ -131,10 +131,13 @@ class Audit:
         return ranked(self._groups if self._has_reasons else (), self.old is None)
 
     def column(self, name: str) -> list[Any]:
-        """Return one of the columns that `results` names."""
-        if name not in self._results:
-            raise InputError(f"An audit's results are {', '.join(self._results)}; not {name!r}.")
-        return self._results[name](range(len(self)))
+        """Return one of the columns that `results` names, or else one of the table's own."""
+        if name in self._results:
+            return self._results[name](range(len(self)))
+        if name in self.table.names:
+            return self.table.as_written(used=False).column(name)
+        names = ", ".join([*self.table.names, *self._results])
+        raise InputError(f"This audit's columns are {names}; not {name!r}.")
 
     @property
     def results(self) -> list[str]:
