@@ -3,7 +3,7 @@
 %     zoglog interview diagnosis.pl "diagnosis(Fault, Advice)"
 %
 % Faults are tried in the order written: the dangerous and the easily checked come first. A rule
-% that needs a definite "no" asks with menu([yes, no]), since `\+` also holds for "unknown".
+% that needs a definite "no" asks with menu([yes, no]), since `\+` of an unknown is undefined.
 
 % Questions
 

@@ -41,6 +41,13 @@ def loans(kb, tmp_path):
     return kb.audit(GOAL, tmp_path / "people.csv")
 
 
+def test_the_columns_of_the_table_are_columns_of_the_audit(loans):
+    assert loans.column("Age") == [30, 17, 16, 40, None, 15]
+    assert loans.column("Ref")[:2] == ["007", "1.10"]
+    with pytest.raises(ValueError, match="columns are Name, Age, Pay, Ref, holds"):
+        loans.column("Town")
+
+
 def test_rows_fall_into_kinds_the_commonest_first(loans):
     assert [(kind.number, kind.holds, kind.count, kind.example) for kind in loans.kinds] == [
         (1, False, 3, 1),
