@@ -5,9 +5,10 @@ from zoglog.knowledge.audit import Audit
 from zoglog.knowledge.base import KnowledgeBase
 from zoglog.knowledge.closure import Closure, Firing
 from zoglog.knowledge.facts import LoadReport
+from zoglog.knowledge.induction import InducedRule, Theory
 from zoglog.knowledge.kinds import Kind
-from zoglog.knowledge.learned import LearnedRule, Rule
-from zoglog.knowledge.learning_reports import LearningReport, Profile
+from zoglog.knowledge.learned import LearnedRule, LearnedRules, Rule
+from zoglog.knowledge.learning_reports import KeptRule, LearningReport, Profile, ProfileEntry
 from zoglog.knowledge.program import Problem
 from zoglog.knowledge.questions import Consultation, Question, Unfinished
 from zoglog.knowledge.remedies import Change, Remedy
@@ -21,17 +22,22 @@ __all__ = [
     "Closure",
     "Consultation",
     "Firing",
+    "InducedRule",
+    "KeptRule",
     "Kind",
     "KnowledgeBase",
     "LearnedRule",
+    "LearnedRules",
     "LearningReport",
     "LoadReport",
     "Outcome",
     "Problem",
     "Profile",
+    "ProfileEntry",
     "Question",
     "Remedy",
     "Rule",
+    "Theory",
     "Trial",
     "Unfinished",
 ]
