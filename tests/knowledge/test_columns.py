@@ -196,3 +196,20 @@ def test_replacing_a_table_by_a_wider_one_leaves_no_old_row(kb):
     kb.add_facts("banned", {"id": ["bob"], "since": [2020]}, replace=True)
     assert not kb.holds("banned(ann)")
     assert kb.holds("banned{id: bob}")
+
+
+@pytest.mark.parametrize("sandbox", [False, True])
+def test_names_work_in_goals_that_a_tabled_rule_passes_on(sandbox):
+    kb = KnowledgeBase(sandbox=sandbox, timeout=20)
+    kb.add_facts("t", [("a", 1), ("b", 2)], header=["id", "v"])
+    kb.tell("""
+        :- table s/3.
+        s(Sum, Ids, Low) :-
+            aggregate_all(sum(V), t{v: V}, Sum),
+            setof(I, t{id: I}, Ids),
+            forall(t{v: W}, W > 0),
+            lowest(Low).
+        lowest(L) :- findall(V, (t{v: V}, \\+ (t{v: W}, W < V)), L).
+    """)
+    assert kb.once("s(S, I, L)") == {"S": 3, "I": ["a", "b"], "L": [1]}
+    assert kb.verify(kb.why("s(S, I, L)"))

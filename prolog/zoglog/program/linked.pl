@@ -16,6 +16,7 @@ back, so nothing is kept beside the clause.
   | as read                          | as linked |
   | --- | --- |
   | `'by name'(person(id), row(P))`  | `@(person(_, P, _), Context)`, which is a plain call |
+  | the same, passed to another goal | `names(Context), person(_, P, _)` |
   | `setof(P, G, L)`                 | `setof(P, 'other columns'(...)^G, L)` |
   | `X @< Y`, `X \== Y`              | the same, after a guard/3 for each variable |
   | `msort(L, S)`                    | the same, after `sortable(L, msort/2)` |
@@ -81,6 +82,10 @@ row_context(Keys, Places, Context) :-
         ),
         assertz(context(Context, Keys, Places))
     ).
+
+:- public names/1.
+
+names(_).
 
 %!  guard(?Variable, ?Indicator, ?Guard) is det.
 %
@@ -148,7 +153,13 @@ undone(Others^Linked, Body) :-
     compound_name_arity(Others, 'other columns', _),
     unlinked(Linked, Body).
 undone((First, Rest), Body) :-
-    (   added(First)
+    (   subsumes_term(zoglog_program_linked:names(_), First)
+    ->  First = _:names(Context),
+        (   Rest = (Row, Later)
+        ->  unlinked((@(Row, Context), Later), Body)
+        ;   undone(@(Rest, Context), Body)
+        )
+    ;   added(First)
     ->  unlinked(Rest, Body)
     ;   added(Rest)
     ->  unlinked(First, Body)
@@ -177,6 +188,7 @@ added(Goal) :-
 
 :- multifile sandbox:safe_primitive/1, sandbox:safe_meta/3.
 
+sandbox:safe_primitive(zoglog_program_linked:names(_)).
 sandbox:safe_primitive(zoglog_program_linked:unlinked(_, _)).
 
 % Only a transparent predicate could tell that it is called in Context.

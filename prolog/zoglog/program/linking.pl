@@ -64,7 +64,8 @@ relinked_clause(Module, Table, Stored, Linked) :-
     linked_clause(Module, Clause, Linked),
     Linked \=@= Stored.
 
-% In is in(Module, Settled, Position), where Position is `last` or `inner`.
+% In is in(Module, Settled, Position), where Position is `last` or `inner` in a compiled body, and
+% `called` in a goal that is passed to another.
 link(In, Goal, Linked) :-
     (   \+ compound(Goal)
     ->  Linked = Goal
@@ -82,13 +83,13 @@ link(In, Goal, Linked) :-
     ).
 
 inner(control, In, [First-NewFirst, Last-NewLast]) :-
-    In = in(Module, Settled, _),
-    link(in(Module, Settled, inner), First, NewFirst),
+    not_last(In, Inner),
+    link(Inner, First, NewFirst),
     link(In, Last, NewLast).
 inner(closed, in(Module, Settled, _), Pairs) :-
-    maplist(link_pair(in(Module, Settled, inner)), Pairs).
+    maplist(link_pair(in(Module, Settled, called)), Pairs).
 inner(open, in(Module, _, _), Pairs) :-
-    maplist(link_pair(in(Module, var, inner)), Pairs).
+    maplist(link_pair(in(Module, var, called)), Pairs).
 inner(grouped, In, [Goal-Quantified]) :-
     inner(closed, In, [Goal-Linked]),
     term_variables(Goal, Named),
@@ -100,24 +101,33 @@ inner(grouped, In, [Goal-Quantified]) :-
         Quantified = Others^Linked
     ).
 
+not_last(in(Module, Settled, Position), in(Module, Settled, Inner)) :-
+    ( Position == last -> Inner = inner ; Inner = Position ).
+
 link_pair(In, Goal-Linked) :-
     link(In, Goal, Linked).
 
 special((A ; B), In, (X ; Y)) :-
     link(In, A, X),
     link(In, B, Y).
+special(\+ Goal, In, \+ Linked) :-
+    not_last(In, Inner),
+    link(Inner, Goal, Linked).
 special(Module:Goal, in(_, Settled, Position), Module:Linked) :-
     (   atom(Module)
     ->  link(in(Module, Settled, Position), Goal, Linked)
     ;   Linked = Goal
     ).
-special('by name'(Keys, Values), in(Module, Settled, _), Linked) :-
+special('by name'(Keys, Values), in(Module, Settled, Position), Linked) :-
     (   named_row(Module, 'by name'(Keys, Values), Row)
     ->  functor(Row, Name, _),
         call(Settled, Name),
         named_places(Module, Keys, _, Places),
         row_context(Keys, Places, Context),
-        Linked = @(Row, Context)
+        (   Position == called          % while a table is filled, call(@(_, _)) never returns
+        ->  Linked = (zoglog_program_linked:names(Context), Row)
+        ;   Linked = @(Row, Context)
+        )
     ;   naming_fault(Module, 'by name'(Keys, Values), Fault),
         Fault \= no_table(_, _),
         throw(error(zoglog(input, Fault), _))
