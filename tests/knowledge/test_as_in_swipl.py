@@ -49,3 +49,17 @@ def test_the_working_directory_is_pythons(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert kb.once("absolute_file_name(a, F)") == {"F": str(tmp_path / "a")}
     assert KnowledgeBase("cases/one.pl").holds("rate(7)")
+
+
+@pytest.mark.parametrize(
+    "directive",
+    [
+        "dynamic(now/1). :- rate(Y, R), Y >= 2024, assertz(now(R))",
+        "dynamic(now/1), rate(Y, R), Y >= 2024, assertz(now(R))",
+        "rate(Y, R), Y >= 2024, dynamic(now/1), assertz(now(R))",
+    ],
+)
+def test_a_directive_backtracks(directive):
+    kb = KnowledgeBase()
+    kb.tell(f"rate(2023, 5). rate(2024, 6). :- {directive}.")
+    assert list(kb.ask("now(R)")) == [{"R": 6}]

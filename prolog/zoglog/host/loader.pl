@@ -396,9 +396,19 @@ succeeds(Root, Module, Written) :-
         note_change
     ).
 
+% Ordinary goals stay together, so that one can backtrack into another.
 special((A, B), Load, Paths, Place) :-
-    directive(A, Load, Paths, Place),
-    directive(B, Load, Paths, Place).
+    (   for_loader(A)
+    ->  directive(A, Load, Paths, Place),
+        directive(B, Load, Paths, Place)
+    ;   subsumes_term((_, _), B),
+        B = (Next, Rest),
+        \+ for_loader(Next)
+    ->  special(((A, Next), Rest), Load, Paths, Place)
+    ;   for_loader(B),
+        directive(A, Load, Paths, Place),
+        directive(B, Load, Paths, Place)
+    ).
 special(module(Name, Exports), Load, [Path|_], _) :-
     arg(1, Load, Root),
     base_module(Root, Name, Module),
@@ -445,6 +455,17 @@ special(Directive, Load, Paths, Place) :-
         ),
         undoing_operators(Root, import_module_file(Root:Path, Module, Imports))
     ).
+
+for_loader(Goal) :-
+    callable(Goal),
+    (   Goal = (A, B),
+        ( for_loader(A) ; for_loader(B) )
+    ;   declares(Goal)
+    ;   \+ \+ loads(Goal, _, _)
+    ;   functor(Goal, Name, _),
+        memberchk(Name, [module, (table), encoding, set_prolog_flag, (initialization), include])
+    ),
+    !.
 
 loads([File|Files], [File|Files], all).
 loads(consult(Files), Files, all).
