@@ -148,3 +148,9 @@ def test_a_goal_may_do_what_a_directive_may(box):
         "A": "a1",
         "T": "f(1)",
     }
+
+
+def test_a_refusal_names_the_goal_that_was_written():
+    kb = KnowledgeBase(sandbox=True)
+    with pytest.raises(ZoglogError, match="consult/1"):
+        kb.holds("forall(true, consult(nothing))")

@@ -7,13 +7,13 @@
             preload/1                   % -Nothing
           ]).
 :- use_module(library(aggregate), [aggregate_all/3]).
-:- use_module(library(lists), [member/2]).
+:- use_module(library(lists), [member/2, reverse/2]).
 :- use_module(library(occurs), [sub_term/2]).
 :- use_module(library(sandbox), [safe_goal/1]).
 :- use_module('../program/changes', [cached/4]).
 :- use_module('../program/declarations', [declaration/1]).
 :- use_module('../program/library', [library_module/2, own_module/1]).
-:- use_module('../program/modules', [program_module/2]).
+:- use_module('../program/modules', [module_alias/3, program_module/2]).
 :- use_module(bases, [add_setting/2, make_base/2, sandboxed/1]).
 :- use_module(private_state, [state_goal/2]).
 :- use_module(sandbox_rules, [pure_library/1, reserved_head/1]).
@@ -85,8 +85,16 @@ refuse(existence_error(procedure, Qualified), _) :-
     !,
     functor(Goal, Name, Arity),
     throw(error(existence_error(procedure, Module:Name/Arity), _)).
-refuse(permission_error(_, _, Qualified), _) :-
+refuse(permission_error(_, _, Deepest), Context) :-
     !,
+    (   subsumes_term(sandbox(_, _), Context),
+        Context = sandbox(_, Callers),
+        reverse([Deepest|Callers], Chain),
+        member(Qualified, Chain),
+        outside_program(Qualified)
+    ->  true
+    ;   Qualified = Deepest
+    ),
     strip_module(Qualified, _, Goal),
     unsafe(Goal).
 refuse(instantiation_error, _) :-
@@ -94,6 +102,15 @@ refuse(instantiation_error, _) :-
     throw(error(zoglog(prolog, unsafe_unknown), _)).
 refuse(Formal, Context) :-
     throw(error(Formal, Context)).
+
+% The user should hear of the library predicate that they called, and not of its insides.
+outside_program(Goal) :-
+    predicate_property(Goal, implementation_module(Module)),
+    \+ module_alias(_, _, Module),
+    \+ ( predicate_property(Goal, meta_predicate(Modes)), arg(_, Modes, Mode), calls(Mode) ).
+
+calls(Mode) :-
+    ( integer(Mode) ; Mode == (^) ; Mode == (//) ).
 
 unsafe(Goal) :-
     (   Goal = Module:_
