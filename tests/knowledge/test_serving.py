@@ -14,6 +14,7 @@ from contextlib import suppress
 import pytest
 
 from zoglog import KnowledgeBase, ZoglogError
+from zoglog.bridge.gate import Gate
 from zoglog.errors import InputError, LimitError, TimeLimitError
 
 pytestmark = pytest.mark.timeout(180)
@@ -367,3 +368,33 @@ def test_the_top_level_reloads(tmp_path):
     typed = f"rename_file('new.pl', 'r.pl').\nmake, {show}consult(r), {show}[r], {show}"
     script = "import zoglog; zoglog.KnowledgeBase('r.pl').repl()"
     assert run(script, input=typed, cwd=tmp_path).count("[2][1]") == 3
+
+
+def test_an_engine_that_is_made_during_a_change_outlasts_it(kb):
+    kb.tell("n(1).")
+    kb.predicate(lambda: kb.holds("true"), name="nested")
+    with pytest.raises(ZoglogError, match="failed"):
+        kb.tell(":- nested, fail.")
+    with ThreadPoolExecutor(2) as pool:
+        assert all(pool.map(lambda _: kb.holds("sleep(0.05), n(1)"), range(2)))
+
+
+def test_a_writer_does_not_wait_for_a_readers_next_request():
+
+    gate, token, done = Gate(), object(), threading.Event()
+
+    def read():  # it is never seen outside while the gate is open
+        while not done.is_set():
+            gate.enter(token, None, None)
+            time.sleep(0.05)
+
+    reader = threading.Thread(target=read)
+    gate.readers[token] = 0
+    reader.start()
+    try:
+        gate.close(time.monotonic() + 20, lambda: None, set)
+        assert not gate.readers
+    finally:
+        done.set()
+        gate.open()
+        reader.join()

@@ -37,7 +37,6 @@ No engine can yield inside a transaction. So the one that serves a `with` block 
 a call to Python instead, from which the block's requests come, each on top of the last.
 */
 
-:- dynamic engine/2.
 :- meta_predicate start(2).
 
 %!  exchange(+Engine:integer, +Request:string, -Reply:string) is semidet.
@@ -61,6 +60,14 @@ exchange(Number, Text, Reply) :-
     make_room,
     reply(Root, Text, Reply).
 
+% Engines are kept as records. Facts would be hidden by, and from, a request's transaction.
+engine(Id, Engine) :-
+    recorded(Id, zoglog_engine(Engine)).
+
+forget_engine(Id, Engine) :-
+    recorded(Id, zoglog_engine(Engine), Record),
+    erase(Record).
+
 serve(Root) :-
     start_engine,
     nb_setval('$zoglog tables', 0),
@@ -80,6 +87,11 @@ reply(Root, Text, Reply) :-
     catch(respond(Root, Text, Json), Error, error_json(Error, Json)),
     json_text(Json, Reply).
 
+% A new engine's first request comes on a small stack, and outside the gate that keeps readers from
+% changes. So it must not look at the base.
+respond(_, "note_stack", Size) :-
+    !,
+    statistics(c_stack, Size).
 respond(Root, Text, Json) :-
     text_request(Text, Given),
     (   Root == none
@@ -156,8 +168,6 @@ request(transaction, Root, _, null) :-
     ignore(atomically(Root, suspend(Root, null, commit))).
 request(suppose, Root, _, null) :-
     tentatively(Root, suspend(Root, null, _)).
-request(note_stack, _, _, Size) :-
-    statistics(c_stack, Size).
 request(prepare(Id, Text, Parameters), Root, _, Json) :-
     prepare(Root, Id, Text, Parameters, Outputs),
     result_json(Outputs, Json).
@@ -170,11 +180,12 @@ request(call(File, Name, Arguments), _, _, Json) :-
     result_json(Result, Json).
 request(open(Id, Root), _, _, null) :-
     engine_create(_, serve(Root), Engine),
-    assertz(engine(Id, Engine)).
+    recordz(Id, zoglog_engine(Engine)).
 request(close(Id), _, _, null) :-
-    forall(retract(engine(Id, Engine)), catch(engine_destroy(Engine), error(_, _), true)).
+    forall(forget_engine(Id, Engine), catch(engine_destroy(Engine), error(_, _), true)).
 request(abandon, _, _, null) :-         % after a fork, which has ended the threads that ran them
-    forall(retract(engine(_, Engine)), recordz(zoglog_abandoned, Engine)).
+    findall(Id, engine(Id, _), Ids),
+    forall(( member(Id, Ids), forget_engine(Id, Engine) ), recordz(zoglog_abandoned, Engine)).
 request(signal(Id), _, _, null) :-
     forall(engine(Id, Engine), catch(thread_signal(Engine, poll_host(Id)), error(_, _), true)).
 request(before_fork, _, _, null) :-

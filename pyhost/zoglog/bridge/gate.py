@@ -48,7 +48,8 @@ class Gate:
     sets `closer` and then looks at `readers`, so one of the two sees the other.
 
     Attributes:
-        readers: The thread of each token that is inside.
+        readers: The thread of each token that is inside. A token is used again and again, and may
+            never be seen outside. But `get_ident` makes a new object for each visit.
         absent: The threads that are in a callback, or are themselves about to make a change.
         closer: The thread that has it closed, or 0.
     """
@@ -88,7 +89,7 @@ class Gate:
                 self.closer = get_ident()
                 if self._left(None, others, time.monotonic() + patience, deadline):
                     break
-                slow = set(self.readers.copy()) | others()
+                slow = self._inside(others)
                 self.open()
                 self._left(slow, others, math.inf, deadline)
                 patience *= 2
@@ -102,21 +103,26 @@ class Gate:
         self.closer = 0
         self._open.set()
 
+    def _inside(self, others: Callable[[], set[object]]) -> dict[object, int]:
+        return self.readers.copy() | dict.fromkeys(others(), 0)
+
     def _left(
         self,
-        tokens: set[object] | None,
+        tokens: dict[object, int] | None,
         others: Callable[[], set[object]],
         until: float,
         deadline: float | None,
     ) -> bool:
         """Wait for these readers, or for all, to leave. Return False if they have not by then."""
         pause = _POLL
-        while inside := self.readers.copy() | dict.fromkeys(others(), 0):
+        while inside := self._inside(others):
             now = time.monotonic()
             gone = {thread: each for thread, each in self.absent.copy().items() if each.until < now}
             parts = {each.reading for each in gone.values()}
             if all(
-                thread in gone or token in parts or (tokens is not None and token not in tokens)
+                thread in gone
+                or token in parts
+                or (tokens is not None and tokens.get(token) is not thread)
                 for token, thread in inside.items()
             ):
                 if tokens is not None:
