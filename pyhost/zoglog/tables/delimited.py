@@ -54,7 +54,7 @@ def read_delimited(path: Path, options: Options) -> Table:
             "give its name the right extension. If it is UTF-16, give encoding='utf-16le'."
         )
     if "\r" in text:
-        text = io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
     separator = options.separator
     if declared := _DECLARED.match(text):
         separator, text = separator or declared[1], text[declared.end() - 1 :]
