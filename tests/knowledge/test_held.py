@@ -113,7 +113,25 @@ def test_an_array_that_is_changed_later_changes_no_fact(opened):
     assert kb.once("pair(598, N)") == {"N": 599}
 
 
+def test_no_reader_pays_for_a_change_once_a_base_is_in_use(opened):
+    (kb := opened()).holds("true")
+    kb.add_facts("pay", ROWS, replace=True)
+    assert not kb._program.held.waiting and kb.count("pay(_, _)") == 300
+
+
 def test_a_replaced_table_is_let_go(opened):
     kb = opened()
     kb.add_facts("pay", ROWS[:3], replace=True)
     assert not kb._program.held.tables
+
+
+@pytest.mark.parametrize("reasons", [False, True])
+def test_the_few_rows_that_sql_leaves_do_not_fetch_the_table(opened, reasons):
+    rules = f"{FACTS}rich(P) :- pay(P, A), A > 100."
+    rules += '\n:- template(rich(P), "~w is rich with ~w", [P, A], pay(P, A)).'
+    kb, asked = opened(rules), [{"P": name} for name, _ in ROWS]
+    audit = kb.audit("rich(P)", asked * 7, reasons=reasons)
+    expected = opened(rules, held=False).audit("rich(P)", asked, reasons=reasons)
+    assert kb._program.held.waiting and len(audit.errors) == 7
+    assert str(audit.errors[250]) == str(expected.errors[250])
+    assert not reasons or audit.column("reason")[:300] == expected.column("reason")

@@ -4,6 +4,8 @@ import os
 import random
 import runpy
 import shutil
+import signal
+import threading
 import time
 from datetime import date
 from unittest.mock import patch
@@ -21,6 +23,7 @@ from zoglog.terms import atom_text
 
 pytestmark = pytest.mark.filterwarnings("ignore::zoglog.errors.ZoglogWarning")
 SEEDS = range(*map(int, os.environ.get("ZOGLOG_SEEDS", "12 18").split()))  # from, and before
+ENDLESS = "SELECT sum(hash(a.range + b.range)) FROM range(1000000) a, range(1000000) b"
 
 
 @pytest.fixture
@@ -165,20 +168,24 @@ def test_no_name_or_cell_is_in_the_sql_even_of_a_sandbox(both):
 
 def test_each_interface_takes_the_route_by_itself(kb, cli, caplog, tmp_path):
     (rules := tmp_path / "r.pl").write_text("big(N, H) :- N > 5, H is N / 2.")
-    (table := tmp_path / "t.csv").write_text("N\n" + "\n".join(map(str, range(10_000))))
+    (table := tmp_path / "t.csv").write_text("N\n" + "\n".join(map(str, range(25_000))))
     kb.load(rules)
     with caplog.at_level("DEBUG", "zoglog"):
         assert kb.ask_many("big(N, H)", table)[5:8] == [None, {"H": 3}, {"H": 3.5}]
         assert len(kb.diff(KnowledgeBase(rules), "big(N, H)", table)) == 0
-    assert caplog.messages.count("SQL decided 10000 of 10000 rows.") == 3
+    assert caplog.messages.count("SQL decided 25000 of 25000 rows.") == 3
     assert "SELECT" in cli("why", rules, "big(N, H)", "--each", table, "--sql").output
 
 
 def test_a_long_statement_stops_at_the_deadline():
     with pytest.raises(TimeLimitError), Workspace(time.monotonic() + 0.2) as workspace:
-        workspace.run(
-            "SELECT sum(hash(a.range + b.range)) FROM range(1e6::INT) a, range(1e6::INT) b"
-        )
+        workspace.run(ENDLESS)
+
+
+def test_a_long_statement_stops_on_ctrl_c():
+    threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
+    with pytest.raises(KeyboardInterrupt), Workspace() as workspace:
+        workspace.run(ENDLESS)
 
 
 def test_a_hundred_rows_import_neither_duckdb_nor_numpy(python):

@@ -8,7 +8,7 @@
 :- use_module('../program/changes', [refresh/1]).
 :- use_module('../program/decimals', [exact_data/2]).
 :- use_module('../program/declarations', []).
-:- use_module('../program/held', [fetch_rows/1, holds_rows/1]).
+:- use_module('../program/held', [fetch_rows/1, holds_rows/1, note_query/1, queried/1]).
 :- use_module('../program/internals',
               [ in_transaction/0, resolving_predicate/1, source_module/2, start_engine/0,
                 wrap_transparent/4
@@ -106,10 +106,15 @@ respond(Root, Text, Json) :-
     flush_output(user_output).
 
 ready(Root, Request) :-
-    ( holds_rows(Root), \+ needs_no_rows(Request) -> fetch_untimed(Root) ; true ),
+    (   ( queried(Root), \+ holds_rows(Root) ; needs_no_rows(Request) )
+    ->  true
+    ;   note_query(Root),
+        ( holds_rows(Root) -> fetch_untimed(Root) ; true )
+    ),
     refresh(Root).
 
 % These requests read no fact of a table, or else know of held.pl.
+needs_no_rows(note_stack).
 needs_no_rows(change(call('host/api/changes', _, _))).
 needs_no_rows(call(File, Name, _)) :-
     memberchk(File:Name,

@@ -5,7 +5,7 @@
 :- use_module(library(lists), [member/2]).
 :- use_module('../program/columns', [table_columns/3]).
 :- use_module('../program/decimals', [exact_data/2]).
-:- use_module('../program/held', [hold_rows/5, needs_rows/1]).
+:- use_module('../program/held', [hold_rows/5, needs_rows/1, queried/1]).
 :- use_module('../program/joinable', [must_be_joinable/2]).
 :- use_module('../program/linking', [relinked_clause/4]).
 :- use_module('../program/missing', [marked_rows/4]).
@@ -55,7 +55,8 @@ hold_rest(Given, Rows) :-
         program_root(Module, Root),
         length(First, Fetched),
         hold_rows(Root, Module:Name/Arity, Key, Fetched/Count, get_held(Root, Key, Rows)),
-        (   declared_dynamic(Module:Head),
+        (   \+ queried(Root),
+            declared_dynamic(Module:Head),
             predicate_property(Module:Head, number_of_clauses(Fetched)),
             \+ predicate_property(Module:Head, tabled),
             \+ ( member(Hook, [term_expansion(_, _), goal_expansion(_, _)]),

@@ -3,6 +3,8 @@
             held_rows/2,                % ?Module:Name/Arity, -Count
             held_table/3,               % +Root, -Module:Name/Arity, -Get
             holds_rows/1,               % +Root
+            note_query/1,               % +Root
+            queried/1,                  % +Root
             fetch_rows/1,               % +Root
             rows_changing/1,            % +Module:Name/Arity
             needs_rows/1,               % +Root
@@ -20,7 +22,8 @@
 A million facts take seconds to assert, and SQL does not need them. So Python holds a large table
 under a Key, and its predicate has only the first rows. Nobody may see that. The server fetches the
 rest before any request that is not known to do without them, and a change fetches them before it
-runs a goal or touches the predicate.
+runs a goal or touches the predicate. A base that has once needed its rows holds no more back, so
+that no reader pays for a later change.
 
 Fetching changes nothing that anyone has seen, so it waits for no reader. It goes on where it was
 stopped.
@@ -29,6 +32,7 @@ stopped.
 :- meta_predicate hold_rows(+, +, +, +, 1).
 :- dynamic
     held/5,                             % Root, Module:Name/Arity, Key, Fetched/Count, Get
+    queried/1,                          % Root
     fetched/4.                          % Module:Name/Arity, Root, Key, Stamp
 
 %!  hold_rows(+Root, +Predicate, +Key:integer, +Counts, :Get) is det.
@@ -53,6 +57,14 @@ held_table(Root, Predicate, Get) :-
 holds_rows(Root) :-
     \+ \+ held(Root, _, _, _, _).
 
+%!  note_query(+Root) is det.
+%!  queried(+Root) is semidet.
+%
+%   Root has had a request that may read its facts.
+
+note_query(Root) :-
+    ( queried(Root) -> true ; assertz(queried(Root)) ).
+
 %!  fetch_rows(+Root) is det.
 %
 %   Root holds no rows back. In a transaction, they must be of tables that it has added itself.
@@ -74,7 +86,8 @@ fetch_all(Root) :-
                  ( To < Count -> assertz(held(Root, Predicate, Key, To/Count, Get)) ; true )
                ),
         ( in_transaction -> once(Step) ; transaction(Step) ),
-        (   To == Count
+        (   To == Count,
+            \+ in_transaction           % whose commit would change the stamp
         ->  predicate_stamp(Predicate, clauses, Stamp),
             assertz(fetched(Predicate, Root, Key, Stamp))
         ;   true
@@ -130,4 +143,5 @@ facts_stamp(Predicate, Stamp) :-
 
 zoglog_program_hooks:forgetting(Root) :-
     retractall(held(Root, _, _, _, _)),
+    retractall(queried(Root)),
     retractall(fetched(_, Root, _, _)).

@@ -35,7 +35,8 @@ In is in(Frame, Mode, Above): the frame and the mode of streams.pl, and the pred
 being unfolded.
 */
 
-most_inline_facts(40).
+most_clauses(facts, 40).
+most_clauses(rules, 500).
 
 %!  solutions(+Goal, @Template, +Frame, +Mode, -Stream) is det.
 %!  first_solution(+Goal, @Template, -Stream) is det.
@@ -210,8 +211,8 @@ too_deep(Goal, Indicator, Above) :-
 
 %!  matching_clauses(+Goal, -Clauses:list) is semidet.
 %
-%   Clauses has clause(Head, Body, Ref) for those that may match Goal, a Definer:Goal. Fails if it
-%   reads a table, or if its clauses are not to be looked into.
+%   Clauses has clause(Head, Body, Ref) for those that may match Goal, a Definer:Goal. Fails if they
+%   are many, as in a table, or are not to be looked into.
 
 matching_clauses(Definer:Goal, Clauses) :-
     functor(Goal, Name, Arity, _),
@@ -221,14 +222,10 @@ matching_clauses(Definer:Goal, Clauses) :-
     maplist(constant_or_any, Arguments, Patterns),
     Head =.. [Name|Patterns],
     Clause = clause(Head, Body, Ref),
-    (   Kind == facts
-    ->  most_inline_facts(Most),
-        Enough is Most + 1,
-        findall(Clause, limit(Enough, program_clause(Definer:Head, Body, Ref)), Clauses),
-        \+ length(Clauses, Enough)
-    ;   Kind == rules,
-        findall(Clause, program_clause(Definer:Head, Body, Ref), Clauses)
-    ).
+    most_clauses(Kind, Most),
+    Enough is Most + 1,
+    findall(Clause, limit(Enough, program_clause(Definer:Head, Body, Ref)), Clauses),
+    \+ length(Clauses, Enough).
 
 constant_or_any(Argument, Pattern) :-
     ( atomic(Argument) -> Pattern = Argument ; true ).
@@ -309,7 +306,7 @@ obstacle(Definer:Goal, Above, Why) :-
     ->  Why = (tabled)
     ;   memberchk(Name/Arity, Above)
     ->  Why = recursive
-    ;   Kind == facts
+    ;   Kind \== primitive
     ->  Why = wide
     ;   Why = primitive
     ).

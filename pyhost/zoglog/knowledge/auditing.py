@@ -20,14 +20,15 @@ __all__ = ["ROUTES", "audit", "first_answers", "is_few", "routed", "subject_of"]
 
 Route = Callable[[Program, Bindings, bool, float | None], Iterable[Group]]
 
-LEAST_FOR_SQL = {False: 10_000, True: 2_000}
-"""The rows from which SQL repays its start, without reasons and with them."""
+_ROWS_FOR_SQL = 25_000
+_DEAR_ROWS_FOR_SQL = 2_000  # that need reasons, or for which Prolog would have to fetch a table
 
 
 def _by_sql(
     program: Program, bound: Bindings, reasons: bool, timeout: float | None
 ) -> Iterable[Group]:
-    if len(bound.table) < LEAST_FOR_SQL[reasons]:
+    is_dear = reasons or program.held.waiting
+    if len(bound.table) < (_DEAR_ROWS_FOR_SQL if is_dear else _ROWS_FOR_SQL):
         return ()
     from zoglog.knowledge.sql_route import decided
 
@@ -123,7 +124,7 @@ def first_answers(
 
 
 def _spared(errors: str, program: Program, given: Given, timeout: float | None) -> Any:
-    if not program.held.tables:
+    if not program.held.waiting:
         return []
     return program.call("host/api/spared", "spared_answers", *given, errors, timeout=timeout)
 

@@ -11,6 +11,7 @@ from zoglog.files import PathLike
 from zoglog.knowledge.answers import Answer, Answers, answer_of
 from zoglog.knowledge.audit import Audit
 from zoglog.knowledge.auditing import audit
+from zoglog.knowledge.batching import Deadline
 from zoglog.knowledge.bindings import Bindings
 from zoglog.knowledge.closure import Closure, wanted_terms
 from zoglog.knowledge.consulting import Console, consult
@@ -132,11 +133,12 @@ class KnowledgeBase:
         """
         if not isinstance(name, str):
             raise InputError(f"The name of the facts comes first, not a {type(name).__name__}.")
+        deadline = Deadline(self._session.limit(timeout))
         exact = self._program.call("program/decimals", "exact_base", timeout=timeout)
         used = partial(self._program.call, "program/header_names", "header_names", name, "")
         options = {"exact": exact, "expected": used, **read}
         parts, report = table_facts(name, table, options, self._program.held)
-        self._program.change("add_facts", name, bool(replace), *parts, timeout=timeout)
+        self._program.change("add_facts", name, bool(replace), *parts, timeout=deadline.left())
         return report
 
     def transaction(self, *, timeout: float | None = None) -> AbstractContextManager[None]:

@@ -24,13 +24,18 @@ _CELL_TYPES = {str, int, float, bool, Decimal, date, datetime, type(None)}
 
 
 class HeldTables:
-    """The tables that one knowledge base holds, by their keys. A sandboxed base holds none."""
+    """The tables that one knowledge base holds, by their keys. A sandboxed base holds none.
+
+    Attributes:
+        waiting: The keys of those whose last rows Prolog has not asked for.
+    """
 
     least_rows = 20_000
     """A smaller table is given to Prolog at once."""
 
     def __init__(self, sandbox: bool) -> None:
         self.tables: dict[int, Table] = {}
+        self.waiting: set[int] = set()
         self._keys, self._sandbox = count(1), sandbox
         self._indexes: dict[tuple[int, int], tuple[Any, Any]] = {}
         self._offered_by: dict[int, int] = {}
@@ -44,10 +49,13 @@ class HeldTables:
             return Rows(table.rows())  # any error in a cell is raised now
         self._offered_by[key := next(self._keys)] = get_ident()
         self.tables[key] = kept
+        self.waiting.add(key)
         return Term("held", key, [*map(list, self.rows(key, 0, _FIRST_ROWS)[0])], len(table))
 
     def rows(self, key: int, start: int, stop: int) -> list[Rows]:
         """Return some rows, in a list of their own, which crosses the bridge fastest."""
+        if stop == len(self.tables[key]):
+            self.waiting.discard(key)
         return [_taken(self.tables[key], range(start, stop))]
 
     def like(self, key: int, cells: list[list[Any]]) -> list[Any]:
@@ -80,6 +88,7 @@ class HeldTables:
             del offered[key]
         for key in set(self.tables).difference(keys, list(offered)):
             del self.tables[key]
+            self.waiting.discard(key)
             self._indexes = {}
 
 

@@ -27,7 +27,7 @@ _FACTS_FOR_A_ROW = 30
 _OBSTACLES = {
     "tabled": "Prolog: it is tabled",
     "recursive": "SQL, but Prolog for the rows in which it recurses more than a few levels",
-    "wide": "Prolog: a call would match too many facts",
+    "wide": "Prolog: a call would match too many facts or clauses",
     "primitive": "Prolog: it has no plain clauses",
 }
 _jobs = count()
@@ -59,7 +59,9 @@ def planned(
     def answer(question: str, *about: Any) -> object:
         if question == "table":
             table = tables.columns(about)
-            if must_pay and table.count > _FACTS_FOR_A_ROW * rows * (10 if table.is_held else 1):
+            if must_pay and table.count > _FACTS_FOR_A_ROW * rows * (
+                10 if program.held.waiting else 1
+            ):
                 raise _TooDearError(f"{table.name} has far more rows than are decided")
             return [len(tables.tables) - 1, table.count]
         if question == "same":

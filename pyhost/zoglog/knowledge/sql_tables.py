@@ -21,7 +21,6 @@ class CodedTable:
     Attributes:
         name: What it is to the user.
         count: The number of its rows.
-        is_held: Whether Python has it, so that nothing need be fetched from Prolog.
         arrays: What SQL may read so far, by the names that ``sql/lookups.pl`` describes.
     """
 
@@ -31,9 +30,8 @@ class CodedTable:
         count: int,
         columns: Callable[[], Sequence[Column]],
         code: Callable[[Column], Coded],
-        is_held: bool = True,
     ) -> None:
-        self.name, self.count, self.is_held = name, count, is_held
+        self.name, self.count = name, count
         self.arrays: dict[str, NDArray[Any]] = {}
         self._columns, self._code = cache(columns), code
         self._coded: dict[int, Coded] = {}
@@ -87,7 +85,7 @@ class SqlTables:
         def fetched() -> list[Column]:
             return list(map(ListColumn, ask("fact_columns", *predicate)))
 
-        self.tables.append(CodedTable(name, count, fetched, self._code, False))
+        self.tables.append(CodedTable(name, count, fetched, self._code))
         return self.tables[-1]
 
     def are_same(self, given: int, number: int, place: int) -> bool:

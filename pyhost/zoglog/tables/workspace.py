@@ -1,10 +1,9 @@
 """Where the SQL that Prolog writes is run."""
 
 import re
-import threading
 import time
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any, Self
 
 import numpy as np
@@ -62,17 +61,16 @@ class Workspace:
             "SET python_enable_replacements = false; SET enable_external_access = false; "
             "SET lock_configuration = true"
         )
-        self._closing, self._closed = ExitStack(), threading.Event()
-        self._closing.callback(self._connection.close)
+        # DuckDB looks for Ctrl-C only between its tasks, and one task may take minutes.
+        self._worker = ThreadPoolExecutor(1)
+        self._progress = Progress("SQL, percent of this statement")
 
     def __enter__(self) -> Self:
-        (watcher := threading.Thread(target=self._watch, daemon=True)).start()
-        self._closing.callback(watcher.join)
-        self._closing.callback(self._closed.set)
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._closing.close()
+        self._worker.shutdown()
+        self._connection.close()
 
     def add(self, name: str, columns: Mapping[str, NDArray[Any]]) -> None:
         """Let SQL read these arrays as a table, in place of any of that name. Nothing is copied."""
@@ -93,17 +91,23 @@ class Workspace:
         if " FROM ranks " in sql:
             self._rank()
         self._check_time()
-        try:
+
+        def columns() -> list[NDArray[Any]]:
             result = self._connection.execute(sql, given)
             return list(map(np.asanyarray, result.fetchnumpy().values())) if fetch else []
-        except RuntimeError as error:
-            if "interrupted" not in str(error):  # which is how DuckDB reports Ctrl-C
-                raise
-            self._connection.interrupt()
-            raise KeyboardInterrupt from None
+
+        running = self._worker.submit(columns)
+        try:
+            while not wait([running], _SECONDS_BETWEEN_LOOKS).done:
+                self._check_time()
+                self._progress.update(max(0, int(self._connection.query_progress())))
+            return running.result()
         except duckdb.Error as error:
-            self._check_time()
             raise SqlError(str(error)) from None
+        finally:
+            while not running.done():
+                self._connection.interrupt()
+                wait([running], _SECONDS_BETWEEN_LOOKS)
 
     def _rank(self) -> None:
         """Give each atom its place in the standard order."""
@@ -112,17 +116,6 @@ class Workspace:
             self.add("ranks", {"code": order, "rank": np.arange(len(texts), dtype=np.float64)})
             self._ranked = len(texts)
 
-    def _is_late(self) -> bool:
-        return self._deadline is not None and time.monotonic() >= self._deadline
-
     def _check_time(self) -> None:
-        if self._is_late():
-            raise TimeLimitError("The rows ran out of time. Raise timeout=.") from None
-
-    def _watch(self) -> None:
-        progress = Progress("SQL, percent of this statement")
-        while not self._closed.wait(_SECONDS_BETWEEN_LOOKS):
-            if self._is_late():
-                self._connection.interrupt()
-            elif (done := self._connection.query_progress()) >= 0:
-                progress.update(int(done))
+        if self._deadline is not None and time.monotonic() >= self._deadline:
+            raise TimeLimitError("The rows ran out of time. Raise timeout=.")
