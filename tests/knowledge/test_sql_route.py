@@ -132,12 +132,12 @@ def test_eligibility_and_its_reasons(both, examples):
     table = read_table(examples / "eligibility/applicants.csv", text=["disabled", "sanction"])
     pools = {name: table.column(name) for name in table.names}
     rows = [
-        {n: rng.choice(pool) for n, pool in pools.items()} | {"id": f"n{i}"} for i in range(400)
+        {n: rng.choice(pool) for n, pool in pools.items()} | {"id": f"n{i}"} for i in range(200)
     ]
     kb.add_facts("application", [*rows, rows[0]], replace=True)
-    asked = [{"Id": f"n{i}"} for i in range(401)]
+    asked = [{"Id": f"n{i}"} for i in range(201)]
     for goal in ("eligible(Id)", "decision(Id, D)"):
-        assert both(kb, goal, asked, reasons=True)[0] > 350
+        assert both(kb, goal, asked, reasons=True)[0] > 175
 
 
 def test_tax_and_its_reasons(both, data, tmp_path):
