@@ -233,3 +233,34 @@ def test_check_finds_likely_mistakes(kb, write):
         ("a.pl:4", "left_recursion"),
         ("a.pl:5", "left_recursion"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("body", "advice"),
+    [
+        ("X <= 14", "`=<` in place of `<=`"),
+        ("X != 14", "in place of `!=`"),
+        ("X > 1 and X < 9", "a comma in place of `and`"),
+        ("X > 9 or X < 1", "`;` in place of `or`"),
+        ("not X > 1", "in place of `not`"),
+        ("q (X)", "no space between a name and its `(`"),
+        ("q(X), # why\n r(X)", "A comment starts with %"),
+        ("X == \u2018a\u2019", "straight quotes"),
+        ("q(X)\n r(X)", "a comma may be missing"),
+        ("knot X", None),
+        ("q(X) order(X)", None),
+    ],
+)
+def test_a_slip_from_another_language_is_named(kb, body, advice):
+    for call in (
+        lambda: kb.tell(f"% é €\r\np(X) :- {body}."),
+        lambda: kb.holds(f"true, {body}, true"),
+    ):
+        with pytest.raises(InputError, match="Syntax error") as caught:
+            call()
+        assert advice in str(caught.value) if advice else ". " not in str(caught.value)
+
+
+def test_an_arrow_for_at_least_is_named(kb):
+    with pytest.raises(InputError, match="`>=` in place of `=>`"):
+        kb.tell("adult(Age) :- Age => 18.")

@@ -59,7 +59,8 @@ error_text(Error, Kind, Text) :-
     message_to_string(Message, Text).
 
 error_message(error(zoglog(Kind, Message), _), Kind, error(zoglog(Kind, Message), _)).
-error_message(error(syntax_error(What), _), input, error(syntax_error(What), _)).
+error_message(error(syntax_error(What), Context), input, zoglog(syntax(What, Advice))) :-
+    ( subsumes_term(advice(_), Context) -> Context = advice(Advice) ; Advice = [] ).
 error_message(error(existence_error(procedure, Qualified), _), prolog,
               zoglog(lint(undefined(Indicator, Module)))) :-
     strip_module(Qualified, Module, Indicator),
@@ -97,6 +98,9 @@ prolog:message(zoglog(overflow(Indicator, Megabytes))) -->
     [ '~q recursed until it had used all ~D MB of stack. '-[Indicator, Megabytes],
       'If it is left-recursive or its data has cycles, add `:- table ~q.`'-[Indicator]
     ].
+prolog:message(zoglog(syntax(What, Advice))) -->
+    prolog:translate_message(error(syntax_error(What), _)),
+    Advice.
 prolog:message(zoglog(c_stack)) -->
     [ 'A term is nested too deeply to be read, written or asserted.' ].
 prolog:message(zoglog(uncaught(Ball))) -->

@@ -31,6 +31,7 @@
 :- autoload('../program/exactness', [asks_for_exact/1]).
 :- autoload(imports, [import_module_file/3, note_module_file/4]).
 :- autoload(sandbox, [check_clause/1, check_directive/2, check_goal/2]).
+:- autoload(slips, [slip_advice/4]).
 :- autoload(tables, [add_table/4]).
 
 /** <module> Loading Prolog text into a knowledge base
@@ -159,7 +160,7 @@ load_terms(Load, Dialect, source(In, Text, Paths, File, Offset)) :-
     catch(read_term(In, Read,
                     [module(Module), variable_names(Names), term_position(Position)|Options]),
           error(syntax_error(What), Where),
-          syntax_error(Load, File, Offset, What, Where)),
+          syntax_error(Load, Text, File, Offset, What, Where)),
     stream_position_data(line_count, Position, Count),
     Line is Count + Offset,
     located(File:Line,
@@ -190,13 +191,14 @@ noted_tests(Term, Names, Load, source(In, Text, Paths, File, Offset), Line) :-
     ),
     forall(member(Each, Declarations), expanded('$zoglog'(Each), none, Load, Paths, File:Line)).
 
-syntax_error(Load, File, Offset, What, Where) :-
+syntax_error(Load, Text, File, Offset, What, Where) :-
     \+ skipping(Load),
-    ( Where = file(_, Count, Before, _) ; Where = stream(_, Count, Before, _) ),
+    ( Where = file(_, Count, Before, At) ; Where = stream(_, Count, Before, At) ),
     !,
     Line is Count + Offset,
     Column is Before + 1,
-    located(File:Line:Column, throw(error(syntax_error(What), _))).
+    slip_advice(Text, At, What, Advice),
+    located(File:Line:Column, throw(error(syntax_error(What), advice(Advice)))).
 
 located(Place, Goal) :-
     catch(Goal, Error, throw(error(zoglog(_, at(Place, Error)), _))).

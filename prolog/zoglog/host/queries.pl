@@ -23,6 +23,7 @@
 :- autoload('../program/effects', [effect_free/1, finite/1]).
 :- autoload(errors, [error_json/2]).
 :- autoload(sandbox, [check_goal/2]).
+:- autoload(slips, [slip_advice/4]).
 
 /** <module> Goals that come from Python
 
@@ -234,7 +235,9 @@ grow(Size, Goal, Eager) :-
 prolog:error_message(zoglog(_, goal_syntax(Text, What, Offset))) -->
     { atom_length(Text, Length), Column is min(Offset, Length) + 1 },
     prolog:translate_message(error(syntax_error(What), _)),
-    [ ', at column ~d of the goal: ~w'-[Column, Text] ].
+    { slip_advice(Text, Offset, What, Advice) },
+    [ ', at column ~d of the goal: ~w'-[Column, Text] ],
+    Advice.
 prolog:error_message(zoglog(_, several_goals(Text))) -->
     [ 'Expected one goal, but there is more after its full stop: ~w'-[Text] ].
 prolog:error_message(zoglog(_, no_variable(Text, Name))) -->
