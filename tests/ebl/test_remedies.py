@@ -251,3 +251,11 @@ def test_access_against_brute_force(tmp_path):
         found = kb.remedies("can(U, view, D)", "tuple", U=user, D=doc)
         assert all(judge.accepts(user, doc, remedy) for remedy in found)
         assert len(found[0].changes) == needs[user, doc]
+
+
+def test_a_header_is_worded_without_its_currency_or_question_mark():
+    kb = KnowledgeBase()
+    kb.add_facts("t", [("a", 80, "no")], header=["id", "Arrears (£)", "Signed?"])
+    kb.tell("ok(I) :- t{id: I, arrears: A, signed: yes}, A =< 50.")
+    (remedy,) = kb.remedies("ok(a)", change={"t": ["arrears", "signed"]})
+    assert str(remedy) == 'arrears of 50 or less and signed "yes" instead of "no"'

@@ -78,6 +78,7 @@ def test_sheets(book):
         table = read_table(book)
     assert table.rows() == [("ann", 31, "true"), ("bob", 4, "false")]
     assert table.source(1) == "b.xlsx row 7"
+    assert read_table(book, sheet=1).source(1) == "b.xlsx Staff row 7"
     assert read_table(book, sheet="staff").rows() == read_table(book, sheet=1).rows()
     with pytest.raises(InputError, match="Did you mean 'Staff'"):
         read_table(book, sheet="Stuff")

@@ -221,11 +221,15 @@ name_words(Name, Text) :-
     atom_chars(Name, Characters),
     spaced(Characters, Spaced),
     string_chars(Split, Spaced),
-    split_string(Split, " _", "", Pieces),
-    exclude(==(""), Pieces, Given),
+    split_string(Split, " _", "?:", Pieces),
+    exclude(wordless, Pieces, Given),
     maplist(uncapitalised, Given, Words),
     atomic_list_concat(Words, ' ', Joined),
     atom_string(Joined, Text).
+
+% A header may give its currency, which its values show too.
+wordless(Piece) :-
+    memberchk(Piece, ["", "($)", "(\u00A3)", "(\u20AC)"]).
 
 spaced([], []).
 spaced([Character|Characters], [Character|Spaced]) :-

@@ -33,7 +33,8 @@ _COVER_ROWS = 5
 def read_workbook(path: Path, options: Options) -> Table:
     """Read one sheet of an Excel or OpenDocument workbook."""
     with _reading(path):
-        grid, merged = _sheet(read_bytes(path), options.sheet, path.name)
+        name, grid, merged = _sheet(read_bytes(path), options.sheet, path.name)
+    origin = path.name if options.sheet is None else f"{path.name} {name}"
     # A cell merged across is most often a title, so it fills its columns only below the header.
     for (top, left), (bottom, _) in merged:
         _fill(grid, (top, left), (bottom, left))
@@ -41,14 +42,14 @@ def read_workbook(path: Path, options: Options) -> Table:
     columns_used = (x for x in range(len(grid[0]) if grid else 0) if any(_text(r[x]) for r in grid))
     margin = next(columns_used, 0)
     lines = [Line(n, list(map(_text, row[margin:]))) for n, row in islice(filled, SAMPLE)]
-    layout = find_layout(lines, path.name, options)
+    layout = find_layout(lines, origin, options)
     for first, last in merged:
         if first[0] >= layout.skipped:
             _fill(grid, first, last)
     rows = [row for number, row in filled if number > layout.skipped]
     columns = [_column(list(map(itemgetter(x), rows))) for x in range(margin, len(grid[0]))]
     row_numbers = [number for number, _ in filled if number > layout.skipped]
-    return assemble(layout, columns, row_numbers, path.name, None, options)
+    return assemble(layout, columns, row_numbers, origin, None, options)
 
 
 def sheet_names(path: Path) -> list[str]:
@@ -70,8 +71,8 @@ def _reading(path: Path) -> Iterator[None]:
         raise InputError(f"Cannot read {path} as a workbook: {error}.") from None
 
 
-def _sheet(content: bytes, wanted: str | int | None, origin: str) -> tuple[_Grid, list[Area]]:
-    """Return the cells of a sheet from A1 on, and its merged areas."""
+def _sheet(content: bytes, wanted: str | int | None, origin: str) -> tuple[str, _Grid, list[Area]]:
+    """Return a sheet's name, its cells from A1 on, and its merged areas."""
     check_size(content, origin)
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     cover = None
@@ -82,13 +83,13 @@ def _sheet(content: bytes, wanted: str | int | None, origin: str) -> tuple[_Grid
             continue
         grid: _Grid = sheet.to_python(skip_empty_area=False, preserve_errors=True)
         _put(grid, faults)
-        found = grid, sheet.merged_cell_ranges if merged is None else merged
+        found = name, grid, sheet.merged_cell_ranges if merged is None else merged
         if not _is_cover(grid, sheet.height, sheet.width):
             if cover:
                 warn(f"{origin} starts with a sheet of a few notes, so sheet {name!r} is read.")
             return found
         cover = cover or found
-    return cover or ([], [])
+    return cover or (str(wanted), [], [])
 
 
 def _is_cover(grid: _Grid, height: int, width: int) -> bool:
