@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -71,13 +70,15 @@ class SqlClosure:
         """Return values in the standard order of terms, and each cell's place among them."""
         numbers, tags, kinds, scale = column
         if kinds == ["atom"]:
-            return self._atoms[0], self._atoms[1][numbers]
+            return self._atoms(numbers)
         if tags is None:
             tags = np.full(len(numbers), KINDS.index(kinds[0]), np.int8)
         values: list[Any] = []
         ranks = np.empty(len(numbers), np.int64)
         for group in (("exact", "float"), ("atom",), ("missing",), ("date",)):
-            if len(rows := np.flatnonzero(np.isin(tags, list(map(KINDS.index, group))))):
+            if set(group).isdisjoint(kinds):
+                continue
+            if len(rows := np.flatnonzero(np.isin(KINDS, group).take(tags))):
                 own, places = self._group(group[0], numbers[rows], tags[rows], scale)
                 ranks[rows] = len(values) + places
                 values.extend(own)
@@ -87,7 +88,7 @@ class SqlClosure:
         self, kind: str, numbers: NDArray[Any], tags: NDArray[Any], scale: int
     ) -> tuple[Iterable[Any], NDArray[Any]]:
         if kind == "atom":
-            return self._atoms[0], self._atoms[1][numbers.astype(np.intp)]
+            return self._atoms(numbers.astype(np.intp))
         if kind == "missing":  # no two are the same
             return [None] * len(numbers), np.arange(len(numbers))
         distinct, places = np.unique(numbers, return_inverse=True)
@@ -99,13 +100,13 @@ class SqlClosure:
         cells = Cells(columns, np.arange(len(keys)), self._symbols, self._is_exact)
         return cells.values(["number", [0], scale, [1]]), places
 
-    @cached_property
-    def _atoms(self) -> tuple[NDArray[Any], NDArray[np.int32]]:
-        """The atoms in order, and the place there of each code."""
-        order = self._symbols.order()
-        places = np.empty(len(order), np.int32)
+    def _atoms(self, codes: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.int32]]:
+        """Return the atoms that have these codes, in order, and the place there of each code."""
+        places = np.zeros(len(self._symbols), np.int32)
+        places[codes] = 1
+        order = self._symbols.order(np.flatnonzero(places))
         places[order] = np.arange(len(order), dtype=np.int32)
-        return np.fromiter(self._symbols.texts, object, len(order))[order], places
+        return self._symbols.atoms(order), places.take(codes)
 
 
 def sql_closure(program: Program, wanted: list[object], timeout: float | None) -> SqlClosure | None:

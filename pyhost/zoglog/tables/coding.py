@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal
-from itertools import compress, count, repeat
+from itertools import compress
 from math import copysign, lcm
 from typing import Any, NamedTuple
 
@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zoglog.tables.columns import Column
+from zoglog.tables.numbering import Numbering
 from zoglog.terms import Term
 
 __all__ = ["KINDS", "Coded", "Symbols", "coded", "repeats"]
@@ -29,51 +30,31 @@ class Symbols:
     """Numbers atoms from 0, so that SQL never sees their text."""
 
     def __init__(self) -> None:
-        self._codes: dict[str, int] = {}
-        self._texts: list[str] = []
-        self._array: NDArray[Any] = np.empty(0, object)
-        self._largest: tuple[Sequence[str], int] = ((), 0)
+        self._numbering = Numbering(object)
+        self._looked_up: dict[str, int] = {}
+
+    def __len__(self) -> int:
+        return self._numbering.count
 
     def code(self, text: str) -> int:
         """Return an atom's number."""
-        return self._codes.setdefault(text, len(self._codes))
+        if text not in self._looked_up:
+            self._looked_up[text] = int(self.codes([text])[0])
+        return self._looked_up[text]
 
     def codes(self, texts: Sequence[str]) -> NDArray[np.int32]:
         """Return the numbers of many atoms."""
-        codes, (known, start) = self._codes, self._largest
-        if texts == known:  # as when a table of facts is also the one that is decided
-            return np.arange(start, start + len(texts), dtype=np.int32)
-        if len(codes) < len(texts) // 100:  # as for the first large column: one pass in C
-            small, start = dict(codes), len(codes)
-            codes.update(zip(texts, count(start)))
-            if len(codes) == start + len(texts):
-                self._largest = texts, start
-                return np.arange(start, len(codes), dtype=np.int32)
-            codes = self._codes = small
-        found = np.fromiter(map(codes.get, texts, repeat(-1)), np.int32, len(texts))
-        is_new, start = found < 0, len(codes)
-        new = list(compress(texts, is_new.tolist()))
-        codes.update(zip(dict.fromkeys(new), count(start)))
-        is_distinct = len(codes) == start + len(new)
-        found[is_new] = np.arange(start, len(codes)) if is_distinct else [*map(self.code, new)]
-        return found
+        hashes = np.fromiter(map(hash, texts), np.int64, len(texts))
+        return self._numbering.numbers(np.fromiter(texts, object, len(texts)), hashes)
 
     def atoms(self, codes: NDArray[Any]) -> NDArray[Any]:
         """Return the atoms that have these numbers."""
-        if len(codes) and codes.max() >= len(self._array):
-            self._array = np.fromiter(self._codes, object, len(self._codes))
-        return self._array.take(codes)
+        return self._numbering.items.take(codes)
 
-    def order(self) -> NDArray[np.int32]:
-        """Return the numbers in the standard order of their atoms, that of the code points."""
-        return np.array(sorted(range(len(self._codes)), key=self.texts.__getitem__), np.int32)
-
-    @property
-    def texts(self) -> list[str]:
-        """The atoms, by number."""
-        if len(self._texts) != len(self._codes):
-            self._texts = list(self._codes)
-        return self._texts
+    def order(self, codes: NDArray[Any] | None = None) -> NDArray[Any]:
+        """Return these numbers, or all, in the standard order of their atoms: by code point."""
+        codes = np.arange(len(self), dtype=np.int32) if codes is None else codes
+        return codes.take(self.atoms(codes).argsort(kind="stable"))
 
 
 class Coded(NamedTuple):
@@ -113,6 +94,14 @@ def _coded_entries(
     types = set(map(type, entries))
     if types == {str}:
         return np.full(len(entries), _ATOM, np.int8), symbols.codes(entries), 1
+    if not types.isdisjoint((str, bool)):  # the atoms are numbered together
+        is_atom = np.array([type(each) in (str, bool) for each in entries])
+        tags, values = np.full(len(entries), _ATOM, np.int8), np.empty(len(entries))
+        atoms = compress(entries, is_atom.tolist())
+        values[is_atom] = symbols.codes([a if type(a) is str else str(a).lower() for a in atoms])
+        others = list(compress(entries, (~is_atom).tolist()))
+        tags[~is_atom], values[~is_atom], scale = _coded_entries(others, symbols, exact)
+        return tags, values, scale
     if types == {int} and min(entries) > -_LIMIT and max(entries) < _LIMIT:
         return np.full(len(entries), _EXACT, np.int8), np.array(entries, np.int64), 1
     if not exact and types <= {int, float, type(None)}:
@@ -126,7 +115,7 @@ def _coded_entries(
     if exact and not types.isdisjoint((float, Decimal)):
         entries = [_ratio(each) if type(each) in (float, Decimal) else each for each in entries]
         scale = lcm(*{each.bottom for each in entries if type(each) is _Ratio})
-    cells = np.array([_cell(each, symbols, scale) for each in entries], np.float64).reshape(-1, 2)
+    cells = np.array([_cell(each, scale) for each in entries], np.float64).reshape(-1, 2)
     return cells[:, 0].astype(np.int8), cells[:, 1].copy(), scale
 
 
@@ -143,7 +132,7 @@ def _ratio(number: float | Decimal) -> object:
     return ... if _FINEST % ratio.bottom else ratio
 
 
-def _cell(value: Any, symbols: Symbols, scale: int) -> tuple[int, float]:
+def _cell(value: Any, scale: int) -> tuple[int, float]:
     kind = type(value)
     if kind is float:
         if 0 < abs(value) < _LIMIT or (value == 0 and copysign(1, value) > 0):
@@ -152,8 +141,6 @@ def _cell(value: Any, symbols: Symbols, scale: int) -> tuple[int, float]:
         scaled = value * scale if kind is int else value.top * (scale // value.bottom)
         if abs(scaled) < _LIMIT:
             return _EXACT, scaled
-    elif kind is str or kind is bool:
-        return _ATOM, symbols.code(value if kind is str else str(value).lower())
     elif kind is date:
         return _DATE, value.year * 10000 + value.month * 100 + value.day
     elif value is None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING, Any
@@ -28,9 +27,9 @@ class IndexedRows:
     def __init__(self, values: Sequence[NDArray[Any]], tables: Iterable[Any]) -> None:
         import numpy as np
 
-        self.values, self._shape = values, tuple(map(len, values))
-        if math.prod(self._shape) < 2**63:  # a row is one integer, which sorts several times faster
-            keys = np.concatenate([np.ravel_multi_index(tuple(t), self._shape) for t in tables])
+        self.values, self._bits = values, [len(each).bit_length() for each in values]
+        if sum(self._bits) < 64:  # a row is one integer, which sorts several times faster
+            keys = np.concatenate(list(map(self._packed, tables)))
             keys.sort()
             self._rows = keys[np.append(True, keys[1:] != keys[:-1])]
         else:
@@ -46,11 +45,30 @@ class IndexedRows:
 
     def blocks(self) -> Iterator[Sequence[NDArray[Any]]]:
         """Yield the indices of each column, for some rows at a time."""
+        for start in range(0, len(self), _BLOCK):
+            yield [self._indices(start, place) for place in range(len(self.values))]
+
+    def used(self, place: int) -> NDArray[Any]:
+        """Return the distinct indices in a column."""
         import numpy as np
 
+        is_used = np.zeros(len(self.values[place]), bool)
         for start in range(0, len(self), _BLOCK):
-            rows = self._rows[start : start + _BLOCK]
-            yield np.unravel_index(rows, self._shape) if rows.ndim == 1 else list(rows.T)
+            is_used[self._indices(start, place)] = True
+        return np.flatnonzero(is_used)
+
+    def _packed(self, table: Any) -> NDArray[Any]:
+        keys: NDArray[Any] = table[0].astype("int64")
+        for bits, indices in zip(self._bits[1:], table[1:], strict=True):
+            keys <<= bits
+            keys |= indices
+        return keys
+
+    def _indices(self, start: int, place: int) -> NDArray[Any]:
+        rows = self._rows[start : start + _BLOCK]
+        if rows.ndim == 2:
+            return rows[:, place]
+        return rows >> sum(self._bits[place + 1 :]) & (1 << self._bits[place]) - 1
 
     def _tuples(self, block: Sequence[NDArray[Any]]) -> Iterator[tuple[Any, ...]]:
         columns = (values[at].tolist() for values, at in zip(self.values, block, strict=True))

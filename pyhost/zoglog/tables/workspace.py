@@ -53,7 +53,7 @@ class Workspace:
             settings["memory_limit"] = f"{memory_mb}MB"
         if self.threads is not None:
             settings["threads"] = self.threads
-        self.symbols = symbols or Symbols()
+        self.symbols = Symbols() if symbols is None else symbols
         self._deadline, self._ranked = deadline, -1
         self._connection = duckdb.connect(config=settings)
         self._connection.execute(
@@ -111,10 +111,9 @@ class Workspace:
 
     def _rank(self) -> None:
         """Give each atom its place in the standard order."""
-        if len(texts := self.symbols.texts) != self._ranked:
-            order = self.symbols.order()
-            self.add("ranks", {"code": order, "rank": np.arange(len(texts), dtype=np.float64)})
-            self._ranked = len(texts)
+        if len(self.symbols) != self._ranked:
+            self._ranked = len(order := self.symbols.order())
+            self.add("ranks", {"code": order, "rank": np.arange(len(order), dtype=np.float64)})
 
     def _check_time(self) -> None:
         if self._deadline is not None and time.monotonic() >= self._deadline:

@@ -114,22 +114,22 @@ def _indexed_blocks(rows: IndexedRows, separator: str) -> Iterator[str]:
     """Spell each value once, however many rows have it."""
     import numpy as np
 
-    texts = [np.empty(len(values), object) for values in rows.values]
-    spelled = [np.zeros(len(values), bool) for values in rows.values]
+    texts = []
+    for place, values in enumerate(rows.values):
+        used, own = rows.used(place), np.empty(len(values), object)
+        own[used] = _cell_texts(values.take(used).tolist(), separator, len(rows.values) == 1)
+        texts.append(own)
     for block in rows.blocks():
-        for values, own, done, indices in zip(rows.values, texts, spelled, block, strict=True):
-            new = np.sort(indices[~done[indices]])
-            new = new[np.diff(new, prepend=-1) > 0]
-            own[new], done[new] = (
-                _cell_texts(values[new].tolist(), separator, len(block) == 1),
-                True,
-            )
-        columns = (own[indices].tolist() for own, indices in zip(texts, block, strict=True))
+        columns = [own.take(indices).tolist() for own, indices in zip(texts, block, strict=True)]
         yield _lines(columns, separator)
 
 
-def _lines(columns: Iterable[list[str]], separator: str) -> str:
-    return "\r\n".join([*map(separator.join, zip(*columns, strict=True)), ""])
+def _lines(columns: list[list[str]], separator: str) -> str:
+    step = 2 * len(columns)
+    parts = [*[separator] * (step - 1), "\r\n"] * len(columns[0])
+    for place, cells in enumerate(columns):
+        parts[2 * place :: step] = cells
+    return "".join(parts)
 
 
 def _cell_texts(values: list[Any], separator: str, is_alone: bool) -> list[str]:
@@ -137,7 +137,9 @@ def _cell_texts(values: list[Any], separator: str, is_alone: bool) -> list[str]:
     import csv
 
     kinds = set(map(type, values))
-    if kinds == {str} and _NOT_PLAIN.isdisjoint(map(itemgetter(slice(1)), values)):
+    if kinds == {str} and (
+        min(values) >= "A" or _NOT_PLAIN.isdisjoint(map(itemgetter(slice(1)), values))
+    ):
         joined = "".join(values)
         if not any(mark in joined for mark in ('"', "\r", "\n")):
             if separator not in joined:
