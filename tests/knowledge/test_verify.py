@@ -58,6 +58,56 @@ def test_a_new_first_solution_outdates_a_step_though_the_conclusion_stands(kb, r
         kb.verify(why)
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        "limit(1, order_by([desc(P)], bid(_, K, P)))",
+        "once(order_by([desc(P)], bid(_, K, P)))",
+        "order_by([desc(P)], bid(_, K, P)), !",
+        "(order_by([desc(P)], bid(_, K, P)) -> true ; fail)",
+        "distinct(K, order_by([desc(P)], bid(_, K, P)))",
+        "limit(1, offset(1, order_by([desc(P)], bid(_, K, P))))",
+        "call_nth(order_by([desc(P)], bid(_, K, P)), 1)",
+        "once(findnsols(1, K-P, order_by([desc(P)], bid(_, K, P)), [K-_]))",
+        "once(group_by(K, P, bid(_, K, P), _))",
+        "limit(1, ranked(K))",
+        "distinct(ranked(K))",
+        "once(ranked(K))",
+    ],
+)
+def test_a_better_solution_outdates_the_one_that_was_ranked_first(kb, body):
+    kb.tell(
+        f"""win(K) :- {body}.
+        ranked(K) :- order_by([desc(P)], bid(_, K, P)).
+        :- dynamic bid/3. bid(ann, crane, 100). bid(cy, crane, 90)."""
+    )
+    why = kb.why("win(K)")
+    assert kb.verify(why)
+    kb.tell("bid(bob, crane, 500).")
+    assert kb.verify(kb.why("win(K)"))
+    with pytest.raises(VerificationError, match="does not follow"):
+        kb.verify(why)
+
+
+def test_a_bid_that_is_no_better_outdates_nothing(kb):
+    kb.tell(":- dynamic bid/3. bid(ann, crane, 100).")
+    kb.tell("win(K) :- limit(1, order_by([desc(P)], bid(_, K, P))).")
+    why = kb.why("win(K)")
+    assert kb.holds("asserta(bid(bob, crane, 100)), asserta(bid(cy, crane, 5))") and kb.verify(why)
+
+
+def test_a_guard_is_shown_with_the_arguments_that_it_ran_with(kb):
+    kb.tell(":- dynamic bid/2. bid(ann, 100). win(W) :- bid(W, P), P > 200, !. win(none).")
+    kb.tell("top(W) :- win(W).")
+    asked, given = kb.why("top(W)"), kb.why("top(none)")
+    assert "\\+ (bid(_, A), A>200)" in str(asked) and "\\+ (bid(none, A), A>200)" in str(given)
+    assert kb.verify(edited(asked)) and kb.verify(edited(given))
+    kb.tell("bid(bob, 500).")
+    assert kb.verify(given)
+    with pytest.raises(VerificationError):
+        kb.verify(asked)
+
+
 def test_a_new_first_solution_that_changes_nothing_is_no_fault(kb):
     kb.tell(":- dynamic tier/2.\nknown(P) :- tier(P, _), !.\ntier(ann, 20).")
     why = kb.why("known(ann)")

@@ -7,8 +7,8 @@
             clause_trace/6,             % +Prover, +Packed, -Head, -Ref, -Trace, -Guards
             running_clause/4            % +Running, +Given, -Ref, -Arguments
           ]).
-:- use_module(library(apply), [foldl/4]).
-:- use_module(library(lists), [append/3, reverse/2]).
+:- use_module(library(apply), [foldl/4, maplist/3]).
+:- use_module(library(lists), [append/3, member/2, reverse/2]).
 :- use_module('../program/analyses', [analysed/4, rests_on/2]).
 :- use_module('../program/builtins', [comparison/4]).
 :- use_module('../program/effects', [effect_free/1]).
@@ -18,7 +18,7 @@
 :- use_module('../program/linking', [linked_clause/3, linked_goal/3]).
 :- use_module('../program/opening', [declared_dynamic/1]).
 :- use_module('../program/predicates', [declared_learnable/1, predicate_kind/2, program_clause/3]).
-:- use_module('../proof/lines', [shown_as_it_ran/1]).
+:- use_module('../proof/lines', [guard_places/3, shown_as_it_ran/1]).
 :- autoload('../proof/quiet', [quietly/2]).
 :- autoload(doubts, [careful_goal/4, careful_scope/5]).
 
@@ -113,12 +113,20 @@ clause_proved(Prover, Goal, [Item]) :-
 
 %!  clause_trace(+Prover, +Packed, -Head, -Ref, -Trace:list, -Guards:list) is det.
 %
-%   Packed records that the clause Ref proved Head, by Trace. Guards has a Head-Guard for each of
-%   the nearest earlier clauses that would have cut this one off.
+%   Packed records that the clause Ref proved Head, by Trace. Guards has guard(Head, Guard, Open)
+%   for each of the nearest earlier clauses that would have cut this one off. Open are the places of
+%   the arguments that a guard needs and the call left unbound.
 
 clause_trace(prover(Code, _), Packed, Head, Ref, Trace, Guards) :-
-    Code:template(Packed, Head, Ref, Trace, Guards),
-    !.
+    (   Packed = called(Marks, Inner)
+    ->  findall(Place, ( member(Place-Mark, Marks), Mark == open ), Open)
+    ;   Inner-Open = Packed-[]
+    ),
+    Code:template(Inner, Head, Ref, Trace, Earlier),
+    !,
+    maplist(guard(Open), Earlier, Guards).
+
+guard(Open, Head-Guard, guard(Head, Guard, Open)).
 
 %!  running_clause(+Running, +Given:list, -Ref, -Arguments:list) is semidet.
 %
@@ -330,28 +338,52 @@ by_clauses(Prover, Definer:Goal, Run, Item) :-
         )
     ->  Run = zoglog_explain_instrument:interpreted(Prover, Definer:Goal, Ref, Trace),
         Item = clause(Definer:Goal, Ref, Trace)
-    ;   compiled_name(Prover, Definer:Goal, Name),
-        extended(Name, Goal, Packed, Run),
-        Item = call(Definer:Goal, Packed)
+    ;   compiled_name(Prover, Definer:Goal, Name-Guarded),
+        extended(Name, Goal, Packed, Call),
+        marked(Guarded, Goal, Marks, Call, Run),
+        Item = call(Definer:Goal, Record),
+        ( Marks == [] -> Record = Packed ; Record = called(Marks, Packed) )
     ).
+
+% Run marks each argument at these places that is unbound, and then makes the Call.
+marked([], _, [], Call, Call).
+marked([Place|Places], Goal, Marks, Call, Run) :-
+    arg(Place, Goal, Argument),
+    (   var(Argument)
+    ->  Marks = [Place-Mark|Others],
+        Run = (( var(Argument) -> Mark = open ; true ), Rest)
+    ;   Marks-Run = Others-Rest
+    ),
+    marked(Places, Goal, Others, Call, Rest).
+
+guarded_places(Clauses, Places) :-
+    findall(Place,
+            ( append(_, [clause(Head, Body, _), _|_], Clauses),
+              cut_guard(Body, Guard),
+              guard_places(Head, Guard, Own),
+              member(Place, Own)
+            ),
+            Found),
+    sort(Found, Places).
 
 extended(Name, Goal, Packed, Extended) :-
     Goal =.. [_|Arguments],
     append(Arguments, [Packed], All),
     Extended =.. [Name|All].
 
-compiled_name(Prover, Definer:Goal, Compiled) :-
+compiled_name(Prover, Definer:Goal, Compiled-Guarded) :-
     Prover = prover(Code, Mode),
     functor(Goal, Name, Arity),
-    (   Code:compiled(Name, Definer:Arity, Mode, Compiled)
+    (   Code:compiled(Name, Definer:Arity, Mode, Compiled-Guarded)
     ->  true
     ;   next_name(Code, 'predicate ', Compiled),
         rests_on(Definer:Goal, clauses),
         Longer is Arity + 1,
-        assertz(Code:compiled(Name, Definer:Arity, Mode, Compiled)),
         note_original(Code:Compiled/Longer, Definer:Name/Arity),
         functor(Head, Name, Arity),
         findall(clause(Head, Body, Ref), program_clause(Definer:Head, Body, Ref), Clauses),
+        guarded_places(Clauses, Guarded),
+        assertz(Code:compiled(Name, Definer:Arity, Mode, Compiled-Guarded)),
         dynamic(Code:Compiled/Longer),
         compile_clauses(Clauses, in(Prover, Definer, !), Compiled, []),
         (   Clauses == []

@@ -8,7 +8,7 @@
 :- use_module('../program/effects', [effect_free/1]).
 :- use_module('../program/sources', [clause_source/2, fact_source/2]).
 :- use_module('../proof/hooks', []).
-:- use_module('../proof/lines', [guard_shown/3]).
+:- use_module('../proof/lines', [guard_shown/4]).
 :- use_module('../proof/wording', [small/1]).
 :- use_module(instrument, [clause_trace/6]).
 
@@ -102,8 +102,8 @@ by_clause(Definer:Goal, Ref, Trace, Guards, Prover, Tabled) -->
 
 % A clause that follows `Head :- Guard, !, ...` rests on Guard having failed. That is tried again,
 % as the answer's arguments may not be those of the call.
-guard_tree(Definer:Goal, Head-Guard, Trees, Rest) :-
-    (   guard_shown(Head, Guard, Goal),
+guard_tree(Definer:Goal, guard(Head, Guard, Open), Trees, Rest) :-
+    (   guard_shown(Head, Guard, Goal, Open),
         effect_free(Definer:Guard),
         catch(\+ Definer:Guard, _, fail)
     ->  Trees = [node(absent, \+ Guard, none, [guard= @(true)], [])|Rest]

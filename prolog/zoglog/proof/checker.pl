@@ -281,7 +281,7 @@ reason(holds) --> [ 'it is said to fail, but it holds' ].
 reason(differs) --> [ 'the steps around it prove something else' ].
 reason(circular) --> [ 'it rests on itself' ].
 reason(cut_off) --> [ 'the cut in an earlier clause rules its clause out' ].
-reason(not_first) --> [ 'a cut, once/1 or a condition in it commits to another solution' ].
+reason(not_first) --> [ 'a cut, once/1, limit/2 or a condition in it commits to another solution' ].
 reason(wording) --> [ 'its sentence says something else' ].
 reason(suggestion) --> [ 'the facts that it suggests are not what would make it hold' ].
 reason(unreadable) --> [ 'its query is not a Prolog goal' ].

@@ -1,7 +1,8 @@
 :- module(zoglog_proof_lines,
           [ shown_as_it_ran/1,          % @Goal
             as_it_is_now/2,             % @Goal, -Kept
-            guard_shown/3               % ?Head, ?Guard, @Goal
+            guard_places/3,             % @Head, @Guard, -Places
+            guard_shown/4               % ?Head, ?Guard, @Goal, +Open
           ]).
 :- use_module(library(apply), [foldl/5]).
 :- use_module(library(lists), [append/3]).
@@ -36,19 +37,32 @@ as_it_is_now(Goal, Kept) :-
     abridged(Goal, Short),
     ( ground(Short) -> Kept = Goal ; copy_term_nat(Short, Kept) ).
 
-%!  guard_shown(?Head, ?Guard, @Goal) is semidet.
+%!  guard_places(@Head, @Guard, -Places:list(integer)) is det.
 %
-%   Bind Guard, of an earlier clause with Head, to the arguments of the answer Goal. Which of those
-%   were outputs is not known, so one that does not match is passed over if Guard does not need it.
+%   Places are those of the arguments of Head that Guard needs.
 
-guard_shown(Head, Guard, Goal) :-
+guard_places(Head, Guard, Places) :-
+    term_variables(Guard, Needed),
+    findall(Place, ( compound(Head), arg(Place, Head, Pattern), once(own_in(Pattern, Needed, _)) ),
+            Places).
+
+%!  guard_shown(?Head, ?Guard, @Goal, +Open:list(integer)) is semidet.
+%
+%   Bind Guard, of an earlier clause with Head, to the arguments of the answer Goal, but for those at
+%   the places Open, which the call left unbound. Another may have been an output too, so one that
+%   does not match is passed over if Guard does not need it.
+
+guard_shown(Head, Guard, Goal, Open) :-
     Head =.. [_|Patterns],
     Goal =.. [_|Arguments],
     term_variables(Head, Own),
-    foldl(input_argument(Guard), Patterns, Arguments, Own, _).
+    foldl(input_argument(Guard, Open), Patterns, Arguments, 1-Own, _).
 
-input_argument(Guard, Pattern, Argument, Own0, Own) :-
-    (   matched(Pattern, Argument, Own0, Own)
+input_argument(Guard, Open, Pattern, Argument, Place-Own0, Next-Own) :-
+    Next is Place + 1,
+    (   memberchk(Place, Open)
+    ->  Own = Own0
+    ;   matched(Pattern, Argument, Own0, Own)
     ->  true
     ;   Own = Own0,
         \+ ( own_in(Pattern, Own, Variable), own_in(Guard, [Variable], _) )

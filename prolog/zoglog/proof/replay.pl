@@ -5,7 +5,7 @@
           ]).
 :- use_module(library(apply), [include/3, maplist/2, maplist/3]).
 :- use_module(library(lists), [append/3, member/2]).
-:- use_module(library(occurs), [occurrences_of_var/3]).
+:- use_module(library(occurs), [contains_var/2, occurrences_of_var/3]).
 :- use_module(library(pairs), [pairs_values/2]).
 :- use_module(library(record), [(record)/1, op(_, _, record)]).
 :- use_module(library(solution_sequences), [limit/2]).
@@ -18,7 +18,7 @@
 :- use_module(claims).
 :- use_module(grafts, [alike/2, is_tree/3]).
 :- use_module(hooks, []).
-:- use_module(lines, [guard_shown/3, shown_as_it_ran/1]).
+:- use_module(lines, [guard_places/3, guard_shown/4, shown_as_it_ran/1]).
 :- use_module(quiet, [catch_users/3, spread_closure/2]).
 :- use_module(running).
 :- use_module(solutions, [counts_right/6]).
@@ -34,7 +34,8 @@ grammar rules is the list of steps that are still to be used. There are three mo
     with real cuts. A path that leaves the proof goes on in the state `off`, and may still cut.
     This costs what the goal itself does, however deep the commitments nest.
   - `compared`: if that commits to another solution than the proof's, as after a row was added,
-    the proof still stands if the two agree on all that the rest of the clause sees.
+    the proof still stands if the two agree on all that the rest of the clause sees. That is not
+    enough for one that order_by/2 put first, as the proof then claims that its solution is the best.
 
 In the state `missed`, a failed step has ended the body; see failures.pl.
 */
@@ -121,9 +122,19 @@ form(call(Closure, Extra), Goal, At) --> called(call(Closure, Extra), Goal, At).
 form(phrase(Body, List, Rest), Goal, At) --> called(phrase(Body, List, Rest), Goal, At).
 form(catch(Try, Ball, Recover), Goal, At) -->
     in_order(Goal, catching(Try, Ball, Recover, Goal), At).
-form(filter(Inner, _, _), Goal, At) --> filtered(Inner, Goal, At).
+form(filter(Inner, New, Filter), Goal, At) -->
+    (   { Goal = order_by(_, _) }
+    ->  ordered(Inner, Goal, At)
+    ;   { Goal = $(_) }
+    ->  scope(Inner, At)
+    ;   { at_mode(At, watched) }
+    ->  filtered(Inner, New, Filter, At)
+    ;   exactly(Goal, scope(Inner), At)
+    ).
 form(not(_), Goal, At) --> step(leaf(absent), Goal, At).
-form(builtin, Goal, At) --> step(leaf(test), Goal, At).
+form(builtin, Goal, At) -->
+    { \+ ( at_mode(At, compared), takes_in_order(Goal), overtaken(Goal, At) ) },
+    step(leaf(test), Goal, At).
 form(forall(If, Then), Goal, At) --> step(collecting(If, Then, none), Goal, At).
 form(collect(Inner, _, _), Goal, At) -->
     { aggregate_parts(Goal, _, _, _, Grouping) },
@@ -199,9 +210,8 @@ exactly(Goal, Replay, At, S0, S) :-
     ).
 
 compared(Goal, Replay, At, S0, S) :-
-    At = at(Check, Module, _, Parent, Clause, _, _),
-    term_variables(Goal, Variables),
-    include(seen_outside(Goal, Clause), Variables, Outer),
+    At = at(Check, Module, _, Parent, _, _, _),
+    telling_variables(Goal, At, Outer),
     copy_term(Outer-Goal, Real-Copy),
     set_mode_of_at(compared, At, Compared),
     call(Replay, Compared, S0, S),
@@ -215,28 +225,58 @@ compared(Goal, Replay, At, S0, S) :-
     ;   blame(Check, Parent, not_first)
     ).
 
-seen_outside(Goal, Clause, Variable) :-
-    (   ( Clause == open ; attvar(Variable) ; cyclic_term(Clause) )
+% Two solutions of Goal that agree on these are as good as each other.
+telling_variables(Goal, at(_, Module, _, _, Clause, _, _), Telling) :-
+    term_variables(Goal, Variables),
+    include(telling(Module:Goal, Clause), Variables, Telling).
+
+telling(Module:Goal, Clause, Variable) :-
+    (   ( Clause == open ; attvar(Variable) ; cyclic_term(Clause) ; ranks(Module, Goal, Variable) )
     ->  true
     ;   occurrences_of_var(Variable, Goal, Inside),
         \+ occurrences_of_var(Variable, Clause, Inside)
     ).
 
-% A filter may reorder its solutions, so the steps are held against each that it lets through.
-filtered(Inner, Goal, At, S0, S) :-
-    (   at_mode(At, watched)
-    ->  At = at(Check, Module, _, Parent, _, Misses, _),
-        term_variables(Inner, Variables),
-        copy_term(Variables-Inner, Shown-Copy),
+ranks(Module, Goal, Variable) :-
+    goal_form(Module, Goal, Form),
+    (   Form = filter(Part, _, _)
+    ->  ( Goal = order_by(Order, _), contains_var(Variable, Order) ; ranks(Module, Part, Variable) )
+    ;   ( Form = and(Part, _) ; Form = and(_, Part) ; Form = if(Part, _, _) ),
+        ranks(Module, Part, Variable)
+    ).
+
+filtered(Inner, New, Filter, At, S0, S) :-
+    at_module(At, Module),
+    New = zoglog_proof_replay:scope(Inner, At, S0, S),
+    call(Module:Filter).
+
+% order_by/2 copies its solutions, so the steps are held against each as it comes out.
+ordered(Inner, Goal, At, S0, S) :-
+    At = at(Check, Module, Mode, Parent, _, Misses, _),
+    (   Mode == watched
+    ->  telling_variables(Goal, At, Telling),
+        copy_term(Telling-Inner, Shown-Copy),
         runs(Check, Module:Goal),
         (   replay(Check, Parent, Module:Copy, open, Misses, S0, S1),
-            variant(Shown, Variables)
-        ->  Shown = Variables,
+            variant(Shown, Telling)
+        ->  Shown = Telling,
             S = S1
         ;   S = off
         )
-    ;   compared(Goal, scope(Inner), At, S0, S)
+    ;   overtaken(Goal, At)
+    ->  blame(Check, Parent, not_first)
+    ;   scope(Inner, At, S0, S)
     ).
+
+% A commitment around Goal now goes to another solution than the proof's.
+overtaken(Goal, at(Check, Module, compared, Parent, _, _, _)) :-
+    \+ setting(Check, forward(_)),
+    \+ trusted(Check, Parent, Module:Goal).
+
+takes_in_order(Goal) :-
+    compound(Goal),
+    arg(_, Goal, Argument),
+    subsumes_term(order_by(_, _), Argument).
 
 		 /*******************************
 		 *            STEPS             *
@@ -639,8 +679,15 @@ guard_fails(Definer:Goal, Ref, Id, Check) :-
     ->  !,
         fail
     ;   cut_guard(Body, Guard),
-        guard_shown(Head, Guard, Goal),
+        guard_places(Head, Guard, Places),
+        some_of(Places, Open),
+        guard_shown(Head, Guard, Goal, Open),
         may_be(Check, Id, \+ Guard),
         shows(Check, Id, \+ Guard),
         \+ catch(surely(Check, Id, Definer:Guard), error(_, _), true)
     ).
+
+some_of([], []).
+some_of([Item|Items], Some) :-
+    ( Some = Rest ; Some = [Item|Rest] ),
+    some_of(Items, Rest).

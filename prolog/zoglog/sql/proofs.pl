@@ -9,7 +9,7 @@
 :- use_module('../program/goals', [called_goal/3, conjuncts/2, cut_guard/2, goal_form/3]).
 :- use_module('../program/predicates', [declared_learnable/1, predicate_kind/2]).
 :- use_module('../program/sources', [clause_source/2]).
-:- use_module('../proof/lines', [guard_shown/3, shown_as_it_ran/1]).
+:- use_module('../proof/lines', [guard_shown/4, shown_as_it_ran/1]).
 :- use_module('../proof/templates', [goal_templates/4]).
 :- use_module(unfolding, [committed/3, matching_clauses/2]).
 
@@ -200,7 +200,7 @@ or_failed(Goal, Earlier, Otherwise, (Failed ; Otherwise)) :-
         term_variables(Patterns, All),
         length(All, Count),
         length(Once, Count),
-        guard_shown(Head, Guard, Goal)
+        guard_shown(Head, Guard, Goal, [])
     ->  Failed = (\+ Guard)
     ;   Failed = system:unsure
     ).
