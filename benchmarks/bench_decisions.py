@@ -54,7 +54,7 @@ def by_row(work: str, ours: dict, peer: str, theirs: dict, target: float) -> Row
 
 
 def eligibility(scratch: Path, scale: float) -> Iterator[Row]:
-    small, some, large = (written(scratch, "eligibility", each) for each in (0.01, 0.05, scale))
+    small, some, large = (written(scratch, "eligibility", each) for each in (0.025, 0.05, scale))
     run = partial(measured, small)
     for threads in sorted({os.cpu_count() or 1, 1}, reverse=True):
         ours, sql = run("zoglog", large, True, threads), run("sql", large, True, threads)
