@@ -120,6 +120,16 @@ def test_far_queries_are_flagged(flats, friedman, examples):
     assert model.is_far(X[400:900] + 2).all()
 
 
+def test_the_interval_widens_outside_the_cases_to_hold_a_trend_that_goes_on():
+    rng = np.random.default_rng(0)
+    X, slopes = rng.random((200, 2)), np.array([30, -10])
+    model = CaseRegressor(n_trees=20).fit(X, X @ slopes + rng.normal(0, 1, 200))
+    queries = np.array([[0.5, 0.5], [1.5, 0.5], [3, 0.5], [-4, 3]])
+    low, high = model.predict_interval(queries).T
+    assert (low < queries @ slopes).all() and (queries @ slopes < high).all()
+    assert high[0] - low[0] < 5 and (np.diff(high - low) > 10).all()
+
+
 def test_a_missing_value_can_carry_the_signal():
     x = np.random.default_rng(0).random(200)
     x[::3] = np.nan

@@ -121,6 +121,14 @@ def test_bad_parameters(bad, message):
         bad.fit([[0], [1]], [0, 1])
 
 
+def test_a_boundary_rings_the_rows_that_the_model_gets_wrong():
+    X = [[0, 0], [0, 1], [4, 0], [4, 1]]
+    model = Perceptron().fit(X, [0, 0, 1, 1])
+    ax = model.plot_boundary(X, [0, 0, 1, 0], ax=Figure().subplots())
+    assert ax.get_legend().get_texts()[-1].get_text() == "wrong"
+    assert ax.collections[-1].get_offsets().tolist() == [[4, 1]]
+
+
 def test_plots(model, engines):
     left, right = Figure().subplots(1, 2)
     model.fit(engines, "verdict").plot_boundary(engines, "verdict", ["temperature", "speed"], left)

@@ -32,12 +32,16 @@ _thread_pools = cache(ThreadpoolController)
 
 
 class Adapted(NamedTuple):
-    """Each query's precedents (queries x precedents), with their solutions adapted to it."""
+    """Each query's precedents (queries x precedents), with their solutions adapted to it.
+
+    `beyond` is how far each query lies past the bounds to which it was held.
+    """
 
     cases: Array
     weights: Array
     solutions: Array
     slopes: Array
+    beyond: Array
 
     @property
     def prediction(self) -> Array:
@@ -150,7 +154,8 @@ class CaseRegressor(RegressorMixin, ForestEstimator):  # type: ignore[misc]
         slopes = self.adaptation_.local(self._points, self._target, cases, weights)
         if self.shares_["local_ridge"]:
             shifts += local_shifts(slopes, queries, self._points, cases)
-        return Adapted(cases, weights, self.solutions_[cases] + self._unit * shifts, slopes)
+        beyond = np.linalg.norm(self._scaled(coded) - queries, axis=1)
+        return Adapted(cases, weights, self.solutions_[cases] + self._unit * shifts, slopes, beyond)
 
     def predict(self, X: Any) -> Array:
         """Return the prediction for each row."""
@@ -161,6 +166,9 @@ class CaseRegressor(RegressorMixin, ForestEstimator):  # type: ignore[misc]
         rank = max(math.ceil(coverage * (len(self.scores_) + 1)), 1)
         score = self.scores_[rank - 1] if rank <= len(self.scores_) else math.inf
         margin = score * (spread(adapted.solutions, adapted.weights) + self.least_spread_)
+        # Past the bounds the estimate stands still, but the truth may not. A linear trend in
+        # independent features moves by at most one standard deviation for each of theirs.
+        margin += self._unit * adapted.beyond
         middle = adapted.prediction
         return np.column_stack([middle, middle - margin, middle + margin])
 

@@ -318,7 +318,8 @@ class NeuralClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         """Plot each class's region over two numeric features, with the rows of `X` on top.
 
         Other inputs are held at their means in `X`. Points take their colour from `y`, or else
-        from the prediction. `features` defaults to the first two that are numbers.
+        from the prediction, and a row that the model gets wrong has a ring. `features` defaults to
+        the first two that are numbers.
         """
         from zoglog.neural.plots import plot_boundary
 

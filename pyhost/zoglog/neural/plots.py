@@ -49,7 +49,11 @@ def plot_boundary(
             ax.contourf(across, up, lead, [0, np.inf], colors=f"C{at}", alpha=0.2)
         here = points[positions == at].T
         marks.append(ax.scatter(*here, color=f"C{at}", marker="os^D"[at % 4], ec="white", zorder=2))
-    legend = ax.legend(marks, list(map(str, labels)), loc="upper left", bbox_to_anchor=(1, 1))
+    names = list(map(str, labels))
+    if (wrong := scores(inputs).argmax(axis=1) != positions).any():
+        marks.append(ax.scatter(*points[wrong].T, s=160, fc="none", ec="black", zorder=3))
+        names.append("wrong")
+    legend = ax.legend(marks, names, loc="upper left", bbox_to_anchor=(1, 1))
     first, second = features
     for text in (*legend.get_texts(), ax.set_xlabel(first), ax.set_ylabel(second)):
         text.set_parse_math(False)
