@@ -28,6 +28,9 @@ PathLike = str | os.PathLike[str]
 MAX_BYTES = 2 << 30
 """The most that is read from one file, after decompression."""
 
+_CHUNK = 1 << 24
+_UNMEASURED = 16  # chunks; a file that unpacks to more is worth a pass that only measures it
+
 
 def bundled(folder: str) -> Path:
     """Return the ``prolog`` or ``kb`` folder: inside the package, or else in the checkout."""
@@ -40,25 +43,43 @@ def suffix(path: PathLike) -> str:
     return Path(Path(path).name.lower().removesuffix(".gz")).suffix
 
 
-def read_bytes(path: PathLike) -> bytes:
-    """Return a file's content, decompressed if its name ends in ``.gz``."""
+def read_bytes(path: PathLike, most: int | None = None) -> bytes:
+    """Return a file's content, decompressed if its name ends in ``.gz``.
+
+    Raises:
+        LimitError: That is over `most` bytes, or else `MAX_BYTES`. It never fills the memory.
+    """
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"Expected the path of a file, but got a {type(path).__name__}.")
-    opener = gzip.open if Path(path).suffix.lower() == ".gz" else open
+    most = MAX_BYTES if most is None else most
+    packed = Path(path).suffix.lower() == ".gz"
     chunks: list[bytes] = []
-    size = 0
     try:
-        with opener(path, "rb") as stream:
-            while chunk := stream.read(1 << 24):
+        known = Path(path).stat().st_size
+        with gzip.open(path) if packed else Path(path).open("rb") as stream:
+            while known <= most and (chunk := stream.read(_CHUNK)):
                 chunks.append(chunk)
-                if (size := size + len(chunk)) > MAX_BYTES:
-                    raise LimitError(f"{path} holds more than {MAX_BYTES >> 30} GiB. Split it.")
+                known = max(known, sum(map(len, chunks)))
+                if packed and len(chunks) == _UNMEASURED and Path(path).is_file():
+                    known = _unpacked_size(path, most)
     except (OSError, EOFError, ValueError, zlib.error) as error:
         raise InputError(f"Cannot read {path}: {_cause(error)}.") from None
+    if known > most:
+        limit = f"{most >> 30} GiB" if most == MAX_BYTES else f"{most:,} bytes"
+        raise LimitError(f"{path} holds more than {limit}. Split it.")
     return b"".join(chunks)
 
 
-def read_text(path: PathLike, encoding: str | None = None) -> str:
+def _unpacked_size(path: PathLike, most: int) -> int:
+    """Count the bytes in a gzip file, until they pass `most`, and keep none."""
+    size = 0
+    with gzip.open(path) as stream:
+        while size <= most and (chunk := stream.read(1 << 18)):
+            size += len(chunk)
+    return size
+
+
+def read_text(path: PathLike, encoding: str | None = None, most: int | None = None) -> str:
     """Return a file's text: as its byte-order mark says, else in `encoding`, else as UTF-8.
 
     A caller whose user can name the encoding always passes one, so that the error offers that.
@@ -66,7 +87,7 @@ def read_text(path: PathLike, encoding: str | None = None) -> str:
     import webencodings
 
     try:
-        text: str = webencodings.decode(read_bytes(path), encoding or "utf-8", "strict")[0]
+        text: str = webencodings.decode(read_bytes(path, most), encoding or "utf-8", "strict")[0]
     except UnicodeDecodeError as error:
         line = error.object[: error.start].decode(error.encoding, "ignore").count("\n") + 1
         offer = ", or name its encoding, as in encoding='windows-1252' (--encoding)"

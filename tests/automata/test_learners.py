@@ -143,6 +143,11 @@ def test_limits_and_conflicting_traces_are_named(monkeypatch):
     monkeypatch.setattr(prefix_tree, "MAX_CELLS", 30)
     with pytest.raises(ZoglogError, match="10 distinct prefixes"):
         rpni([("ab" * 20, False)])
+    shared = [("abababab", True), ("abababa", False), ("abababb", False)]  # 10 with the empty one
+    with pytest.raises(ZoglogError, match="10 distinct prefixes"):
+        rpni(shared)
+    monkeypatch.setattr(prefix_tree, "MAX_CELLS", 33)
+    assert all(rpni(shared).accepts(word) == label for word, label in shared)
 
 
 @pytest.mark.parametrize("k", [1, 2, 3, 4])

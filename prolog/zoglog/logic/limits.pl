@@ -1,6 +1,7 @@
 :- module(zoglog_logic_limits,
           [ refuse/2,                   % +Kind, +Message
             max_nesting/1,              % -Depth
+            max_file_bytes/1,           % -Bytes
             deeper/2,                   % +Depth0, -Depth
             with_deadline/2,            % +Seconds, :Goal
             on_time/0,
@@ -8,7 +9,7 @@
           ]).
 :- use_module(messages, []).
 
-/** <module> Errors, the nesting limit and the clock
+/** <module> Errors, the limits of size and the clock
 
 The clock is polled, because alarms are not reliable in an embedded engine.
 */
@@ -27,6 +28,12 @@ refuse(Kind, Message) :-
 %!  max_nesting(-Depth) is det.
 
 max_nesting(1000).
+
+%!  max_file_bytes(-Bytes) is det.
+%
+%   The parser holds a file as a list of codes, at 24 bytes each, and its tokens beside it.
+
+max_file_bytes(16_000_000).
 
 %!  deeper(+Depth0, -Depth) is det.
 %

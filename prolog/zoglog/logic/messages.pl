@@ -35,6 +35,7 @@ message(own_conjecture(Name)) -->
     [ 'The premises have a conjecture of their own, ~w. Prove that, or leave it out.'-[Name] ].
 message(no_formulas) --> [ 'There are no formulas to work on.' ].
 message(nesting(Max)) --> [ 'A formula or term nests more than ~D deep.'-[Max] ].
+message(large_file(File, Max)) --> [ '~w holds more than ~D bytes. Split it.'-[File, Max] ].
 message(cyclic) --> [ 'A formula or term contains itself.' ].
 message(not_variables(Term)) --> [ 'A quantifier needs variables, but got ' ], term(Term), [ '.' ].
 message(not_a_formula(Term)) --> [ 'Expected a formula, but got ' ], term(Term), [ '.' ].

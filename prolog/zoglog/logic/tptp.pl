@@ -6,7 +6,7 @@
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(readutil), [read_file_to_string/3]).
 :- use_module(formula, [closure/2]).
-:- use_module(limits, [on_time/0, refuse/2]).
+:- use_module(limits, [max_file_bytes/1, on_time/0, refuse/2]).
 :- use_module(parser, [bracket/2, expect//1, formula//2, parse_text/4, unexpected//1]).
 :- use_module(tokens, [syntax_error_at/2]).
 :- autoload(library(filesex), [directory_file_path/3]).
@@ -32,7 +32,11 @@ tptp_text_inputs(Text, File, Inputs) :-
 
 % Within lists the files that are being read. Read holds those already included whole.
 file_inputs(File, Within, Read) -->
-    { read_file_to_string(File, Text, [encoding(utf8), bom(true)]) },
+    { size_file(File, Bytes),
+      max_file_bytes(Max),
+      ( Bytes =< Max -> true ; refuse(limit, large_file(File, Max)) ),
+      read_file_to_string(File, Text, [encoding(utf8), bom(true)])
+    },
     text_inputs(Text, File, Within, Read).
 
 text_inputs(Text, File, Within, Read) -->

@@ -17,7 +17,6 @@ from zoglog.jit import kernel
 Ints = NDArray[np.int32]
 
 ACCEPT, REJECT = 1, 2
-FULL = -1
 
 
 @kernel
@@ -26,7 +25,7 @@ def grow_tree(
 ) -> tuple[int, int, int]:
     """Add words, with a label for each or, if `outputs`, for each symbol.
 
-    Return the cells used (or FULL), and the word and position of a contradiction (or -1).
+    Return the cells used, and the word and position of a contradiction (or -1).
     """
     used = 2 * width
     at = 0
@@ -42,8 +41,6 @@ def grow_tree(
                     return used, word, position
                 cells[cell + k] = labels[at]
             if cells[cell] == 0:
-                if used + width > len(cells):
-                    return FULL, -1, -1
                 cells[cell] = used
                 used += width
             node = cells[cell]

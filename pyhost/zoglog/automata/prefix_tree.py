@@ -1,7 +1,8 @@
 """A sample as a prefix tree, in the layout of `kernels`, and the machine that its reds form."""
 
 from collections import defaultdict
-from itertools import chain, count
+from itertools import chain, compress, count, pairwise
+from os.path import commonprefix
 from typing import Any
 
 import numpy as np
@@ -35,16 +36,19 @@ class PrefixTree:
         self.k = len(self.alphabet)
         self.width = self.k + (1 if outputs is None else self.k)
         lengths = np.fromiter(map(len, words), np.int32, len(words))
-        # Pages of zeros that are never touched take no memory.
-        cells = np.zeros(min((len(symbols) + 2) * self.width, MAX_CELLS), np.int32)
-        used, word, position = kernels.grow_tree(
-            cells, self.k, self.width, symbols, lengths, labels, outputs is not None
-        )
-        if used == kernels.FULL:
+        rows = len(symbols) + 2
+        if rows * self.width > MAX_CELLS:
+            rows = _prefix_count(symbols, lengths, labels if outputs is None else lengths) + 1
+        if rows * self.width > MAX_CELLS:
             raise LimitError(
                 f"With {self.k:,} symbols, a sample may have {MAX_CELLS // self.width:,} distinct "
                 "prefixes. Use fewer words, or group the symbols."
             )
+        # Pages of zeros that are never touched take no memory.
+        cells = np.zeros(rows * self.width, np.int32)
+        used, word, position = kernels.grow_tree(
+            cells, self.k, self.width, symbols, lengths, labels, outputs is not None
+        )
         self.clash = (word, position) if word >= 0 else None
         self.cells = np.zeros(used, np.int32)
         kernels.breadth_first(cells[:used], self.k, self.width, self.cells)
@@ -136,6 +140,15 @@ def trace_tree(sample: Sample) -> PrefixTree:
         one, two = (f"{split[n][1][step]} ({sample.place(n, step)})" for n in (earlier, later))
         raise InputError(f"The inputs {spelt(word)} give both {one} and {two}.")
     return tree
+
+
+def _prefix_count(symbols: Ints, lengths: Ints, wanted: Ints) -> int:
+    """Count the distinct prefixes of the words whose `wanted` is not 0, with no tree."""
+    parts = compress(np.split(symbols, np.cumsum(lengths)[:-1]), wanted)
+    words = sorted({part.tobytes() for part in parts} | {b""})
+    size = symbols.itemsize
+    shared = sum(len(commonprefix(pair)) // size for pair in pairwise(words))  # noqa: RUF071 (no paths)
+    return 1 + sum(map(len, words)) // size - shared
 
 
 def _texts(word: Word) -> list[str]:

@@ -75,7 +75,8 @@ def source(given: Formulas) -> object:
         return term_source(given)
     if isinstance(given, os.PathLike) or (isinstance(given, str) and _is_path(given)):
         path = os.fspath(given)
-        return Term("tptp", _bounded(read_text(path), path), path)
+        text = read_text(path, most=4 * MAX_TEXT)  # a character takes up to four bytes
+        return Term("tptp", _bounded(text, path), path)
     if isinstance(given, str):
         text = _bounded(given, "The text")
         return Term("tptp", text, "none") if _TPTP.match(text) else Term("text", text)

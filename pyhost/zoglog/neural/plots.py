@@ -51,7 +51,8 @@ def plot_boundary(
         marks.append(ax.scatter(*here, color=f"C{at}", marker="os^D"[at % 4], ec="white", zorder=2))
     names = list(map(str, labels))
     if (wrong := scores(inputs).argmax(axis=1) != positions).any():
-        marks.append(ax.scatter(*points[wrong].T, s=160, fc="none", ec="black", zorder=3))
+        x, y = points[wrong].T
+        marks.append(ax.scatter(x, y, s=160, fc="none", ec="black", zorder=3))
         names.append("wrong")
     legend = ax.legend(marks, names, loc="upper left", bbox_to_anchor=(1, 1))
     first, second = features

@@ -29,6 +29,9 @@ _DIMENSION = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,7})"')
 _FILLED = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^>]*+(?<!/)>')
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):([A-Z]{1,3})(\d{1,7})"')
 _ANY_FORMULA = re.compile(rb"[<:]f[ >/]")
+_ROWS = re.compile(rb"""number-rows-repeated=["'](\d{1,18})""")
+_COLUMNS = re.compile(rb"""number-columns-repeated=["'](\d{1,18})""")
+_DAMAGED = zipfile.BadZipFile, zlib.error, SyntaxError, EOFError, ValueError, RuntimeError, KeyError
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
 _CALC = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}"
@@ -48,14 +51,30 @@ def error_cell(text: str) -> Fault:
 
 
 def check_size(content: bytes, origin: str) -> None:
-    """Refuse a zipped workbook that unpacks to too much."""
+    """Refuse a zipped workbook that is too large to open. calamine opens all sheets of an ods."""
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            size = sum(member.file_size for member in archive.infolist())
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
-        return  # an xls file, or one that calamine will report
-    if size > MAX_BYTES:
-        raise LimitError(f"{origin} unpacks to more than {MAX_BYTES >> 30} GiB. Split it.")
+            if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+                raise LimitError(f"{origin} unpacks to more than {MAX_BYTES >> 30} GiB. Split it.")
+            xml = archive.read("content.xml")
+    except _DAMAGED:
+        return  # no ods file, or one that calamine will report
+    for sheet in re.split(rb"<table:table\s", xml)[1:]:
+        name = re.match(rb'[^>]*?table:name="([^"]*)"', sheet)
+        _check_area(*_ods_area(sheet), name[1].decode(errors="replace") if name else "", origin)
+
+
+def _ods_area(xml: bytes) -> tuple[int, int]:
+    """Return a sheet's height and width up to its last values. Styled cells run on far past."""
+    y = height = width = 0
+    for row in re.split(rb"<table:table-row(?=[\s/>])", xml)[1:]:
+        y += 1 + sum(int(n) - 1 for n in _ROWS.findall(row, 0, row.find(b">")))
+        if (last := max(row.rfind(b"office:value"), row.rfind(b"table:formula"))) >= 0:
+            end = row.find(b">", last)
+            cells = row.count(b"<table:table-cell", 0, end) + row.count(b"<table:covered", 0, end)
+            repeats = sum(int(n) - 1 for n in _COLUMNS.findall(row, 0, end))
+            height, width = y, max(width, cells + repeats)
+    return height, width
 
 
 def inspect_sheet(content: bytes, sheet: str, origin: str) -> Extras:
@@ -72,9 +91,7 @@ def inspect_sheet(content: bytes, sheet: str, origin: str) -> Extras:
                 return _inspect_ods(archive.read("content.xml"), sheet, origin)
             if "xl/workbook.xml" in archive.namelist():
                 return _inspect_xlsx(archive, sheet, origin)
-    except (
-        zipfile.BadZipFile, zlib.error, SyntaxError, EOFError, ValueError, RuntimeError, KeyError
-    ) as error:  # fmt: skip
+    except _DAMAGED as error:
         raise InputError(f"Cannot read {origin} as a workbook: {error}.") from None
     return Extras({}, None)
 

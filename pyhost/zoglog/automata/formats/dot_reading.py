@@ -10,7 +10,7 @@ from zoglog.automata.formats.description import TYPES, Description
 from zoglog.automata.formats.document import FORMAT, from_json
 from zoglog.automata.formats.dot_names import escaped, unescaped
 from zoglog.automata.splitting import masked, split_outputs, split_outside
-from zoglog.errors import InputError
+from zoglog.errors import InputError, LimitError
 from zoglog.explanation.drawing import GRAPHVIZ
 
 __all__ = ["parse_dot"]
@@ -78,6 +78,11 @@ def _graph(text: str) -> tuple[str, _Nodes, _Arrows]:
     """Return a graph's ``zoglog`` attribute, its nodes' attributes, and its labelled edges."""
     import pygraphviz
 
+    # If its stack fills, which takes some thousands of arrows or braces, Graphviz returns the part
+    # that it has read. An attribute at the very end shows whether it got there.
+    if risky := text.count("->") + text.count("{") + text.count(",") > 1000:
+        before, brace, after = text.rpartition("}")
+        text = f"{before}\nzoglog_end=yes {brace}{after}"
     with GRAPHVIZ:
         try:
             graph = pygraphviz.AGraph(string=text)
@@ -86,6 +91,11 @@ def _graph(text: str) -> tuple[str, _Nodes, _Arrows]:
             raise InputError("Graphviz cannot read this as DOT.") from None
         except TypeError:
             raise InputError("A state's name is empty or starts with %. Rename it.") from None
+        if risky and not graph.graph_attr.get("zoglog_end"):
+            raise LimitError(
+                "Graphviz stops before the end of this graph. A chain of arrows in one statement, "
+                "or a nest of braces, can be about 2,000 long. Write each edge by itself."
+            )
         if not graph.is_directed() or graph.is_strict():
             # A strict graph keeps one edge between two nodes, and would lose transitions.
             raise InputError("An automaton's DOT must begin with digraph, and not be strict.")
