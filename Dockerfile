@@ -18,6 +18,8 @@ FROM base
 RUN useradd --create-home --uid 1000 zog
 COPY --from=build /opt/zoglog /opt/zoglog
 COPY --from=build --chown=zog /var/cache/zoglog /var/cache/zoglog
+# numba reads no cache that it cannot write to, and a volume stays writable under --read-only.
+VOLUME /var/cache/zoglog
 USER zog
 WORKDIR /home/zog
 CMD ["zoglog", "demo"]

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from joblib import Parallel, delayed
 
 from zoglog.errors import InputError
 from zoglog.estimators import Array, Encoding, TableEstimator
@@ -62,6 +61,8 @@ class CaseEstimator(TableEstimator):
         """Return ``work(rows)``, done `size` rows at a time on ``n_jobs`` threads."""
         if len(rows) <= size:
             return work(rows)
+        from joblib import Parallel, delayed
+
         parts, progress = [], Progress("Queries", len(rows))
         run = Parallel(self.n_jobs, prefer="threads", return_as="generator")
         for part in run(delayed(work)(rows[at : at + size]) for at in range(0, len(rows), size)):
