@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
-from sklearn.utils import check_array
 
 from zoglog.errors import InputError, LimitError, ZoglogError
 from zoglog.estimators.arrays import Array, Floats
@@ -82,6 +81,8 @@ def cell_array(X: Any) -> Array:
     """Return an array-like as rows x columns, with its cells as they were given."""
     if type(X) is np.ndarray and X.dtype.kind in "fiub" and X.ndim == 2 and X.size:
         return X
+    from sklearn.utils import check_array
+
     with input_errors():
         X = unmasked(dense(X))
         if isinstance(X, list | tuple) and np.asarray(X).dtype.kind == "U":
