@@ -218,3 +218,49 @@ def test_estimates_are_within_their_errors():
             found = kb.probabilities(goals, evidence, samples=20_000)
             for atom, (value, error, _) in zip(program.goals, found.values(), strict=True):
                 assert abs(value - chance(agreeing, {atom: True}) / total) < 4.5 * error
+
+
+def clauses_with_variables(rng):
+    """Return (heads, body) for p0 to p3 over two values. Tests may come before X is bound."""
+    clauses = [(["p0(a)"], "true"), (["p0(b)"], "true")]
+    for level in (1, 1, 2, 2, 3):
+        calls = [f"p{rng.randrange(level)}({rng.choice('XXXab_')})" for _ in range(2)]
+        body = [rng.choice(["\\+ ", "\\+ ", ""]) + call.replace("_", "X") for call in calls]
+        body += [rng.choice(["true", "true", "var(X)", "X \\= a", f"\\+ p{level - 1}(_)"])]
+        body += ["member(X, [a, b])"]
+        rng.shuffle(body)
+        clauses.append(([f"p{level}(X)"], ", ".join(body)))
+    clauses[2][0].append("p2(X)")
+    return clauses
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_a_goal_means_what_prolog_makes_of_it_in_each_world(seed):
+    rng = random.Random(seed)
+    clauses = clauses_with_variables(rng)
+    uncertain = [0, 1, 2, rng.randrange(3, len(clauses))]
+    calls = [f"p{level}({x})" for level in (1, 2, 3) for x in "ab_"]
+    goals = [*calls, *(f"{rng.choice(calls)}, \\+ {rng.choice(calls)}" for _ in range(4))]
+    questions = "".join(f"q({n}) :- {goal}.\n" for n, goal in enumerate(goals))
+    problog, prolog, choices = questions, questions + ":- discontiguous p1/1, p2/1.\n", []
+    for n, (heads, body) in enumerate(clauses):
+        chance_of = "0.4::" * (n in uncertain)
+        problog += f"{'; '.join(chance_of + head for head in heads)} :- {body}.\n"
+        key = f"{n}-{heads[0][3]}"
+        for outcome, head in enumerate(heads):
+            chosen = f", b_getval(world, W), memberchk({key}-{outcome}, W)" * (n in uncertain)
+            prolog += f"{head} :- {body}{chosen}.\n"
+        for each in dict.fromkeys(key.replace("X", x) for x in "ab" if n in uncertain):
+            options = [(0.4, f"{each}-{outcome}") for outcome in range(len(heads))]
+            choices.append([*options, (1 - 0.4 * len(heads), "none")])
+    worlds = (f"{prod(p for p, _ in w)}-[{','.join(c for _, c in w)}]" for w in product(*choices))
+    with KnowledgeBase() as kb, KnowledgeBase() as plain:
+        kb.tell(problog)
+        plain.tell(f"{prolog}worlds([{','.join(worlds)}]).")
+        found = kb.probabilities([f"q({n})" for n in range(len(goals))])
+        answers = kb.probabilities("p3(X)")
+        found |= {f"(p3(X), X == {x})": answers.get(f"p3({x})", 0) for x in "ab"}
+        for goal, probability in found.items():
+            holds = f"worlds(_L), member(_P-_W, _L), b_setval(world, _W), \\+ \\+ {goal}"
+            expected = plain.once(f"aggregate_all(sum(_P), ({holds}), Sum)")["Sum"]
+            assert probability == pytest.approx(expected), (problog, goal)

@@ -71,6 +71,19 @@ def clique(size):
             "open(Y), walk(Y, [Y|Seen]). query(walk(1, [1])).",
             {"walk(1,[1])": 0.5},
         ),
+        (
+            "0.5::cut(a). site(a). site(b). ok(X) :- \\+cut(X), site(X). any :- ok(_). "
+            "b :- ok(b). query(ok(_)). query(any). query(b).",
+            {"ok(a)": 0.5, "ok(b)": 0.5, "any": 0.5, "b": 1},
+        ),
+        (
+            "0.5::c. p(X) :- var(X), X = 1, c. q :- p(_), \\+ p(1). query(q). query(p(1)).",
+            {"q": 0.5, "p(1)": 0},
+        ),
+        (
+            "0.5::b. 0.5::c. 0.4::a :- b ; c. two :- findall(x, a, [_, _]). query(two).",
+            {"two": 0.1},
+        ),
         ("0.5::m(1, 2). m(2, 3). w(X) :- m(X, Y), \\+ w(Y). query(w(2)).", {"w(2)": 1}),
         (":- decimals(exact). 0.1::a; 0.2::b; 0.7::c. query(a).", {"a": 0.1}),
         (":- module(m, [a/0, query/1]). 0.5::b. a :- b. query(a).", {"a": 0.5}),
@@ -161,7 +174,7 @@ def test_a_column_or_a_model_supplies_the_probability(examples):
     )
     with pytest.warns(match="missing"):
         kb.add_facts("person", {"id": ["a", "a", "b"], "risk": [0.5, 0.2, None]})
-    assert kb.probabilities(["stress(a)", "ill(a)"]) == {"stress(a)": 0.3, "ill(a)": 0.6}
+    assert kb.probabilities(["stress(a)", "ill(a)"]) == {"stress(a)": 0.51, "ill(a)": 0.6}
     with pytest.raises(InputError, match=r"told:1: The probability is missing: .*column risk"):
         kb.probabilities("ill(b)")
     net = BayesNet.read(examples / "burglary" / "burglary.bif")
@@ -169,6 +182,21 @@ def test_a_column_or_a_model_supplies_the_probability(examples):
     assert kb.probabilities("theft")["theft"] == pytest.approx(
         min(net.posterior("burglary").values())
     )
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("ship{supplier: S, risk: R}", 0.75),
+        ("ship(_, S, R)", 0.75),
+        ("ship{supplier: S, risk: R}, \\+ ship{id: 3}", 0.75),
+        ("bagof(X, ship{supplier: S, risk: X}, [R, R])", 0.5),
+    ],
+)
+def test_each_row_is_a_choice_however_its_columns_are_named(body, expected):
+    kb = base(f"R::late(S) :- {body}.")
+    kb.add_facts("ship", {"id": [1, 2], "supplier": ["acme"] * 2, "risk": [0.5] * 2})
+    assert kb.probabilities("late(acme)") == {"late(acme)": expected}
 
 
 def test_a_sandbox_judges_what_is_asked_and_what_is_given():

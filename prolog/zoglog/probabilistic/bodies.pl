@@ -1,12 +1,15 @@
 :- module(zoglog_probabilistic_bodies,
           [ body_code/3,                % +Module, @Body, -Code
             code_now/2,                 % +Module:Goal, -Code
-            is_certain/1                % +Module:Goal
+            is_certain/1,               % +Module:Goal
+            whole_rows/3                % +Module, @Body, -Rows
           ]).
 :- use_module(library(apply), [maplist/3, maplist/4]).
 :- use_module(library(lists), [member/2, same_length/2]).
 :- use_module(library(occurs), [sub_term/2]).
+:- use_module(library(terms), [mapsubterms/3]).
 :- use_module('../program/changes', [cached/4]).
+:- use_module('../program/columns', [named_row/3]).
 :- use_module('../program/effects', [finite/1, reachable/2]).
 :- use_module('../program/goals', [called_goal/3, goal_form/3, has_cut/1, subgoal/3]).
 :- use_module('../program/internals', [moded_table/1]).
@@ -106,6 +109,23 @@ tuple((Weight, Value), Weight, Value).
 
 ones(Values, Weights) :-
     findall(1, member(_, Values), Weights).
+
+%!  whole_rows(+Module, @Body, -Rows) is det.
+%
+%   Rows is Body with a variable for each column that a goal does not name, so that each row of a
+%   table is an instance of its own. An aggregate stays as it is, since it would group by them.
+
+whole_rows(Module, Body, Rows) :-
+    mapsubterms(whole_row(Module), Body, Rows).
+
+whole_row(Module, Goal, Row) :-
+    (   named_row(Module, Goal, Found)
+    ->  Row = Found
+    ;   compound(Goal),
+        goal_form(Module, Goal, Form),
+        Form = collect(_, _, _),
+        Row = Goal
+    ).
 
 %!  code_now(+Goal, -Code) is det.
 %

@@ -10,7 +10,8 @@
 :- use_module('../program/hooks', []).
 :- use_module('../program/predicates', [program_clause/3]).
 :- use_module('../program/sources', [clause_source/2]).
-:- use_module(bodies, [body_code/3, code_now/2]).
+:- use_module(bodies, [body_code/3, code_now/2, whole_rows/3]).
+:- use_module(calls, [shared_rules/3]).
 :- use_module(syntax, [uncertain_body/4]).
 :- autoload(library(occurs), [sub_term/2]).
 :- autoload(library(varnumbers), [varnumbers/2]).
@@ -19,10 +20,12 @@
 /** <module> Finding the ground rules that bear on a question
 
 Goals run with tabling, as if every uncertain head held, and so did every negation that is not
-certain. As a body ends, `rule(Head, Literals, Choice)` is recorded.
+certain. As a body ends, `rule(Head, Literals, Choice)` is recorded, with the call that it answers.
 
   - An atom is a Module:Goal, or some(Module:Body) for any solution of a body. Its variables are
     numbered, so it is ground. An aggregate makes up atoms of the form some(all:Key).
+  - Where a goal's answer depends on how it was called (see calls.pl), the atom is
+    answer(Call):Goal. Call is a digest of the call, which had variables.
   - A literal is an atom or not(Atom).
   - Choice is `none`, or `Clause-Values-Outcome`. Each set of Values for a clause's variables is a
     choice of its own, which all its heads share. Clause is a digest of the clause as written.
@@ -37,13 +40,22 @@ most_nodes(8_000_000).                  % in the trie of rules: about 600 MB
 
 %!  grounding(-Run, :Goal) is semidet.
 %
-%   Call Goal once, with a new Run.
+%   Call Goal once, with a new Run. It starts again if recorded_rules/2 finds predicates whose calls
+%   cannot share their atoms.
 
 grounding(Run, Goal) :-
+    grounding([], Run, Goal).
+
+grounding(Apart, Run, Goal) :-
+    catch(attempt(Apart, Run, Goal),
+          zoglog_calls_differ(More),
+          ( append(Apart, More, All), grounding(All, Run, Goal) )).
+
+attempt(Apart, Run, Goal) :-
     Run = run(Rules, Notes),
     Tries = [Rules, Notes],
     setup_call_cleanup(maplist(trie_new, Tries),
-                       catch(once(Goal),
+                       catch(( trie_insert(Notes, apart, Apart), once(Goal) ),
                              error(zoglog(Kind, uncertain(Head)), _),
                              throw(error(zoglog(Kind, committed(Head)), _))),
                        ( abolish_table_subgoals(solved(Run, _, _, _)),
@@ -61,14 +73,20 @@ goal_instances(Run, Module:Goal, Instances) :-
     ->  ground_goal(Run, Module:Goal, Atom),
         Instances = [Goal-Atom]
     ;   body_code(Module, Goal, Code),
-        findall(Key-Goal, ( run(Code, Run, [], _), frozen_copy(Goal, Key) ), Found),
+        call_key(Module:Goal, Call),
+        findall(Key-(Goal-Atom),
+                ( run(Code, Run, [], Literals),
+                  frozen_copy(Goal, Key),
+                  (   Code = atom(_)
+                  ->  Literals = [Atom]
+                  ;   Atom = answer(Call):Key,
+                      record(Run, Atom, Literals, none)
+                  )
+                ),
+                Found),
         sort(1, @<, Found, Sorted),
-        pairs_values(Sorted, Solutions),
-        maplist(instance(Run, Module), Solutions, Instances)
+        pairs_values(Sorted, Instances)
     ).
-
-instance(Run, Module, Goal, Goal-Atom) :-
-    ground_goal(Run, Module:Goal, Atom).
 
 ground_goal(Run, Goal, Atom) :-
     goal_atom(Run, Goal, Atom, Code),
@@ -103,8 +121,11 @@ ground_code(Run, Atom, Code) :-
 recorded_rules(Run, Rules) :-
     ground_negated(Run, 0),
     arg(1, Run, Recorded),
-    findall(Rule, ( Rule = rule(_, _, _), trie_gen(Recorded, Rule) ), Found),
-    msort(Found, Rules).
+    findall(Made, ( Made = made(_, _, _, _, _), trie_gen(Recorded, Made) ), Found),
+    shared_rules(Found, was_called(Run), Rules).
+
+was_called(Run, Goal) :-
+    current_table(solved(Run, atom, Goal, _), _).
 
 ground_negated(Run, Place) :-
     arg(2, Run, Notes),
@@ -140,14 +161,35 @@ choice_clause(run(_, Notes), Clause-Values, Heads, Ref) :-
 :- table solved/4.
 
 solved(Run, Treatment, Goal, done) :-
+    call_key(Goal, Call),
+    owner(Run, Goal, Owner),
     by_clause(Run, Run, Goal, Literals, Choice, Sign),
-    frozen_copy(Goal, Atom),
+    answer_atom(Owner, Goal, Atom),
     (   Treatment == certain
     ->  note(Run, answer(Atom))
-    ;   Sign == (+)
-    ->  record(Run, Atom, Literals, Choice)
-    ;   record(Run, not(Atom), Literals, Choice)
+    ;   record(Run, Atom, Call, Sign, Literals, Choice)
     ).
+
+call_key(Goal, Call) :-
+    (   ground(Goal)
+    ->  Call = ground
+    ;   copy_term_nat(Goal, Plain),
+        variant_sha1(Plain, Call)
+    ).
+
+% Owner stands before the colon in the atoms that answer this call.
+owner(run(_, Notes), Module:Goal, Owner) :-
+    (   \+ ground(Goal),
+        trie_lookup(Notes, apart, Apart),
+        functor(Goal, Name, Arity, _),
+        memberchk(Module:Name/Arity, Apart)
+    ->  call_key(Module:Goal, Call),
+        Owner = answer(Call)
+    ;   Owner = Module
+    ).
+
+answer_atom(Owner, _:Goal, Owner:Frozen) :-
+    frozen_copy(Goal, Frozen).
 
 by_clause(Run, Mode, Goal, Literals, Choice, Sign) :-
     clause(Goal, _, Ref),
@@ -173,8 +215,9 @@ clause_code(run(_, Notes), Module:Goal, Ref, Code, Choice) :-
     ;   functor(Goal, Name, Arity, _),
         functor(Head, Name, Arity),
         once(program_clause(Module:Head, Stored, Ref)),
-        (   uncertain_body(Stored, Outcome, Heads, Body)
-        ->  clause_choice(Notes, Ref, Outcome, Heads, Body, Made)
+        (   uncertain_body(Stored, Outcome, Heads, Written)
+        ->  whole_rows(Module, Written, Body),
+            clause_choice(Notes, Ref, Outcome, Heads, Body, Made)
         ;   Body-Made = Stored-none
         ),
         body_code(Module, Body, Translated),
@@ -260,9 +303,10 @@ bare(Mode, Run) :-
     ( Mode = run(_, _) -> Run = Mode ; arg(1, Mode, Run) ).
 
 answer(run(Rules, Notes), Treatment, Goal, Literals0, Literals) :-
+    owner(run(Rules, Notes), Goal, Owner),
     solved(run(Rules, Notes), Treatment, Goal, _),
     (   Treatment == atom
-    ->  frozen_copy(Goal, Atom),
+    ->  answer_atom(Owner, Goal, Atom),
         Literals = [Atom|Literals0]
     ;   Literals = Literals0
     ).
@@ -282,8 +326,8 @@ answer(proofs(Run, Callers), _, Goal, Literals0, Literals) :-
     ->  throw(zoglog_needs_tables)
     ;   Choice == none
     ->  append(Own, Literals0, Literals)
-    ;   Literals = [some(all:Choice)|Literals0],
-        record(Run, some(all:Choice), Own, Choice)
+    ;   Literals = [some(all:Choice-Own)|Literals0],
+        record(Run, some(all:Choice-Own), Own, Choice)
     ).
 
 solutions(Run, Module:Goal, Variables, Solutions) :-
@@ -317,8 +361,11 @@ always([Atom|Atoms], Run) :-
     always(Atoms, Run).
 
 record(Run, Head, Reversed, Choice) :-
+    record(Run, Head, ground, +, Reversed, Choice).
+
+record(Run, Head, Call, Sign, Reversed, Choice) :-
     reverse(Reversed, Literals),
-    note(Run, rule(Head, Literals, Choice)),
+    note(Run, made(Head, Call, Sign, Literals, Choice)),
     (   Choice == none,
         always(Literals, Run)
     ->  note(Run, always(Head))

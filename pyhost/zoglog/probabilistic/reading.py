@@ -1,4 +1,4 @@
-"""From the rules that ``probabilistic/numbering.pl`` sends, to clauses."""
+"""From the rules that ``probabilistic/questions.pl`` sends, to clauses."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -18,34 +18,44 @@ def read_ground(sent: Sequence[Any], distributions: Sequence[Sequence[float]] = 
     distributions = distributions or own
     weights = [(1.0,), *(distributions[kind] for kind in kinds)]
     names, clauses = ["", *names], []
-    heads: dict[int, list[int]] = {}
-    bodies: dict[int, list[int]] = {}
-    shared: set[tuple[int, int]] = set()
-    further: dict[int, list[list[int]]] = defaultdict(list)
-    for head, choice, outcome, *body in _without_constants(_without_denials(rules, names)):
-        if not choice:
-            clauses.append(rule(head, *body))
-            continue
-        if choice not in heads:
-            heads[choice], bodies[choice] = [0] * len(weights[choice]), body
-        elif body != bodies[choice]:
-            further[choice].append(body)
-        if (other := heads[choice][outcome]) and other != head:  # an aggregate has its own name
-            if (choice, outcome) not in shared:
-                shared.add((choice, outcome))
-                heads[choice][outcome] = len(names)
-                clauses.append(rule(other, len(names)))
-                names.append("")
-            clauses.append(rule(head, heads[choice][outcome]))
+    uncertain: dict[int, list[_Rule]] = defaultdict(list)
+    for each in _without_constants(_without_denials(rules, names)):
+        if each[1]:
+            uncertain[each[1]].append(each)
         else:
-            heads[choice][outcome] = head
-    for choice, others in further.items():  # its body has a disjunction
+            clauses.append(rule(each[0], *each[3:]))
+    chosen = [
+        _choice_clause(instances, len(weights[choice]), names, clauses)
+        for choice, instances in uncertain.items()
+    ]
+    return Ground(names, weights, clauses + chosen)
+
+
+def _choice_clause(
+    rules: list[_Rule], outcomes: int, names: list[str], clauses: list[Clause]
+) -> Clause:
+    """Return one clause for all the rules of a choice, and add the atoms and clauses it needs."""
+
+    def new_atom() -> int:
         names.append("")
-        distinct = dict.fromkeys(map(tuple, [bodies[choice], *others]))
-        clauses += [rule(len(names) - 1, *body) for body in distinct]
-        bodies[choice] = [len(names) - 1]
-    clauses += [Clause(tuple(heads[choice]), tuple(bodies[choice]), choice) for choice in heads]
-    return Ground(names, weights, clauses)
+        return len(names) - 1
+
+    heads, ways = [0] * outcomes, dict.fromkeys((r[0], r[2], tuple(r[3:])) for r in rules)
+    bodies = dict.fromkeys(body for _, _, body in ways)
+    for head, outcome, _ in ways:
+        heads[outcome] = head
+    # An aggregate has its own name for a head, and a call with variables may have its own body.
+    if len(ways) != len(bodies) * (outcomes - heads.count(0)) or any(
+        heads[outcome] != head for head, outcome, _ in ways
+    ):
+        heads = [head and new_atom() for head in heads]
+        for head, outcome, body in ways:
+            clauses.append(rule(head, heads[outcome], *(body if len(bodies) > 1 else ())))
+    if len(bodies) == 1:
+        return Clause(tuple(heads), next(iter(bodies)), rules[0][1])
+    either = new_atom()
+    clauses += [rule(either, *body) for body in bodies]
+    return Clause(tuple(heads), (either,), rules[0][1])
 
 
 def read_findings(ground: Ground, literals: Iterable[int]) -> dict[int, bool]:
