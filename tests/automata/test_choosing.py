@@ -69,6 +69,42 @@ def test_a_word_with_both_labels_gets_the_commoner_unless_the_sample_is_small(wo
         learn([("a", True), ("b", False), ("a", False)])
 
 
+ORDERS = Dfa.from_regex("om*(c|p(fp)*iks(d|rb))")
+
+
+def order_log(size, seed):
+    """Runs that repeat often, of which 40% have one event dropped, added or replaced."""
+    rng, log = random.Random(seed), []
+    for _ in range(size):
+        paid = "p" + "fp" * int(rng.expovariate(1.2)) + "iks" + rng.choice(["d", "d", "rb"])
+        run = "o" + "m" * int(rng.expovariate(0.9)) + rng.choice(["c", *[paid] * 4])
+        if rng.random() < 0.4:
+            at, other = rng.randrange(len(run)), rng.choice("omcpfiksdrb")
+            run = run[:at] + rng.choice(["", other, other + run[at]]) + run[at + 1 :]
+        log.append((run, ORDERS.accepts(run)))
+    return log
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_clean_log_does_not_give_a_machine_that_allows_gross_violations(seed):
+    learned = learn_with_report(order_log(1000, seed))
+    assert not learned.overruled
+    assert not any(map(learned.machine.accepts, ["d", "b", "osd", "opd", "opb", "sd", "opic"]))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_log_of_few_distinct_runs_outvotes_its_wrong_labels(seed):
+    learned = learn_with_report(flipped(order_log(200, seed), 0.03, seed + 10))
+    assert learned.overruled
+    assert accuracy(learned.machine, order_log(500, 99)) > 0.9
+
+
+def test_good_runs_outvote_every_negative_label():
+    learned = learn_with_report([("ab", True)] * 60 + [("acb", True)] * 60 + [("ab", False)])
+    assert learned.overruled == ("item 121",)
+    assert not learned.machine.accepts("b")
+
+
 def test_a_characteristic_sample_still_gives_its_target():
     targets = [random_dfa(random.Random(seed), 25, "abc") for seed in range(10)]
     large = [target for target in targets if len(characteristic_sample(target)) > 100]

@@ -27,7 +27,8 @@ _FROM_BOTH_LABELS: dict[str, Learner] = {
     "tolerant": tolerant,
 }
 _FEWEST_WORDS = 100  # in a sample that can spare some
-_FEWEST_OF_A_LABEL = 10
+_FEWEST_OF_A_LABEL = 10  # distinct words
+_CLEARLY = 2  # standard errors
 _MOST_RUNS = 10_000  # good ones, by which k is chosen
 _LONGEST_WINDOW = 6
 _GOOD_ENOUGH = 0.995  # a score that ends the search
@@ -77,7 +78,7 @@ class Learned(NamedTuple):
 def learn(sample: Runs, method: str | None = None, *, k: int | None = None) -> Dfa | Mealy:
     """Learn a machine by the learner that does best on words that are held out.
 
-    A sample of under 100 words can spare none. It goes to `edsm` if any word is negative, and
+    A sample of under 100 runs can spare none. It goes to `edsm` if any word is negative, and
     otherwise to `k_testable`. A `ZoglogWarning` says so if the machine contradicts a label.
 
     >>> learn([["open", "close"], ["open", "read", "close"]]).accepts(["open", "read"])
@@ -140,10 +141,16 @@ def _from_good_runs(runs: Sample) -> Learned:
 
 def _from_both_labels(runs: Sample) -> Learned:
     """Keep to EDSM, which honours every label, unless another learner is clearly better."""
+    if len(runs) < _FEWEST_WORDS:
+        return Learned(edsm(runs), "edsm", len(runs))
     words = by_majority(runs)
     rarer = min(words.labels.count(True), words.labels.count(False))
-    if len(words) < _FEWEST_WORDS or rarer < _FEWEST_OF_A_LABEL:
-        return Learned(edsm(runs), "edsm", len(runs))
+    if rarer < _FEWEST_OF_A_LABEL:
+        if set(words.labels) == {True}:  # each negative label was outvoted
+            method, dfa = _testable(2), k_testable(words)
+        else:
+            method, dfa = "edsm", edsm(words or runs)
+        return Learned(dfa, method, len(runs), overruled=_overruled(dfa, runs))
     trials, method, dfa = Trials(words), "edsm", edsm(words)
     first = trials(edsm)
     tried: dict[str, tuple[Learner, Trial]] = {method: (edsm, first)}
@@ -153,21 +160,35 @@ def _from_both_labels(runs: Sample) -> Learned:
             if trial.score >= _GOOD_ENOUGH:
                 break
         best = max(tried, key=lambda name: tried[name][1].score)
-        if (trial := tried[best][1]).beats(first):
-            # One unlucky merge can spoil a greedy learner, so more words are not always better.
-            method, found = best, list(trial.dfas)
-            with suppress(LimitError):
-                found.insert(0, tried[best][0](words))
-            dfa = simplest(found, words) if best == "tolerant" else found[0]
+        # Where a word has both labels, some are wrong, and honouring the rest is no merit.
+        if best != method and (tried[best][1].beats(first) or _overruled(dfa, runs)):
+            method = _strictest(tried, tried[best][1])
+            dfa = _final(method, *tried[method], words)
     accuracies = {name: trial.accuracy for name, (_, trial) in tried.items()}
     overruled = _overruled(dfa, runs)
     return Learned(dfa, method, len(runs), None, len(first.right), accuracies, overruled)
 
 
-def _rivals(trials: Trials) -> Iterator[tuple[str, Learner, Trial]]:
-    learner = partial(merged, most_work=_MOST_WORK)
+def _strictest(tried: dict[str, tuple[Learner, Trial]], best: Trial) -> str:
+    """Return the best learner, but `tolerant` only if it is clearly better than the other rivals.
+
+    It allows whatever no bad word forbids. Bad words are mostly near misses, so those that are held
+    out do not show how much that is.
+    """
+    near = [name for name, (_, trial) in tried.items() if not best.beats(trial, _CLEARLY)]
+    strict = [name for name in near if name not in ("tolerant", "edsm")]
+    return max(strict or near, key=lambda name: tried[name][1].score)
+
+
+def _final(method: str, learner: Learner, trial: Trial, words: Sample) -> Dfa:
+    # One unlucky merge can spoil a greedy learner, so more words are not always better.
+    found = list(trial.dfas)
     with suppress(LimitError):
-        yield "tolerant", learner, trials(learner)
+        found.insert(0, learner(words))
+    return simplest(found, words) if method == "tolerant" else found[0]
+
+
+def _rivals(trials: Trials) -> Iterator[tuple[str, Learner, Trial]]:
     highest = 0.0
     for k in range(2, _LONGEST_WINDOW + 1):
         windows = partial(_pruned_windows, k=k)
@@ -175,6 +196,9 @@ def _rivals(trials: Trials) -> Iterator[tuple[str, Learner, Trial]]:
         if trial.score <= highest:
             break
         highest = trial.score
+    learner = partial(merged, most_work=_MOST_WORK)
+    with suppress(LimitError):
+        yield "tolerant", learner, trials(learner)
     yield "rpni", rpni, trials(rpni)
 
 
@@ -200,7 +224,7 @@ def _overruled(dfa: Dfa, runs: Sample) -> tuple[str, ...]:
 def _overruling(learned: Learned) -> str:
     return (
         f"The automaton contradicts {counted(len(learned.overruled), 'label')}, which may be "
-        f"wrong: {listed(learned.overruled, most=3)}. The method edsm honours every label."
+        f"wrong: {listed(learned.overruled, most=3)}. The method edsm overrules no label."
     )
 
 

@@ -33,11 +33,11 @@ class Trial(NamedTuple):
         """The accuracy if each label were as common, so that accepting all gains nothing."""
         return sum(w for w, right in zip(self._weights(), self.right, strict=True) if right)
 
-    def beats(self, other: "Trial") -> bool:
-        """Say whether its score is higher by more than the standard error of the difference."""
+    def beats(self, other: "Trial", errors: float = 1) -> bool:
+        """Say whether its score is higher by over so many standard errors of the difference."""
         words = zip(self._weights(), self.right, other.right, strict=True)
         error = math.sqrt(sum(weight**2 for weight, mine, theirs in words if mine != theirs))
-        return self.score - other.score > error + 1e-9
+        return self.score - other.score > errors * error + 1e-9
 
     def _weights(self) -> list[float]:
         kinds = set(self.labels)
