@@ -49,6 +49,12 @@ def test_every_query_takes_do(burglary):
     assert burglary.parents("alarm") and not burglary.intervened(RING).parents("alarm")
 
 
+def test_an_intervention_replaces_a_tables_column(burglary):
+    rows, do = {"alarm": ["no", "yes"], "burglary": ["no", "no"]}, {"alarm": "yes"}
+    expected = list(burglary.posterior("john_calls", do=do).values())
+    assert np.allclose(burglary.predict_proba(rows, "john_calls", do=do), [expected] * 2)
+
+
 def test_an_intervention_follows_a_change_to_the_network(burglary):
     assert burglary.posterior("john_calls", do=RING)["yes"] == pytest.approx(0.9)
     assert burglary.posterior("john_calls", do={"alarm": "NO"})["yes"] == pytest.approx(0.05)

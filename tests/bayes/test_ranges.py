@@ -125,3 +125,26 @@ def test_the_commands_take_numbers(cli, flats, tmp_path):
     answer = json.loads(cli("bayes", "query", net, "rent", "-e", "area=130", "--json").stdout)
     assert answer["posteriors"]["rent"]["from_800"] > 0.99
     assert cli("bayes", "learn", table, "--bins", "many").exit_code == 2
+
+
+@pytest.mark.parametrize("form", ["memory", "file"])
+def test_a_stray_word_among_measurements_is_refused_until_it_is_declared(form, tmp_path):
+    table = {"age": [*range(20, 80), "unknown"], "old": [0] * 30 + [1] * 31}
+    if form == "file":
+        rows = "".join(f"{age},{old}\n" for age, old in zip(*table.values(), strict=True))
+        (table := tmp_path / "ages.csv").write_text("age,old\n" + rows)
+    with pytest.raises(InputError, match=r"'age'.*'unknown'.*missing="):
+        BayesNet.learn(table)
+    assert BayesNet.learn(table, missing="unknown").states("age") == ("under_50", "from_50")
+    assert len(BayesNet.learn(table, text="age").states("age")) == 61
+    assert len(BayesNet.learn({"children": [*range(9), "9+"] * 5}).states("children")) == 10
+
+
+def test_a_rule_may_ask_about_a_raw_number():
+    with KnowledgeBase() as kb:
+        net = BayesNet().add("age", ["under_50", "from_50"], table=[0.25, 0.75])
+        kb.attach("net", net.add("ill", ["yes", "no"], table=[0.5, 0.5]))
+        goal = "probability(net, age=30, [ill=I], P)"
+        assert kb.ask_many(goal, [{"I": "yes"}, {"I": "no"}] * 20) == [{"P": 0.25}] * 40
+        assert kb.verify(why := kb.why(goal, I="yes"))
+        assert why.data["probability"] == 0.25

@@ -1,6 +1,7 @@
 """Between tables and rows of codes: a column for each variable, with -1 for a missing cell."""
 
 import os
+from collections.abc import Container
 from typing import Any
 
 import numpy as np
@@ -55,11 +56,11 @@ def require_complete(coded: CodedNet, table: Table, rows: Ints) -> Ints:
     return rows
 
 
-def encode_rows(coded: CodedNet, table: Table, skip: str | None = None) -> Ints:
+def encode_rows(coded: CodedNet, table: Table, skip: Container[str] = ()) -> Ints:
     """Return a row of codes for each row of a table. Columns that are no variable are ignored."""
     by_variable = np.full((len(coded.names), len(table)), MISSING, np.int32)
     for name, column in matching_columns(coded.names, table).items():
-        if name != skip:
+        if name not in skip:
             index = coded.number[name]
             by_variable[index] = coded.states[index].encode_column(
                 table, column, strict=True, gaps=GAPS

@@ -171,11 +171,11 @@ class BayesNet(Model):
     ) -> Floats:
         """Return the target's posterior for each row of findings: rows x `states(target)`.
 
-        A missing cell is unobserved. The target's own column is ignored.
+        A missing cell is unobserved. The columns of the target and of `do` are ignored.
         """
         from zoglog.bayes.inference.batches import predict_rows
 
-        return predict_rows(self._engine(do), table, target, n_jobs)
+        return predict_rows(self._engine(do), table, target, n_jobs, do or ())
 
     def log_likelihood(self, table: Any, *, n_jobs: int | None = None) -> Floats:
         """Return the log probability of each row of a table, with missing cells summed out."""
@@ -246,6 +246,8 @@ class BayesNet(Model):
         table: Any,
         *,
         bins: Bins = None,
+        missing: Any = None,
+        text: Iterable[str] = (),
         score: Score = "bic",
         ess: float = 1.0,
         search: Strategy = "orders",
@@ -262,6 +264,8 @@ class BayesNet(Model):
             table: The rows to learn from. Cells may be missing.
             bins: A column of measurements is cut into ranges, which are its states. This is how
                 many, or for some columns a count or the cuts. 0 keeps each value as a state.
+            missing: A value, or several, that means "missing" in every column.
+            text: Columns whose cells are states, even if most of them look like numbers.
             score: `bic`, or `bdeu` with the equivalent sample size `ess`.
             search: `orders`, or the quicker and less accurate `hill-climbing`.
             required: (parent, child) pairs that must be arcs.
@@ -279,8 +283,9 @@ class BayesNet(Model):
         from zoglog.tables import read_table
 
         random = generator(random_state)
-        data = require_rows(read_table(table))
-        unlinked = CodedNet(column_variables(data, bins))
+        text = list(names(text))
+        data = require_rows(read_table(table, missing=missing, text=text))
+        unlinked = CodedNet(column_variables(data, bins, text))
         rows = encode_rows(unlinked, data)
         nodes = learn_arcs(
             unlinked,

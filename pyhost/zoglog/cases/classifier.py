@@ -114,7 +114,10 @@ class CaseClassifier(LikeliestClass, ForestEstimator):
         """Return the votes, as queries x classes, of precedents given as queries x precedents."""
         count, width = len(cases), len(self.classes_)
         cells = self.solutions_[cases] + width * np.arange(count)[:, None]
-        return np.bincount(cells.ravel(), weights.ravel(), count * width).reshape(count, width)
+        votes = np.bincount(cells.ravel(), weights.ravel(), count * width).reshape(count, width)
+        # The weights sum to 1 only roughly, and a unanimous vote must be exactly 1.
+        shares: Array = votes / votes.sum(axis=1, keepdims=True)
+        return shares
 
     def predict_proba(self, X: Any) -> Array:
         """Return each class's share of the vote for each row: rows × `classes_`."""

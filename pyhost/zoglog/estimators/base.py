@@ -16,7 +16,7 @@ from zoglog.estimators.encoding import Encoding
 from zoglog.estimators.features import Features, refuse_stray_text
 from zoglog.estimators.inputs import matrix_or_table, named_table
 from zoglog.estimators.modelfiles import read_model, write_model
-from zoglog.estimators.targets import checked_targets, checked_weights, split_targets
+from zoglog.estimators.targets import checked_targets, checked_weights, spelt_as, split_targets
 from zoglog.files import PathLike
 from zoglog.sentences import listed
 from zoglog.tables import Table
@@ -170,10 +170,10 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         truth, found = truth.reshape(len(found), -1), found.reshape(len(found), -1)
         if not is_classifier(self):
             return float(r2_score(truth, found, sample_weight=weights))
-        for name, one, other in zip(self.target_names_, truth[0], found[0], strict=True):
-            if isinstance(one, str) != isinstance(other, str):
-                raise InputError(f"The labels of {name} are like {other}, but y has {one!r}.")
-        return float(np.average((truth == found).all(axis=1), weights=weights))
+        each = self.classes_ if type(self.classes_) is list else [self.classes_] * len(found.T)
+        columns = zip(each, truth.T, self.target_names_, found.T, strict=True)
+        right = [spelt_as(classes, own, name) == guess for classes, own, name, guess in columns]
+        return float(np.average(np.all(right, axis=0), weights=weights))
 
     def _source(self, at: int) -> str:
         """Return where training row `at` came from, such as ``staff.csv row 7``."""

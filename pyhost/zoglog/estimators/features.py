@@ -223,5 +223,5 @@ def refuse_stray_text(table: Table, name: str) -> None:
         at, cell = next(pair for pair in enumerate(table.column(name)) if label(pair[1]) in words)
         raise InputError(
             f"Column {name!r} holds numbers, but has {cell!r} ({table.source(at)}). "
-            "Correct that cell, or name it as a missing value."
+            f"Correct that cell, or declare it missing with read_table(..., missing=[{cell!r}])."
         )

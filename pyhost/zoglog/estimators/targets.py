@@ -13,7 +13,7 @@ from zoglog.errors import InputError
 from zoglog.estimators.arrays import Array, Floats
 from zoglog.estimators.inputs import dense, input_errors, named_table, unmasked
 from zoglog.tables import Table
-from zoglog.values import is_missing
+from zoglog.values import Levels, is_missing
 
 
 def split_targets(model: Any, X: Any, y: Any) -> tuple[Table | None, Any, list[str]]:
@@ -88,6 +88,16 @@ def checked_weights(sample_weight: Any, count: int) -> Floats | None:
     if not weights.any():
         raise InputError("Every sample_weight is zero, so no row counts.")
     return weights
+
+
+def spelt_as(classes: Array, labels: Array, name: str) -> Array:
+    """Return the labels as `classes` spells them: a file has ``True`` as text, and a frame not."""
+    if isinstance(labels[0], str) == isinstance(classes[0], str):
+        return labels
+    codes = Levels(classes.tolist(), name).encode(labels.tolist())
+    if codes.max() < 0:
+        raise InputError(f"The labels of {name} are like {classes[0]}, but y has {labels[0]!r}.")
+    return np.where(codes < 0, labels.astype(object), classes.astype(object)[codes.clip(0)])
 
 
 def class_codes(y: Array) -> tuple[Array, Array]:

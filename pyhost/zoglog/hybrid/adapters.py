@@ -95,7 +95,10 @@ class Network(Adapter):
     def answer(self, asked: list[Any], inputs: Any) -> list[Any]:
         variable, state, *names = asked
         findings, do = _findings_and_actions(names, inputs)
-        return _chosen(self.model.posterior(variable, findings, do=do), state, variable)
+        beliefs = self.model.posterior(variable, findings, do=do)
+        if state is None:
+            return _chosen(beliefs, None, variable)
+        return [state, beliefs[self.model.state(variable, state)]]
 
     def answer_all(self, asked: list[Any], rows: list[Any]) -> list[list[Any]]:
         variable, state, *names = asked
@@ -107,7 +110,7 @@ class Network(Adapter):
                 _chosen(dict(zip(states, row, strict=True)), None, variable)
                 for row in beliefs.tolist()
             ]
-        column = beliefs[:, Levels(states, variable, "state").index(state)]
+        column = beliefs[:, states.index(self.model.state(variable, state))]
         return [[state, probability] for probability in column.tolist()]
 
     def _states_table(self, target: str, names: list[str], rows: list[Any]) -> Any:

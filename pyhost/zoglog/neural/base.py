@@ -18,7 +18,7 @@ from zoglog.estimators import (
     all_or_nothing,
     input_errors,
 )
-from zoglog.estimators.targets import checked_targets, checked_weights, split_targets
+from zoglog.estimators.targets import checked_targets, checked_weights, spelt_as, split_targets
 from zoglog.explanation import Explanation
 from zoglog.neural.contributions import Split, explain_lead
 from zoglog.neural.outputs import explain_outputs, one_each, side_by_side
@@ -212,6 +212,7 @@ class NeuralClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         return Rows(inputs, self._positions(labels), importance, np.arange(len(inputs)))
 
     def _positions(self, labels: Array) -> Ints:
+        labels = spelt_as(self.classes_, labels, self.target_names_[0])
         with input_errors():
             positions: Ints = np.minimum(self.classes_.searchsorted(labels), len(self.classes_) - 1)
         if (unknown := self.classes_[positions] != labels).any():

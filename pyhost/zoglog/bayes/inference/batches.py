@@ -1,5 +1,6 @@
 """Exact inference over the rows of a table."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -16,11 +17,13 @@ _MANY = 30  # rows, which repay a pass of numpy over each table
 _PART = 1 << 14  # rows; a kernel cannot be interrupted, so no call gets more
 
 
-def predict_rows(inference: Inference, source: Any, target: str, n_jobs: int | None) -> Floats:
+def predict_rows(
+    inference: Inference, source: Any, target: str, n_jobs: int | None, unread: Iterable[str] = ()
+) -> Floats:
     """Return the target's posterior for each row, or raise an error that names a bad row."""
     coded = inference.coded
     index, table = coded.index(target), read_findings(coded.net, source)
-    rows = encode_rows(coded, table, skip=target)
+    rows = encode_rows(coded, table, skip={target, *unread})
     posteriors, totals = solve_rows(inference, rows, index, n_jobs)
     for row in np.flatnonzero(totals == -np.inf)[:1].tolist():
         error = inference.impossible((rows[row], *coded.nothing[1:]))
