@@ -6,7 +6,7 @@ from math import log
 import pytest
 
 from zoglog import KnowledgeBase
-from zoglog.errors import ImpossibleEvidenceError, InputError
+from zoglog.errors import ImpossibleEvidenceError, InputError, ZoglogWarning
 from zoglog.probabilistic import exact
 
 
@@ -64,6 +64,25 @@ def test_partly_observed_examples_reach_a_maximum(method, monkeypatch):
 def test_examples_about_different_things_share_their_parameter():
     fit = base("t(_)::f(_).").learn_probabilities([{f"f({n})": n % 4 == 0} for n in range(40)])
     assert list(fit.parameters.values()) == pytest.approx([0.25])
+
+
+def test_what_no_example_bears_on_is_not_learned():
+    kb = base("t(_)::s(a); t(_)::s(b). t(_, W)::late :- s(W). t(_)::x. y :- x ; s(a). t(0.5)::h.")
+    examples = [{"s(a)": True, "late": True, "y": True, "h": heads} for heads in (True, False)]
+    with pytest.warns(ZoglogWarning, match=r"bears on t\(_,b\)::late :- s\(b\) and t\(_\)::x"):
+        fit = kb.learn_probabilities(examples)
+    assert fit.parameters == pytest.approx({"s(a)": 1, "s(b)": 0, "late :- s(a)": 1, "h": 0.5})
+    assert "t(_)::x.\n" in str(fit)
+    with pytest.raises(InputError, match="no value yet"):
+        kb.probabilities("x")
+
+
+def test_a_heading_may_have_capitals():
+    kb = base("t(_)::late. t(_)::mains_down(_).")
+    fit = kb.learn_probabilities({"Late": [1, 0], "Mains Down(a)": [1, 1]})
+    assert list(fit.parameters.values()) == pytest.approx([0.5, 1])
+    with pytest.raises(InputError, match="evidence Late has a variable"):
+        kb.learn_probabilities([{"Late": True}])
 
 
 def test_a_bad_example_is_named(tmp_path):

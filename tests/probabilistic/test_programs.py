@@ -115,6 +115,13 @@ def test_a_program_means_what_it_does_in_problog(text, expected):
         ("0.5::a(1). evidence(a(_)). query(a(1)).", r"evidence a\(_\) has a variable"),
         ("0.5::a. b :- a, !. query(b).", r"a is uncertain, .* has a cut"),
         ("0.5::a. b :- a, writenl(a). query(b).", r"ProbLog's writenl/1"),
+        ("0.5:a.", r"told:1: .*two colons: 0.5::a"),
+        ("a(_):0.5 ; b:0.5 :- c.", r"told:1: .*two colons: 0.5::a\(_\)"),
+        (":- use_module(library(cut)).", r"told:1: .*ProbLog's library\(cut\)"),
+        (":- use_module(library(db)). 0.5::a.", r"told:1: .*ProbLog's library\(db\)"),
+        ("a.\nx ~ normal(0, 1).", r"told:2: .*ProbLog's distributions"),
+        ("0.5::a. x~normal(0, 1) :- a.", r"told:1: .*ProbLog's distributions"),
+        ("0.5::a. b :- catch(a, _, fail), !. query(b).", r"a is uncertain, .* has a cut"),
         ("?::a.", r"told:1: .*ProbLog's decision"),
         ("normal(0, 1)::a.", r"told:1: The probability normal\(0,1\) is not a number"),
         ("t(_)::a. query(a).", r"told:1: This t\(_\) has no value yet"),
@@ -127,9 +134,12 @@ def test_an_error_names_its_cause(text, message):
 
 
 @pytest.mark.parametrize("ask", ["holds", "once", "why", "count"])
-@pytest.mark.parametrize("goal", ["wet", "\\+ wet", "dry"])
+@pytest.mark.parametrize(
+    "goal", ["wet", "\\+ wet", "dry", "safe", "catch(safe, error(_, _), true)"]
+)
 def test_an_uncertain_fact_is_never_simply_true(ask, goal):
     kb = base("0.3::rain. 0.5::luck(_). wet :- rain. dry. \\+dry :- rain.")
+    kb.tell("safe :- catch(wet, _, fail).")
     with pytest.raises(InputError, match=r"is uncertain.*prob/2"):
         getattr(kb, ask)(goal)
     for name in ("wet", "luck"):
@@ -152,6 +162,16 @@ def test_given_evidence_replaces_the_programs():
     assert kb.probabilities("b")["b"] == kb.once("sure(P)")["P"] == pytest.approx(0.5 / 0.6)
     assert kb.probabilities("b", evidence={}) == {"b": 0.5}
     assert kb.once("prob(b, [c, \\+ a], P)") == {"P": 1}
+    assert kb.once("prob(b, E, P)", E={"c": True, "a": False}) == {"P": 1}
+    assert kb.verify(kb.why("prob(b, [c=true, a=false], 1.0)"))
+
+
+def test_the_reasons_of_a_ground_goal_are_not_given_for_another_call():
+    kb = base("0.5::cut(a). ok(X) :- \\+ cut(X), member(X, [a, b]).")
+    why = kb.why("prob(ok(X), P), X == b")
+    assert "prob(ok(b), 0.5)" in str(why)
+    assert "100%" not in str(why)
+    assert kb.verify(why)
 
 
 def test_answers_follow_changes_and_survive_pickling():
@@ -177,6 +197,9 @@ def test_a_column_or_a_model_supplies_the_probability(examples):
     assert kb.probabilities(["stress(a)", "ill(a)"]) == {"stress(a)": 0.51, "ill(a)": 0.6}
     with pytest.raises(InputError, match=r"told:1: The probability is missing: .*column risk"):
         kb.probabilities("ill(b)")
+    kb.add_facts("person", {"id": ["c", "d"], "risk": [12, 12]})
+    with pytest.raises(InputError, match=r"told:1: person row 5: The probability 12 is not"):
+        kb.probabilities("ill(d)")
     net = BayesNet.read(examples / "burglary" / "burglary.bif")
     kb.attach("net", net)
     assert kb.probabilities("theft")["theft"] == pytest.approx(

@@ -9,6 +9,7 @@
 :- use_module('../program/nesting', [shallow/1]).
 :- use_module('../proof/wording', [abridged/2, small/1]).
 :- use_module(wire, [result_json/2]).
+:- autoload('../probabilistic/syntax', [problog_library/1]).
 
 /** <module> Prolog's exceptions, as Python raises them
 
@@ -65,6 +66,9 @@ error_message(error(existence_error(procedure, Qualified), _), prolog,
               zoglog(lint(undefined(Indicator, Module)))) :-
     strip_module(Qualified, Module, Indicator),
     Indicator = _/_.
+error_message(error(existence_error(source_sink, library(Name)), _), input,
+              error(zoglog(input, problog_only(library(Name))), _)) :-
+    problog_library(Name).
 error_message(error(resource_error(c_stack), _), limit, zoglog(c_stack)).
 error_message(error(resource_error(Resource), Context), limit, Message) :-
     (   is_dict(Context)

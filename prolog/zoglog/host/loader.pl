@@ -122,7 +122,10 @@ load_text(Load, Paths, Line, Text) :-
     ->  located(File, expand((:- decimals(exact)), none, Load, Paths, File:Line))
     ;   true
     ),
-    ( sub_atom(Text, _, _, _, ::) -> Dialect = maybe_problog ; Dialect = prolog ),
+    (   ( sub_atom(Text, _, _, _, ::) ; sub_atom(Text, _, _, _, ' ~ ') )
+    ->  Dialect = maybe_problog
+    ;   Dialect = prolog
+    ),
     setup_call_cleanup(open_string(Closed, In),
                        ( set_stream(In, file_name(Path)),
                          ( peek_string(In, 2, "#!") -> skip(In, 0'\n) ; true ),

@@ -7,11 +7,13 @@
 :- use_module(library(error), [must_be/2]).
 :- use_module(library(lists), [append/2, member/2]).
 :- use_module(library(pairs), [pairs_keys/2]).
-:- use_module('../program/predicates', [declared/2, user_predicate/3]).
-:- use_module('../program/sources', [clause_source/2]).
-:- use_module(bodies, [is_certain/1]).
+:- use_module('../program/goals', [subgoal/3]).
+:- use_module('../program/predicates', [declared/2, program_clause/3, user_predicate/3]).
+:- use_module('../program/sources', [clause_source/2, source_text/2]).
+:- use_module(bodies, [is_certain/1, whole_rows/3]).
 :- use_module(grounding, [choice_clause/4, goal_instances/3, grounding/2, recorded_rules/2]).
-:- use_module(syntax, [head_weight/2, outcome_weights/2]).
+:- use_module(syntax, [head_weight/2, outcome_weights/2, uncertain_body/4]).
+:- autoload(library(occurs), [contains_var/2]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> A question, ground and numbered for Python
@@ -46,7 +48,7 @@ question(Module, Goals, Cases, Purpose, question(Sent, Asked, Findings, Atoms, C
                 choices(Keys, Run, Numbers, Choices, KindNumbers, 0-Raw, _-[])
               )),
     trie_destroy(Numbers),
-    maplist(kind(Module, Purpose), Raw, Kinds, Weights),
+    maplist(kind(Module, Purpose, Choices), Raw, Kinds, Weights),
     maplist(atom_name(Module), Atoms, Names).
 
 asked_goals(Goals, Run, Module, Listed) :-
@@ -104,6 +106,12 @@ finding(Run, Module:Given, Literal) :-
     ;   ( Given = (\+ Goal) ; Given = not(Goal) )
     ->  finding(Run, Module:Goal, Opposite),
         ( Opposite = not(Atom) -> Literal = Atom ; Literal = not(Opposite) )
+    ;   Given = (Goal = Value),
+        callable(Goal),
+        memberchk(Value, [true, false]),
+        \+ memberchk(Goal, [true, false])
+    ->  evidence_literal(evidence(Goal, Value), Stated),
+        finding(Run, Module:Stated, Literal)
     ;   must_be(callable, Given),
         goal_instances(Run, Module:Given, [_-Literal])
     ).
@@ -152,15 +160,40 @@ choices([Key|Keys], Run, Numbers, [choice(Heads, Ref)|Choices], [Kind|Rest], Kin
     Kind is Number - 1,
     choices(Keys, Run, Numbers, Choices, Rest, Kinds1, Kinds).
 
-kind(Module, Purpose, kind(Clause, Written, Ref), kind(Key, Marks, Ref), Weights) :-
+kind(Module, Purpose, Choices, kind(Clause, Written, Ref), kind(Key, Marks, Ref), Weights) :-
     Error = error(zoglog(_, _), _),
     catch(kind_weights(Module, Purpose, Clause-Written, Key, Marks, Weights),
           Error,
           (   Ref \== none
           ->  clause_source(Ref, Source),
-              throw(error(zoglog(_, at(Source, Error)), _))
+              (   weight_row(Ref, Written, Choices, Row)
+              ->  Cause = error(zoglog(_, at(Row, Error)), _)
+              ;   Cause = Error
+              ),
+              throw(error(zoglog(_, at(Source, Cause)), _))
           ;   throw(Error)
           )).
+
+% Row is where a table gave the clause Ref the probabilities Written. A missing cell knows its own.
+weight_row(Ref, Written, Choices, Row) :-
+    \+ ( member(Cell, Written), subsumes_term(@(_), Cell) ),
+    once(( member(choice(Heads, Ref), Choices), pairs_keys(Heads, Written) )),
+    clause_property(Ref, predicate(Module:Name/Arity)),
+    functor(Head, Name, Arity),
+    once(program_clause(Module:Head, Stored, Ref)),
+    uncertain_body(Stored, _, General, Named),
+    whole_rows(Module, Named, Body),
+    pairs_keys(General, Weights),
+    term_variables(Weights, Variables),
+    subgoal(Module, Body, Context:Goal),
+    callable(Goal),
+    once(( member(Variable, Variables), contains_var(Variable, Goal) )),
+    user_predicate(Context, Goal, Definer),
+    General = Heads,
+    clause(Definer:Goal, true, Fact),
+    clause_source(Fact, Source),
+    Source = row(_, _),
+    source_text(Source, Row).
 
 kind_weights(Module, Purpose, Clause-Written, Key, Marks, Weights) :-
     maplist(head_weight, Written, Found),
@@ -209,5 +242,6 @@ prolog:error_message(zoglog(_, unbound_evidence(Goal))) -->
     [ 'The evidence ~W has a variable'-[Goal, [quoted(true), numbervars(true)]] ].
 prolog:error_message(zoglog(_, not_learned)) -->
     [ 'This t(_) has no value yet. ',
-      'Learn it, with kb.learn_probabilities or `zoglog prob --learn`.'
+      'Learn it, with kb.learn_probabilities or `zoglog prob --learn`, from examples that ',
+      'bear on it.'
     ].

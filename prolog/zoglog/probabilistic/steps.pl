@@ -49,7 +49,12 @@ asked(Wanted, Qualified, Evidence, Module:Goal, Question, Answer) :-
 :- multifile zoglog_proof_hooks:goal_tree/2, zoglog_proof_hooks:goal_failure/3.
 
 zoglog_proof_hooks:goal_tree(Module:Step, node(model, Step, none, Data, Children)) :-
-    reasons(Module:Step, Data, Children).
+    reasons(Module:Step, Data, Children),
+    % The answer of a goal with variables may have another probability than the ground goal has.
+    functor(Step, _, Arity),
+    arg(Arity, Step, Found),
+    memberchk(probability=Probability, Data),
+    \+ ( number(Found), abs(Found - Probability) > 1.0e-9 ).
 
 zoglog_proof_hooks:goal_failure(Module:Step, _, node(failed, Step, none, Data, Children)) :-
     reasons(Module:Step, [text=Said|Numbers], Children),

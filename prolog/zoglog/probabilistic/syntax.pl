@@ -3,7 +3,8 @@
             uncertain_body/4,           % @Stored, -Outcome, -Heads, -Body
             head_weight/2,              % @Written, -Weight
             outcome_weights/2,          % +Probabilities, -Weights
-            problog_only/1              % @Goal
+            problog_only/1,             % @Goal
+            problog_library/1           % @Name
           ]).
 :- use_module(library(apply), [foldl/5, maplist/3]).
 :- use_module(library(lists), [append/3, sum_list/2]).
@@ -36,6 +37,8 @@ operator(950, xfx, ::\+).
 operator(950, fx, ?::).
 operator(1200, xfx, <-).
 operator(900, fy, not).
+operator(699, xfx, ~).                  % only so that it can be refused by name
+operator(699, xfx, ~=).
 
 %!  problog_clauses(@Term, -Clauses:list) is semidet.
 %
@@ -52,6 +55,12 @@ problog_clauses(Term, Clauses) :-
     ;   head_clauses(Term, true, Clauses)
     ).
 
+head_clauses(Written, _, _) :-
+    subsumes_term(~(_, _), Written),
+    prolog_load_context(module, Module),
+    operator(Priority, Type, ~),
+    current_op(Priority, Type, Module:(~)),
+    refuse(problog_only('distributions (`~`)')).
 head_clauses(Written, Body, Clauses) :-
     compound(Written),
     compound_name_arity(Written, Name, _),
@@ -157,8 +166,16 @@ problog_only(Goal) :-
     memberchk(Name, [ all, all_or_none, call_in_scope, call_nc, cmd_args, create_scope, cut,
                       dbreference, debugprint, error, find_scope, groupby, make_list, nocache,
                       possible, primitive, sample_uniform1, simple, subquery, subquery_in_scope,
-                      try_call, unzip, writenl, zip
+                      try_call, unzip, writenl, zip, ~=
                     ]).
+
+%!  problog_library(@Name) is semidet.
+%
+%   ProbLog has library(Name), and SWI-Prolog does not.
+
+problog_library(Name) :-
+    atom(Name),
+    memberchk(Name, [assert, collect, control, cut, db, nlp4plp, scope, string]).
 
 refuse(Message) :-
     throw(error(zoglog(input, Message), _)).

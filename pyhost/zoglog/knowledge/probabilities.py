@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from zoglog.arguments import Seed, generator, whole
 from zoglog.bridge.wire import without_collection
-from zoglog.errors import InputError, located
+from zoglog.errors import InputError, located, warn
 from zoglog.files import suffix
 from zoglog.knowledge.goals import Goal, checked_text
 from zoglog.knowledge.program import Program, read_source
@@ -19,13 +19,15 @@ from zoglog.probabilistic.ground import Ground
 from zoglog.probabilistic.reading import read_findings, read_ground
 from zoglog.probabilistic.sampling import estimates
 from zoglog.probabilistic.task import Budget
+from zoglog.sentences import listed
 from zoglog.terms import Term
-from zoglog.values import is_missing, label
+from zoglog.values import folded, is_missing, label
 
 __all__ = ["Asking"]
 
 _FILE = "host/api/probabilistic"
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_NOTHING_TO_LEARN = "There is nothing to learn: no t(_):: clause bears on the examples."
 _Goals = Goal | Iterable[Goal] | None
 _Evidence = Mapping[Goal, object] | None
 
@@ -75,12 +77,16 @@ class Asking:
             _FILE, "ground_examples", _examples(examples), timeout=self._timeout
         )
         if not any(key for _, key, *_ in kinds):
-            raise InputError("There is nothing to learn: no t(_):: clause bears on the examples.")
+            raise InputError(_NOTHING_TO_LEARN)
         learned = learn(sent, [marks for marks, *_ in kinds], cases, *how)
         found = (_Kind._make([*k, w]) for k, w in zip(kinds, learned.distributions, strict=True))
         tuned = sorted((kind for kind in found if kind.key), key=lambda kind: _place(kind.source))
-        session, kept = self._program.session, [[kind.key, kind.weights] for kind in tuned]
+        session, kept = self._program.session, [[k.key, k.weights] for k in tuned if k.weights]
+        if not kept:
+            raise InputError(_NOTHING_TO_LEARN)
         session.change(_FILE, "keep_weights", session.root, kept, timeout=self._timeout)
+        if idle := [str(kind).removesuffix(".\n") for kind in tuned if not kind.weights]:
+            warn(f"No example bears on {listed(idle, most=3)}, so that is not learned.")
         return Fit(_parameters(tuned), list(map(str, tuned)), *learned[1:])
 
     def _ground(
@@ -105,13 +111,14 @@ class Asking:
 
 
 class _Kind(NamedTuple):
-    """A clause that was learned, as ``ground_examples/3`` describes it, with its weights."""
+    """A clause that was learned, as ``ground_examples/3`` describes it, with any weights."""
 
     marks: list[str]
     key: str
     source: str | None
     heads: list[str]
     body: str
+    written: list[str]
     weights: list[float]
 
     @property
@@ -120,7 +127,8 @@ class _Kind(NamedTuple):
 
     def __str__(self) -> str:
         numbers = (f"{weight:.8f}".rstrip("0").removesuffix(".") for weight in self.weights)
-        heads = (f"{n}::{head}" for n, head in zip(numbers, self.heads, strict=False))
+        before = numbers if self.weights else self.written
+        heads = (f"{n}::{head}" for n, head in zip(before, self.heads, strict=False))
         return f"{'; '.join(heads)}{self.condition}.\n"
 
 
@@ -156,6 +164,14 @@ def _case(evidence: object) -> list[list[object]]:
     return case
 
 
+def _heading_goal(heading: str) -> str:
+    """Read a heading that cannot be Prolog's, such as ``Mains Down``, as ``mains_down``."""
+    name, bracket, rest = heading.partition("(")
+    if name[:1].isupper() and re.fullmatch(r"[\w ]+", name):
+        return folded(name).replace(" ", "_") + bracket + rest
+    return heading
+
+
 def _examples(examples: Any) -> list[Any]:
     if isinstance(examples, str | os.PathLike) and suffix(examples) in (".ev", ".pl", ".txt"):
         found, line = [], 1
@@ -168,7 +184,10 @@ def _examples(examples: Any) -> list[Any]:
 
         table = read_table(examples, header=True)
         rows = zip(*map(table.column, table.names), strict=True)
-        examples = [dict(zip(table.names, row, strict=True)) for row in rows]
+        goals = list(map(_heading_goal, table.names))
+        if len(set(goals)) < len(goals):
+            goals = list(table.names)
+        examples = [dict(zip(goals, row, strict=True)) for row in rows]
     cases = []
     for number, example in enumerate(examples, 1):
         with located(f"Example {number}"):

@@ -23,11 +23,12 @@ from zoglog.probabilistic.task import Budget, Method, Task, TooDearError
 __all__ = ["Learned", "learn"]
 
 _STILL = 1e-7  # no probability moves more than this in a round
+_NO_PULL = 1e-9  # examples, by which counts differ from what the weights alone would give
 _FLAT = 1e-11  # or the likelihood gains less than this share of itself
 
 
 class Learned(NamedTuple):
-    """The weights of each distribution, and how learning went."""
+    """The weights of each distribution, or [] if no example bears on it, and how learning went."""
 
     distributions: list[list[float]]
     log_likelihood: float
@@ -51,9 +52,10 @@ def learn(
         with located(f"Example {number}"):
             cases.append(read_findings(ground, sorted(literals, key=abs)))
     at = [0, *accumulate(len(weights) for weights, _ in started)]
-    maximise = _Step(ground, cases, budget, sent[1], at, [f for _, free in started for f in free])
+    free = [each for _, flags in started for each in flags]
+    maximise = _Step(ground, cases, budget, sent[1], at, free)
 
-    now = np.array([weight for weights, _ in started for weight in weights])
+    now = first = np.array([weight for weights, _ in started for weight in weights])
     likelihood, once = maximise(now, check=True)
     rounds, converged = 0, False
     while rounds < most_rounds and not converged:
@@ -70,7 +72,13 @@ def learn(
         still = np.abs(new - now).max(initial=0) < _STILL
         converged = bool(still or gained - likelihood < _FLAT * abs(gained))
         now, likelihood = new, gained
-    return Learned([now[a:b].tolist() for a, b in pairwise(at)], likelihood, rounds, converged)
+    # A start may happen to be the best value, so other weights are tried too.
+    elsewhere = np.where(free, random.uniform(0.2, 1, len(now)), now)
+    idle = maximise.idle(maximise.scaled(elsewhere))
+    if idle.any():
+        idle &= maximise.idle(first) & maximise.idle(now)
+    found = [now[a:b].tolist() * (not idle[n]) for n, (a, b) in enumerate(pairwise(at))]
+    return Learned(found, likelihood, rounds, converged)
 
 
 def _started(
@@ -121,19 +129,29 @@ class _Step:
         self._budget.check()
         if check:
             self._left = np.bincount(self._owner, now * self._free)
+        totals, counts = self._counts(now)
+        if check and -inf in totals:
+            case = dict(list(self._times)[totals.index(-inf)])
+            with located(f"Example {self._cases.index(case) + 1}"):
+                raise impossible(self._ground, case, self._budget)
+        # A trace of the old weights keeps them where no example bears on them.
+        better = np.where(self._free, counts + 1e-200 * now, now)
+        return float(np.dot(totals, list(self._times.values()))), self.scaled(better)
+
+    def idle(self, now: Floats) -> Any:
+        """Tell for each distribution whether the likelihood is flat in it, at these weights."""
+        counts = self._counts(now)[1] * self._free
+        expected = now * (np.bincount(self._owner, counts) / (self._left + 1e-300))[self._owner]
+        return np.bincount(self._owner, abs(counts - expected) * self._free) < _NO_PULL
+
+    def _counts(self, now: Floats) -> tuple[list[float], Floats]:
+        """Return each case's log probability, and how often each outcome is expected."""
         weights: Any = np.append(1.0, now[self._source])
         tally: Any = np.zeros(len(weights))
         totals = [
             t for method, times in self._methods for t in method.counts(weights, times, tally)
         ]
-        if check and -inf in totals:
-            case = dict(list(self._times)[totals.index(-inf)])
-            with located(f"Example {self._cases.index(case) + 1}"):
-                raise impossible(self._ground, case, self._budget)
-        counts = np.maximum(np.bincount(self._source, tally[1:], len(now)), 0)
-        # A trace of the old weights keeps them where no example bears on them.
-        better = np.where(self._free, counts + 1e-200 * now, now)
-        return float(np.dot(totals, list(self._times.values()))), self.scaled(better)
+        return totals, np.maximum(np.bincount(self._source, tally[1:], len(now)), 0)
 
     def scaled(self, weights: Floats) -> Floats:
         """Scale the free weights, so that each distribution sums to 1."""

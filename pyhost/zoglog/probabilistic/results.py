@@ -63,7 +63,8 @@ class Fit:
     """Probabilities learned from examples. As text, it is the clauses with their numbers.
 
     Attributes:
-        parameters: The probability of each ``t(_)::`` head, by its text, in source order.
+        parameters: The probability of each ``t(_)::`` head, by its text, in source order. One that
+            no example bears on is left out.
         log_likelihood: The log of the probability of all the examples.
     """
 

@@ -41,6 +41,7 @@ text_goal(Root, Text, Root:Goal) :-
 
 text_finding(Root, [Text, Holds], Root:Literal) :-
     text_term(Root, Text, Goal, _),
+    ( ground(Goal) -> true ; throw(error(zoglog(input, unbound_text(Text)), _)) ),
     evidence_literal(evidence(Goal, Holds), Literal).
 
 is_ground(Goal, Ground) :-
@@ -67,7 +68,7 @@ written(Root, Options, Term, Text) :-
 %
 %   An example is as Evidence for ground_question/5, or is text(File, Line, Text) of
 %   evidence/1,2 facts. Result is [Sent, Findings, Kinds]. A kind is [Marks, Key, Source, Heads,
-%   Body], with its clause as text.
+%   Body, Probabilities], with its clause as text.
 
 ground_examples(Root, Examples, [encoded(Sent), Findings, Described]) :-
     maplist(example_case(Root), Examples, Cases),
@@ -98,9 +99,9 @@ statements(In, Root, File, First, Case) :-
           )),
     ( Statement == end_of_file -> true ; statements(In, Root, File, First, Rest) ).
 
-described_kind(Root, kind(Key, Marks, Ref), [Marks, KeyText, Source, Texts, Body]) :-
+described_kind(Root, kind(Key, Marks, Ref), [Marks, KeyText, Source, Texts, Body, Before]) :-
     (   maplist(==(fixed), Marks)
-    ->  [KeyText, Source, Texts, Body] = ["", "", [], ""]
+    ->  [KeyText, Source, Texts, Body, Before] = ["", "", [], "", []]
     ;   format(string(KeyText), '~k', [Key]),
         clause_source(Ref, Place),
         source_json(Place, Source),
@@ -112,7 +113,9 @@ described_kind(Root, kind(Key, Marks, Ref), [Marks, KeyText, Source, Texts, Body
         Key = _-Frozen,
         varnumbers(Frozen, Written),
         name_variables(Ref, Atoms-Conditions),
+        numbervars(Written, 0, _, [singletons(true)]),
         maplist(written(Root, [priority(949)]), Atoms, Texts),
+        maplist(written(Root, [priority(949)]), Written, Before),
         written(Root, [spacing(next_argument), priority(1199)], Conditions, Body)
     ).
 
@@ -141,3 +144,8 @@ keep_weights(Root, Learned, @(none)) :-
              add_clause(Unit, Root:'$zoglog'(learned_weights(Key, Weights)), none, none, dynamic)
            )),
     end_unit(Unit).
+
+:- multifile prolog:error_message//1.
+
+prolog:error_message(zoglog(_, unbound_text(Text))) -->
+    [ 'The evidence ~w has a variable, which is any name that starts with a capital or _'-[Text] ].
