@@ -10,7 +10,7 @@
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [append/3, member/2, reverse/2]).
 :- use_module('../program/analyses', [analysed/4, rests_on/2]).
-:- use_module('../program/builtins', [comparison/4]).
+:- use_module('../program/builtins', [builtin_class/2, comparison/4]).
 :- use_module('../program/effects', [effect_free/1]).
 :- use_module('../program/generated', [note_original/2, original_predicate/2, scratch_module/2]).
 :- use_module('../program/goals', [aggregate_parts/5, called_goal/3, cut_guard/2, goal_form/3]).
@@ -83,9 +83,14 @@ proved(Prover, Module:Goal, Trace) :-
         Code:has_entry(Goal, Module, Mode)
     ->  Code:entry(Goal, Module, Mode, Trace)
     ;   goal_form(Module, Goal, Form),
-        (   Form = user(_)
+        (   runs_alike(Form, Goal, Mode)
         ->  sig_atomic(add_entry(Prover, Module, Goal)),
             Code:entry(Goal, Module, Mode, Trace)
+        ;   Form = in(_, Row),
+            Goal = 'by name'(_, _),
+            \+ Code:careful
+        ->  Trace = [named(Goal, Inner)],
+            proved(Prover, Module:Row, Inner)
         ;   ( Form = call(_, _) ; Form = phrase(_, _, _) )
         ->  late(Prover, Module, Form, Goal, Trace)
         ;   sig_atomic(scope(Goal, in(Prover, Module, !), Run, Trace, [])),
@@ -94,12 +99,22 @@ proved(Prover, Module:Goal, Trace) :-
         )
     ).
 
+% One piece of code serves all the goals of this name.
+runs_alike(user(_), _, _).
+runs_alike(builtin, Goal, Mode) :-
+    (   builtin_class(Goal, _)
+    ->  Mode \== quiet
+    ;   Mode == pure,
+        ( Goal = member(_, _) ; Goal = memberchk(_, _) )
+    ).
+
 add_entry(Prover, Module, Goal) :-
     Prover = prover(Code, Mode),
     functor(Goal, Name, Arity),
     functor(Head, Name, Arity),
     body(Head, in(Prover, Module, !), Run, Trace, []),
-    assertz(Code:(entry(Head, Module, Mode, Trace) :- Run)),
+    linked_goal(Code, Run, Linked),
+    assertz(Code:(entry(Head, Module, Mode, Trace) :- Linked)),
     assertz(Code:has_entry(Head, Module, Mode)).
 
 %!  clause_proved(+Prover, +Goal, -Trace:list) is nondet.

@@ -3,7 +3,6 @@
             gap/2,                      % +Module:Goal, -Gap
             within/2                    % +Limit, :Goal
           ]).
-:- use_module(library(apply), [include/3]).
 :- use_module(library(lists), [append/3, max_member/2]).
 :- use_module(library(pairs), [pairs_values/2]).
 :- use_module(library(record), [(record)/1, op(_, _, record)]).
@@ -34,7 +33,8 @@ that came next, and Remaining are those that were never reached.
 
 furthest_misses(Prover, Head, Body, Most, Limit, Outcome) :-
     functor(Slots, kept, Most),
-    make_furthest([kept(Slots)], Furthest),
+    default_furthest(Furthest),
+    furthest_kept(Furthest, Slots),
     (   within(Limit, ( attempt(Prover, Head, Body, Furthest) -> Holds = true ; Holds = false ))
     ->  furthest_ways(Furthest, Ways)
     ;   Holds-Ways = false-unknown
@@ -43,14 +43,19 @@ furthest_misses(Prover, Head, Body, Most, Limit, Outcome) :-
     ->  Outcome = holds
     ;   furthest_ways(Furthest, Found),
         Count is min(Found, Most),
-        length(Ranked, Count),
-        Slots =.. [_|All],
-        append(Ranked, _, All),
-        include(nonvar, Ranked, Kept),
+        kept(Count, Slots, [], Kept),
         keysort(Kept, Sorted),
         pairs_values(Sorted, Misses),
         furthest_cut(Furthest, Cut),
         Outcome = misses(Misses, Ways, Cut)
+    ).
+
+kept(Place, Slots, Later, Kept) :-
+    (   arg(Place, Slots, Ranked)
+    ->  Before is Place - 1,
+        ( var(Ranked) -> These = Later ; These = [Ranked|Later] ),
+        kept(Before, Slots, These, Kept)
+    ;   Kept = Later
     ).
 
 %!  within(+Limit:integer, :Goal) is semidet.
@@ -68,6 +73,13 @@ attempt(Prover, Head, Body, Furthest) :-
 
 advance([], _, _, _).
 advance([Module:Goal|Goals], Held, Count, Attempt) :-
+    (   nonvar(Goal),
+        Goal = (First, Rest)
+    ->  advance([Module:First, Module:Rest|Goals], Held, Count, Attempt)
+    ;   past(Module, Goal, Goals, Held, Count, Attempt)
+    ).
+
+past(Module, Goal, Goals, Held, Count, Attempt) :-
     Attempt = attempt(Prover, _, Choice, Furthest),
     goal_form(Module, Goal, Form),
     Next is Count + 1,

@@ -1,5 +1,5 @@
 :- module(zoglog_explain_omissions,
-          [ new_omissions/2,            % +Search, -Omissions
+          [ new_omissions/3,            % +Search, ?Known, -Omissions
             with_omissions/4            % +Omissions, +Module, +Tree0, -Tree
           ]).
 :- use_module(library(apply), [maplist/3]).
@@ -22,13 +22,15 @@ after its solutions: the instances of its goal that meet every condition but one
 these steps are looked into. The others, and those whose search ran out, have `cut` in their data.
 */
 
-%!  new_omissions(+Search, -Omissions) is det.
+%!  new_omissions(+Search, ?Known, -Omissions) is det.
 %!  with_omissions(+Omissions, +Module, +Tree0, -Tree) is det.
 %
-%   Tree is Tree0, a negation or an aggregate that ran in Module, with what it left out.
+%   Tree is Tree0, a negation or an aggregate that ran in Module, with what it left out. Known is
+%   a trie of what earlier searches have found.
 
-new_omissions(Search, omissions(Search, Known, fuel(200))) :-
-    trie_new(Known).
+new_omissions(Search, Known, omissions(Search, Own-Known, fuel(200))) :-
+    trie_new(Own),
+    ( var(Known) -> Known = Own ; true ).
 
 with_omissions(Omissions, Module, node(Kind, Goal, _, Data0, Children0),
                node(Kind, Goal, none, Data, Children)) :-
@@ -49,11 +51,13 @@ with_omissions(Omissions, Module, node(Kind, Goal, _, Data0, Children0),
     ;   Data-Children = Data0-Children0
     ).
 
-omitted(Kind, Goal, Search, Known, Found) :-
-    (   trie_lookup(Known, Kind-Goal, Found)
+% A search that ran short of time may find more for another goal, and is not passed on.
+omitted(Kind, Goal, Search, Own-Known, Found) :-
+    (   ( trie_lookup(Known, Kind-Goal, Found) ; trie_lookup(Own, Kind-Goal, Found) )
     ->  true
     ;   search_omitted(Kind, Goal, Search, Found),
-        trie_put(Known, Kind-Goal, Found)
+        ( allowance(Search, 2_000_000, 2_000_000) -> Trie = Known ; Trie = Own ),
+        trie_put(Trie, Kind-Goal, Found)
     ).
 
 % A missing fact or a failed test says all that there is to say by itself.

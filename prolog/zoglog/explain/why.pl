@@ -19,7 +19,7 @@
 :- autoload(abduction, [missing_facts/2]).
 :- autoload(doubts, [exposed/1, no_doubt_left/0, start_doubting/0, stop_doubting/0]).
 :- autoload(least_height, [forget_heights/0, tabled_tree/3]).
-:- autoload(omissions, [new_omissions/2, with_omissions/4]).
+:- autoload(omissions, [new_omissions/3, with_omissions/4]).
 :- autoload(why_not, [failure_tree/3, new_search/4]).
 
 /** <module> Why a goal holds, or why it does not
@@ -38,7 +38,8 @@ While the goal runs, models/functions.pl records what Python answers in the glob
 %   ran(Module:Hook), Hook is called as soon as Goal's own run is over. With careful(true), doubts
 %   are looked for as doubts.pl describes. With complete(true), and if Goal has no side effects,
 %   Proof also has the steps of omissions.pl, and the later conditions of a clause that fail too.
-%   With fingerprint(false), Proof has no fingerprint.
+%   With fingerprint(false), Proof has no fingerprint. With known(Trie), the omissions are shared
+%   with other goals that are given Trie, while the program stays as it is.
 %
 %   @error zoglog(undefined, _) if Goal is neither true nor false.
 
@@ -65,7 +66,8 @@ explanation(Module:Goal, Options, Proof) :-
     Effort is After - Before,
     call(Stop),
     ran(Calls, Options),
-    Told = told(Holds, Mode, Complete, Quiet-Effort, Module:Goal, Trace, [Root0|Steps]),
+    ignore(memberchk(known(Known), Options)),
+    Told = told(Holds, Mode, Complete-Known, Quiet-Effort, Module:Goal, Trace, [Root0|Steps]),
     call_cleanup(( Mode == pure -> steadily(Module, Told) ; once(Told) ), tidy),
     b_setval('$zoglog calls', none),
     Root0 = step(Id, Kind, Shown, Source, Data0, Premises),
@@ -78,7 +80,7 @@ explanation(Module:Goal, Options, Proof) :-
     ;   with_fingerprint(Module:Query, Bare, Proof)
     ).
 
-told(Holds, Mode, Complete, Prover-Effort, Goal, Trace, Proof) :-
+told(Holds, Mode, Complete-Known, Prover-Effort, Goal, Trace, Proof) :-
     (   Holds == true
     ->  ( Mode == pure -> trie_new(Seen), Tabled = shared(Seen) ; Tabled = (tabled) ),
         trace_trees(Trace, Prover, Tabled, Trees, []),
@@ -86,7 +88,7 @@ told(Holds, Mode, Complete, Prover-Effort, Goal, Trace, Proof) :-
     ;   new_search(Prover, Effort, Complete, Search),
         failure_tree(Search, Goal, Tree)
     ),
-    ( Complete == true -> Finish = completed(Prover, Effort, _) ; Finish = none ),
+    ( Complete == true -> Finish = completed(Prover, Effort, Known, _) ; Finish = none ),
     tree_proof(expanded(Prover), Finish, Tree, Proof).
 
 mode(Goal, Mode) :-
@@ -137,10 +139,10 @@ expanded(Prover, Key, Tree) :-
     tabled_tree(Prover, Key, Tree).
 
 % Most proofs have no negation or aggregate, and need no search.
-completed(Prover, Effort, Omissions, Module, Tree0, Tree) :-
+completed(Prover, Effort, Known, Omissions, Module, Tree0, Tree) :-
     (   var(Omissions)
     ->  new_search(Prover, Effort, true, Search),
-        new_omissions(Search, Omissions)
+        new_omissions(Search, Known, Omissions)
     ;   true
     ),
     with_omissions(Omissions, Module, Tree0, Tree).

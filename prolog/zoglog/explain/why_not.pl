@@ -6,7 +6,7 @@
             side_tree/3                 % +Search, +Module:Goal, -Tree
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
-:- use_module(library(lists), [append/2, append/3, member/2, nth1/4, reverse/2]).
+:- use_module(library(lists), [append/2, append/3, member/2, nth1/4]).
 :- use_module(library(pairs), [pairs_values/2]).
 :- use_module(library(record), [(record)/1, op(_, _, record)]).
 :- use_module(library(solution_sequences), [distinct/2, limit/2]).
@@ -16,9 +16,8 @@
 :- use_module('../program/internals', [variant/2]).
 :- use_module('../program/predicates', [predicate_kind/2, program_clause/3]).
 :- use_module('../program/sources', [clause_source/2, fact_source/2]).
-:- use_module('../program/steady', [remembered/3]).
 :- use_module('../proof/hooks', []).
-:- use_module('../proof/requirements', [later_requirements/4, open_result/3]).
+:- use_module('../proof/requirements', [later_requirements/3, open_result/3]).
 :- use_module(instrument, [proved/3]).
 :- use_module(misses, [furthest_misses/6, gap/2, within/2]).
 :- use_module(traces, [trace_trees//3]).
@@ -85,7 +84,8 @@ side_tree(Search0, Goal, Tree) :-
     goal_tree(Search, Goal, Tree).
 
 fuelled(Clauses, Trials, Search0, Search) :-
-    set_search_fields([clauses(fuel(Clauses)), trials(fuel(Trials))], Search0, Search).
+    set_clauses_of_search(fuel(Clauses), Search0, Search1),
+    set_trials_of_search(fuel(Trials), Search1, Search).
 
 goal_tree(Search, Module:Goal, node(failed, Goal, Source, Data, Children)) :-
     copy_term(Goal, Copy),
@@ -126,7 +126,7 @@ distance(Search, Unmet, distance(Words, Unmet, 0, 1.0, 0, 0)) :-
 % Fails if the search has run out.
 form_nearest(user(Definer), _:Goal, Search, Found) :-
     !,
-    kind(Definer:Goal, Kind),
+    predicate_kind(Definer:Goal, Kind),
     search_above(Search, Above),
     (   memberchk(Kind, [facts, primitive])
     ->  leaf(Search, Definer:Goal, Found)
@@ -358,18 +358,21 @@ way_tree(Search, Plan, Tree) :-
 miss_trees(Miss, Ways, Plan, Search, Trees) :-
     Miss = miss(_, _, Reversed, _:Goal, _),
     search_prover(Search, Prover),
-    reverse(Reversed, Traces),
-    append(Traces, Trace),
-    trace_trees(Trace, Prover, tabled, Held, []),
+    held_trees(Reversed, Prover, [], Held),
     plan_tree(Plan, Search, Held, node(Kind, _, Source, Own, Children)),
     ( integer(Ways), Ways > 1 -> Data = [candidates=Ways|Own] ; Data = Own ),
     ( Ways \== unknown, later_trees(Miss, Search, Found) -> Later = Found ; Later = [] ),
     append(Held, [node(Kind, Goal, Source, Data, Children)|Later], Trees).
 
+held_trees([], _, Trees, Trees).
+held_trees([Trace|Earlier], Prover, Later, Trees) :-
+    trace_trees(Trace, Prover, tabled, These, Later),
+    held_trees(Earlier, Prover, These, Trees).
+
 % A recursion is not followed past a failed condition, which may be what ends it.
 later_trees(miss(Head, Module:Body, _, _:Failed, _), Search, Trees) :-
     search_complete(Search, true),
-    later_requirements(Module, Body, Failed, Later),
+    later_requirements(Body, Failed, Later),
     conjuncts(Later, Goals),
     \+ ( member(Goal, Goals), repeats(tabled, Head, Goal) ),
     search_prover(Search, Prover),
@@ -409,12 +412,7 @@ causes(_, Module:Goal, _, [node(fact, Shown, Source, [instead= @(true)], [])]) :
 table_row(Module:Goal, Definer:Row) :-
     ( named_row(Module, Goal, Named) -> Row = Named ; Row = Goal ),
     goal_form(Module, Row, user(Definer)),
-    \+ kind(Definer:Row, primitive).
-
-kind(Definer:Goal, Kind) :-
-    functor(Goal, Name, Arity, _),
-    remembered(kind(Definer, Name, Arity), Found, predicate_kind(Definer:Goal, Found)),
-    Kind = Found.
+    \+ predicate_kind(Definer:Row, primitive).
 
 % Near is a fact that differs from Goal in one argument other than the first.
 near_fact(Definer:Goal, Near) :-

@@ -99,10 +99,15 @@ named_row(Module, Goal, Row) :-
     nonvar(Goal),
     Goal = 'by name'(Keys, Values),
     compound(Values),
+    ground(Keys),
+    remembered(row(Module, Keys), Found, general_row(Module, Keys, Found)),
+    compound_name_arguments(Values, _, Cells),
+    Found = Cells-Row.
+
+general_row(Module, Keys, Cells-Row) :-
     named_places(Module, Keys, Arity, Places),
     compound_name_arity(Keys, Name, _),
     functor(Row, Name, Arity),
-    compound_name_arguments(Values, _, Cells),
     maplist(cell(Row), Places, Cells).
 
 cell(Row, Place, Cell) :-

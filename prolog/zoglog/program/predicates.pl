@@ -12,6 +12,7 @@
 :- use_module(linked, [unlinked/2]).
 :- use_module(modules, [program_module/2, users_module/1]).
 :- use_module(sources, [clause_written/3]).
+:- use_module(steady, [remembered/3]).
 :- autoload(library(occurs), [sub_term/2]).
 
 /** <module> The predicates of a user's program
@@ -33,16 +34,25 @@ program_predicate(Root, Module:Head) :-
 
 user_predicate(Module, Goal, Definer) :-
     functor(Goal, Name, Arity, _),
-    current_predicate(Module:Name/Arity),
+    remembered(definer(Module, Name, Arity), Found, definer(Module:Name/Arity, Goal, Found)),
+    Found = user(Definer).
+
+definer(Module:Indicator, Goal, Found) :-
+    current_predicate(Module:Indicator),
     predicate_property(Module:Goal, implementation_module(Definer)),
-    users_module(Definer).
+    ( users_module(Definer) -> Found = user(Definer) ; Found = library ).
 
 %!  predicate_kind(+Predicate, -Kind) is det.
 %
 %   Kind says how the user's Predicate, a Definer:Goal, is explained: `tabled`, `rules`, `facts`
 %   (it has no rule), or `primitive` (its clauses are not looked into).
 
-predicate_kind(Predicate, Kind) :-
+predicate_kind(Definer:Goal, Kind) :-
+    functor(Goal, Name, Arity, _),
+    remembered(kind(Definer, Name, Arity), Found, found_kind(Definer:Goal, Found)),
+    Kind = Found.
+
+found_kind(Predicate, Kind) :-
     (   (   zoglog_program_hooks:primitive(Predicate)
         ;   predicate_property(Predicate, foreign)
         ;   predicate_property(Predicate, ssu)
@@ -74,16 +84,21 @@ program_clause(Module:Head, Body, Ref) :-
     ( current_prolog_flag(occurs_check, true) -> acyclic_term(Head) ; true ),   % clause/3 does not
     (   Compiled == true
     ->  Body = true
-    ;   clause(Module:Own, General, Ref),       % without Head's arguments, which may be large
-        (   current_module(clpfd),
-            sub_term(Inlined, General),
-            subsumes_term(clpfd:_, Inlined),
-            clause_written(Ref, (Head :- Written), _)
-        ->  Body = Written
-        ;   unlinked(General, Unlinked),
-            Own-Unlinked = Head-Body
-        )
+    ;   remembered(rule(Ref), Rule, read_rule(Module, Ref, Rule)),
+        Rule = (Head :- Body)
     ).
+
+% The rule is read without the call's arguments, which may be large.
+read_rule(Module, Ref, (Head :- Body)) :-
+    clause(Module:Own, Linked, Ref),
+    (   current_module(clpfd),
+        sub_term(Inlined, Linked),
+        subsumes_term(clpfd:_, Inlined),
+        clause_written(Ref, (Own :- Written), _)
+    ->  Body = Written
+    ;   unlinked(Linked, Body)
+    ),
+    Head = Own.
 
 %!  unlinked_clause(+Head, -Body) is nondet.
 %

@@ -4,6 +4,7 @@
 :- use_module(library(apply), [exclude/3, foldl/4, maplist/2, maplist/3]).
 :- use_module(library(lists), [append/3, member/2, nth1/4, select/3]).
 :- use_module('../program/columns', [shown_row/4]).
+:- use_module('../program/effects', [effect_free/1]).
 :- use_module('../program/goals', [called_goal/3, disjuncts/3, goal_form/3, sequence/3]).
 :- use_module('../program/internals', [cut_barrier/1]).
 :- use_module('../program/predicates', [program_clause/3]).
@@ -11,7 +12,7 @@
 :- use_module(grafts, [alike/2, is_tree/3]).
 :- use_module(hooks, []).
 :- use_module(replay, [clauses_claimed/4, fact_cited/3, replay//5]).
-:- use_module(requirements, [later_requirements/4, open_result/3]).
+:- use_module(requirements, [later_requirements/3, open_result/3]).
 :- use_module(running, [cut_off/4, or_trusted/4, runs/2, surely/3, trusted/3]).
 :- autoload(grammars, [furthest_word/2]).
 
@@ -205,7 +206,8 @@ missed(Check, Held, later(Parent, Context:Body, Later), Module:Goal, Id) :-
     ),
     (   Later == []
     ->  true
-    ;   later_requirements(Context, Body, Goal, Required),
+    ;   later_requirements(Body, Goal, Required),
+        effect_free(Context:Required),
         copy_term(Required, Copy),
         miss(Check, Parent, Context:Copy, open, Later)
     ).

@@ -1,10 +1,9 @@
 :- module(zoglog_proof_requirements,
-          [ later_requirements/4,       % +Module, @Body, @Failed, -Later
+          [ later_requirements/3,       % @Body, @Failed, -Later
             independent/3,              % @Goals, @Failed, -Independent
             open_result/3               % @Aggregate, -Open, -Result
           ]).
 :- use_module(library(lists), [append/3, member/2]).
-:- use_module('../program/effects', [effect_free/1]).
 :- use_module('../program/goals', [conjunction/2, conjuncts/2, has_cut/1]).
 
 /** <module> What else a failure may show
@@ -12,12 +11,12 @@
 The search and the checker must agree on these.
 */
 
-%!  later_requirements(+Module, @Body, @Failed, -Later) is semidet.
+%!  later_requirements(@Body, @Failed, -Later) is semidet.
 %
 %   Failed is a conjunct of Body, and Later is the conjunction of those after it that can be tried
 %   although it failed. What follows a guard and its cut is no requirement.
 
-later_requirements(Module, Body, Failed, Later) :-
+later_requirements(Body, Failed, Later) :-
     conjuncts(Body, Goals),
     append(_, [Goal|After], Goals),
     Goal == Failed,
@@ -25,8 +24,7 @@ later_requirements(Module, Body, Failed, Later) :-
     \+ ( member(Each, After), has_cut(Each) ),
     independent(After, Failed, Independent),
     Independent \== [],
-    conjunction(Independent, Later),
-    effect_free(Module:Later).
+    conjunction(Independent, Later).
 
 %!  independent(@Goals:list, @Failed, -Independent:list) is det.
 %

@@ -29,9 +29,10 @@
 
 why_rows(Root, Text, Parameters, Rows, Options, encoded(Proofs)) :-
     text_query(Root, Text, Parameters, Values, _, Goal),
+    trie_new(Known),
     findall(Json,
             ( member(Values, Rows),
-              catch(why_json(Root, Goal, Options, _, Json),
+              catch(why_json(Root, Goal, [known(Known)|Options], _, Json),
                     Error,
                     ( error_json(Error, Json), Failed = true )),
               ( Failed == true, memberchk(errors(raise), Options) -> ! ; true )
@@ -42,7 +43,25 @@ why_json(Root, Goal, Options, Kind, Json) :-
     explanation(Root:Goal, [complete(true)|Options], Proof),
     Proof = [step(_, Kind, _, _, _, _)|_],
     proof_rows(Root, Proof, Steps),
-    result_json(Steps, Json).
+    steps_json(Steps, Json).
+
+% As result_json/2, which would look into each part of each step.
+steps_json([], []).
+steps_json([[Kind, Goal, Source, Text, Data, Premises]|Steps],
+           [[Name, Goal, Cited, Sentence, Entries, Premises]|Rest]) :-
+    atom_string(Kind, Name),
+    text_json(Source, Cited),
+    text_json(Text, Sentence),
+    ( Data == json([]) -> Entries = {} ; result_json(Data, Entries) ),
+    steps_json(Steps, Rest).
+
+text_json(Text, Json) :-
+    (   string(Text)
+    ->  Json = Text
+    ;   Text == @(none)
+    ->  Json = null
+    ;   result_json(Text, Json)
+    ).
 
 %!  answers_why(+Root, +Text, +Parameters:list, +Rows:list, +Options:list, -Result) is det.
 %
@@ -51,9 +70,10 @@ why_json(Root, Goal, Options, Kind, Json) :-
 
 answers_why(Root, Text, Parameters, Rows, Options, [Names, encoded(Pairs)]) :-
     text_query(Root, Text, Parameters, Values, Names-Outputs, Goal),
+    trie_new(Known),
     findall([Answer, Json],
             ( member(Values, Rows),
-              catch(( why_json(Root, Goal, Options, Kind, Json),
+              catch(( why_json(Root, Goal, [known(Known)|Options], Kind, Json),
                       ( Kind == failed -> Answer = null ; answer_rows(Names-Outputs, [], Answer) )
                     ),
                     Error,
