@@ -185,8 +185,15 @@ significant(Character) :-
 %   Pairs has a Key-Value for each column that Goal names, in the table's order.
 
 named_cells(Module, 'by name'(Keys, Values), Pairs) :-
-    compound_name_arguments(Keys, _, Given),
     compound_name_arguments(Values, _, Cells),
+    (   ground(Keys)
+    ->  remembered(cells(Module, Keys), Found, general_cells(Module, Keys, Found))
+    ;   general_cells(Module, Keys, Found)
+    ),
+    Found = Cells-Pairs.
+
+general_cells(Module, Keys, Cells-Pairs) :-
+    compound_name_arguments(Keys, _, Given),
     pairs_keys_values(Named, Given, Cells),
     (   named_places(Module, Keys, _, Places)
     ->  pairs_keys_values(Placed, Places, Named),

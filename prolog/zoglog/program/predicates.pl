@@ -133,4 +133,6 @@ declared(Module, Declaration) :-
 declared_learnable(Module:Goal) :-
     functor(Goal, Name, Arity, _),
     functor(Modes, Name, Arity),
-    \+ \+ declared(Module, learnable(Modes)).
+    remembered(learnable(Module, Name, Arity), Found,
+               ( \+ declared(Module, learnable(Modes)) -> Found = false ; Found = true )),
+    Found == true.

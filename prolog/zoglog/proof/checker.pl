@@ -4,6 +4,7 @@
 :- use_module(library(apply), [convlist/3, maplist/3]).
 :- use_module(library(lists), [append/3, last/2, member/2]).
 :- use_module(library(solution_sequences), [limit/2]).
+:- use_module('../program/analyses', [steadily/2]).
 :- use_module('../program/effects', [reachable/2]).
 :- use_module('../program/goals', [goal_form/3]).
 :- use_module('../program/internals', [variant/2]).
@@ -78,8 +79,8 @@ check_steps(Module, Proof, Options, Changes) :-
     ;   call(Attempt, [trusting|Settings]),
         must_be_trusted(Check)
     ),
-    worded_right(Module, Proof, Check),
-    changes(Module:Query, Proof, Saved, Check, Changes).
+    steadily(Module, worded_right(Module, Proof, Check)),
+    steadily(Module, changes(Module:Query, Proof, Saved, Check, Changes)).
 
 test_goal(step(_, test, Goal, _, _, _), Goal).
 
@@ -123,7 +124,11 @@ followed(Module:Query, Proof, Check, Settings) :-
     new_check(Module, Proof, Settings, Check),
     Proof = [step(_, Kind, _, _, Data, _)|_],
     copy_term(Query, Answer),
-    (   catch(( Kind == failed -> refuted(Check, 0, Module:Answer) ; proved(Module:Answer, Check) ),
+    (   Kind == failed
+    ->  Replay = refuted(Check, 0, Module:Answer)
+    ;   Replay = proved(Module:Answer, Check)
+    ),
+    (   catch(steadily(Module, Replay),
               error(Formal, Context),
               raised(error(Formal, Context), Check))
     ->  true

@@ -23,7 +23,7 @@
             give_up/1,                  % +Check
             reject/3                    % +Check, +Id, +Reason
           ]).
-:- use_module(library(apply), [exclude/3, foldl/4, foldl/6, maplist/3, partition/4]).
+:- use_module(library(apply), [exclude/3, foldl/4, foldl/6]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(terms), [mapsubterms/3]).
 :- use_module('../program/internals', [variant/2]).
@@ -75,29 +75,38 @@ step_claim(Settings, step(_, Kind, Goal, Source, All, Premises),
     length(Premises, Width),
     shown_goal(Id, Goal, Short),
     copy_term_nat(Short, Shown),
-    mapsubterms(unknown_part, Shown, Known),
+    known_parts(Shown, Known),
     (   memberchk(version_1, Settings)
     ->  mapsubterms(any_missing, Known, Pattern)
     ;   Pattern = Known
     ),
-    maplist(flag_entry, All, Entries),
-    partition(is_wording, Entries, Words, Told),
-    exclude(==(cut= @(true)), Told, Rest),      % which claims nothing
+    sorted_entries(All, Words, Rest),
     ( Id == 0 -> exclude(about_the_whole, Rest, Data) ; Data = Rest ).
 
 % A module's name is as the user wrote it, and a stream or its like is shown by its type.
-unknown_part(Part, Pattern) :-
-    (   compound(Part)
-    ->  Part = Module:Inner,
-        atom(Module),
-        mapsubterms(unknown_part, Inner, Known),
-        Pattern = _:Known
-    ;   left_out(Part)
+known_parts(Term, Pattern) :-
+    (   compound(Term)
+    ->  (   Term = Module:Inner,
+            atom(Module)
+        ->  Pattern = _:Known,
+            known_parts(Inner, Known)
+        ;   compound_name_arguments(Term, Name, Arguments),
+            all_known(Arguments, Parts),
+            compound_name_arguments(Pattern, Name, Parts)
+        )
+    ;   (   atom(Term)
+        ->  left_out(Term)
+        ;   blob(Term, Type),
+            Type \== reserved_symbol
+        )
     ->  true
-    ;   blob(Part, Type),
-        \+ atom(Part),
-        Type \== reserved_symbol
+    ;   Pattern = Term
     ).
+
+all_known([], []).
+all_known([Term|Terms], [Pattern|Patterns]) :-
+    known_parts(Term, Pattern),
+    all_known(Terms, Patterns).
 
 % Version 1 shows every missing cell as @(none).
 any_missing(Part, @(_)) :-
@@ -106,8 +115,16 @@ any_missing(Part, @(_)) :-
 as_none(Part, @(none)) :-
     missing(Part).
 
-flag_entry(Key=Value, Key=Flag) :-
-    ( Value == true -> Flag = @(true) ; Flag = Value ).
+sorted_entries([], [], []).
+sorted_entries([Key=Value|Entries], Words, Data) :-
+    ( Value == true -> Entry = (Key= @(true)) ; Entry = (Key=Value) ),
+    (   is_wording(Entry)
+    ->  Words = [Entry|Said], Data = Rest
+    ;   Entry == (cut= @(true))         % which claims nothing
+    ->  Words = Said, Data = Rest
+    ;   Words = Said, Data = [Entry|Rest]
+    ),
+    sorted_entries(Entries, Said, Rest).
 
 about_the_whole(Key=_) :-
     memberchk(Key, [answers, derived, fingerprint, missing, query, remedies]).
@@ -117,8 +134,7 @@ setting(check(_, _, _, Settings, _, _, _, _, _), Setting) :-
 
 %!  claim(+Check, +Id, -Claim) is semidet.
 
-claim(Check, Id, Claim) :-
-    arg(2, Check, Claims),
+claim(check(_, Claims, _, _, _, _, _, _, _), Id, Claim) :-
     succ(Id, Position),
     arg(Position, Claims, Claim).
 
@@ -149,7 +165,7 @@ may_be(Check, Id, Goal) :-
 known_in_part(Check, Goal, Pattern) :-
     setting(Check, trusting),
     abridged(Goal, Short),
-    mapsubterms(unknown_part, Short, Known),
+    known_parts(Short, Known),
     \+ variant(Short, Known),
     \+ Known \= Pattern.
 

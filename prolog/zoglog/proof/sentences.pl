@@ -26,14 +26,15 @@ check of it.
 %   Entry of a step's data is one that step_words/4 gives: `text`, the sentence; `denied`, which
 %   says that it is in the negative; or `worded`, which says that it tells the cause of a failure.
 
-is_wording(Key=_) :-
-    memberchk(Key, [text, denied, worded]).
+is_wording(text=_).
+is_wording(denied=_).
+is_wording(worded=_).
 
 %!  without_words(+Step, -Bare) is det.
 
 without_words(step(Id, Kind, Goal, Source, Data, Premises),
               step(Id, Kind, Goal, Source, Rest, Premises)) :-
-    exclude(is_wording, Data, Rest).
+    ( Data == [] -> Rest = [] ; exclude(is_wording, Data, Rest) ).
 
 %!  step_words(+Module, +Steps, +Step, -Words:list) is det.
 %!  shown_words(+Module, +Steps, +Step, @Shown, -Words:list) is det.
@@ -47,7 +48,8 @@ step_words(Module, Steps, Step, Words) :-
     shown_words(Module, Steps, Step, Shown, Words).
 
 shown_words(Module, Steps, step(_, Kind, _, _, Data, Premises), Shown, Words) :-
-    (   memberchk(text=_, Data)
+    (   Data \== [],
+        memberchk(text=_, Data)
     ->  include(is_wording, Data, Words)
     ;   words(Kind, Shown, Data, Premises, Module-Steps, Found)
     ->  Words = Found

@@ -10,13 +10,14 @@
             print_brief/2,              % +Module, +Proof
             proof_holds/1               % +Proof
           ]).
-:- use_module(library(apply), [exclude/3, foldl/5, maplist/3]).
+:- set_prolog_flag(optimise, true).
+:- use_module(library(apply), [foldl/5, maplist/3]).
 :- use_module(library(lists), [append/3, member/2, selectchk/3]).
 :- use_module('../program/analyses', [steadily/2]).
 :- use_module('../program/nesting', [must_be_shallow/1]).
 :- use_module('../program/notation', [read_as/5]).
 :- use_module('../program/sources', [source_json/2]).
-:- use_module(sentences, [is_wording/1, shown_words/5, step_words/4, without_words/2]).
+:- use_module(sentences, [shown_words/5, step_words/4, without_words/2]).
 :- use_module(wording, [shown_goal/3, shown_text/3, small/1]).
 :- autoload(letters, [proof_letter/4]).
 :- autoload(printer, [print_rows/1]).
@@ -57,13 +58,15 @@ tree_proof(Expand, Tree, Proof) :-
 
 tree_proof(Expand, Finish, Tree, Proof) :-
     trie_new(Known),
-    numbered(Expand/Finish-Known, Tree, Last, 0-[], _-Steps),
+    tree_numbered(Tree, Expand/Finish-Known, Last, 0-[], _-Steps),
     trie_destroy(Known),
-    maplist(counted_from(Last), Steps, Proof).
+    counted_from(Steps, Last, Proof).
 
 % Steps are numbered as they are finished, so the root is last.
-numbered(Context, Tree, Id, State0, State) :-
-    tree_numbered(Tree, Context, Id, State0, State).
+trees_numbered([], _, [], State, State).
+trees_numbered([Tree|Trees], Context, [Id|Ids], State0, State) :-
+    tree_numbered(Tree, Context, Id, State0, State1),
+    trees_numbered(Trees, Context, Ids, State1, State).
 
 tree_numbered(ref(Key), Context, Id, State0, State) :-
     Context = Expand/_-Known,
@@ -87,10 +90,10 @@ tree_numbered(node(Kind, Goal, Place, Own, Below), Context, Id, State0, State) :
     ;   Place = in(Module),
         call(Finish, Module, node(Kind, Goal, none, Own, Below), node(_, _, Source, Data, Children))
     ),
-    foldl(numbered(Context), Children, Premises, State0, Next-Steps),
+    trees_numbered(Children, Context, Premises, State0, Next-Steps),
     (   small(Goal),
         term_attvars(Goal, [])
-    ->  Key = step(Kind, Goal, Source, Data, Premises)
+    ->  Key = step(Kind, Source, Data, Goal, Premises)     % what varies most comes last
     ;   Key = none
     ),
     (   trie_lookup(Known, Key, Id)
@@ -104,13 +107,17 @@ tree_numbered(node(Kind, Goal, Place, Own, Below), Context, Id, State0, State) :
         State = Later-[step(Id, Kind, Goal, Source, Data, Premises)|Steps]
     ).
 
-counted_from(Last, step(Id0, Kind, Goal, Source, Data, Premises0),
-             step(Id, Kind, Goal, Source, Data, Premises)) :-
+counted_from([], _, []).
+counted_from([step(Id0, Kind, Goal, Source, Data, Premises0)|Steps0], Last,
+             [step(Id, Kind, Goal, Source, Data, Premises)|Steps]) :-
     Id is Last - Id0,
-    maplist(difference(Last), Premises0, Premises).
+    differences(Premises0, Last, Premises),
+    counted_from(Steps0, Last, Steps).
 
-difference(Last, Id0, Id) :-
-    Id is Last - Id0.
+differences([], _, []).
+differences([Id0|Ids0], Last, [Id|Ids]) :-
+    Id is Last - Id0,
+    differences(Ids0, Last, Ids).
 
 %!  proof_rows(+Module, +Proof:list, -Rows:list) is det.
 %
@@ -142,7 +149,7 @@ step_row(Module, Steps, Step, [Kind, GoalText, SourceText, Sentence, json(Number
     shown_words(Module, Steps, Step, Shown, Words),
     (   Words = [_|_],
         selectchk(text=Sentence, Words, Flags)
-    ->  exclude(is_wording, Data, Others),
+    ->  without_words(Step, step(_, _, _, _, Others, _)),
         append(Flags, Others, Numbers)
     ;   Sentence = @(none),
         Numbers = Data
@@ -153,6 +160,9 @@ step_row(Module, Steps, Step, [Kind, GoalText, SourceText, Sentence, json(Number
 %   Letter is what proof_rows/3 gave for a Proof that has been read back from its rows.
 
 saved_letter(Module, Proof, Letter) :-
+    steadily(Module, letter_again(Module, Proof, Letter)).
+
+letter_again(Module, Proof, Letter) :-
     maplist(without_words, Proof, Bare),
     Steps =.. [steps|Bare],
     maplist(as_made(Module, Steps), Proof, Bare, Made),
@@ -211,8 +221,9 @@ text_goal(Module, Text, Goal) :-
         close(In)),
     Comments-Quotations == []-[],
     read_as(Module, Read, Positions, =(Text), Goal),
-    forall(member(Name=_, Names),
-           ( sub_atom(Name, 1, _, 0, Rest), ( Rest == '' ; atom_number(Rest, _) ) )).
+    \+ ( member(Name=_, Names),
+         \+ ( sub_atom(Name, 1, _, 0, Rest), ( Rest == '' ; atom_number(Rest, _) ) )
+       ).
 
 text_source(Text, Source) :-
     (   Text == @(none)

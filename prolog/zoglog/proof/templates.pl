@@ -44,14 +44,14 @@ paths. Shown is Pattern without the arguments that the sentence does not show.
 
 goal_sentence(Module, Goal, Text) :-
     nonvar(Goal),
-    (   (   negation(Goal, Negated)
-        ->  denied(Module, Negated, 0, Parts, _)
-        ;   stated(Module, Goal, 0, Parts, _)
+    (   negating(Goal, Negated)
+    ->  (   denied(Module, Negated, 0, Parts, _)
+        ->  parts_text(Module, Parts, Text)
+        ;   comparison_sentence(Module, Negated, Positive),
+            string_concat("it is not so that ", Positive, Text)
         )
+    ;   filled(Module, stated, Goal, 0, Parts, _)
     ->  parts_text(Module, Parts, Text)
-    ;   negation(Goal, Negated)
-    ->  comparison_sentence(Module, Negated, Positive),
-        string_concat("it is not so that ", Positive, Text)
     ;   comparison_sentence(Module, Goal, Text)
     ).
 
@@ -59,8 +59,11 @@ goal_sentence(Module, Goal, Text) :-
 
 negation(Goal, Negated) :-
     nonvar(Goal),
-    ( Goal = (\+ Negated) ; Goal = not(Negated) ; Goal = tnot(Negated) ),
-    !.
+    negating(Goal, Negated).
+
+negating(\+ Goal, Goal).
+negating(not(Goal), Goal).
+negating(tnot(Goal), Goal).
 
 %!  stated(+Module, @Goal, ?Id, -Parts:list, -Shown) is semidet.
 %!  denied(+Module, @Goal, ?Id, -Parts:list, -Shown) is semidet.
@@ -74,30 +77,36 @@ denied(Module, Goal, Id, Parts, Shown) :-
     (   filled(Module, denied, Goal, Id, Own, Shown)
     ->  without_blanks(Own, Parts)
     ;   stated(Module, Goal, Id, Positive, Shown),
-        maplist(hollow, Positive, Key, Filled),
-        analysed(Module, negated(Key), Key-Negated, negated(Key, Negated)),
-        maplist(refilled(Filled), Negated, Parts)
+        hollow(Positive, Key),
+        analysed(Module, negated(Key), General, general_denial(Key, General)),
+        General = Positive-Parts
     ).
 
 % The negation of a sentence depends only on which of its slots are blank.
-hollow(Part, Hollow, Hollow-Part) :-
+hollow([], []).
+hollow([Part|Parts], [Hollow|Rest]) :-
     (   Part = slot(Style, Value, _)
-    ->  ( var(Value) -> Hollow = slot(Style, _, _) ; Hollow = slot(Style, filled, _) )
+    ->  ( var(Value) -> Hollow = slot(Style, _, _) ; Hollow = slot(Style, filled(_), _) )
     ;   Hollow = Part
-    ).
+    ),
+    hollow(Parts, Rest).
 
-refilled(Filled, Hollow, Part) :-
-    (   compound(Hollow),
-        member(Key-Found, Filled),
-        Key == Hollow
-    ->  Part = Found
-    ;   Part = Hollow
+general_denial(Key, Positive-Parts) :-
+    negated(Key, Negated),
+    maplist(opened, Key, Positive),
+    maplist(opened, Negated, Parts).
+
+opened(Part, Open) :-
+    (   subsumes_term(slot(_, filled(_), _), Part)
+    ->  Part = slot(Style, filled(Value), From),
+        Open = slot(Style, Value, From)
+    ;   Open = Part
     ).
 
 filled(Module, Sense, Goal, Id, Parts, Shown) :-
     goal_templates(Module, Sense, Goal, Templates),
     Templates \== [],
-    ignore(Goal = 'by name'(Keys, _)),
+    ( Goal = 'by name'(Keys, _) -> true ; true ),
     abridged(Goal, Short),
     (   ( nonvar(Keys) ; inner_goals(Goal, _, _, _) )
     ->  positional(Module, Short, Positional, Others)
@@ -105,29 +114,35 @@ filled(Module, Sense, Goal, Id, Parts, Shown) :-
     ),
     member(template(Pattern, Lookup, Slots, Kept), Templates),
     subsumes_term(Pattern, Positional),
+    ( ( Lookup == true ; always_free(Module:Lookup) ) -> Free = true ; Free = unknown ),
     Pattern = Positional,
     \+ ( member(Other, Others), sub_var(Other, Slots-Lookup) ),     % a column that was not named
-    looked_up(Lookup, Module, Slots, Found),
+    looked_up(Lookup, Free, Module, Slots, Found),
     !,
     (   nonvar(Keys),
         named_places(Module, Keys, _, Places)
     ->  shown_row(Module, Short, Kept, Shown)
     ;   Places-Shown = none-Kept
     ),
-    maplist(part_filled(Id, Places), Found, Parts).
+    parts_filled(Found, Id, Places, Parts).
 
-looked_up(Lookup, Module, Slots, Found) :-
+always_free(Goal) :-
+    remembered(effect_free(Goal), Free, ( effect_free(Goal) -> Free = true ; Free = false )),
+    Free == true.
+
+looked_up(Lookup, Free, Module, Slots, Found) :-
     (   Lookup == true
     ->  Found = Slots
     ;   forall(zoglog_program_hooks:permit(Module:Lookup), true),
-        (   effect_free(Module:Lookup)
+        (   ( Free == true ; effect_free(Module:Lookup) )
         ->  findall(Slots, once(Module:Lookup), [Found])
         ;   goal_text(Module, Lookup, Text),
             throw(error(zoglog(input, impure_template(Text)), _))
         )
     ).
 
-part_filled(Id, Places, Part, Filled) :-
+parts_filled([], _, _, []).
+parts_filled([Part|Parts], Id, Places, [Filled|Rest]) :-
     (   Part = slot(Style, Given, Path)
     ->  Filled = slot(Style, Value, From),
         (   Path == calculated
@@ -144,7 +159,8 @@ part_filled(Id, Places, Part, Filled) :-
             )
         )
     ;   Filled = Part
-    ).
+    ),
+    parts_filled(Parts, Id, Places, Rest).
 
 calculated(Expression, Value) :-
     (   \+ ground(Expression)

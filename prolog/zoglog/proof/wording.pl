@@ -10,7 +10,7 @@
             comparison_sentence/3       % +Module, @Goal, -Text
           ]).
 :- use_module(library(apply), [maplist/3]).
-:- use_module('../program/builtins', [comparison/4, pure_builtin/1]).
+:- use_module('../program/builtins', [builtin_class/2, comparison/4, pure_builtin/1]).
 :- use_module('../program/columns', [named_cells/3]).
 :- use_module('../program/decimals', [decimal_text/2, exact_data/2, exact_here/0]).
 :- use_module('../program/modules', [as_written/2]).
@@ -107,37 +107,67 @@ pruned(Depth, Term, Short) :-
     ).
 
 shown_text(Module, Goal, Text) :-
+    named(Goal, Named),
     (   \+ exact_here,
-        compound(Goal),
-        compound_name_arguments(Goal, Name, Arguments),
-        flat_text(Name, Arguments, Module, Goal, Flat)
+        flat_text(Named, Module, Flat)
     ->  Text = Flat
-    ;   written(Module, Goal, Text)
+    ;   written(Module, Named, Text)
     ).
 
-% Most steps have only atoms and numbers, which need none of the care that written/3 takes.
-flat_text('by name', [Keys, Values], Module, Goal, Text) :-
-    !,
-    compound(Keys),
-    compound(Values),
-    named_cells(Module, Goal, Pairs),
-    cells_format(Pairs, Module, Formats, Cells),
-    compound_name_arity(Keys, Name, _),
-    atomics_to_string(['~q{'|Formats], Format),
-    format(string(Text), Format, [Name|Cells]).
-flat_text(Name, Arguments, Module, Goal, Text) :-
-    \+ current_op(_, _, Module:Name),
-    all_flat(Arguments),
-    format(string(Text), '~W',
-           [Goal, [quoted(true), numbervars(true), spacing(next_argument), module(Module)]]).
+% Most steps have only atoms, numbers and variables, which need none of the care of written/3.
+flat_text(Goal, Module, Text) :-
+    compound(Goal),
+    compound_name_arguments(Goal, Name, Arguments),
+    (   Arguments = [Keys, Values],
+        Name == 'by name'
+    ->  compound(Keys),
+        compound(Values),
+        named_cells(Module, Goal, Pairs),
+        cells_format(Pairs, Module, Formats, Cells),
+        compound_name_arity(Keys, Table, _),
+        atomics_to_string(['~q{'|Formats], Format),
+        format(string(Text), Format, [Table|Cells])
+    ;   Goal = (\+ Negated)
+    ->  flat_text(Negated, Module, Inner),
+        string_concat("\\+ ", Inner, Text)
+    ;   Arguments = [Left, Right],
+        builtin_class(Goal, _)
+    ->  flat_operand(Left, Parts, [' ', Name, ' '|Rest]),
+        flat_operand(Right, Rest, []),
+        atomics_to_string(Parts, Text)
+    ;   all_flat(Arguments),
+        \+ current_op(_, _, Module:Name),
+        format(string(Text), '~W',
+               [Goal, [quoted(true), numbervars(true), spacing(next_argument), module(Module)]])
+    ).
+
+flat_operand(Term) -->
+    (   { integer(Term) }
+    ->  [Term]
+    ;   { compound(Term),
+          compound_name_arguments(Term, Name, [Left, Right]),
+          integer(Left), Left >= 0,
+          integer(Right), Right >= 0,
+          memberchk(Name, [+, -, *])
+        },
+        [Left, Name, Right]
+    ).
 
 all_flat([]).
 all_flat([Argument|Arguments]) :-
-    ( atom(Argument) -> true ; number(Argument) ),
+    ( atom(Argument) -> true ; number(Argument) -> true ; is_variable(Argument) ),
     all_flat(Arguments).
 
+is_variable('$VAR'(Name)) :-
+    ( integer(Name) -> Name >= 0 ; Name == '_' ).
+
 cells_format([Key-Value|Pairs], Module, [Format|Formats], [Key, Value|Cells]) :-
-    ( number(Value) -> true ; atom(Value), \+ current_op(_, _, Module:Value) ),
+    (   atom(Value)
+    ->  \+ current_op(_, _, Module:Value)
+    ;   number(Value)
+    ->  true
+    ;   is_variable(Value)
+    ),
     (   Pairs == []
     ->  Format = '~q: ~q}', Formats = [], Cells = []
     ;   Format = '~q: ~q, ',

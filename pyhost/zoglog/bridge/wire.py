@@ -91,6 +91,11 @@ def _common(value: Any, depth: int) -> str:
         return f"{_functor(value.name)}({','.join([_common(a, depth - 1) for a in value.args])})"
     if kind is list and depth:
         return f"[{','.join([_common(item, depth - 1) for item in value])}]"
+    if kind is bool:
+        return "true" if value else "false"
+    if kind is dict and depth:
+        pairs = [f"=({_common(key, 0)},{_common(held, depth - 1)})" for key, held in value.items()]
+        return f"[{','.join(pairs)}]"
     raise _Uncommon
 
 

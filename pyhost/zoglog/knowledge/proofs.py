@@ -1,6 +1,5 @@
 """Explanations on their way from Prolog, and back to its checker."""
 
-from copy import copy
 from typing import Any
 
 from zoglog.bridge.checks import check_nesting
@@ -52,7 +51,8 @@ def verify(
                 f'Step {number}, {step.goal}, does not follow: its "holds" contradicts its kind'
             )
     check_nesting(str([why.data.get("query"), why.data.get("missing")]), "A step")
-    steps = why.steps()
+    with without_collection():
+        steps = why.steps()
     steps[0][4] = why.data | {"fingerprint": why.fingerprint}
     record = record_of(why)
     options = [Term("trust_effects", bool(trust_effects)), Term("letter", bool(record.letter))]
@@ -61,7 +61,7 @@ def verify(
     )
     changes, letter = found
     if record.letter:
-        fresh = copy(why)
+        fresh = Explanation(why.goal, why.kind, why.children, why.source, why.data, why.text)
         fresh.record = record._replace(letter=letter)
         if fresh.reason != why.reason:
             raise VerificationError(
