@@ -63,3 +63,20 @@ def test_a_directive_backtracks(directive):
     kb = KnowledgeBase()
     kb.tell(f"rate(2023, 5). rate(2024, 6). :- {directive}.")
     assert list(kb.ask("now(R)")) == [{"R": 6}]
+
+
+@pytest.mark.parametrize("call", ["holds", "why"])
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [("Agee >= 25", "no value yet"), ("_ is 1 / (A - 1)", "zero"), ("A < ten", "ten/0")],
+)
+def test_an_error_of_arithmetic_names_its_rule(call, body, cause):
+    kb = KnowledgeBase()
+    kb.tell(f"ok(A) :- old(A).\nold(A) :- A > 0, {body}.", name="rules")
+    with pytest.raises(PrologError, match="old/1 at rules:2") as raised:
+        getattr(kb, call)("ok(1)")
+    assert cause in str(raised.value)
+    assert kb.holds("catch(ok(1), error(_, context(_, _)), true)")
+    with pytest.raises(PrologError) as raised:
+        kb.holds(f"A = 1, {body}")
+    assert "old/1" not in str(raised.value)

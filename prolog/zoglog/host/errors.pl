@@ -3,6 +3,7 @@
             error_text/3                % +Error, -Kind, -Text
           ]).
 :- use_module(library(lists), [member/2]).
+:- use_module('../program/culprits', [raising_rule/2, rule_words//2]).
 :- use_module('../program/generated', [original_predicate/2]).
 :- use_module('../program/library', [own_module/1]).
 :- use_module('../program/lint', []).
@@ -77,6 +78,8 @@ error_message(error(resource_error(Resource), Context), limit, Message) :-
         Message = zoglog(overflow(Indicator, Megabytes))
     ;   Message = error(resource_error(Resource), _)
     ).
+error_message(Error, prolog, zoglog(in_rule(Error, Rule))) :-
+    raising_rule(Error, Rule).
 error_message(error(Formal, Context), prolog, error(Formal, Shown)) :-
     (   subsumes_term(context(_:_, _), Context),
         Context = context(Module:Caller, _),
@@ -105,6 +108,13 @@ prolog:message(zoglog(overflow(Indicator, Megabytes))) -->
 prolog:message(zoglog(syntax(What, Advice))) -->
     prolog:translate_message(error(syntax_error(What), _)),
     Advice.
+prolog:message(zoglog(in_rule(Error, Rule))) -->
+    prolog:translate_message(Error),
+    [ ',' ], rule_words(in, Rule), [ '.' ],
+    (   { Error = error(instantiation_error, _) }
+    ->  [ ' A variable has no value yet: check its spelling, and the order of the conditions.' ]
+    ;   []
+    ).
 prolog:message(zoglog(c_stack)) -->
     [ 'A term is nested too deeply to be read, written or asserted.' ].
 prolog:message(zoglog(uncaught(Ball))) -->

@@ -46,6 +46,7 @@ global_variable('$zoglog tables').        % host/tabling.pl: their size, as last
 global_variable('$zoglog request').       % host/server.pl: the number of one inside a block
 global_variable('$zoglog analyses').      % program/analyses.pl: what analysed/4 remembers
 global_variable('$zoglog steady').        % program/steady.pl: what remembered/3 has found
+global_variable('$zoglog culprit').       % program/culprits.pl: the rule of the last arithmetic error
 global_variable('$zoglog doubts').        % explain/doubts.pl: the doubts of a careful run
 global_variable('$zoglog calls').         % explain/why.pl: what Python answered while a goal ran
 global_variable('$zoglog batch').         % host/api/batches.pl: a row's answers from models

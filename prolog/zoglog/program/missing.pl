@@ -5,10 +5,8 @@
             marked_rows/4               % +Name, +Serial, +Table, -Rows
           ]).
 :- use_module(library(lists), [member/2]).
-:- use_module(generated, [original_predicate/2]).
+:- use_module(culprits, [frame_rule/2, rule_words//2]).
 :- use_module(hooks, []).
-:- use_module(modules, [users_module/1]).
-:- use_module(sources, [clause_source/2, source_text/2]).
 
 /** <module> Missing cells
 
@@ -90,27 +88,6 @@ marked_cells([Cell|Cells], [Column|Names], Number, Table, [New|Marked]) :-
 		 *            ERRORS            *
 		 *******************************/
 
-% Rule is rule(Name/Arity, Source) for the user's rule that is nearest above Frame, or `none`.
-frame_rule(Frame, Rule) :-
-    (   prolog_frame_attribute(Frame, clause, Running),
-        clause_rule(Running, Found)
-    ->  Rule = Found
-    ;   prolog_frame_attribute(Frame, parent, Parent)
-    ->  frame_rule(Parent, Rule)
-    ;   Rule = none
-    ).
-
-clause_rule(Running, rule(Indicator, Source)) :-
-    clause_property(Running, predicate(Module:Name/Arity)),
-    \+ sub_atom(Name, 0, _, _, $),
-    original_predicate(Module:Name/Arity, _:Indicator),
-    (   users_module(Module)
-    ->  clause_source(Running, Source)
-    ;   zoglog_program_hooks:stands_for(Running, Ref)
-    ->  clause_source(Ref, Source)
-    ;   Source = none
-    ).
-
 % The error stays the one that arithmetic raises, for rules that catch it.
 in_rule(error(Formal, Context), Frame, error(Formal, zoglog_missing(Place, Rule))) :-
     \+ subsumes_term(zoglog_missing(_, _), Context),
@@ -152,7 +129,7 @@ prolog:message(error(_, Context)) -->
     prolog:error_message(zoglog(prolog, missing(Place, arithmetic, Rule))).
 
 prolog:error_message(zoglog(_, missing(Place, Use, Rule))) -->
-    value(Place), use(Use), rule(Rule),
+    value(Place), use(Use), rule_words(by, Rule),
     [ '. Fill it in, or test it with missing/1 first.' ].
 
 value(none) --> !, [ 'A missing value, @(none), ' ].
@@ -160,8 +137,3 @@ value(Place) --> [ 'The cell at ~w is missing, but '-[Place] ].
 
 use(arithmetic) --> [ 'was used in arithmetic' ].
 use(Name/_) --> [ 'was given to ~w'-[Name] ].
-
-rule(none) --> [].
-rule(rule(Indicator, Source)) -->
-    [ ' by the rule for ~q'-[Indicator] ],
-    ( { source_text(Source, Cited) } -> [ ' at ~w'-[Cited] ] ; [] ).
