@@ -9,7 +9,7 @@ import pytest
 
 from tests.forward.programs import atom, prolog_text, random_facts, random_program
 from zoglog import KnowledgeBase, Term
-from zoglog.errors import InputError, PrologError, TimeLimitError
+from zoglog.errors import InputError, LimitError, PrologError, TimeLimitError
 
 CLOSURE = "needs(P, D) :- depends(P, D).  needs(P, D) :- depends(P, X), needs(X, D)."
 VALUES = [0, 1, 2, -3, 7, 1.0, 2.5, -0.25, "a", "B", "é", "1", Term("date", 2024, 2, 29)]
@@ -103,6 +103,41 @@ def test_transitive_rules(more):
         kb.add_facts("e", [tuple(random.choices(range(30), k=2)) for _ in range(32)])
         kb.tell(":- table p/2, q/2.\np(X, Y) :- e(X, Y).  p(X, Y) :- p(X, Z), p(Z, Y).  " + more)
         check_routes(kb, {"p": 2})
+
+
+@pytest.mark.parametrize("weights", [range(1, 9), [1, 1.0, 2, 0.5, 2.25]])
+def test_best_values(weights):
+    random = Random(2)
+    nodes = [*range(20), "a", "b", 3.0]
+    with KnowledgeBase() as kb:
+        kb.add_facts("e", [(*random.sample(nodes, 2), random.choice(weights)) for _ in range(70)])
+        kb.tell("""
+        :- table near(_, min), apart(_, _, min), wide(max, _), heavy(_, max).
+        near(0, 0).  near(Y, N) :- near(X, M), e(X, Y, W), N is M + W.
+        apart(X, Y, W) :- e(X, Y, W).
+        apart(X, Y, N) :- apart(X, Z, A), apart(Z, Y, B), N is A + B, N < 12.
+        wide(100, 0).  wide(N, Y) :- wide(M, X), e(X, Y, W), W > 1, N is min(M, W).
+        heavy(X, W) :- e(X, _, W).
+        far(X, N) :- near(X, N), N > 2.
+        """)
+        check_routes(kb, {"near": 2, "apart": 3, "wide": 2, "heavy": 2, "far": 2})
+        assert kb.verify(kb.derive("far", route="sql").why("far(X, N)"))
+
+
+def test_a_best_value_that_improves_for_ever_meets_the_limit():
+    with KnowledgeBase() as kb:
+        kb.tell(":- table d(_, min).  d(a, 0).  d(Y, N) :- d(X, M), e(X, Y, W), N is M + W.")
+        kb.add_facts("e", [("a", "b", 1), ("b", "a", -2)])
+        with pytest.raises(LimitError, match="d/2"):
+            kb.derive("d", route="sql", max_rounds=5)
+
+
+def test_a_dense_recursion_goes_to_prolog_however_many_its_rows():
+    with KnowledgeBase() as kb:
+        kb.tell(CLOSURE)
+        kb.add_facts("depends", [(i, (i * 7 + j) % 500) for i in range(500) for j in range(41)])
+        closure = kb.derive("needs")
+        assert (closure.route, closure.count("needs")) == ("prolog", 250_000)
 
 
 def test_exact_decimals():

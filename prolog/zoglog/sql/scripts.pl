@@ -2,9 +2,12 @@
           [ fits_sql/2,                 % +Store, +Strata
             closure_script/5            % +Store, +Strata, :Describe, -Steps, -Tables
           ]).
-:- use_module(library(apply), [foldl/4, maplist/3, maplist/4, partition/4]).
-:- use_module(library(lists), [append/2, append/3, member/2, nth1/3, nth1/4]).
+:- use_module(library(apply), [foldl/4, include/3, maplist/2, maplist/3, maplist/4, partition/4]).
+:- use_module(library(lists), [append/2, append/3, member/2, nth1/3, nth1/4, select/3]).
+:- use_module(library(occurs), [sub_var/2]).
+:- use_module(library(ordsets), [ord_subset/2]).
 :- use_module('../forward/roles', [best_column/3, predicate_role/3]).
+:- use_module('../forward/rules', [runs/1]).
 :- use_module('../forward/strata', [made_values/3]).
 :- use_module('../program/predicates', [predicate_head/3]).
 :- use_module(bodies).
@@ -20,8 +23,10 @@ Any other recursion is a loop of statements, each of which starts from the newes
 A step of the script is one of:
 
   | [run, Statement]   | |
+  | [pairs, Statement] | makes a table of pairs that Prolog derives more quickly if it is dense |
   | [doubt, Query]     | if it has a row, the script is worthless, and Prolog must derive the facts |
   | [repeat, Updates]  | run each [Find, Add] in turn, until no Find has made a table with a row |
+  | [improve, Updates] | the same for a `min` or `max`, which may improve for ever |
 */
 
 :- meta_predicate closure_script(+, +, 3, -, -).
@@ -29,19 +34,27 @@ A step of the script is one of:
 %!  fits_sql(+Store, +Strata:list) is semidet.
 %
 %   As far as the rules show, closure_script/5 can derive Strata. It leaves to Prolog what is
-%   derived for a goal or counted by its proofs, and the recursions that need limits or keep a best
-%   value.
+%   derived for a goal or counted by its proofs, and the recursions that make new values, other than
+%   the `min` or `max` of a relation that reads only itself.
 
 fits_sql(Store, Strata) :-
     \+ trie_lookup(Store, directed, _),
     \+ ( trie_gen(Store, backward(Predicate), _), predicate_role(Store, Predicate, derived) ),
     forall(( member(Stratum, Strata), stratum_rule(Store, Stratum, Rule) ),
            ( Stratum = stratum(Members, _),
-             Rule = rule(Relation, _, Literals, _, _),
-             \+ best_column(Relation, _, _),
-             \+ made_values(Members, Rule, _),
+             without_best(Members, Rule, Keys),
+             \+ made_values(Members, Keys, _),
+             arg(3, Rule, Literals),
              forall(member(test(_, _, _, Goal, _, _), Literals), known_goal(Store, Goal))
            )).
+
+without_best(Members, rule(Relation, Arguments, Literals, Ref, Clause),
+             rule(Relation, Keys, Literals, Ref, Clause)) :-
+    (   best_column(Relation, Column, _)
+    ->  Members = [_],
+        nth1(Column, Arguments, _, Keys)
+    ;   Keys = Arguments
+    ).
 
 stratum_rule(Store, stratum(_, Numbers), Rule) :-
     member(Number, Numbers),
@@ -84,13 +97,16 @@ derived(Store, Members-Rules) -->
     },
     (   { Names == [] }
     ->  foldl(doubts, Firings)
-    ;   { Loops == [] }
+    ;   { Loops == [], \+ keeps_best(Members) }
     ->  { Names = [Name], maplist(firing_query, Firings, Queries), union(Queries, Query) },
         foldl(doubts, Firings),
         create(Name, Query)
     ;   recursion(Store, Members, Starts, Loops),
         foldl(doubts, Firings)
     ).
+
+keeps_best([Relation]) :-
+    best_column(Relation, _, _).
 
 doubts(firing(_, _, Parts)) -->
     { doubt_texts(Parts, Texts) },
@@ -122,15 +138,19 @@ table_name(Relation, Name) :-
                )).
 
 create(Name, Query) -->
+    create(run, Name, Query).
+
+create(Kind, Name, Query) -->
     { format(string(Statement), 'CREATE TABLE ~w AS ~w', [Name, Query]) },
-    step(run, Statement).
+    step(Kind, Statement).
 
 		 /*******************************
 		 *           COLUMNS            *
 		 *******************************/
 
 % Widen the columns of the heads until they hold all that Rules give. That ends, because a recursive
-% rule makes no values. A firing is firing(Relation, Cells, Parts).
+% rule makes no values but a best one, whose column starts at its widest. A firing is
+% firing(Relation, Cells, Parts).
 typed(Store, Rules, Loops, Firings) :-
     maplist(firing(Store), Rules, Found),
     foldl(widened, Found, same, Change),
@@ -148,7 +168,8 @@ firing(Store, Rule, firing(Relation, Cells, Parts)) :-
 widened(firing(Relation, Cells, _), Change0, Change) :-
     (   Cells == none
     ->  Change = Change0
-    ;   maplist(arg(1), Cells, Own),
+    ;   maplist(arg(1), Cells, Found),
+        with_room(Relation, Found, Own),
         table_name(Relation, Name),
         (   recall(table(Relation), _-Before)
         ->  maplist(wider_column, Before, Own, Columns)
@@ -156,6 +177,15 @@ widened(firing(Relation, Cells, _), Change0, Change) :-
         ),
         remember(table(Relation), Name-Columns),
         ( Columns == Before -> Change = Change0 ; Change = wider )
+    ).
+
+% Fails unless the best values are numbers, whose order SQL knows.
+with_room(Relation, Columns, Roomy) :-
+    (   best_column(Relation, Place, _)
+    ->  nth1(Place, Columns, column(Kinds, _, _, Scale), Keys),
+        ord_subset(Kinds, [exact, float]),
+        nth1(Place, Roomy, column(Kinds, -1.0e15, 1.0e15, Scale), Keys)
+    ;   Roomy = Columns
     ).
 
 		 /*******************************
@@ -198,12 +228,13 @@ rules_rows(Store, Relation, Rules, Bag) :-
 
 recursion(Store, Members, Starts, Loops) -->
     { findall(Driven, ( member(Rule, Loops), driven(Members, Rule, Driven) ), Rules) },
-    (   { Members = [Relation], length(Loops, Count), length(Rules, Count) }
+    (   { \+ keeps_best(Members), Members = [Relation], length(Loops, Count), length(Rules, Count) }
     ->  { recall(table(Relation), Name-_),
           maplist(rules_rows(Store, Relation), [Starts, Rules], [First, Next]),
-          recursive_query(Name, First, Next, Query)
+          recursive_query(Name, First, Next, Query),
+          ( maplist(passes_sets, Loops) -> Kind = pairs ; Kind = run )
         },
-        create(Name, Query)
+        create(Kind, Name, Query)
     ;   { findall(Member, ( member(Member, Members), recall(table(Member), _) ), Live),
           append(Starts, Rules, All),
           maplist(update(Store, All), Live, Firsts),
@@ -212,8 +243,20 @@ recursion(Store, Members, Starts, Loops) -->
         },
         foldl(empty_tables, Live),
         foldl(step(run), Statements),
-        [[repeat, Updates]]
+        ( { keeps_best(Members) } -> [[improve, Updates]] ; [[repeat, Updates]] )
     ).
+
+% The rule, as it was written, passes the values of one column along the edges of a graph.
+passes_sets(rule(Relation, Arguments, Literals, Ref, _)) :-
+    Ref \== none,
+    include(runs, Literals, Running),
+    select(match(Relation, Read), Running, Others),
+    (   Arguments-Read = [Passed, A]-[Same, B]
+    ;   Arguments-Read = [A, Passed]-[B, Same]
+    ),
+    var(Passed),
+    Passed == Same,
+    \+ sub_var(Passed, A-B-Others).
 
 % Driven is Rule, with one of its recursive literals reading only the newest facts.
 driven(Members, Rule, rule(Relation, Arguments, Driven, Ref, Clause)) :-
@@ -242,8 +285,40 @@ any_cell(Column, cell(Column, 0, 0)).
 
 % Each relation's newest facts are replaced once a round, so every rule starts from them just once.
 update(Store, Rules, Relation, [Find, Add]) :-
-    recall(table(Relation), Name-_),
+    recall(table(Relation), Name-Columns),
     rules_rows(Store, Relation, Rules, Bag),
     ( Bag == none -> format(string(Rows), 'FROM ~w LIMIT 0', [Name]) ; Rows = Bag ),
-    format(string(Find), 'CREATE OR REPLACE TABLE ~w_new AS (~w) EXCEPT FROM ~w', [Name, Rows, Name]),
-    format(string(Add), 'INSERT INTO ~w FROM ~w_new', [Name, Name]).
+    (   best_column(Relation, Place, Best)
+    ->  better_rows(Name-Columns, Place-Best, Rows, New, Clear)
+    ;   format(string(New), '(~w) EXCEPT FROM ~w', [Rows, Name]),
+        Clear = ''
+    ),
+    format(string(Find), 'CREATE OR REPLACE TABLE ~w_new AS ~w', [Name, New]),
+    format(string(Add), '~wINSERT INTO ~w FROM ~w_new', [Clear, Name, Name]).
+
+% New has the best of Rows for each key, if the table has none as good. Clear removes those it had.
+better_rows(Name-Columns, Place-Best, Rows, New, Clear) :-
+    findall(Key, ( nth1(At, Columns, Column), At \== Place, column_name(At, Column, Key) ), Keys),
+    findall(Same, ( member(Key, Keys), format(string(Same), 'o.~w = n.~w', [Key, Key]) ), Sames),
+    atomic_list_concat(Keys, ', ', KeyList),
+    atomic_list_concat(Sames, ' AND ', SameKey),
+    Keys \== [],
+    nth1(Place, Columns, Own),
+    maplist(rank_text(Place, Own), [o, n], [OldRank, NewRank]),
+    memberchk(Best-Order-AsGood, [min-'ASC'-'<=', max-'DESC'-'>=']),
+    format(string(New),
+           'FROM (SELECT DISTINCT ON (~w) * FROM (~w) n ORDER BY ~w ~w) n \c
+            WHERE NOT EXISTS (FROM ~w o WHERE ~w AND ~w ~w ~w)',
+           [KeyList, Rows, NewRank, Order, Name, SameKey, OldRank, AsGood, NewRank]),
+    format(string(Clear), 'DELETE FROM ~w o USING ~w_new n WHERE ~w; ', [Name, Name, SameKey]).
+
+column_name(Place, column(Kinds, _, _, _), Name) :-
+    ( Letter = v ; Kinds \= [_], Letter = k ),
+    atom_concat(Letter, Place, Name).
+
+% In the standard order, 1.0 comes before 1, and the tag of a float is the greater.
+rank_text(Place, column(Kinds, _, _, _), Alias, Text) :-
+    (   Kinds = [_]
+    ->  format(string(Text), '~w.v~d', [Alias, Place])
+    ;   format(string(Text), 'row(~w.v~d, -~w.k~d)', [Alias, Place, Alias, Place])
+    ).

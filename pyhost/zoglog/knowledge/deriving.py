@@ -139,7 +139,8 @@ class _Lineage:
                 return facts
         from zoglog.knowledge.sql_closure import sql_closure
 
-        if closure := sql_closure(self._program, wanted, left()):
+        (rounds,) = (each.args[0] for each in options if each.name == "max_rounds")
+        if closure := sql_closure(self._program, wanted, rounds, route == "sql", left()):
             self._by_sql, self._sql_runs, self.latest = (digest, closure), self._sql_runs + 1, None
             return _SqlFacts(self, closure, wanted, options)
         return self.by_prolog(wanted, options, left())

@@ -22,7 +22,11 @@ __all__ = ["SqlClosure", "sql_closure"]
 
 _FREE_ROUNDS = 100
 _FACTS_FOR_A_ROUND = 200  # Prolog finds about so many while DuckDB plans a round's statements
+_DENSE = 32  # with one in so many pairs of values, Prolog's masks are full enough to be quicker
+_FEW_PAIRS = 200_000
 _jobs = count()
+
+_Fetch = Callable[[str], list[NDArray[Any]]]
 
 
 class _Column(NamedTuple):
@@ -109,8 +113,10 @@ class SqlClosure:
         return self._symbols.atoms(order), places.take(codes)
 
 
-def sql_closure(program: Program, wanted: list[object], timeout: float | None) -> SqlClosure | None:
-    """Return the closure, or None if it is for Prolog to derive."""
+def sql_closure(
+    program: Program, wanted: list[object], max_rounds: int, insists: bool, timeout: float | None
+) -> SqlClosure | None:
+    """Return the closure, or None if Prolog must derive it or, unless one `insists`, is quicker."""
     deadline = None if timeout is None else time.monotonic() + timeout
     tables = SqlTables(program)
 
@@ -133,7 +139,9 @@ def sql_closure(program: Program, wanted: list[object], timeout: float | None) -
             for number, table in enumerate(tables.tables):
                 if table.arrays:
                     workspace.add(f"t{number}", table.arrays)
-            _run(steps, lambda sql: workspace.fetch(sql, symbols))
+            limits_pairs = not insists and any(kind == "pairs" for kind, _ in steps)
+            max_pairs = _dense_size(tables) if limits_pairs else None
+            _run(steps, lambda sql: workspace.fetch(sql, symbols), max_rounds, max_pairs)
             fetched = [_fetched(workspace, *each[3:]) for each in results]
     except SqlError as error:
         log.debug("Prolog derives the closure: %s", error)
@@ -141,17 +149,27 @@ def sql_closure(program: Program, wanted: list[object], timeout: float | None) -
     return SqlClosure(plan, fetched, tables.symbols, program.call("program/decimals", "exact_base"))
 
 
-def _run(steps: list[Any], fetch: Callable[[str], list[NDArray[Any]]]) -> None:
+def _dense_size(tables: SqlTables) -> int:
+    """Return the number of pairs from which a relation over these tables' values is dense."""
+    columns = (np.sort(each) for table in tables.tables for each in table.arrays.values())
+    values = max((int(np.count_nonzero(np.diff(each))) for each in columns), default=0)
+    return max(values**2 // _DENSE, _FEW_PAIRS, 4 * sum(table.count for table in tables.tables))
+
+
+def _run(steps: list[Any], fetch: _Fetch, max_rounds: int, max_pairs: int | None) -> None:
     for kind, step in steps:
-        if kind == "repeat":
-            _repeat(step, fetch)
-        elif kind == "run":
+        if kind in ("repeat", "improve"):
+            _repeat(step, fetch, max_rounds if kind == "improve" else None)
+        elif kind == "pairs" and max_pairs:
+            if fetch(f"{step} LIMIT {max_pairs}")[0][0] == max_pairs:
+                raise SqlError("the recursion is dense.")
+        elif kind != "doubt":
             fetch(step)
         elif len(fetch(f"{step} LIMIT 1")[0]):
             raise SqlError("a rule may raise an error, or reach a value that SQL does not have.")
 
 
-def _repeat(updates: Sequence[Sequence[str]], fetch: Callable[[str], list[NDArray[Any]]]) -> None:
+def _repeat(updates: Sequence[Sequence[str]], fetch: _Fetch, max_rounds: int | None) -> None:
     progress, facts = Progress("Facts derived"), 0
     for round in count(1):
         before = facts
@@ -163,6 +181,8 @@ def _repeat(updates: Sequence[Sequence[str]], fetch: Callable[[str], list[NDArra
             return
         if facts < (round - _FREE_ROUNDS) * _FACTS_FOR_A_ROUND:
             raise SqlError("the recursion takes many small rounds.")
+        if round == max_rounds:
+            raise SqlError("a best value may improve for ever.")
         progress.update(facts, f"in round {round:,}")
 
 
