@@ -10,6 +10,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from datetime import date
 from functools import cached_property
+from itertools import chain, filterfalse
 from typing import Any
 
 import zoglog.tables.dates as dates
@@ -183,7 +184,7 @@ class ColumnReader:
         found = self._numbers(amounts, has_numbers) | self._dates(spelt, has_dates)
         if has_numbers or has_dates:
             found |= dict.fromkeys(GAPS)
-        return list(map(found.get, raw.cells, values))
+        return list(map(found.get, raw.cells, values)) if found else values
 
     def _is_of(
         self, fitting: Collection[str], kind: str, cells: list[str], codes: list[str]
@@ -191,15 +192,15 @@ class ColumnReader:
         """Tell whether this is a column of the `fitting` cells. Refuse a stray among them."""
         faults = {value.text for value in self._raw.stored.values() if type(value) is Fault}
         stored = (self._raw.cells[place] for place in self._raw.stored)
-        others = [cell for cell in (*cells, *stored) if cell not in fitting and cell not in faults]
+        others = list(filterfalse({*fitting, *faults}.__contains__, chain(cells, stored)))
         if others and self._declared:
             raise self._stray(others[0], kind)
         if not (others and fitting):
             return not others
+        fit = self._raw.count(fitting)
+        if fit < len(distinct := set(others)) or fit < (misfit := self._raw.count(distinct)):
+            return len(fitting) >= len(distinct)
         counts = self._raw.counts
-        fit, misfit = (sum(counts[cell] for cell in set(each)) for each in (fitting, others))
-        if fit < misfit:
-            return len(fitting) >= len(set(others))
         if codes and not any("." in cell or "," in cell for cell in fitting):
             if 10 * sum(counts[code] for code in codes) >= fit:
                 return True  # a column of codes, some of which are numbers

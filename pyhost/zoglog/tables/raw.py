@@ -71,6 +71,15 @@ class RawColumn:
         """The number of rows that have each cell."""
         return Counter(map(self.cells.__getitem__, self._index_list()))
 
+    def count(self, cells: Iterable[str]) -> int:
+        """Return the number of rows that have one of these cells."""
+        marks = list(map(set(cells).__contains__, self.cells))
+        if isinstance(self._indices, list):
+            return sum(map(marks.__getitem__, self._indices))
+        import numpy as np
+
+        return int(np.count_nonzero(np.array(marks).take(self._indices)))
+
     def first_row(self, cell: str) -> int:
         """Return the first row, from 0, that has this cell."""
         return self._index_list().index(self.cells.index(cell))
