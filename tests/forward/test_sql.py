@@ -10,6 +10,7 @@ import pytest
 from tests.forward.programs import atom, prolog_text, random_facts, random_program
 from zoglog import KnowledgeBase, Term
 from zoglog.errors import InputError, LimitError, PrologError, TimeLimitError
+from zoglog.knowledge.held import HeldTables
 
 CLOSURE = "needs(P, D) :- depends(P, D).  needs(P, D) :- depends(P, X), needs(X, D)."
 VALUES = [0, 1, 2, -3, 7, 1.0, 2.5, -0.25, "a", "B", "é", "1", Term("date", 2024, 2, 29)]
@@ -207,6 +208,27 @@ def test_a_large_table_takes_sql_and_keeps_proofs_and_updates():
         assert len(first.rows("needs")) == 30_000
         with pytest.raises(InputError, match="Derive it again"):
             first.why("needs(p0, p2)")
+
+
+def test_sql_sees_each_change_to_a_large_table(monkeypatch):
+    monkeypatch.setattr(HeldTables, "least_rows", 0)
+    rows = [(f"p{i % 150}", i) for i in range(200)]
+    with KnowledgeBase() as kb:
+        kb.tell("p(X, Y) :- t(X, Y).")
+        kb.add_facts("t", rows)
+        kb.add_facts("t", [("new", 2.5), ("p1", "text")])
+        check_routes(kb, {"p": 2})
+        assert kb.holds("asserta(t(first, 1))")
+        kb.retract("t(p7, _)")
+        check_routes(kb, {"p": 2})
+        for gone in ("t(p9, _)", "t(_, 199)", "t(_, 0)"):
+            with kb.suppose():
+                kb.retract(gone)
+                kb.tell("t(supposed, 1).")
+                check_routes(kb, {"p": 2})
+        check_routes(kb, {"p": 2})
+        kb.add_facts("t", [(a, b + 1) for a, b in rows], replace=True)
+        check_routes(kb, {"p": 2})
 
 
 def test_proofs_are_those_of_prologs_route():

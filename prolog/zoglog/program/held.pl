@@ -8,14 +8,18 @@
             fetch_rows/1,               % +Root
             rows_changing/1,            % +Module:Name/Arity
             needs_rows/1,               % +Root
+            table_span/5,               % +Module:Name/Arity, -Key, -From, -To, -Places
             held_keys/2,                % +Root, -Keys
             facts_stamp/2               % +Module:Name/Arity, -Stamp
           ]).
+:- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [member/2]).
 :- use_module(changes, [note_change/0, predicate_stamp/3]).
 :- use_module(hooks, []).
 :- use_module(internals, [in_transaction/0]).
 :- use_module(opening, [hold_open/1, let_close/1, open_for_rows/1]).
+:- use_module(predicates, [predicate_head/3]).
+:- autoload(library(solution_sequences), [limit/2, offset/2]).
 
 /** <module> Large tables whose rows have not been fetched
 
@@ -32,6 +36,7 @@ stopped.
 :- meta_predicate hold_rows(+, +, +, +, 1).
 :- dynamic
     held/5,                             % Root, Module:Name/Arity, Key, Fetched/Count, Get
+    ends/4,                             % Module:Name/Arity, Root, Key, First-Last clause
     queried/1,                          % Root
     fetched/4.                          % Module:Name/Arity, Root, Key, Stamp
 
@@ -89,7 +94,12 @@ fetch_all(Root) :-
         (   To == Count,
             \+ in_transaction           % whose commit would change the stamp
         ->  predicate_stamp(Predicate, clauses, Stamp),
-            assertz(fetched(Predicate, Root, Key, Stamp))
+            assertz(fetched(Predicate, Root, Key, Stamp)),
+            predicate_head(Predicate, Head, _),
+            nth_clause(Head, 1, First),
+            nth_clause(Head, Count, Last),
+            retractall(ends(Predicate, _, _, _)),
+            assertz(ends(Predicate, Root, Key, First-Last))
         ;   true
         ),
         fetch_all(Root)
@@ -123,14 +133,48 @@ needs_rows(Root) :-
     ;   true
     ).
 
+%!  table_span(+Predicate, -Key, -From:integer, -To:integer, -Places) is semidet.
+%
+%   The clauses From to To of Predicate, which has changed, are still rows of the table Key: `all`,
+%   or those at Places, counted from 0. A clause is only ever added first or last, so that holds
+%   between the table's first row and its last. Fails if either of those has gone.
+
+table_span(Predicate, Key, From, To, Places) :-
+    ends(Predicate, _, Key, First-Last),
+    predicate_head(Predicate, Head, _),
+    maplist(clause_place(Head), [First, Last], [From-Top, To-Bottom]),
+    (   To - From =:= Bottom - Top
+    ->  Places = all
+    ;   findall(Line, ( clause(Head, _, Ref), clause_line(Ref, Line) ), Lines),
+        Before is From - 1,
+        Count is To - Before,
+        findall(Place, ( limit(Count, offset(Before, member(Line, Lines))), Place is Line - Top ),
+                Places)
+    ).
+
+clause_place(Head, Ref, Position-Line) :-
+    \+ clause_property(Ref, erased),
+    nth_clause(_, Position, Ref),
+    nth_clause(Head, Position, Visible),
+    Visible == Ref,
+    clause_line(Ref, Line).
+
+clause_line(Ref, Line) :-
+    ( clause_property(Ref, line_count(Found)) -> Line = Found ; Line = none ).
+
 %!  held_keys(+Root, -Keys:list) is det.
 %!  facts_stamp(+Predicate, -Stamp) is det.
 %
 %   Stamp is table(Key) while Predicate has just the rows of that table, fetched or not. Otherwise
-%   it is that of predicate_stamp/3. Keys are those that a Stamp may still have.
+%   it is that of predicate_stamp/3. Keys are those that a Stamp or table_span/5 may still have.
 
 held_keys(Root, Keys) :-
-    findall(Key, ( held(Root, _, Key, _, _) ; fetched(_, Root, Key, _) ), Keys).
+    findall(Key,
+            (   held(Root, _, Key, _, _)
+            ;   ends(_, Root, Key, First-_),
+                \+ clause_property(First, erased)
+            ),
+            Keys).
 
 facts_stamp(Predicate, Stamp) :-
     (   held(_, Predicate, Key, _, _)
@@ -143,5 +187,6 @@ facts_stamp(Predicate, Stamp) :-
 
 zoglog_program_hooks:forgetting(Root) :-
     retractall(held(Root, _, _, _, _)),
+    retractall(ends(_, Root, _, _)),
     retractall(queried(Root)),
     retractall(fetched(_, Root, _, _)).

@@ -34,7 +34,8 @@ _MANY_ROWS = 20_000  # from this, it is tried first
 # In between, Prolog gets some inferences first. They suffice where its bit masks are full.
 _LEAST_INFERENCES, _INFERENCES_FOR_A_ROW = 5_000_000, 400
 _INFERENCES_FOR_A_FACT = 100
-_RUNS_BEFORE_UPDATES = 2
+# Prolog takes a changing closure over when SQL's runs have cost about as much as its own would.
+_RUNS_BEFORE_UPDATES, _ROWS_FOR_A_RUN = 2, 100_000
 
 
 class Closures:
@@ -162,7 +163,7 @@ class _Lineage:
         """Return the inferences that Prolog gets before SQL is tried."""
         if self._by_sql is None:
             return max(_LEAST_INFERENCES, _INFERENCES_FOR_A_ROW * rows) if rows < _MANY_ROWS else 0
-        if self._sql_runs == _RUNS_BEFORE_UPDATES:  # facts keep changing, which Prolog can follow
+        if self._sql_runs == _RUNS_BEFORE_UPDATES + rows // _ROWS_FOR_A_RUN:
             return _INFERENCES_FOR_A_FACT * (rows + self._by_sql[1].derived)
         return 0
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from zoglog.knowledge.program import Program
 from zoglog.tables.coding import Coded, Symbols, coded, repeats
-from zoglog.tables.columns import Column, ListColumn
+from zoglog.tables.columns import Column, IndexedColumn, ListColumn
 from zoglog.tables.workspace import Workspace
 
 __all__ = ["CodedTable", "SqlTables"]
@@ -83,6 +83,10 @@ class SqlTables:
             return self.add(name, count, list(map(table.stored, table.names)))
 
         def fetched() -> list[Column]:
+            edits = ask("fact_edits", *predicate)
+            if edits and (table := self._program.held.tables.get(edits[0])):
+                columns = enumerate(map(table.stored, table.names))
+                return [_edited(column, index, *edits[1:]) for index, column in columns]
             return list(map(ListColumn, ask("fact_columns", *predicate)))
 
         self.tables.append(CodedTable(name, count, fetched, self._code))
@@ -103,3 +107,15 @@ class SqlTables:
             for other in self._beside if number == 0 else ():
                 arrays |= {f"t{other}_{name}": a for name, a in self.tables[other].arrays.items()}
             workspace.add(f"t{number}", arrays)
+
+
+def _edited(
+    column: Column, index: int, places: list[int] | str, before: list[Any], after: list[Any]
+) -> Column:
+    """Return the column at `index` of a table, after the changes that ``fact_edits/5`` gives."""
+    entries, indices = column.entries()
+    every = np.arange(len(entries) + len(before) + len(after), dtype=np.int32)
+    own, first, last = np.split(every, [len(entries), len(entries) + len(before)])
+    kept = own if indices is None else indices
+    rows = np.concatenate([first, kept if places == "all" else kept.take(np.array(places)), last])
+    return IndexedColumn([*entries, *(row[index] for row in before + after)], rows)

@@ -3,6 +3,7 @@
             example_wordings/4,         % +Root, +Outline, +Examples, -Wordings
             filled_slot/4,              % +Root, +Slot, +Rows, -Texts
             facts_state/5,              % +Root, +Module, +Name, +Arity, -State
+            fact_edits/5,               % +Root, +Module, +Name, +Arity, -Edits
             fact_columns/5              % +Root, +Module, +Name, +Arity, -Columns
           ]).
 :- use_module(library(apply), [maplist/3]).
@@ -10,11 +11,12 @@
 :- use_module('../../program/decimals', [exact_here/0]).
 :- use_module('../../program/effects', [reachable/2]).
 :- use_module('../../program/goals', [conjunction/2]).
-:- use_module('../../program/held', [facts_stamp/2, held_rows/2, holds_rows/1]).
+:- use_module('../../program/held', [facts_stamp/2, held_rows/2, holds_rows/1, table_span/5]).
 :- use_module('../../program/missing', [missing/1]).
-:- use_module('../../program/predicates', [declared/2]).
+:- use_module('../../program/predicates', [declared/2, predicate_head/3]).
 :- use_module('../queries', [text_query/6]).
 :- use_module('../wire', [answer_json/3, host_call/4]).
+:- autoload(library(solution_sequences), [limit/2, offset/2]).
 :- autoload(spared, [sparing/2]).
 :- autoload('../../sql/decisions', [decision_plan/6]).
 :- autoload('../../sql/wordings', [example_wording/4, slot_texts/4]).
@@ -72,6 +74,21 @@ facts_state(_, Module, Name, Arity, [Stamp, Count]) :-
          ;   predicate_property(Module:Head, number_of_clauses(Count))
          ;   Count = 0
          )).
+
+%!  fact_edits(+Root, +Module, +Name, +Arity, -Edits:list) is det.
+%
+%   Edits is [Key, Places, Before, After] if table_span/5 finds what is left of a table among the
+%   facts, which has the rows Before and After around it. Otherwise it is `[]`.
+
+fact_edits(_, Module, Name, Arity, Edits) :-
+    (   table_span(Module:Name/Arity, Key, From, To, Places)
+    ->  predicate_head(Module:Name/Arity, Head, Cells),
+        Count is From - 1,
+        findall(Row, ( limit(Count, clause(Head, true)), maplist(plain_cell, Cells, Row) ), Before),
+        findall(Row, ( offset(To, clause(Head, true)), maplist(plain_cell, Cells, Row) ), After),
+        Edits = [Key, Places, Before, After]
+    ;   Edits = []
+    ).
 
 %!  fact_columns(+Root, +Module, +Name, +Arity, -Columns:list) is det.
 %
