@@ -78,6 +78,14 @@ def test_random_programs(seed):
     with KnowledgeBase() as kb:
         kb.tell(prolog_text(rules, derived, random_facts(random, 6)))
         check_routes(kb, derived)
+        for name, arity in derived.items():
+            rows = kb.derive(name).rows(name)
+            if rows and arity:
+                place, row = random.randrange(arity), random.choice(rows)
+                goal = atom(name, *"ABC"[:arity])
+                closure = kb.derive(goal, route="sql", **{"ABC"[place]: row[place]})
+                assert closure.route == "sql"
+                assert closure.rows(name) == [each for each in rows if each[place] == row[place]]
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -208,6 +216,16 @@ def test_a_large_table_takes_sql_and_keeps_proofs_and_updates():
         assert len(first.rows("needs")) == 30_000
         with pytest.raises(InputError, match="Derive it again"):
             first.why("needs(p0, p2)")
+
+
+def test_only_the_first_goals_on_a_large_table_take_sql():
+    with KnowledgeBase() as kb:
+        kb.tell("in(O, O).  in(O, T) :- in(O, F), up(F, T).  top(O, T) :- in(O, T), \\+ up(T, _).")
+        kb.add_facts("up", [(i, i // 2) for i in range(2, 21_000)])
+        closures = [kb.derive(f"top({i}, T)") for i in range(100, 106)]
+        assert [each.route for each in closures] == ["sql"] * 5 + ["prolog"]
+        assert [each.rows("top") for each in closures] == [[(i, 1)] for i in range(100, 106)]
+        assert kb.verify(closures[0].why("top(100, T)"))
 
 
 def test_sql_sees_each_change_to_a_large_table(monkeypatch):

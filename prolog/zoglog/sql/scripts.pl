@@ -34,11 +34,10 @@ A step of the script is one of:
 %!  fits_sql(+Store, +Strata:list) is semidet.
 %
 %   As far as the rules show, closure_script/5 can derive Strata. It leaves to Prolog what is
-%   derived for a goal or counted by its proofs, and the recursions that make new values, other than
-%   the `min` or `max` of a relation that reads only itself.
+%   counted by its proofs, and the recursions that make new values, other than the `min` or `max`
+%   of a relation that reads only itself.
 
 fits_sql(Store, Strata) :-
-    \+ trie_lookup(Store, directed, _),
     \+ ( trie_gen(Store, backward(Predicate), _), predicate_role(Store, Predicate, derived) ),
     forall(( member(Stratum, Strata), stratum_rule(Store, Stratum, Rule) ),
            ( Stratum = stratum(Members, _),

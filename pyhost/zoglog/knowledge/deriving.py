@@ -8,6 +8,7 @@ import weakref
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import count
 from typing import TYPE_CHECKING, Any
 
 from zoglog.arguments import choice, whole
@@ -36,6 +37,7 @@ _LEAST_INFERENCES, _INFERENCES_FOR_A_ROW = 5_000_000, 400
 _INFERENCES_FOR_A_FACT = 100
 # Prolog takes a changing closure over when SQL's runs have cost about as much as its own would.
 _RUNS_BEFORE_UPDATES, _ROWS_FOR_A_RUN = 2, 100_000
+_GOALS_BY_SQL = 5  # after so many, it pays to give Prolog the rows, where a goal reads few
 
 
 class Closures:
@@ -43,7 +45,7 @@ class Closures:
 
     def __init__(self, program: Program) -> None:
         self._program = program
-        self._lock = threading.RLock()
+        self._lock, self._large_goals = threading.RLock(), count()
         self._kept: dict[tuple[str, ...], _Lineage] = {}  # the least recently used first
 
     def derive(
@@ -63,7 +65,7 @@ class Closures:
         with session.reading(timeout), self._lock:
             block = session.block()
             kept = self._kept if block is None else block.held.setdefault("closures", {})
-            lineage = kept.pop(key, None) or _Lineage(self._program, self._lock)
+            lineage = kept.pop(key, None) or _Lineage(self._program, self._lock, self._large_goals)
             kept[key] = lineage
             if len(kept) > _MOST_KEPT:
                 del kept[next(iter(kept))]
@@ -86,7 +88,8 @@ class _Store:
 class _Lineage:
     """The closures that one knowledge base derives, in turn, for the same predicates."""
 
-    def __init__(self, program: Program, lock: threading.RLock) -> None:
+    def __init__(self, program: Program, lock: threading.RLock, large_goals: Iterator[int]) -> None:
+        self._large_goals = large_goals
         self._program, self.session = program, program.session
         self._lock, self._block = lock, self.session.block()
         self.latest: _Store | None = None
@@ -127,13 +130,15 @@ class _Lineage:
         if route == "prolog":
             return self.by_prolog(wanted, options, left())
         earlier = "none" if self.latest is None or route == "sql" else self.latest.number
-        rows, digest = self.call(
+        rows, digest, has_goal = self.call(
             "closure_input", wanted, earlier, timeout=left(), file="closure_sql"
         )
         if route == "auto" and rows < _FEW_ROWS:
             return self.by_prolog(wanted, options, left())
         if self._by_sql and self._by_sql[0] == digest and self.is_current(self._by_sql[1]):
-            return _SqlFacts(self, self._by_sql[1], wanted, options)
+            return _SqlFacts(self, self._by_sql[1], wanted, options, has_goal)
+        if route == "auto" and has_goal and next(self._large_goals) >= _GOALS_BY_SQL:
+            return self.by_prolog(wanted, options, left())
         if route == "auto" and (patience := self._patience(rows)):
             limited = [*options, Term("patience", patience)]
             if facts := self._attempt(wanted, limited, left()):
@@ -143,7 +148,7 @@ class _Lineage:
         (rounds,) = (each.args[0] for each in options if each.name == "max_rounds")
         if closure := sql_closure(self._program, wanted, rounds, route == "sql", left()):
             self._by_sql, self._sql_runs, self.latest = (digest, closure), self._sql_runs + 1, None
-            return _SqlFacts(self, closure, wanted, options)
+            return _SqlFacts(self, closure, wanted, options, has_goal)
         return self.by_prolog(wanted, options, left())
 
     def is_current(self, closure: SqlClosure) -> bool:
@@ -247,12 +252,18 @@ class _SqlFacts:
     route = "sql"
 
     def __init__(
-        self, lineage: _Lineage, closure: SqlClosure, wanted: list[object], options: list[Any]
+        self,
+        lineage: _Lineage,
+        closure: SqlClosure,
+        wanted: list[object],
+        options: list[Any],
+        has_goal: bool,
     ) -> None:
         self._lineage, self._closure = lineage, closure
         self.call, self.predicates, self.size = lineage.call, closure.predicates, closure.size
         self._derive_all = partial(lineage.by_prolog, wanted, options)
         self._all: _PrologFacts | None = None
+        self._is_whole = not has_goal
 
     def rows(self, index: int, timeout: float | None) -> Iterable[tuple[Any, ...]]:
         return self._closure.rows(index)
@@ -267,7 +278,7 @@ class _SqlFacts:
                         "The knowledge base has changed since this closure was derived. "
                         "Derive it again."
                     )
-                if text is not None:
+                if text is not None and self._is_whole:
                     known = self._closure.rests_on
                     found = self.call("on_demand", name, known, text, values, timeout=timeout)
                     if found is not None:

@@ -25,14 +25,15 @@ None of these needs the rows of a table that Python holds.
 
 %!  closure_input(+Root, +Given:list, +Earlier, -Input:list) is det.
 %
-%   Input is [Rows, Digest]. Deriving Given from scratch reads Rows clauses; that is 0 for a goal,
-%   and if the closure Earlier can be updated. Digest tells which predicates Given stands for now.
+%   Input is [Rows, Digest, HasGoal]. Deriving Given from scratch reads Rows clauses. That is 0 if
+%   the closure Earlier can be updated, and for a goal once Prolog has all the rows, of which it
+%   then reads few. Digest tells which predicates Given stands for now.
 
-closure_input(Root, Given, Earlier, [Rows, Digest]) :-
+closure_input(Root, Given, Earlier, [Rows, Digest, @(HasGoal)]) :-
     allowed_wanted(Root, Given, Wanted),
     variant_sha1(Wanted, Digest),
-    (   \+ memberchk(goal(_), Wanted),
-        \+ ( \+ holds_rows(Root), can_update(Root, Wanted, Earlier, _) )
+    ( memberchk(goal(_), Wanted) -> HasGoal = true ; HasGoal = false ),
+    (   ( holds_rows(Root) ; HasGoal == false, \+ can_update(Root, Wanted, Earlier, _) )
     ->  maplist(wanted_head, Wanted, Heads),
         conjunction(Heads, Body),
         reachable(Root:Body, Predicates)
