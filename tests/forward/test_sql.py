@@ -149,6 +149,12 @@ def test_a_dense_recursion_goes_to_prolog_however_many_its_rows():
         assert (closure.route, closure.count("needs")) == ("prolog", 250_000)
 
 
+def test_a_recursion_with_an_atom_in_a_head():
+    with KnowledgeBase() as kb:
+        kb.tell(":- table r/1.  e(a, b). e(b, c).  r(a) :- e(_, _).  r(Y) :- r(X), e(X, Y).")
+        assert kb.derive("r", route="sql", timeout=30).rows("r") == [("a",), ("b",), ("c",)]
+
+
 def test_exact_decimals():
     with KnowledgeBase() as kb:
         kb.tell(":- decimals(exact).")

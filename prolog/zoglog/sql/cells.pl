@@ -107,15 +107,16 @@ present_cell(cell(column(Kinds, Low, High, Scale), Number, Tag), Present, Doubt)
 
 %!  wider_column(+A, +B, -Both) is semidet.
 %
-%   The column Both holds the cells of A and B as they are. Fails if their scales differ.
+%   The column Both holds the cells of A and B as they are. It is A if B brings nothing new, so
+%   that widening ends. Fails if their scales differ.
 
 wider_column(column(KindsA, LowA, HighA, ScaleA), column(KindsB, LowB, HighB, ScaleB),
              column(Kinds, Low, High, Scale)) :-
     ord_union(KindsA, KindsB, Kinds),
-    (   \+ has_numbers(KindsA)
-    ->  [Low, High, Scale] = [LowB, HighB, ScaleB]
-    ;   \+ has_numbers(KindsB)
+    (   \+ has_numbers(KindsB)
     ->  [Low, High, Scale] = [LowA, HighA, ScaleA]
+    ;   \+ has_numbers(KindsA)
+    ->  [Low, High, Scale] = [LowB, HighB, ScaleB]
     ;   ScaleA == ScaleB,
         Scale = ScaleA,
         Low is min(LowA, LowB),

@@ -65,10 +65,11 @@ class IndexedRows:
         return keys
 
     def _indices(self, start: int, place: int) -> NDArray[Any]:
-        rows = self._rows[start : start + _BLOCK]
+        rows: NDArray[Any] = self._rows[start : start + _BLOCK]
         if rows.ndim == 2:
             return rows[:, place]
-        return rows >> sum(self._bits[place + 1 :]) & (1 << self._bits[place]) - 1
+        shift: int = sum(self._bits[place + 1 :])
+        return rows >> shift & (1 << self._bits[place]) - 1
 
     def _tuples(self, block: Sequence[NDArray[Any]]) -> Iterator[tuple[Any, ...]]:
         columns = (values[at].tolist() for values, at in zip(self.values, block, strict=True))
