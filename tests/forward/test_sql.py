@@ -164,6 +164,26 @@ def test_exact_decimals():
 
 
 @pytest.mark.filterwarnings("ignore::zoglog.errors.ZoglogWarning")
+@pytest.mark.parametrize("least_rows", [0, 1000])
+def test_missing_cells_are_carried_and_match_only_themselves(least_rows, monkeypatch):
+    monkeypatch.setattr(HeldTables, "least_rows", least_rows)
+    random = Random(3)
+    with KnowledgeBase() as kb:
+        kb.tell("""
+        :- table r/2.
+        r(X, Y) :- e(X, Y).  r(X, Y) :- r(X, Z), e(Z, Y).
+        peer(X, Y) :- e(X, Z), e(Y, Z), \\+ f(Y).  lone(X) :- f(X) ; e(_, X), missing(X).
+        kinds(X, N) :- e(X, _), aggregate_all(count, distinct(Y, r(X, Y)), N).
+        """)
+        values = [None, None, None, "a", 2.5, *range(12)]
+        kb.add_facts("e", [tuple(random.choices(values, k=2)) for _ in range(110)])
+        kb.add_facts("f", [(None,), (None,)])
+        for _ in range(2):
+            check_routes(kb, {"r": 2, "peer": 2, "lone": 1, "kinds": 2})
+            kb.add_facts("e", [("a", None), (None, 3)])
+
+
+@pytest.mark.filterwarnings("ignore::zoglog.errors.ZoglogWarning")
 def test_missing_cells():
     with KnowledgeBase() as kb:
         kb.add_facts("age", [("a", 30), ("b", None), ("b", None), ("c", 5)])

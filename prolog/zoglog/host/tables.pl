@@ -76,8 +76,16 @@ get_held(Root, Key, Table, assert(From, To)) :-
     rows_file(Unit, Label, File),
     assert_rows(Rows, Number, Module, Name, File).
 get_held(Root, Key, Table, like(Cells, Rows)) :-
-    arg(6, Table, First),
     host_call(Root, held_like, [Key, Cells], [Places, Given]),
+    placed_cells(Table, Places, Given, Rows).
+get_held(_, _, Table, blank(Places, Rows)) :-
+    arg(5, Table, Names),
+    findall(@(none), member(_, Names), Blank),
+    findall(Blank, member(_, Places), Given),
+    placed_cells(Table, Places, Given, Rows).
+
+placed_cells(Table, Places, Given, Rows) :-
+    arg(6, Table, First),
     findall(Number, ( member(Place, Places), Number is First + Place ), Numbers),
     held_cells(Table, Numbers, Given, Rows).
 

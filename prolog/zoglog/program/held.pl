@@ -48,7 +48,8 @@ stopped.
 %   Predicate has only some rows of the table Key, and no other clause. Counts is Fetched/Count.
 %   call(Get, assert(From, To)) asserts those from From, counted from 0, and before To.
 %   call(Get, like(Key, Rows)) gives at least the rows that have each [Place, Cell] of Key, and
-%   fails if they are many.
+%   fails if they are many. call(Get, blank(Places, Rows)) gives the rows at Places, counted from 0,
+%   as they would be if all their cells were missing.
 
 hold_rows(Root, Predicate, Key, Counts, Get) :-
     assertz(held(Root, Predicate, Key, Counts, Get)).

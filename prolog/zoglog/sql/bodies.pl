@@ -44,7 +44,7 @@ rule_parts(Store, rule(_, Arguments, Literals, _, _), Cells, Parts) :-
     once(phrase(literals(Literals, Store, Arguments, Cells), Parts)).
 
 literals([], _, Arguments, Cells) -->
-    foldl(head_cell, Arguments, Cells).
+    { maplist(head_cell, Arguments, Cells) }.
 literals([Literal|Literals], Store, Arguments, Cells) -->
     { later(Literals, Arguments, Later), phrase(literal(Literal, Store, Later), Parts) },
     !,
@@ -62,9 +62,9 @@ later([Literal|Literals], Arguments, Later) :-
 all_of(Parts, List, Rest) :-
     append(Parts, Rest, List).
 
-head_cell(Value, Cell) -->
-    { ground(Value), value_cell(Value, Found), present_cell(Found, Cell, Doubt) },
-    doubt(Doubt).
+head_cell(Value, Cell) :-
+    ground(Value),
+    value_cell(Value, Cell).
 
 literal(shown(_), _, _) --> [].
 literal(open(_), _, _) --> [].
@@ -230,7 +230,7 @@ form(collect(_, _, _), Goal, In) -->
 
 differ(A, B, Holds) :-
     maplist(value_cell, [A, B], [CellA, CellB]),
-    maplist(present_cell, [CellA, CellB], _, [false, false]),
+    \+ ( member(cell(column(Kinds, _, _, _), _, _), [CellA, CellB]), memberchk(missing, Kinds) ),
     same_cell(CellA, CellB, Same),
     not(Same, Holds).
 
@@ -311,8 +311,8 @@ counting(Goal) :-
 summarised(count, Witness, count(Text)) -->
     (   { Witness == all }
     ->  { Text = * }
-    ;   foldl(head_cell, Witness, Cells),
-        { findall(Each,
+    ;   { maplist(head_cell, Witness, Cells),
+          findall(Each,
                   ( member(cell(_, Number, Tag), Cells),
                     member(Node, [Number, Tag]),
                     node_text(Node, Each)

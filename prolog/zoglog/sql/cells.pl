@@ -2,11 +2,9 @@
           [ stored_cell/5,              % +Alias, +Place, +Column, -Cell, -Value
             value_cell/2,               % +Value, -Cell
             same_cell/3,                % +A, +B, -Condition
-            present_cell/3,             % +Cell, -Present, -Doubt
             wider_column/3,             % +A, +B, -Both
             cell_texts/4                % +Column, +Place, +Cell, -Texts
           ]).
-:- use_module(library(lists), [selectchk/3]).
 :- use_module(library(ordsets), [ord_disjoint/2, ord_union/3]).
 :- use_module(nodes).
 :- use_module(numbers, [as_number/2, fixed/1]).
@@ -19,7 +17,7 @@ A cell is cell(Column, Number, Tag), with two nodes. Column is as in values.pl, 
 ordered set. Argument N of a relation is the column `vN` of its table, and `kN` if it mixes kinds.
 
 A value that was read from a table goes back as the cell that it came from. So joins compare small
-integers, and DuckDB sees that they are joins.
+integers, and DuckDB sees that they are joins. A missing cell's number is the code of its place.
 */
 
 %!  stored_cell(+Alias, +Place:integer, +Column, -Cell, -Value) is det.
@@ -67,16 +65,14 @@ value_cell(Value, Cell) :-
 
 %!  same_cell(+A, +B, -Condition) is semidet.
 %
-%   The two cells unify where Condition holds. Fails if their numbers cannot tell, as when both may
-%   be missing.
+%   The two cells unify where Condition holds. Fails if their numbers cannot tell.
 
 same_cell(cell(ColumnA, NumberA, TagA), cell(ColumnB, NumberB, TagB), Condition) :-
     arg(1, ColumnA, KindsA),
     arg(1, ColumnB, KindsB),
     (   ord_disjoint(KindsA, KindsB)
     ->  Condition = false
-    ;   \+ ( memberchk(missing, KindsA), memberchk(missing, KindsB) ),
-        (   wider_column(ColumnA, ColumnB, _)
+    ;   (   wider_column(ColumnA, ColumnB, _)
         ->  equal(NumberA, NumberB, Numbers)
         ;   rescaled(cell(ColumnA, NumberA, TagA), ColumnB, ScaledA),
             rescaled(cell(ColumnB, NumberB, TagB), ColumnA, ScaledB),
@@ -91,19 +87,6 @@ rescaled(cell(column([exact], Low, High, _), Number, _), Other, Scaled) :-
     arg(4, Other, Scale),
     max(abs(Low), abs(High)) * Scale < 1.0e15,
     node(*, [Number, Scale], none, Scaled).
-
-%!  present_cell(+Cell, -Present, -Doubt) is semidet.
-%
-%   Present is Cell, except where Doubt holds. There it is missing, and its place is not known.
-
-present_cell(cell(column(Kinds, Low, High, Scale), Number, Tag), Present, Doubt) :-
-    Present = cell(column(Others, Low, High, Scale), Number, Tag),
-    (   selectchk(missing, Kinds, Others)
-    ->  Others \== [],
-        once(kind_tag(missing, Missing)),
-        equal(Tag, Missing, Doubt)
-    ;   Others-Doubt = Kinds-false
-    ).
 
 %!  wider_column(+A, +B, -Both) is semidet.
 %

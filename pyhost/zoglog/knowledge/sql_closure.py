@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -13,13 +14,14 @@ from zoglog.knowledge.program import Program
 from zoglog.knowledge.shapes import Cells
 from zoglog.knowledge.sql_tables import SqlTables
 from zoglog.progress import Progress, log
-from zoglog.tables.coding import KINDS, Symbols
+from zoglog.tables.coding import KINDS, Coded, Symbols
 from zoglog.tables.indexed import IndexedRows
 from zoglog.tables.workspace import SqlError, Workspace
 from zoglog.terms import Term
 
 __all__ = ["SqlClosure", "sql_closure"]
 
+_API = "host/api/closure_sql"
 _FREE_ROUNDS = 100
 _FACTS_FOR_A_ROUND = 200  # Prolog finds about so many while DuckDB plans a round's statements
 _DENSE = 32  # with one in so many pairs of values, Prolog's masks are full enough to be quicker
@@ -93,8 +95,9 @@ class SqlClosure:
     ) -> tuple[Iterable[Any], NDArray[Any]]:
         if kind == "atom":
             return self._atoms(numbers.astype(np.intp))
-        if kind == "missing":  # no two are the same
-            return [None] * len(numbers), np.arange(len(numbers))
+        if kind == "missing":
+            sources, places = self._atoms(numbers.astype(np.intp))
+            return [None] * len(sources), places
         distinct, places = np.unique(numbers, return_inverse=True)
         if kind == "date":
             days = distinct.astype(int).tolist()
@@ -123,11 +126,15 @@ def sql_closure(
     def describe(*predicate: Any) -> list[Any]:
         table = tables.columns(predicate)
         columns = [table[place] for place in range(predicate[2])]
+        for place, column in enumerate(columns):
+            if "missing" in column.kinds:
+                ask = partial(program.call, _API, "missing_places", list(predicate), place)
+                table.arrays[f"v{place + 1}"] = _told_apart(column, ask, tables.symbols)
         return [f"t{len(tables.tables) - 1}", [[c.kinds, c.low, c.high, c.scale] for c in columns]]
 
     program.session.functions[job := f"closure {next(_jobs)}"] = describe
     try:
-        plan = program.call("host/api/closure_sql", "closure_plan", wanted, job, timeout=timeout)
+        plan = program.call(_API, "closure_plan", wanted, job, timeout=timeout)
     finally:
         del program.session.functions[job]
     if plan is None:
@@ -147,6 +154,18 @@ def sql_closure(
         log.debug("Prolog derives the closure: %s", error)
         return None
     return SqlClosure(plan, fetched, tables.symbols, program.call("program/decimals", "exact_base"))
+
+
+def _told_apart(
+    column: Coded, places: Callable[[list[int]], list[str]], symbols: Symbols
+) -> NDArray[Any]:
+    """Return a column's numbers, with the code of its place for each missing cell."""
+    values = column.values.astype(np.promote_types(column.values.dtype, np.int32))
+    rows = np.arange(len(values))
+    if column.tags is not None:
+        rows = rows[column.tags == KINDS.index("missing")]
+    values[rows] = symbols.codes(places(rows.tolist()))
+    return values
 
 
 def _dense_size(tables: SqlTables) -> int:

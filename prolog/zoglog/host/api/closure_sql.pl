@@ -1,16 +1,18 @@
 :- module(zoglog_host_api_closure_sql,
           [ closure_input/4,            % +Root, +Given, +Earlier, -Input
             closure_plan/4,             % +Root, +Given, +Job, -Plan
+            missing_places/5,           % +Root, +Predicate, +Column, +Rows, -Places
             closure_stamp/3             % +Root, +Predicates, -Stamp
           ]).
 :- use_module(library(apply), [maplist/3]).
-:- use_module(library(lists), [member/2, sum_list/2]).
+:- use_module(library(lists), [member/2, nth0/3, sum_list/2]).
 :- use_module('../../forward/closures',
               [can_update/4, closure_relation/3, read_predicates/2, with_plan/5]).
 :- use_module('../../program/changes', [declarations_stamp/2]).
 :- use_module('../../program/effects', [reachable/2]).
 :- use_module('../../program/goals', [conjunction/2]).
-:- use_module('../../program/held', [facts_stamp/2, held_rows/2, holds_rows/1]).
+:- use_module('../../program/held', [facts_stamp/2, held_rows/2, held_table/3, holds_rows/1]).
+:- use_module('../../program/missing', [missing/1]).
 :- use_module('../../program/predicates', [predicate_head/3]).
 :- use_module('../wire', [host_call/4]).
 :- use_module(forward, [allowed_wanted/3, wanted_head/2]).
@@ -84,6 +86,22 @@ result(Store, Tables, [Name, Arity, @(HasRules), Table, Described]) :-
     ( Relation = derived(_) -> HasRules = true ; HasRules = false ),
     ( memberchk(Relation-Found, Tables) -> Found = Table-Columns ; Table-Columns = @(none)-[] ),
     findall([Kinds, Scale], member(column(Kinds, _, _, Scale), Columns), Described).
+
+%!  missing_places(+Root, +Predicate:list, +Column:integer, +Rows:list, -Places:list) is det.
+%
+%   Places tell apart the missing cells of Predicate, a [Module, Name, Arity], and are in their order.
+%   They are those in Column and in Rows, both counted from 0.
+
+missing_places(Root, [Module, Name, Arity], Column, Rows, Places) :-
+    predicate_head(Module:Name/Arity, Head, Cells),
+    nth0(Column, Cells, Cell),
+    (   held_table(Root, Module:Name/Arity, Get)
+    ->  call(Get, blank(Rows, Blanks)),
+        Source = member(Cells, Blanks)
+    ;   Source = clause(Head, true)
+    ),
+    findall(Place, ( Source, missing(Cell), ( Cell = @(missing(Place)) -> true ; Place = '' ) ),
+            Places).
 
 %!  closure_stamp(+Root, +Predicates:list, -Stamp:atom) is det.
 %
