@@ -146,6 +146,111 @@ def test_a_failure_is_blamed_where_it_came_nearest(kb, rules, goal, words):
     assert words in why.reason and kb.verify(saved(why)) and kb.verify(saved(why.brief()))
 
 
+@pytest.mark.parametrize(
+    ("rules", "goal", "cause"),
+    [
+        ("ok(C) :- barred(C), !, fail. ok(_).", "ok(c)", "barred(c) holds"),
+        ("ok(C) :- age(C, Age), Age < 18, !, false. ok(_).", "ok(c)",
+         "the age is 17, which is less than 18"),
+        ("ok(C) :- (barred(C), \\+ age(C, 5) -> fail ; true).", "ok(c)",
+         "barred(c) holds and age(c, 5) does not hold"),
+        ("d(C, Rate) :- (barred(C) -> Rate = 0 ; Rate = 10).", "d(c, 10)",
+         "barred(c) holds, so the rate must be 0, not 10"),
+        ("d(C, Rate) :- age(C, Age), (Age > 65 -> Rate = 0 ; Rate = 10).", "d(c, 0)",
+         "the age is 17, which is no more than 65, so the rate must be 10, not 0"),
+        ("d(C, Rate) :- barred(C), !, Rate = 0. d(_, 10).", "d(c, 10)",
+         "barred(c) holds, so the rate must be 0, not 10"),
+        ("d(C, Sum) :- (barred(C) -> true ; true), Sum < 3.", "d(c, 5)",
+         "the sum is 5, but less than 3 is needed"),
+        ("ok(C) :- \\+ (age(C, Age), Age < 18).", "ok(c)", "the age is 17, which is less than 18"),
+        ("ok(Debt) :- \\+ Debt > 50.", "ok(80)", "the debt is 80, which is more than 50"),
+        ("ok(S, E) :- add_months(S, 1, L), L @>= E.", "ok(date(2024, 1, 1), date(2024, 3, 1))",
+         "the date is 1 March 2024, but it must be no later than 1 February 2024, "
+         "1 month after 1 January 2024"),
+        ("ok(B) :- age_on(B, date(2020, 1, 1), N), N > 20.", "ok(date(2010, 1, 1))",
+         "the age is 10, but more than 20 is needed"),
+        ("ok(Days) :- missing(Days).", "ok(34)", "the days are 34, but a missing cell is needed"),
+    ],
+)  # fmt: skip
+def test_a_reason_names_the_real_cause(kb, rules, goal, cause):
+    kb.tell(f"{rules} barred(c). age(c, 17).")
+    why = kb.why(goal)
+    assert why.reason == f"{goal} fails because {cause} [told:1]"
+    assert "also" not in str(why.brief()) and kb.verify(saved(why))
+
+
+@pytest.fixture
+def pets(kb):
+    rows = [("p1", "pug", 80, "no"), ("p2", "akita", 0, "no"), ("p3", "akita", 80, "no")]
+    kb.add_facts("policy", [*rows, ("p4", "pug", 10, "no")], header=["id", "breed", "debt", "cert"])
+    kb.tell(r"""
+        ok(P) :- policy{id: P, debt: D}, number(D), \+ excluded(P), policy{id: P, cert: _}.
+        excluded(P) :- policy{id: P, breed: B}, restricted(B), \+ exempt(P).
+        excluded(P) :- policy{id: P, debt: D}, D > 50.
+        exempt(P) :- policy{id: P, cert: yes}.
+        clear(P) :- policy{id: P}, \+ owing(P).
+        owing(P) :- policy{id: P, debt: D}, D > 50.
+        restricted(akita).
+        :- template(ok(_), "we can renew", []).
+        :- template(excluded(_), "an exclusion applies", []).
+        :- template(restricted(B), "the ~w is restricted", [B]).
+        :- template(exempt(_), "you hold a certificate", []).
+        :- template(policy{debt: D}, "you owe ~w", [money(D, "£")]).
+    """)
+    return kb
+
+
+def test_an_exclusion_gives_each_of_its_grounds_and_none_as_a_need(pets):
+    breed = "the akita is restricted and you do not hold a certificate"
+    debt = "you owe £80, which is more than £50"
+    why = pets.why("ok(p3)")
+    assert [each.text for each in why.unmet] == [
+        f"an exclusion applies, as {ground}" for ground in (breed, debt)
+    ]
+    assert pets.verify(saved(why))
+    assert "you owe £10, which is no more than £50" in pets.why("clear(p4)").reason
+    assert debt in str(pets.why("clear(p1)").brief())
+    kinds = pets.audit("ok(P)", [{"P": "p1"}, {"P": "p2"}, {"P": "p3"}]).kinds
+    assert [kind.count for kind in kinds] == [2, 1]
+    assert breed in kinds[0].reason and debt in kinds[1].reason
+
+
+def test_an_unknown_id_is_said_to_be_in_no_row(pets):
+    assert [each.text for each in pets.why("ok(p9)").unmet] == ["there is no policy with id p9"]
+
+
+def test_each_unmet_condition_is_a_kind_of_its_own(kb):
+    kb.tell(r"""
+        top(R) :- good(R). good(R) :- n(R, N), N < 30, N \== 7, \+ flag(R, x), \+ flag(R, y).
+        n(a, 40). n(b, 50). n(c, 7). n(d, 1). n(e, 1). flag(d, x). flag(e, y).
+        :- template(good(R), "~w is good", [R]).
+    """)
+    assert kb.audit("top(R)", [{"R": row} for row in "abcde"]).column("kind") == [1, 1, 2, 3, 4]
+
+
+def test_a_refusal_that_is_a_success_names_the_deciding_quantity(examples):
+    with KnowledgeBase(examples / "eligibility/eligibility.pl") as kb:
+        why = kb.why("decision(farah, D)")
+        assert "income of 3800, but the income limit for farah is 2250" in why.reason
+        assert kb.audit("decision(A, D)", [{"A": "farah"}]).column("reason") == [why.reason]
+        assert kb.verify(saved(why))
+
+
+@pytest.mark.parametrize(
+    ("condition", "words"),
+    [
+        ("\\+ barred(P)", "ann is barred"),
+        ("has_licence(P)", "ann does not have licence"),
+        ("owns(P, car)", "ann does not own car"),
+        ("\\+ capped(P, 2025, kid)", '"capped" holds for kid (ann, 2025)'),
+    ],
+)
+def test_a_goal_with_no_template_is_worded_from_its_name(kb, condition, words):
+    kb.tell(f'ok(P, _) :- {condition}. :- template(ok(P, _), "~w is in", [P]).')
+    kb.tell("barred(ann). has_licence(bo). owns(bo, car). capped(ann, 2025, kid).")
+    assert kb.why("ok(ann, 2025)").reason == f"ann is not in because {words} [told:1]"
+
+
 def test_the_search_says_where_it_was_cut(kb):
     kb.tell("in(X) :- between(1, 50, X), X < 3. n(N) :- aggregate_all(count, in(_), N).")
     why = kb.why("n(N)")

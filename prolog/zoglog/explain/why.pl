@@ -3,7 +3,7 @@
             certain/1,                  % +Module:Goal
             must_be_defined/2           % +Module, +Proof
           ]).
-:- use_module(library(lists), [member/2]).
+:- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(occurs), [sub_term/2]).
 :- use_module('../program/analyses', [steadily/2]).
 :- use_module('../program/effects', [effect_free/1]).
@@ -12,6 +12,7 @@
 :- use_module('../program/undefined', [definite/2, first_definite/2, rules_delay/1]).
 :- use_module('../proof/fingerprint', [with_fingerprint/3]).
 :- use_module('../proof/hooks', []).
+:- use_module('../proof/requirements', [is_refusal/3]).
 :- use_module('../proof/steps', [tree_proof/4]).
 :- use_module('../proof/wording', [goal_text/3]).
 :- use_module(instrument, [careful_prover/3, proved/3, prover/3, quiet_prover/2]).
@@ -84,12 +85,26 @@ told(Holds, Mode, Complete-Known, Prover-Effort, Goal, Trace, Proof) :-
     (   Holds == true
     ->  ( Mode == pure -> trie_new(Seen), Tabled = shared(Seen) ; Tabled = (tabled) ),
         trace_trees(Trace, Prover, Tabled, Trees, []),
-        root_tree(Goal, Trees, Tree)
+        root_tree(Goal, Trees, Top),
+        ( Mode == pure, with_refusal(Top, Prover-Effort, Complete, Tree) -> true ; Tree = Top )
     ;   new_search(Prover, Effort, Complete, Search),
         failure_tree(Search, Goal, Tree)
     ),
     ( Complete == true -> Finish = completed(Prover, Effort, Known, _) ; Finish = none ),
     tree_proof(expanded(Prover), Finish, Tree, Proof).
+
+% The reason reads on into this one negation, so every proof has its failure.
+with_refusal(named(Key, Top), Run, Complete, named(Key, Tree)) :-
+    with_refusal(Top, Run, Complete, Tree).
+with_refusal(node(rule, Goal, Source, Data, Premises), Prover-Effort, Complete,
+             node(rule, Goal, Source, Data, All)) :-
+    append(Before, [node(absent, Negation, in(Module), [], [])], Premises),
+    is_refusal(Module, Goal, Negation),
+    Negation = (\+ Refused),
+    new_search(Prover, Effort, Complete, Search),
+    failure_tree(Search, Module:Refused, Failure),
+    Failure \= node(_, _, _, [], []),
+    append(Before, [node(absent, Negation, none, [], [Failure])], All).
 
 mode(Goal, Mode) :-
     ( effect_free(Goal) -> Mode = pure ; Mode = live ).

@@ -17,8 +17,9 @@
 :- use_module('../program/predicates', [predicate_kind/2, program_clause/3]).
 :- use_module('../program/sources', [clause_source/2, fact_source/2]).
 :- use_module('../proof/hooks', []).
-:- use_module('../proof/requirements', [later_requirements/3, open_result/3]).
-:- use_module(instrument, [proved/3]).
+:- use_module('../proof/requirements',
+              [has_several_grounds/2, later_requirements/3, open_result/3]).
+:- use_module(instrument, [clause_trace/6, proved/3]).
 :- use_module(misses, [furthest_misses/6, gap/2, within/2]).
 :- use_module(traces, [trace_trees//3]).
 :- autoload('../proof/grammars', [furthest_word/2]).
@@ -389,10 +390,14 @@ causes(not(Inner), Module:_, Search, Trees) :-
     copy_term(Inner, Copy),
     Proved = proved(Prover, Module:Copy, Each),
     (   search_complete(Search, true),
-        \+ ground(Inner),
-        goal_form(Module, Inner, user(_)),
+        (   has_several_grounds(Module, Inner)
+        ->  Different = distinct(Ref, ( Proved, used_clause(Each, Prover, Ref) ))
+        ;   \+ ground(Inner),
+            goal_form(Module, Inner, user(_)),
+            Different = distinct(Copy, Proved)
+        ),
         allowance(Search, 100_000, Limit),
-        within(Limit, findall(Each, limit(5, distinct(Copy, Proved)), Traces))
+        within(Limit, findall(Each, limit(5, Different), Traces))
     ->  append(Traces, Trace)
     ;   bounded(Search, Proved),
         Trace = Each
@@ -408,6 +413,10 @@ causes(_, Module:Goal, _, [node(fact, Shown, Source, [instead= @(true)], [])]) :
     findall(Near, limit(2, near_fact(Definer:Row, Near)), [Fact]),
     fact_source(Definer:Fact, Source),
     shown_row(Module, Goal, Fact, Shown).
+
+used_clause([clause(_, Ref, _)], _, Ref).
+used_clause([call(_, Packed)], Prover, Ref) :-
+    clause_trace(Prover, Packed, _, Ref, _, _).
 
 table_row(Module:Goal, Definer:Row) :-
     ( named_row(Module, Goal, Named) -> Row = Named ; Row = Goal ),

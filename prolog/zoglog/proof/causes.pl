@@ -1,18 +1,19 @@
 :- module(zoglog_proof_causes,
           [ requirements/4              % +View, +Condition, +Most, -Requirements
           ]).
-:- use_module(library(apply), [foldl/4, include/3]).
-:- use_module(library(lists), [append/3, last/2, member/2, reverse/2]).
+:- use_module(library(apply), [foldl/4, include/3, maplist/3]).
+:- use_module(library(lists), [append/3, member/2, reverse/2]).
 :- use_module(library(solution_sequences), [limit/2]).
 :- use_module('../program/builtins', [builtin_class/2]).
 :- use_module('../program/goals', [goal_form/3]).
 :- use_module('../program/predicates', [predicate_kind/2]).
 :- use_module(english, [mid_sentence/2]).
 :- use_module(grammars, [word_sentence/2]).
+:- use_module(obstacles, [deciders/3, obstacle/6]).
 :- use_module(phrases).
-:- use_module(quantities, [row_parts/4, sources/2, test_parts/5]).
+:- use_module(quantities, [needed_parts/3, row_parts/4, sources/2, test_parts/5]).
 :- use_module(readings).
-:- use_module(templates, [negation/2]).
+:- use_module(templates, [has_denial/2, negation/2]).
 
 /** <module> The requirements that a failure did not meet
 
@@ -23,7 +24,8 @@ table. The lowest rule above the culprit is its owner; one that has a template i
 In `requirement(Lead, Cause, Shown, Source, Grounds)`, Lead denies the owner, and Cause tells of the
 culprit; either may be empty. Grounds are what a letter may add: the origin(Condition) of a value,
 an obstacle(Condition) to a negation, a fact that holds instead(Condition), the asker(Condition)
-whose values a missing fact has, and other(Condition) for a clause that was not as near.
+whose values a missing fact has, and other(Condition) for a clause that was not as near. They also
+have the culprit as it was written(Goal), and the goals that Cause has told(Goals) of already.
 */
 
 %!  requirements(+View, +Condition, +Most:integer, -Requirements:list) is det.
@@ -48,10 +50,14 @@ assessed(requirement(_, _, _, _, Grounds)) :-
 unrepeated(Requirement, Earlier, All) :-
     Requirement = requirement(Lead, Cause, _, _, _),
     (   member(requirement(Led, Caused, _, _, _), Earlier),
-        Lead-Cause =@= Led-Caused
+        maplist(maplist(unplaced), [Lead, Cause, Led, Caused], [A, B, C, D]),
+        A-B =@= C-D
     ->  All = Earlier
     ;   All = [Requirement|Earlier]
     ).
+
+unplaced(Part, Plain) :-
+    ( Part = slot(_, Value, _) -> Plain = Value ; Plain = Part ).
 
 % Above has the conditions on the way down, lowest first, the other ways and the rule last cited.
 unmet(View, Condition, above(Path, Others0, Cited0), Requirement) :-
@@ -73,8 +79,9 @@ unmet(View, Condition, above(Path, Others0, Cited0), Requirement) :-
         unmet(View, Next, above(Below, Others, Cited), Requirement)
     ;   culprit(View, Condition, Premises, Path, Owners, Cause, Own, Grounds0),
         owner(View, Owners, Cause, Own, Lead, Shown),
-        findall(other(Other), member(Other, Others0), More),
-        append(Grounds0, More, Grounds),
+        findall(other(Other), ( member(Other, Others0), \+ is_cut_off(View, Other) ), More),
+        condition_written(Condition, Written),
+        append(Grounds0, [written(Written)|More], Grounds),
         Requirement = requirement(Lead, Cause, Shown, Cited, Grounds)
     ).
 
@@ -87,6 +94,12 @@ ends_here(View, Goal, Data, Path) :-
         predicate_kind(Definer:Goal, tabled),
         \+ memberchk(clause=_, Data)
     ).
+
+is_cut_off(View, Way) :-
+    condition_id(Way, Id),
+    view_outline(View, Id, _, [Premise]),
+    view_step(View, Premise, step(_, Goal, _, _, _)),
+    Goal == !.
 
 has_failed(View, Condition) :-
     condition_id(Condition, Id),
@@ -121,12 +134,24 @@ culprit(View, Condition, Premises, Path, Owners, Cause, Shown, Grounds) :-
     ;   memberchk(word=_, Data)
     ->  word_sentence(Data, Text),
         Cause = [slot("~w", Text, none)], Shown = Goal, Owners = Path, Grounds = []
+    ;   ( Goal == fail ; Goal == false ),
+        Path \== []
+    ->  ( deciders(View, Condition, Cause) -> true ; Cause = ["a rule says that it never holds"] ),
+        Shown = Goal, Owners = Path, Grounds = []
+    ;   negation(Goal, _),
+        test_parts(View, Condition, Cause, Shown, _)
+    ->  Owners = Path, Grounds = []
     ;   negation(Goal, Negated),
         Premises \== []
     ->  reading(View, Condition, Reading),
         reading_conditions(Reading, Conditions),
         obstacle(View, Negated, Conditions, Cause, Shown, Grounds),
         Owners = Path
+    ;   lacks_row(View, Goal, Premises)
+    ->  claim_parts(View, Goal, Id-[], " does not hold", Cause),
+        ( sole_condition(Condition) -> Owners = Path ; Owners = [] ),
+        Shown = Goal,
+        asker([Condition|Path], Grounds)
     ;   unsaid(View, Id, Denial, Shown)
     ->  mid_sentence(Denial, Cause),
         Owners = Path,
@@ -134,29 +159,53 @@ culprit(View, Condition, Premises, Path, Owners, Cause, Shown, Grounds) :-
         ->  Grounds = [instead(Near)]
         ;   asker([Condition], Grounds)
         )
-    ;   test_parts(View, Condition, Cause, Shown, Origins)
+    ;   test_parts(View, Condition, Test, Shown, Origins)
     ->  Owners = Path,
+        with_deciders(View, Condition, Test, Cause),
         (   builtin_class(Goal, type)
         ->  Grounds = [unusable]
         ;   findall(origin(Origin), member(Origin, Origins), Grounds)
         )
     ;   Premises = [Other],
-        ( row_parts(View, Id, Other, Cause) ; result_parts(View, Id, Other, Cause) )
+        ( row_parts(View, Condition, Other, Cause) ; result_parts(View, Condition, Other, Cause) )
     ->  Shown = _, Owners = Path, Grounds = []
     ;   Path = [Accessor, Next|Rest],
         sole_condition(Condition),
         \+ builtin_class(Goal, _),
         \+ ( Premises = [First|_], view_outline(View, First, failed, _) )
     ->  culprit(View, Accessor, [], [Next|Rest], Owners, Cause, Shown, Grounds)
-    ;   spelt_out(View, Condition, Parts, Shown),
+    ;   spelt_out(View, Condition, _, Shown),
+        claim_parts(View, Shown, Id-[], " does not hold", Parts),
         (   memberchk(candidates=Count, Data)
         ->  Ending = [", and all ", slot("~D", Count, none), " candidates fail here"]
         ;   Ending = []
         ),
-        append(Parts, [" does not hold"|Ending], Cause),
+        append(Parts, Ending, Denial),
+        (   builtin_class(Goal, _)
+        ->  with_deciders(View, Condition, Denial, Cause)
+        ;   Cause = Denial
+        ),
         Owners = Path,
         asker([Condition|Path], Grounds)
     ).
+
+with_deciders(View, Condition, Own, Cause) :-
+    (   deciders(View, Condition, Why)
+    ->  (   Own = ["the ", Noun, _, Asked, ", but ", "", Given, " is needed"]
+        ->  append(Why, [", so the ", Noun, " must be ", Given, ", not ", Asked], Cause)
+        ;   append(Own, [", as "|Why], Cause)
+        )
+    ;   Cause = Own
+    ).
+
+% Goal looks values up by a key that no row has. The rule that needed them was never decided.
+lacks_row(View, Goal, []) :-
+    Goal = 'by name'(_, Cells),
+    Cells =.. [_|Values],
+    include(nonvar, Values, [_]),
+    Values = [_, _|_],
+    view_module(View, Module),
+    \+ has_denial(Module, Goal).
 
 asker(Conditions, Grounds) :-
     (   member(Asker, Conditions),
@@ -187,27 +236,14 @@ instead(View, Condition, Near) :-
         Subject == Key
     ).
 
-obstacle(View, Negated, Conditions, Cause, \+ Shown, [obstacle(Obstacle)]) :-
-    view_module(View, Module),
-    (   goal_form(Module, Negated, user(_))
-    ->  member(Obstacle, Conditions)
-    ;   last(Conditions, Obstacle)
-    ),
-    condition_id(Obstacle, Id),
-    (   said(View, Id, Parts, Shown)
-    ->  mid_sentence(Parts, Cause)
-    ;   spelt_out(View, Obstacle, Parts, Shown),
-        append(Parts, [" holds"], Cause)
-    ).
-
-result_parts(View, Id, Actual, [ "the result is ", slot(figure, Value, Actual-[Last]),
-                                 ", but ", slot(figure, Needed, Id-[Last]), " is needed"
-                               ]) :-
+result_parts(View, Condition, Actual, ["the result is ", slot(figure, Value, Actual-[Last])|End]) :-
+    condition_id(Condition, Id),
     view_step(View, Actual, step(aggregate, Found, _, _, _)),
     view_step(View, Id, step(_, Asked, _, _, _)),
     functor(Asked, _, Last),
     arg(Last, Asked, Needed),
-    arg(Last, Found, Value).
+    arg(Last, Found, Value),
+    needed_parts(Condition, slot(figure, Needed, Id-[Last]), End).
 
 % The last of Path is the failure that is being explained, which is nobody's owner.
 owner(View, Path, Cause, Own, Lead, Shown) :-
@@ -225,8 +261,8 @@ owner(View, Path, Cause, Own, Lead, Shown) :-
         (   Cause \== [],
             ( unsaid(View, TopId, _, _) ; functor(Goal, Name, _, _), functor(Whole, Name, _, _) )
         ->  Lead = [], Shown = Own
-        ;   spelt_out(View, Rule, Parts, Shown),
-            append(Parts, [" fails"], Lead)
+        ;   spelt_out(View, Rule, _, Shown),
+            claim_parts(View, Shown, Id-[], " fails", Lead)
         )
     ;   Lead = [], Shown = Own
     ).

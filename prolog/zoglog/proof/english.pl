@@ -2,6 +2,8 @@
           [ negated/2,                  % +Parts, -Negated
             without_blanks/2,           % +Parts0, -Parts
             mid_sentence/2,             % +Parts0, -Parts
+            joined_clauses/2,           % +Clauses, -Parts
+            name_sentence/4,            % +Name, +Slots, +Holds, -Parts
             name_words/2,               % +Name, -Text
             copula/2,                   % +Noun, -Verb
             currency_sign/2             % +Text, -Sign
@@ -40,7 +42,10 @@ negated(Parts, Negated) :-
 
 negated_words(Words, Negated) :-
     \+ ( member(Word, Words), member(Text, Word), string(Text), compound_sentence(Text) ),
-    first_verb(Words, Subject, Verb, Rest),
+    (   Words = [[Person], [Verb]|Rest], listed(Person, "i they we you"), known_verb(Verb)
+    ->  Subject = [[Person]]
+    ;   first_verb(Words, Subject, Verb, Rest)
+    ),
     \+ first_verb(Rest, _, _, _),
     \+ ( member(Word, Subject), blank(Word) ),
     (   Subject = [[First]|Others],
@@ -78,6 +83,8 @@ auxiliary(Verb) :-
 denied_verb(Verb, Rest, Denied) :-
     (   base_form(Verb, Base)
     ->  string_concat("does not ", Base, Denied)
+    ;   known_verb(Verb)
+    ->  string_concat("do not ", Verb, Denied)
     ;   Verb == "can"
     ->  Denied = "cannot"
     ;   memberchk(Verb-Have, ["has"-"does not have", "have"-"do not have", "had"-"did not have"]),
@@ -98,12 +105,15 @@ base_form(Verb, Base) :-
     member(Ending-Stem, ["s"-"", "es"-"", "ies"-"y"]),
     string_concat(Start, Ending, Verb),
     string_concat(Start, Stem, Base),
+    known_verb(Base),
+    !.
+
+known_verb(Base) :-
     listed(Base, "accept agree allow apply belong call come comply contain cost count cover \c
                   depend earn equal exceed exist fail fall fit follow get give go hold import \c
                   include inherit know lead like live make manage match meet need offer owe own \c
                   pass pay permit qualify reach read receive rent require run satisfy score show \c
-                  speak take teach use want work"),
-    !.
+                  speak take teach use want work").
 
 listed(Word, List) :-
     string(Word),
@@ -213,6 +223,46 @@ mid_sentence(Parts0, Parts) :-
     ;   Parts = Parts1
     ).
 
+%!  joined_clauses(+Clauses:list(list), -Parts:list) is semidet.
+%
+%   Parts are "A, B and C". Fails if there are no Clauses.
+
+joined_clauses([First|Others], Parts) :-
+    (   Others == []
+    ->  Parts = First
+    ;   ( Others = [_] -> Link = " and " ; Link = ", " ),
+        joined_clauses(Others, Rest),
+        append(First, [Link|Rest], Parts)
+    ).
+
+%!  name_sentence(+Name, +Slots:list, +Holds:boolean, -Parts:list) is semidet.
+%
+%   A goal's Name plainly says something of its first argument, as `barred`, `has_licence` and
+%   `owns` do. Parts say that it Holds of the arguments in Slots, or that it does not.
+
+name_sentence(Name, [Subject|Objects], Holds, [Subject, Phrase|Rest]) :-
+    name_words(Name, Text),
+    split_string(Text, " ", "", [First|Others]),
+    (   ( auxiliary(First) ; base_form(First, _) )
+    ->  Verb-Words = First-Others
+    ;   Objects == [],
+        member(Ending, ["ed", "able", "ible"]),
+        sub_string(First, Stem, _, 0, Ending),
+        Stem > 3,
+        ( Others == [] ; Others = [Next|_], listed(Next, "as at by for from in on to") )
+    ->  Verb-Words = "is"-[First|Others]
+    ),
+    (   Objects = [Object]
+    ->  ( Words == [] ; last(Words, Last), listed(Last, "at by for from in of on to with") ),
+        Rest = [" ", Object]
+    ;   Objects-Rest = []-[]
+    ),
+    findall([Word], member(Word, Words), Following),
+    ( Holds == true -> Said = Verb ; denied_verb(Verb, Following, Said) ),
+    atomic_list_concat(["", Said|Words], ' ', Joined),
+    atom_string(Joined, Phrase),
+    !.
+
 %!  name_words(+Name, -Text:string) is det.
 %
 %   Text is the Name of a column, variable or predicate in words: `PerChild` is "per child".
@@ -247,7 +297,10 @@ uncapitalised(Word, Plain) :-
 %   Verb is " is " or " are ", as Noun needs.
 
 copula(Noun, Verb) :-
-    (   sub_string(Noun, _, 2, 0, End),
+    (   sub_string(Noun, Length, _, _, " of ")
+    ->  sub_string(Noun, 0, Length, _, Head),
+        copula(Head, Verb)
+    ;   sub_string(Noun, _, 2, 0, End),
         sub_string(End, 1, 1, 0, "s"),
         \+ memberchk(End, ["ss", "us", "is", "as"])
     ->  Verb = " are "

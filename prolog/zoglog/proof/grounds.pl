@@ -3,6 +3,8 @@
             condition_lines//3,         % +View, +Voice, +Condition
             decisive//3,                % +View, +Voice, +Condition
             is_exception/2,             % +View, +Grounds
+            is_spelt/1,                 % +Line
+            negated_failure/3,          % +View, +Condition, -Failure
             is_lookup/1                 % +Condition
           ]).
 :- use_module(library(apply), [foldl/4]).
@@ -173,11 +175,26 @@ cell(View, Kind, Source, Condition, Variable) -->
     ).
 
 exception(View, Condition) -->
-    (   { condition_id(Condition, Id), view_outline(View, Id, _, [Premise]) }
-    ->  { bare_condition(Premise, Failure) },
-        [aside("", Failure)]
-    ;   []
-    ).
+    ( { negated_failure(View, Condition, Failure) } -> [aside("", Failure)] ; [] ).
+
+%!  negated_failure(+View, +Condition, -Failure) is semidet.
+%
+%   Condition is a negation that held, and Failure is the condition that says why its goal fails.
+
+negated_failure(View, Condition, Failure) :-
+    condition_id(Condition, Id),
+    view_outline(View, Id, absent, [_]),
+    reading(View, Condition, Reading),
+    reading_conditions(Reading, [Failure]).
+
+%!  is_spelt(+Line) is semidet.
+%
+%   Line shows a goal as Prolog text.
+
+is_spelt(line(_, _, _, Parts, _)) :-
+    member(slot(Style, _, _), Parts),
+    memberchk(Style, [term, goal]),
+    !.
 
 %!  is_exception(+View, +Grounds:list) is semidet.
 %
@@ -269,7 +286,7 @@ decided(View, Voice, Depth, Condition) -->
             [line(Kind, Shown, Source, Parts, none)]
         )
     ;   { is_requirement(View, Condition) }
-    ->  (   { test_parts(View, Condition, Parts, Shown, _), \+ given_only(Parts) }
+    ->  (   { test_parts(View, Condition, Parts, Shown, _), ( is_opposed(Condition) ; is_full(Parts) ) }
         ->  [line(test, Shown, none, Parts, none)]
         ;   { condition_reading(Condition, Reading),
               reading_caller(Reading, Caller),
@@ -287,5 +304,6 @@ decided(View, Voice, Depth, Condition) -->
     ;   decisive(View, Voice, Depth, Condition)
     ).
 
-given_only(Parts) :-
-    \+ memberchk(" (", Parts).
+% Parts name the quantity, and not only its limit.
+is_full(Parts) :-
+    memberchk(" (", Parts).

@@ -1,12 +1,14 @@
 :- module(zoglog_proof_letters,
           [ proof_letter/4              % +Module, +Proof, -Reason, -Rows
           ]).
-:- use_module(library(apply), [convlist/3, foldl/4, include/3, maplist/3]).
+:- use_module(library(apply), [convlist/3, exclude/3, foldl/4, include/3, maplist/3]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module('../program/sources', [source_json/2]).
 :- use_module(causes, [requirements/4]).
 :- use_module(grounds,
-              [condition_lines//3, decisive//3, grounds//3, is_exception/2, is_lookup/1]).
+              [ condition_lines//3, decisive//3, grounds//3, is_exception/2, is_lookup/1,
+                is_spelt/1, negated_failure/3
+              ]).
 :- use_module(phrases, [as_read_back/2, said/4, tidied/2, unsaid/4]).
 :- use_module(quantities, [sources/2]).
 :- use_module(readings).
@@ -98,7 +100,8 @@ entry(View-_, Asides, aside(Lead, Failure),
     Requirement = requirement(_, _, Cause, Source, All),
     (   is_exception(View, All)
     ->  memberchk(obstacle(Obstacle), All),
-        Grounds = [obstacle(Obstacle)]
+        memberchk(told(Told), All),
+        Grounds = [obstacle(Obstacle), told(Told)]
     ;   Asides-Lead == all-"left out: ",
         Grounds = []
     ),
@@ -152,9 +155,8 @@ opens(_-Voice, entry(Kind, _, _, _, _, _)) :-
 
 below(decisive, held(Condition), View-Voice, Entries) :-
     condition_id(Condition, Id),
-    (   view_outline(View, Id, absent, [Premise])
-    ->  bare_condition(Premise, Failure),
-        requirements(View, Failure, 5, Requirements),
+    (   negated_failure(View, Condition, Failure)
+    ->  requirements(View, Failure, 5, Requirements),
         include(tells(View, Id), Requirements, Telling),
         maplist(requirement_entry(View, ""), Telling, Entries)
     ;   ( Voice == worded ; said(View, Id, _, _) )
@@ -174,11 +176,17 @@ below(details, held(Condition), View-Outer, Entries) :-
     ;   Entries = []
     ).
 below(decisive, unmet(Grounds), Context, Entries) :-
-    foldl(support(Context), Grounds, Entries, []).
+    foldl(support(Context), Grounds, Found, []),
+    exclude(is_told(Grounds), Found, Entries).
 below(details, unmet(_), _, []).
 
+is_told(Grounds, entry(_, Shown, _, _, _, _)) :-
+    memberchk(told(Goals), Grounds),
+    member(Goal, Goals),
+    Goal =@= Shown.
+
 voiced(Voice, Line) :-
-    \+ ( Voice == worded, Line = line(_, _, _, Parts, _), memberchk(slot(term, _, _), Parts) ).
+    \+ ( Voice == worded, is_spelt(Line) ).
 
 % Under a negation, an exception always tells, and a plain failure does if nothing else is said.
 tells(View, Id, requirement(_, _, _, _, Grounds)) :-
@@ -215,11 +223,12 @@ supporting(obstacle(Obstacle), View, Voice) -->
       view_step(View, Id, step(_, _, _, Data, _)),
       \+ memberchk(text=_, Data)
     },
-    (   { phrase(decisive(View, Voice, Obstacle), [Line|Lines]) }
+    (   { Voice == worded }
+    ->  grounds(View, Voice, Obstacle),
+        decisive(View, Voice, Obstacle)
+    ;   { phrase(decisive(View, Voice, Obstacle), [Line|Lines]) }
     ->  foldl(item, [Line|Lines])
-    ;   { Voice == plain ; \+ said(View, Id, _, _) }
-    ->  grounds(View, Voice, Obstacle)
-    ;   []
+    ;   grounds(View, Voice, Obstacle)
     ).
 supporting(origin(Origin), View, Voice) -->
     { condition_id(Origin, Id),

@@ -1,7 +1,8 @@
 :- module(zoglog_proof_quantities,
           [ test_parts/5,               % +View, +Condition, -Parts, -Shown, -Origins
             cell_parts/5,               % +View, +Condition, @Variable, -Parts, -Shown
-            row_parts/4,                % +View, +Id, +Instead, -Parts
+            row_parts/4,                % +View, +Condition, +Instead, -Parts
+            needed_parts/3,             % +Condition, +Slot, -Parts
             sources/2                   % +Origin, -Conditions
           ]).
 :- use_module(library(apply), [foldl/4, include/3, maplist/3]).
@@ -22,6 +23,7 @@ variable or its predicate. A side is side(Words, Style, Value, From, Origin), wh
 
   | sentence(Parts) | a sentence that shows the value |
   | noun(Text)      | a name for it |
+  | span(Parts)     | how a date was worked out: "1 month after 3 May 2024" |
   | `given`         | nothing, as the sentence of the clause's head shows it |
   | `none`          | nothing, as it is a constant or has no name |
 */
@@ -29,18 +31,21 @@ variable or its predicate. A side is side(Words, Style, Value, From, Origin), wh
 %!  test_parts(+View, +Condition, -Parts:list, -Shown, -Origins:list) is semidet.
 %
 %   Condition is a test, and Parts name its quantity and what that has to be. Shown is the test with
-%   no more values than Parts have. Origins are the conditions that its values came from.
+%   no more values than Parts have. Origins are the conditions that its values came from. A test that
+%   is negated, or counts against the conclusion, is no requirement: Parts only say how things are.
 
-test_parts(View, Condition, Parts, Shown, Origins) :-
+test_parts(View, Condition, Parts, Stated, Origins) :-
     condition_id(Condition, Id),
-    view_step(View, Id, step(Kind, Goal, _, _, _)),
+    view_step(View, Id, step(Kind, Whole, _, _, _)),
+    unnegated(Whole, Goal, Path),
     compound(Goal),
     (   Goal = (Needed is _)
     ->  side(View, Condition, [2], true, side(_, _, Value, From, _)),
         side(View, Condition, [1], false, side(Name, Style, _, _, _)),
         ( Name = noun(_) -> Words = Name ; Words = noun("result") ),
         Subject = side(Words, Style, Value, From, Condition),
-        Limit = side(none, Style, Needed, Id-[1], none),
+        append(Path, [1], Left),
+        Limit = side(none, Style, Needed, Id-Left, none),
         Relation = (=:=),
         Shown = (Needed =:= Value)
     ;   compound_name_arguments(Goal, Name, [_, _]),
@@ -50,6 +55,8 @@ test_parts(View, Condition, Parts, Shown, Origins) :-
         side(View, Condition, [2], Evaluate, Right),
         (   Converse \== none, is_limit(Left), \+ is_limit(Right)
         ->  Subject-Relation-Limit = Right-Converse-Left
+        ;   Left = side(none, Style, Value, From, none), arg(1, Right, span(_))
+        ->  Subject-Relation-Limit = side(noun("date"), Style, Value, From, none)-Name-Right
         ;   Subject-Relation-Limit = Left-Name-Right
         ),
         arg(3, Left, A),
@@ -64,10 +71,20 @@ test_parts(View, Condition, Parts, Shown, Origins) :-
     ),
     Subject = side(Said, _, _, _, Origin),
     Said \== none,
-    ( Kind == failed -> true ; Said \== noun("value") ),
-    compared(View, Kind, Subject, Relation, Limit, Parts),
+    ( Kind == failed -> Met = false ; Met = true ),
+    (   Path \== []
+    ->  ( Met == true -> Tone = so(false) ; Tone = so(true) ),
+        Stated = (\+ Shown)
+    ;   ( is_opposed(Condition) -> Tone = so(Met) ; Tone = required(Met) ),
+        Stated = Shown
+    ),
+    Tone-Said \== required(true)-noun("value"),
+    compared(View, Tone, Subject, Relation, Limit, Parts),
     arg(5, Limit, Other),
     include(\==(none), [Origin, Other], Origins).
+
+unnegated(Whole, Goal, Path) :-
+    ( nonvar(Whole), Whole = (\+ Goal) -> Path = [1] ; Goal-Path = Whole-[] ).
 
 % relation(?Name, ?Converse, ?Before, ?After): the words around a limit.
 relation(>=, =<, "at least ", " is needed").
@@ -80,13 +97,27 @@ relation(==, ==, "", " is needed").
 relation(=, =, "", " is needed").
 relation(\==, \==, "anything but ", " is needed").
 relation(\=, \=, "anything but ", " is needed").
-relation(@<, @>, "one before ", " is needed").
-relation(@>, @<, "one after ", " is needed").
-relation(@=<, @>=, "one no later than ", " is needed").
-relation(@>=, @=<, "one no earlier than ", " is needed").
+relation(@<, @>, "it must be before ", "").
+relation(@>, @<, "it must be after ", "").
+relation(@=<, @>=, "it must be no later than ", "").
+relation(@>=, @=<, "it must be no earlier than ", "").
 relation(member, none, "", " is needed").
 relation(memberchk, none, "", " is needed").
 
+% state(?Name, ?Met, ?Unmet): how a quantity stands to the other side, if the test holds or fails.
+state(>=, "at least ", "less than ").
+state(>, "more than ", "no more than ").
+state(=<, "no more than ", "more than ").
+state(<, "less than ", "at least ").
+state(@<, "before ", "no earlier than ").
+state(@>, "after ", "no later than ").
+state(@=<, "no later than ", "after ").
+state(@>=, "no earlier than ", "before ").
+
+is_inequality(Relation) :-
+    memberchk(Relation, [=\=, \==, \=]).
+
+type_noun(missing, "a missing cell").
 type_noun(number, "a number").
 type_noun(integer, "a whole number").
 type_noun(atom, "a word").
@@ -97,13 +128,15 @@ is_limit(side(Words, _, _, _, _)) :-
         member(Name, Names),
         limit_word(Name),
         !
-    ;   Words == none
+    ;   ( Words == none ; Words = span(_) )
     ).
 
 limit_word(Word) :-
-    memberchk(Word, ["cap", "limit", "max", "maximum", "min", "minimum", "needed", "threshold"]).
+    memberchk(Word, [ "cap", "cutoff", "deadline", "due", "limit", "max", "maximum", "min", "minimum",
+                      "needed", "threshold"
+                    ]).
 
-compared(View, Kind, Subject, Relation, Limit, Parts) :-
+compared(View, Tone, Subject, Relation, Limit, Parts) :-
     Subject = side(Words, Own, Value, From, _),
     Limit = side(Bound, Other, Needed, _, _),
     view_module(View, Module),
@@ -118,22 +151,80 @@ compared(View, Kind, Subject, Relation, Limit, Parts) :-
         arg(4, Need, Place)
     ;   Style = Shared, Said = Words, Need = Limit
     ),
-    need_parts(Relation, Need, Style, Needs),
-    (   Said == given
-    ->  ( Bound == given -> Parts = [] ; Parts = Needs )
-    ;   subject_parts(Said, slot(Style, Value, From), Has),
-        (   Kind == failed
-        ->  append(Has, [", but "|Needs], Parts)
-        ;   append([Has, [" ("], Needs, [")"]], Parts)
+    subject_parts(Said, slot(Style, Value, From), Has),
+    (   Tone = so(Met)
+    ->  state_parts(Relation, Met, Need, Style, State),
+        append(Has, State, Parts)
+    ;   need_parts(Relation, Need, Style, Needs),
+        (   Said == given,
+            \+ relation(Relation, _, _, "")
+        ->  ( Bound == given -> Parts = [] ; Parts = Needs )
+        ;   Tone == required(true)
+        ->  append([Has, [" ("], Needs, [")"]], Parts)
+        ;   is_inequality(Relation),
+            Bound == none
+        ->  append(Has, [", which is not allowed"], Parts)
+        ;   append(Has, [", but "|Needs], Parts)
         )
+    ).
+
+state_parts(Relation, Met, side(Words, _, Value, From, _), Style, Parts) :-
+    (   Relation = type(Noun)
+    ->  (   Noun == "a missing cell", Met == true
+        ->  Parts = []
+        ;   ( Met == true -> Parts = [", which is ", Noun] ; Parts = [", which is not ", Noun] )
+        )
+    ;   state(Relation, Held, Failed)
+    ->  ( Met == true -> State = Held ; State = Failed ),
+        (   Words = sentence(Sentence)
+        ->  foldl(restyled(Value, Style), Sentence, Limit, "", _),
+            ( Met == true -> Link = ", and " ; Link = ", but " ),
+            Parts = [Link|Limit]
+        ;   apposition(Words, Value, Name),
+            Parts = [", which is ", State, slot(Style, Value, From)|Name]
+        )
+    ;   ( is_inequality(Relation) -> Met == false ; Met == true )
+    ->  Parts = []
+    ;   ( relation(Relation, none, _, _) -> Shown = choices ; Shown = Style ),
+        Parts = [", not ", slot(Shown, Value, From)]
+    ).
+
+apposition(Words, Value, Parts) :-
+    (   Words = span(Span)
+    ->  Parts = [", "|Span]
+    ;   Words = noun(Noun),
+        \+ limit_word(Noun),
+        \+ sub_string(Noun, 0, _, _, "value")
+    ->  ( is_date(Value) -> date_noun(Noun, Name) ; Name = Noun ),
+        Parts = [", the ", Name]
+    ;   Parts = []
     ).
 
 exact(Style, Exact) :-
     ( Style = money(Sign) -> Exact = signed(Sign) ; Exact = "~w" ).
 
 subject_parts(sentence(Parts), _, Parts).
-subject_parts(noun(Noun), Slot, ["the ", Noun, Verb, Slot]) :-
+subject_parts(span(Span), Slot, Parts) :-
+    append(["the date "|Span], [" is ", Slot], Parts).
+subject_parts(given, Slot, Parts) :-
+    subject_parts(noun("value"), Slot, Parts).
+subject_parts(noun(Name), Slot, ["the ", Noun, Verb, Slot]) :-
+    arg(2, Slot, Value),
+    ( is_date(Value) -> date_noun(Name, Noun) ; Noun = Name ),
     copula(Noun, Verb).
+
+date_noun(Name, Noun) :-
+    (   memberchk(Name, ["value", "today", "now"])
+    ->  Noun = "date"
+    ;   member(Word, ["date", "day", "deadline", "time"]),
+        sub_string(Name, _, _, _, Word)
+    ->  Noun = Name
+    ;   string_concat(Name, " date", Noun)
+    ).
+
+is_date(Value) :-
+    ( subsumes_term(date(_, _, _), Value) ; subsumes_term(datetime(_, _, _, _, _, _), Value) ),
+    !.
 
 need_parts(Relation, side(Words, _, Value, From, _), Style, Parts) :-
     (   Relation = type(Noun)
@@ -143,13 +234,9 @@ need_parts(Relation, side(Words, _, Value, From, _), Style, Parts) :-
     ->  foldl(restyled(Value, Style), Sentence, Parts, "", _)
     ;   relation(Relation, Converse, Before, After),
         ( Converse == none -> Slot = slot(choices, Value, From) ; Slot = slot(Style, Value, From) ),
-        (   Words = noun(Noun),
-            Converse \== none,
-            \+ limit_word(Noun),
-            \+ sub_string(Noun, 0, _, _, "value")
-        ->  Parts = [Before, Slot, ", the ", Noun, ",", After]
-        ;   Parts = [Before, Slot, After]
-        )
+        ( Converse == none -> Name = [] ; apposition(Words, Value, Name) ),
+        ( ( Name == [] ; After == "" ) -> End = [After] ; End = [",", After] ),
+        append([Before, Slot|Name], End, Parts)
     ).
 
 % A limit that its template shows bare is shown as the quantity is.
@@ -166,16 +253,19 @@ restyled(Limit, Style, Part, Restyled, Before, Part) :-
 		 *            SIDES             *
 		 *******************************/
 
-side(View, Condition, [Place], Evaluate, side(Words, Style, Value, Id-[Place], Origin)) :-
+side(View, Condition, [Place], Evaluate, side(Words, Style, Value, Id-Path, Origin)) :-
     condition_id(Condition, Id),
-    view_step(View, Id, step(_, Goal, _, _, _)),
+    view_step(View, Id, step(_, Whole, _, _, _)),
+    unnegated(Whole, Goal, Above),
+    append(Above, [Place], Path),
     arg(Place, Goal, Term),
     (   Evaluate == true, \+ number(Term), \+ missing(Term)
     ->  pure_builtin(system:(_ is Term)),
         catch(Value is Term, error(_, _), fail)
     ;   Value = Term
     ),
-    condition_written(Condition, Test),
+    condition_written(Condition, Given),
+    unnegated(Given, Test, _),
     (   compound(Test)
     ->  arg(Place, Test, Written),
         (   var(Written),
@@ -194,7 +284,7 @@ described(View, Condition, Written, Words, Style, Origin) :-
     (   ground(Written)
     ->  Words = none, Style = figure, Origin = none
     ;   nonvar(Written)
-    ->  formula(Condition, Written, Noun),
+    ->  formula(View, Condition, Written, Noun),
         Words = noun(Noun),
         term_variables(Written, [First|_]),
         described(View, Condition, First, _, Own, _),
@@ -213,10 +303,10 @@ described(View, Condition, Written, Words, Style, Origin) :-
         Origin = none
     ).
 
-formula(Condition, Expression, Noun) :-
+formula(View, Condition, Expression, Noun) :-
     term_variables(Expression, Variables),
     (   evaluable(Expression),
-        maplist(spelt(Condition), Variables, Names)
+        maplist(spelt(View, Condition), Variables, Names)
     ->  copy_term(Variables-Expression, Names-Named),
         format(string(Noun), 'value of ~w', [Named])
     ;   Noun = "value"
@@ -226,14 +316,15 @@ evaluable(Expression) :-
     callable(Expression),
     current_arithmetic_function(Expression).
 
-spelt(Condition, Variable, Noun) :-
+spelt(View, Condition, Variable, Noun) :-
     condition_reading(Condition, Reading),
     (   telling_name(Reading, Variable, Noun)
     ->  true
     ;   origin(Condition, Variable, Origin),
         condition_written(Origin, Written),
         term_path(Variable, Written, Path),
-        result_noun(Written, Path, Noun)
+        view_module(View, Module),
+        once(( column(Module, Written, Path, Noun, _) ; result_noun(Written, Path, Noun) ))
     ).
 
 telling_name(Reading, Variable, Noun) :-
@@ -284,21 +375,26 @@ from_origin(View, Origin, Variable, Words, Style) :-
         slot_style(Parts, Id-Path, Style)
     ->  mid_sentence(Parts, Clause),
         Words = sentence(Clause)
+    ;   Path == [3],
+        span(Goal, Id, Span)
+    ->  Words = span(Span), Style = figure
     ;   column(Module, Written, Path, Noun, Style)
     ->  Words = noun(Noun)
     ;   condition_reading(Origin, Reading),
-        (   telling_name(Reading, Variable, Noun)
-        ->  true
-        ;   result_noun(Written, Path, Name)
-        ->  (   Path = [Last], arg(Last, Goal, Value), subsumes_term(date(_, _, _), Value),
-                \+ sub_string(Name, _, _, _, "date")
-            ->  string_concat(Name, " date", Noun)
-            ;   Noun = Name
-            )
-        ;   Noun = "value"
-        ),
+        once(( telling_name(Reading, Variable, Noun) ; result_noun(Written, Path, Noun)
+             ; Noun = "value"
+             )),
         Words = noun(Noun), Style = figure
     ).
+
+span(Goal, Id, [slot(figure, Size, none), Unit, Side, slot(figure, Start, Id-[1])]) :-
+    memberchk(Goal-Name, [add_days(Start, Sum, _)-" day", add_months(Start, Sum, _)-" month"]),
+    is_date(Start),
+    pure_builtin(system:(_ is Sum)),
+    catch(Count is Sum, error(_, _), fail),
+    Size is abs(Count),
+    ( Size =:= 1 -> Unit = Name ; string_concat(Name, "s", Unit) ),
+    ( Count < 0 -> Side = " before " ; Side = " after " ).
 
 column(Module, Row, Path, Noun, Style) :-
     (   Row = 'by name'(Keys, _)
@@ -329,8 +425,21 @@ result_noun(Written, [Last], Noun) :-
             string_concat(Words, " count", Noun)
         ;   name_words(Function, Noun)
         )
-    ;   name_words(Name, Noun)
+    ;   library_noun(Name/Last, Known)
+    ->  Noun = Known
+    ;   member(Verb, [calculate_, compute_, find_, get_, '']),
+        atom_concat(Verb, Rest, Name)
+    ->  name_words(Rest, Noun)
     ).
+
+library_noun(age_on/3, "age").
+library_noun(atom_length/2, "length").
+library_noun(days_between/3, "number of days").
+library_noun(max_list/2, "maximum").
+library_noun(min_list/2, "minimum").
+library_noun(round_to/4, "rounded figure").
+library_noun(string_length/2, "length").
+library_noun(sum_list/2, "sum").
 
 %!  sources(+Origin, -Conditions:list) is det.
 %
@@ -370,11 +479,19 @@ cell_parts(View, Condition, Variable, Parts, Shown) :-
     copy_term(Variable-Written, Value-Shown),
     subject_parts(noun(Noun), slot(Style, Value, Id-Path), Parts).
 
-%!  row_parts(+View, +Id, +Instead:integer, -Parts:list) is semidet.
+%!  needed_parts(+Condition, +Slot, -Parts:list) is det.
 %
-%   Step Id asks by name for a row that is not there. Parts say how that of step Instead differs.
+%   Parts follow a value that is not the one in Slot, which Condition asks for.
 
-row_parts(View, Id, Instead, Parts) :-
+needed_parts(Condition, Slot, Parts) :-
+    ( is_opposed(Condition) -> Parts = [", not ", Slot] ; Parts = [", but ", Slot, " is needed"] ).
+
+%!  row_parts(+View, +Condition, +Instead:integer, -Parts:list) is semidet.
+%
+%   Condition asks by name for a row that is not there. Parts say how that of step Instead differs.
+
+row_parts(View, Condition, Instead, Parts) :-
+    condition_id(Condition, Id),
     view_step(View, Id, step(_, Asked, _, _, _)),
     view_step(View, Instead, step(_, 'by name'(_, Cells), _, _, _)),
     Asked = 'by name'(_, Wanted),
@@ -385,4 +502,5 @@ row_parts(View, Id, Instead, Parts) :-
     view_module(View, Module),
     column(Module, Asked, [2, Number], Noun, Style),
     subject_parts(noun(Noun), slot(Style, Value, Instead-[2, Number]), Has),
-    append(Has, [", but ", slot(Style, Needed, Id-[2, Number]), " is needed"], Parts).
+    needed_parts(Condition, slot(Style, Needed, Id-[2, Number]), End),
+    append(Has, End, Parts).

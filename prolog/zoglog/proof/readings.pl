@@ -14,6 +14,10 @@
             bare_condition/2,           % +Id, -Condition
             earlier_conditions/2,       % +Condition, -Conditions
             later_goals/2,              % +Condition, -Written
+            is_opposed/1,               % +Condition
+            opposed/2,                  % +Condition, -Opposed
+            branch_choice/2,            % +Condition, -Conditions
+            cut_guards/2,               % +Condition, -Conditions
             same_call/3,                % +Call, +Way, -Condition
             is_singleton/2,             % +Reading, @Variable
             variable_name/3,            % +Reading, @Variable, -Name
@@ -33,7 +37,8 @@
 
 A step shows `18000 =< 16000`. Its clause says `Savings =< Limit`, and which earlier conditions gave
 those variables their values. A condition is a premise together with its goal as it was written. A
-reading is a step's clause: its head, the names of its variables and its conditions.
+reading is a step's clause: its head, the names of its variables, its conditions, and whether
+those count for or against the conclusion.
 
 A view has only what a saved proof has too, so that both give the same letter. It also counts the
 readings, and gives no more after 400, however large the proof.
@@ -81,6 +86,54 @@ later_goals(condition(_, _, _, _, _, Later), Later).
 
 bare_condition(Id, condition(Id, _, required, none, [], [])).
 
+%!  is_opposed(+Condition) is semidet.
+%!  opposed(+Condition, -Opposed) is det.
+%
+%   Condition counts against the conclusion when it holds, as under one negation.
+
+is_opposed(condition(_, _, _, clause(_, _, _, against), _, _)).
+
+opposed(Condition, condition(Id, Written, Place, clause(Head, Names, Caller, against), Earlier,
+                             Later)) :-
+    Condition = condition(Id, Written, Place, clause(Head, Names, Caller, _), Earlier, Later).
+
+%!  branch_choice(+Condition, -Conditions:list) is semidet.
+%!  cut_guards(+Condition, -Conditions:list) is semidet.
+%
+%   Conditions chose the branch of an if-then-else that Condition is in, or came before a cut that
+%   it follows. The latest is first.
+
+branch_choice(Condition, [Choice|Others]) :-
+    earlier_conditions(Condition, Earlier),
+    once(( append(_, [Choice|Before], Earlier), is_choice(Choice) )),
+    condition_written(Choice, Written),
+    goals_between(Choice, Condition, Between),
+    \+ memberchk(choice-_, Between),
+    \+ ( Written = (\+ If), member(_-End, Between), End == If ),
+    once(( append(Others, Rest, Before),
+           \+ ( Rest = [Next|_], is_choice(Next), goals_between(Next, Choice, Goals),
+                forall(member(Place-_, Goals), Place == choice)
+              )
+         )).
+
+cut_guards(Condition, [Guard|Before]) :-
+    earlier_conditions(Condition, Earlier),
+    append(_, [Guard|Before], Earlier),
+    goals_between(Guard, Condition, Between),
+    member(_-Cut, Between),
+    Cut == !,
+    !.
+
+is_choice(condition(_, Written, choice, _, _, _)) :-
+    nonvar(Written).
+
+% Goals follow Earlier in their clause, up to and with Condition.
+goals_between(Earlier, Condition, Goals) :-
+    later_goals(Earlier, All),
+    later_goals(Condition, Later),
+    same_length(Later, End),
+    once(append(Goals, End, All)).
+
 %!  reading(+View, +Condition, -Reading) is det.
 %!  reading_conditions(+Reading, -Conditions:list) is det.
 %!  reading_head(+Reading, -Head) is det.
@@ -98,22 +151,27 @@ reading(View, Caller, reading(Clause, Conditions)) :-
     ;   Ids = []
     ),
     maplist(premise(View), Ids, Shown),
+    sense(Caller, Module:Goal, Sense),
     (   Source \== none,
         member(Cited, [Source, any]),
         written_clauses(Module, Goal, Cited, Clauses),
         member(written(Head, Leaves, Names), Clauses),
         copy_term(Head-Leaves, Goal-Instances),
-        Clause = clause(Head, Names, Caller),
+        Clause = clause(Head, Names, Caller, Sense),
         aligned(Shown, Leaves, Instances, Clause, [], Conditions)
     ->  true
     ;   Source == none,                 % a part of the caller's clause, such as a disjunction
         Caller = condition(_, Call, Place, Own, Earlier, _),
         ( var(Call) -> copy_term(Goal, Part) ; Part = Call ),
-        ( Own == none -> Clause = clause(_, [], Caller) ; Clause = Own ),
-        ( Part = forall(If, Then) -> Written = (If, Then) ; Written = Part ),
+        ( Own == none -> Names-Above = []-Caller ; Own = clause(Head, Names, Above, _) ),
+        Clause = clause(Head, Names, Above, Sense),
+        (   ( Part = forall(If, Then) ; Part = (\+ Both), nonvar(Both), Both = (If, Then) )
+        ->  Written = (If, Then)
+        ;   Written = Part
+        ),
         ( Written = (_ ; _) -> disjuncts(Module, Written, Parts) ; Written = (_, _), Parts = [] ),
         (   Parts == []
-        ->  phrase(leaves(Written, Module, Place), Leaves)
+        ->  ( phrase(leaves(Written, Module, Place), Leaves) ; Leaves = [Place-Written] )
         ;   maplist(placed(Place), Parts, Branches),
             phrase(leaves(Written, Module, Place), Inner),
             length(Branches, Count),
@@ -122,13 +180,17 @@ reading(View, Caller, reading(Clause, Conditions)) :-
         copy_term(Leaves, Instances),
         aligned(Shown, Leaves, Instances, Clause, Earlier, Conditions)
     ->  true
-    ;   Clause = clause(_, [], Caller),
+    ;   Clause = clause(_, [], Caller, Sense),
         aligned(Shown, any, any, Clause, [], Conditions)
     ).
 
+sense(Caller, Module:Goal, Sense) :-
+    ( is_opposed(Caller) -> Same-Other = against-for ; Same-Other = for-against ),
+    ( goal_form(Module, Goal, not(_)) -> Sense = Other ; Sense = Same ).
+
 reading_conditions(reading(_, Conditions), Conditions).
-reading_head(reading(clause(Head, _, _), _), Head).
-reading_caller(reading(clause(_, _, Caller), _), Caller).
+reading_head(reading(clause(Head, _, _, _), _), Head).
+reading_caller(reading(clause(_, _, Caller, _), _), Caller).
 
 placed(Place, Goal, Place-Goal).
 
@@ -216,7 +278,7 @@ same_call(condition(_, Call, Place, Clause, Earlier, Later), Way,
 
 %!  is_singleton(+Reading, @Variable) is semidet.
 
-is_singleton(reading(clause(_, Names, _), _), Variable) :-
+is_singleton(reading(clause(_, Names, _, _), _), Variable) :-
     member(Name=Named, Names),
     Named == Variable,
     Name == '_',
@@ -224,7 +286,7 @@ is_singleton(reading(clause(_, Names, _), _), Variable) :-
 
 %!  variable_name(+Reading, @Variable, -Name:atom) is semidet.
 
-variable_name(reading(clause(_, Names, _), _), Variable, Name) :-
+variable_name(reading(clause(_, Names, _, _), _), Variable, Name) :-
     member(Name=Named, Names),
     Named == Variable,
     Name \== '_',
@@ -234,7 +296,7 @@ variable_name(reading(clause(_, Names, _), _), Variable, Name) :-
 %
 %   Variable is an argument of the head, for which the calling Condition has Term.
 
-callers_term(reading(clause(Head, _, Caller), _), Variable, Caller, Term) :-
+callers_term(reading(clause(Head, _, Caller, _), _), Variable, Caller, Term) :-
     condition_written(Caller, Call),
     compound(Head),
     compound(Call),

@@ -7,14 +7,15 @@
             approval_reason/4           % +View, +Lines, -Kind, -Parts
           ]).
 :- use_module(library(apply), [foldl/4, include/3, maplist/3]).
-:- use_module(library(lists), [append/2, append/3, member/2, reverse/2]).
+:- use_module(library(lists), [append/3, last/2, member/2, reverse/2]).
 :- use_module('../program/analyses', [steadily/2]).
 :- use_module('../program/sources', [source_text/2]).
 :- use_module(causes, [requirements/4]).
-:- use_module(english, [mid_sentence/2]).
-:- use_module(grounds, [grounds//3]).
+:- use_module(english, [joined_clauses/2, mid_sentence/2]).
+:- use_module(grounds, [grounds//3, negated_failure/3]).
 :- use_module(phrases).
 :- use_module(readings).
+:- use_module(requirements, [is_refusal/3]).
 
 /** <module> The reason for a result, in one line
 
@@ -26,6 +27,7 @@ fill its slots. It is the same whether or not the proof was made with complete(t
 %!  reason_parts(+Module, +Proof:list, -Kind:string, -Parts:list) is det.
 %
 %   Parts, as in templates.pl, are the reason of Proof. Kind is its gist, without any value.
+%   A second line of Kind tells apart the conditions whose gists are alike.
 
 reason_parts(Module, Proof, Kind, Parts) :-
     steadily(Module, reason(Module, Proof, Kind, Parts)).
@@ -89,7 +91,7 @@ requirement_parts(requirement(Lead, Cause, _, _, _), Parts) :-
     ).
 
 refusal_reason(View, Requirement, Kind, Parts) :-
-    Requirement = requirement(Lead, Cause, _, Source, Grounds),
+    Requirement = requirement(_, _, _, Source, Grounds),
     requirement_parts(Requirement, Why),
     conclusion(View, Voice, Conclusion, _),
     view_step(View, 0, step(_, _, _, Data, Premises)),
@@ -104,13 +106,21 @@ refusal_reason(View, Requirement, Kind, Parts) :-
         ( Voice == worded -> Link = " because " ; Link = " fails because " ),
         append(Start, [Link|Why], Said)
     ),
-    (   Lead \== [], \+ memberchk(obstacle(_), Grounds)
-    ->  gist(Lead, Kind)
-    ;   Cause \== []
-    ->  gist(Cause, Kind)
-    ;   gist(Said, Kind)
-    ),
+    ( Why == [] -> gist(Said, Kind) ; requirement_kind(Requirement, none, Kind) ),
     cited(Said, Source, Parts).
+
+% The count of candidates is no part of a kind.
+requirement_kind(Requirement, Rule, Kind) :-
+    Requirement = requirement(_, _, _, _, Grounds),
+    requirement_parts(Requirement, Why),
+    (   append(Start, [", and all "|_], Why)
+    ->  gist(Start, Gist)
+    ;   gist(Why, Gist)
+    ),
+    memberchk(written(Written), Grounds),
+    copy_term(Written, Copy),
+    numbervars(Copy, 0, _),
+    format(string(Kind), '~w~n~q', [Gist, Rule-Copy]).
 
 %!  approval_reason(+View, +Lines:list, -Kind:string, -Parts:list) is det.
 %
@@ -125,28 +135,35 @@ approval_reason(View, Lines, Kind, Parts) :-
         ->  Link = " because, among other things, "
         ;   Named = Main, Link = " because "
         ),
-        maplist(clause_parts, Named, Clauses),
-        listed(Clauses, Grounds),
+        maplist(line_clause, Named, Clauses),
+        joined_clauses(Clauses, Grounds),
         open_ended(Conclusion, Start),
-        append([Start, [Link]|Grounds], Said)
+        append(Start, [Link|Grounds], Said)
     ),
     view_step(View, 0, step(_, _, Source, _, _)),
-    ( Source = _:_ -> cited(Conclusion, Source, Clause) ; Clause = Conclusion ),
-    gist(Clause, Kind),
-    cited(Said, Source, Parts).
+    (   Link == " because ",
+        last(Main, line(absent, _, _, _, Negation)),
+        refused_for(View, Negation, Requirement)
+    ->  requirement_parts(Requirement, Why),
+        append(Said, [", as "|Why], Whole),
+        requirement_kind(Requirement, Source, Kind)
+    ;   Whole = Said,
+        ( Source = _:_ -> cited(Conclusion, Source, Clause) ; Clause = Conclusion ),
+        gist(Clause, Kind)
+    ),
+    cited(Whole, Source, Parts).
+
+refused_for(View, Negation, Requirement) :-
+    view_step(View, 0, step(_, Conclusion, _, _, Premises)),
+    last(Premises, Id),
+    condition_id(Negation, Id),
+    view_step(View, Id, step(_, Goal, _, _, _)),
+    view_module(View, Module),
+    is_refusal(Module, Conclusion, Goal),
+    negated_failure(View, Negation, Failure),
+    requirements(View, Failure, 1, [Requirement]).
 
 is_line(line(_, _, _, _, _)).
-
-clause_parts(line(_, _, _, Parts, _), Clause) :-
-    mid_sentence(Parts, Clause).
-
-listed([First|Others], Joined) :-
-    (   Others == []
-    ->  Joined = [First]
-    ;   ( Others = [_] -> Link = " and " ; Link = ", " ),
-        Joined = [First, [Link]|Rest],
-        listed(Others, Rest)
-    ).
 
 open_ended(Parts, Open) :-
     mid_sentence([" "|Parts], [_|Open]).

@@ -1,10 +1,13 @@
 :- module(zoglog_proof_requirements,
           [ later_requirements/3,       % @Body, @Failed, -Later
             independent/3,              % @Goals, @Failed, -Independent
+            has_several_grounds/2,      % +Module, @Negated
+            is_refusal/3,               % +Module, @Conclusion, @Negation
             open_result/3               % @Aggregate, -Open, -Result
           ]).
 :- use_module(library(lists), [append/3, member/2]).
-:- use_module('../program/goals', [conjunction/2, conjuncts/2, has_cut/1]).
+:- use_module('../program/goals', [conjunction/2, conjuncts/2, goal_form/3, has_cut/1]).
+:- use_module('../program/predicates', [predicate_kind/2, program_clause/3]).
 
 /** <module> What else a failure may show
 
@@ -46,6 +49,35 @@ share_variables(A, B) :-
     member(Other, Others),
     Variable == Other,
     !.
+
+%!  has_several_grounds(+Module, @Negated) is semidet.
+%
+%   Negated has several rules, and no open argument whose value could say which of them applied.
+
+has_several_grounds(Module, Negated) :-
+    ground(Negated),
+    has_rules(Module, Negated, Definer),
+    predicate_property(Definer:Negated, number_of_rules(Count)),
+    Count > 1.
+
+%!  is_refusal(+Module, @Conclusion, @Negation) is semidet.
+%
+%   Negation, the last condition for Conclusion, denies one list of requirements. Its reason then
+%   goes on to the first that is not met.
+
+is_refusal(Module, Conclusion, Negation) :-
+    ground(Negation),
+    Negation = (\+ Goal),
+    has_rules(Module, Conclusion, _),
+    has_rules(Module, Goal, Definer),
+    predicate_property(Definer:Goal, number_of_clauses(1)),
+    functor(Goal, Name, Arity, _),
+    functor(Head, Name, Arity),
+    \+ \+ ( program_clause(Definer:Head, Body, _), conjuncts(Body, [_, _|_]) ).
+
+has_rules(Module, Goal, Definer) :-
+    goal_form(Module, Goal, user(Definer)),
+    predicate_kind(Definer:Goal, rules).
 
 %!  open_result(@Aggregate, -Open, -Result) is semidet.
 %

@@ -3,6 +3,7 @@
             negation/2,                 % @Goal, -Negated
             stated/5,                   % +Module, @Goal, ?Id, -Parts, -Shown
             denied/5,                   % +Module, @Goal, ?Id, -Parts, -Shown
+            has_denial/2,               % +Module, @Goal
             goal_templates/4,           % +Module, +Sense, @Goal, -Templates
             parts_text/3,               % +Module, +Parts, -Text
             format_text/4,              % +Module, +Format, +Values, -Text
@@ -81,6 +82,13 @@ denied(Module, Goal, Id, Parts, Shown) :-
         analysed(Module, negated(Key), General, general_denial(Key, General)),
         General = Positive-Parts
     ).
+
+%!  has_denial(+Module, @Goal) is semidet.
+%
+%   A template words the negative case of Goal.
+
+has_denial(Module, Goal) :-
+    \+ \+ filled(Module, denied, Goal, 0, _, _).
 
 % The negation of a sentence depends only on which of its slots are blank.
 hollow([], []).

@@ -14,6 +14,7 @@
 :- use_module(text, [named_symbols/1]).
 :- use_module(unfolding, [first_solution/3, predicate_routes/1]).
 :- use_module(values, [value_nodes/2]).
+:- autoload('../proof/requirements', [is_refusal/3]).
 :- autoload(proofs, [proof_goal/3, step_tree/2]).
 :- autoload(refusals, [refusal_trees/3]).
 :- autoload(wordings, [reason_cases/4]).
@@ -99,10 +100,27 @@ approvals(Module:Goal, Outputs, Holds, Cases) :-
     stream_doubt(Stream, Doubt),
     findall(Case,
             ( member(yes(If, Answer-Step), Stream),
-              step_tree(Step, Tree),
-              tree_case(Module, Holds-Doubt, true-Answer, If-Tree, Case)
+              step_tree(Step, Top),
+              with_refusal(Module, If-Top, Tree, Unsure),
+              or(Doubt, Unsure, Either),
+              tree_case(Module, Holds-Either, true-Answer, Tree, Case)
             ),
             Cases).
+
+% As explain/why.pl has it, a last negation that is a refusal comes with the failure of its goal.
+with_refusal(Module, If-Top, Both-Tree, Doubt) :-
+    Top = node(Kind, Goal, Source, Data, Premises),
+    (   append(Before, [node(absent, Negation, none, [], [])], Premises),
+        is_refusal(Module, Goal, Negation)
+    ->  Negation = (\+ Refused),
+        refusal_trees(Module:Refused, Failures, Doubt),
+        member(Own-Failure, Failures),
+        and(If, Own, Both),
+        ( Failure = node(_, _, _, [], []) -> Below = [] ; Below = [Failure] ),
+        append(Before, [node(absent, Negation, none, [], Below)], All),
+        Tree = node(Kind, Goal, Source, Data, All)
+    ;   Both-Tree-Doubt = If-Top-false
+    ).
 
 refusals(Module:Goal, Fails, Cases) :-
     refusal_trees(Module:Goal, Trees, Doubt),

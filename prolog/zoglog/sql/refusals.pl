@@ -9,12 +9,12 @@
               [conjunction/2, conjuncts/2, disjuncts/3, goal_form/3, has_cut/1, sequence/3]).
 :- use_module('../program/predicates', [predicate_kind/2]).
 :- use_module('../program/sources', [clause_source/2]).
-:- use_module('../proof/requirements', [open_result/3]).
+:- use_module('../proof/requirements', [has_several_grounds/2, open_result/3]).
 :- use_module(aggregates, [summary/5]).
 :- use_module(misses).
 :- use_module(nodes).
 :- use_module(numbers, [as_number/2]).
-:- use_module(proofs, [step_tree/2, traced//4, unread_cells/3]).
+:- use_module(proofs, [proof_goal/3, step_tree/2, traced//4, unread_cells/3]).
 :- use_module(streams, [continued//3, stream_doubt/2, stream_holds/2]).
 :- use_module(unfolding, [first_solution/3, matching_clauses/2, solutions/5]).
 :- use_module(values, [value_nodes/2]).
@@ -110,7 +110,11 @@ branch_nearest(Search, Module, Branch, Miss) :-
 leaf(search(_, Several, _), Module:Goal, Miss) :-
     goal_form(Module, Goal, Form),
     (   Form = not(Inner)
-    ->  phrase(traced(Inner, Module, [], Run), Steps),
+    ->  (   has_several_grounds(Module, Inner)
+        ->  proof_goal(Module:Inner, _:Run, Step),
+            Steps = [Step]
+        ;   phrase(traced(Inner, Module, [], Run), Steps)
+        ),
         first_solution(Module:Run, Steps, Stream),
         stream_miss(Stream, leaf_with(Goal), Miss)
     ;   ( named_row(Module, Goal, Row) -> true ; Row = Goal ),

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from zoglog.knowledge.groups import Group, plain_list
@@ -19,6 +20,7 @@ __all__ = ["Kind", "effect", "ranked", "sentence"]
 
 _GAP = "…"
 _SAMPLED_ROWS = 20
+_SENTENCE = 5  # spaces; a slot with fewer holds a value
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,7 @@ def sentence(groups: list[Group], table: Table, columns: Mapping[str, str]) -> s
     if len({group.wording for group in groups}) > 1:
         gists = [gist for gist in map(_gist, groups) if gist is not None]
         if len(gists) < len(groups):
-            return groups[0].kind
+            return groups[0].kind.partition("\n")[0]
         groups = gists
     first, *later = groups[0].wording
     return first + "".join(
@@ -74,8 +76,9 @@ def sentence(groups: list[Group], table: Table, columns: Mapping[str, str]) -> s
 
 def _gist(group: Group) -> Group | None:
     """Return a group with only the part of its wording that its kind has, and those slots."""
-    whole, texts = _GAP.join(group.wording), tuple(group.kind.split(_GAP))
-    uncited = re.sub(r" \[[^][]*\]$", "", group.kind)
+    gist = group.kind.partition("\n")[0]
+    whole, texts = _GAP.join(group.wording), tuple(gist.split(_GAP))
+    uncited = re.sub(r" \[[^][]*\]$", "", gist)
     found = re.search(re.escape(uncited), whole, re.IGNORECASE)
     if found is None or whole.count(_GAP) != len(group.slots):
         return None
@@ -101,7 +104,18 @@ def _slot(groups: list[Group], at: int, table: Table, columns: Mapping[str, str]
         cells = table.stored(column)
         if all(label(cells.cell(row)) == text for row, text in sample):
             return f"{{{variable}}}"
-    return _GAP
+    if first.count(" ") < _SENTENCE:
+        return _GAP
+    return _shared_words({text for group in groups for text in plain_list(group.slots[at][:])})
+
+
+def _shared_words(sentences: Iterable[str]) -> str:
+    """Return the words that a model's sentences share, with a gap for each run of the others."""
+    split = [sentence.split(" ") for sentence in sentences]
+    words = [same[0] if len(set(same)) == 1 else _GAP for same in zip(*split, strict=False)]
+    if len(set(map(len, split))) > 1:
+        words = [*takewhile(_GAP.__ne__, words), _GAP]
+    return re.sub(f"{_GAP}( {_GAP})+", _GAP, " ".join(words))
 
 
 def effect(groups: list[Group], held: Sequence[bool | None]) -> str:
