@@ -200,7 +200,7 @@ def test_cells_get_their_types(read, cells, values):
         ("k,v\na,1\nb,2,3\nc,4\n", "row 3 has 3 cells, but the header has 2"),
         ("k,v\na,1\nb\nc,4\n", "row 3 has 1 cell,"),
         ('k,v\na,"1\nb,2\n', "row 2: a quoted cell is not closed"),
-        ("a,b\nx,1\n\nc,d\ny,2\nz,3\n", "row 4, column 'b'"),
+        ("a,b\nx,1\n\nc,d\ny,2\nz,3\n", "row 4 .* another table"),
         ("k,v\na,1.10\nb,1.1\n", r"row 3, column 'v': '1.1' and '1.10' .*text=.*numeric="),
         ("k,v\n1,1.10\n2,1.1\n3,1.2.3\n4,1.2.4\n5,1.2.5\n", "'1.1' and '1.10' are one number"),
         ("k,v\na,1.5\nb,12E3\nc,2.5\n", "'12E3' is not a number but a code"),
@@ -293,8 +293,61 @@ def test_a_lazy_table_checks_only_what_is_used_and_gives_the_rest_as_written(rea
         table.column("x")
 
 
-def test_a_row_called_total_that_is_no_sum_stays(read):
-    assert len(read("firm,v\nShell,1\nBP,2\nTotal,7\n")) == 3
+@pytest.mark.parametrize(
+    ("rows", "kept"),
+    [
+        ("a,1.5 b,2 Total,3.5 , Exported_3_Jan,", [1.5, 2]),
+        ("a,1.33 b,2.33 c,3.33 Total,7.00", [1.33, 2.33, 3.33]),
+        ("a,1 b,2 Subtotal,3 c,4 d,5 Subtotal,9 Total,12", [1, 2, 4, 5]),
+        ('a,£10.50 b,"£1,000.00" Total_due,"£1,010.50"', [10.5, 1000]),
+        ("a,1 k,v b,2 k,v c,3", [1, 2, 3]),
+        ("a,x b,y k,v c,z", ["x", "y", "z"]),
+    ],
+)
+def test_totals_and_repeated_headers_are_left_out_aloud(read, rows, kept):
+    text = "k,v\n" + rows.replace(" ", "\n").replace("_", " ")
+    with pytest.warns(ZoglogWarning, match="left out"):
+        assert read(text, header=True).column("v") == kept
+
+
+@pytest.mark.parametrize(
+    "rows", ["Shell,1 BP,2 Total,7", "a,1 b,2 Total,3 c,4", "a,1 b,2 Subtotal,4 c,4"]
+)
+def test_a_row_that_may_be_a_total_or_data_needs_a_word(read, rows):
+    text = "k,v\n" + rows.replace(" ", "\n")
+    with pytest.raises(InputError, match=r"row 4 is labelled.*totals=True"):
+        read(text)
+    assert len(read(text, totals=False)) == len(read(text, totals=True)) + 1 == rows.count(",")
+
+
+def test_a_name_like_a_total_in_the_middle_is_data(read):
+    assert len(read("firm,v\nShell,1\nBP,2\nTotal,7\nTotal Gas,5\nEni,4\n")) == 5
+
+
+@pytest.mark.parametrize("gap", ["", "\n"])
+def test_notes_as_wide_as_the_table_are_not_data(read, gap):
+    text = f"Report\nFrom,01/03/2024\nTo,31/03/2024\n{gap}id,amount\na,1\nb,2\n"
+    row = 4 + len(gap)
+    with pytest.raises(InputError, match=rf"row {row} \(id.*header={row} "):
+        read(text)
+    assert read(text, header=row).rows() == [("a", 1), ("b", 2)]
+
+
+@pytest.mark.parametrize("refund", ["(45.00)", "45.00-", "(£45.00)"])
+def test_a_refund_is_never_advised_to_be_missing(read, refund):
+    text = f"id,amount\na,12.50\nb,{refund}\nc,3\n"
+    with pytest.raises(InputError, match=r"negative amount.*numeric=") as raised:
+        read(text)
+    assert "missing" not in str(raised.value)
+    assert read(text, numeric=["amount"]).column("amount") == [12.5, -45, 3]
+
+
+@pytest.mark.parametrize("more", ["", ', "count": 2'])
+def test_rows_inside_a_json_object_are_named(tmp_path, more):
+    (path := tmp_path / "api.json").write_text(f'{{"data": [{{"n": 1}}, {{"n": 2}}]{more}}}')
+    with pytest.raises(InputError, match=r"api\.json .*table_name='data'"):
+        read_table(path)
+    assert read_table(path, table_name="data").column("n") == [1, 2]
 
 
 def test_every_bundled_table_opens_with_no_option(examples):

@@ -4,7 +4,7 @@
 :- use_module(library(apply), [exclude/3, foldl/5, include/3, maplist/2, maplist/3]).
 :- use_module(library(csv), [csv_options/2, csv_read_row/3]).
 :- use_module(library(error), [must_be/2]).
-:- use_module(library(lists), [append/3, last/2, member/2, nth1/3]).
+:- use_module(library(lists), [append/3, member/2, nth1/3]).
 :- use_module(library(option), [option/2, option/3]).
 :- use_module(library(pairs), [pairs_keys_values/3, pairs_values/2]).
 :- use_module(csv_cells, [cell_kind/2, column_values/4, first_row/4, folded_name/2]).
@@ -127,22 +127,36 @@ stripped(Field, Cell) :-
     atom_string(Cell, Text),
     ( Cell == Field -> true ; \+ sub_atom(Cell, 0, _, _, '"') ).
 
-% Python would take a sparse or detached first row for a title, and leave out a row of totals.
+% Python would take a sparse or detached first row for a title, and leave out rows of totals.
 check_layout(Label, Rows) :-
     ( Rows = [Top-First|Rest] -> true ; refuse(Label, empty) ),
     length(First, Width),
     forall(member(Line-Cells, Rows), ( length(Cells, Width) -> true ; refuse(Label, width(Line)) )),
     (   ( memberchk('', First) ; detached(Top-First, Rest) )
     ->  refuse(Label, untidy(Top))
-    ;   last(Rows, Line-Cells),
-        exclude(==(''), Cells, [Cell|_]),
-        folded_name(Cell, Words),
-        last(Words, Word),
-        split_string(Word, "", ":", [Total]),
-        memberchk(Total, ["total", "totals", "sum", "summe", "gesamt", "totale", "totaal"])
+    ;   append(_, [Line-Cells|Below], Rest),
+        may_be_total(Cells, Below)
     ->  refuse(Label, untidy(Line))
     ;   true
     ).
+
+may_be_total(Cells, Below) :-
+    exclude(==(''), Cells, [Cell|Others]),
+    downcase_atom(Cell, Lower),
+    (   Below = [_, _, _, _|_]
+    ->  sub_atom(Lower, _, _, _, tota),
+        Names = []
+    ;   Names = ["sum", "summe", "gesamt"]
+    ),
+    split_string(Lower, " :", "", Words),
+    member(Word, Words),
+    memberchk(Word, [ "total", "totals", "totale", "totaal", "subtotal", "subtotals", "sub-total",
+                      "sub-totals"
+                    | Names
+                    ]),
+    member(Other, Others),
+    split_string(Other, "0123456789", "", [_, _|_]),
+    !.
 
 detached(Above-[Cell|_], [Line-Cells|Rows]) :-
     (   ( Line > Above + 1 ; sub_atom(Cell, 0, _, _, #) )
@@ -158,7 +172,8 @@ split_header(Table, Label, [Line-First|Rest], Options, Header, Body) :-
     ;   refuse(Label, header(Line))
     ),
     (   Role == header
-    ->  Header = First,
+    ->  ( First = [_, _|_], memberchk(Again-First, Rest) -> refuse(Label, untidy(Again)) ; true ),
+        Header = First,
         Body = Rest
     ;   findall(Name, ( nth1(Place, First, _), atom_concat(c, Place, Name) ), Header),
         Body = [Line-First|Rest]
@@ -260,7 +275,9 @@ cause(encoding) --> [ 'is not plain UTF-8 text' ], use_python.
 cause(separator) --> [ 'does not show its separator on its first line' ], use_python.
 cause(empty) --> [ 'is empty' ].
 cause(width(Line)) --> [ 'row ~d does not have as many cells as the first'-[Line] ], use_python.
-cause(untidy(Line)) --> [ 'row ~d may be a title, a total or badly quoted'-[Line] ], use_python.
+cause(untidy(Line)) -->
+    [ 'row ~d may be a title, a total or badly quoted, or repeat the header'-[Line] ],
+    use_python.
 cause(header(Line)) -->
     [ 'row ~d may be the header or the first row of data. '-[Line],
       'Say which, with the option header(true) or header(false)'

@@ -76,6 +76,12 @@ _OPTIONS = [
         help="How to read 1,234 and 1.234.",
     ),
     click.option(
+        "--totals/--no-totals",
+        "table_totals",
+        default=None,
+        help="Whether rows labelled as totals are totals, to be left out, or data.",
+    ),
+    click.option(
         "--date-order",
         "table_dates",
         type=click.Choice(["dmy", "mdy"]),
@@ -106,6 +112,8 @@ def table_options(command: Callable[..., Any]) -> Callable[..., Any]:
             "header": row or header,
             "missing": list(options.pop("table_missing")) or None,
         }
+        if (totals := options.pop("table_totals")) is not None:
+            reading["totals"] = totals
         if columns := options.pop("table_columns"):
             reading["columns"] = [name.strip() for name in columns.split(",")]
         for key in (

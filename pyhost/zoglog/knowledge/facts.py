@@ -13,7 +13,7 @@ __all__ = ["LoadReport", "declared_table", "table_facts"]
 
 _OPTIONS = (
     "columns", "sheet", "table_name", "query", "header", "expected", "missing", "text",
-    "numeric", "encoding", "separator", "decimal", "dates", "exact",
+    "totals", "numeric", "encoding", "separator", "decimal", "dates", "exact",
 )  # fmt: skip
 
 

@@ -165,6 +165,8 @@ class ColumnReader:
         hopeful = list(filter(_MAY_BE_TYPED.match, cells))
         codes = [] if self._declared else list(filter(numerals.CODE.fullmatch, hopeful))
         amounts = numerals.amounts(hopeful)
+        if self._declared:
+            amounts |= numerals.signed_amounts(cells)
         spelt = {
             cell: parts
             for cell in hopeful
@@ -197,6 +199,8 @@ class ColumnReader:
             raise self._stray(others[0], kind)
         if not (others and fitting):
             return not others
+        if kind == "a number" and all(numerals.signed_amounts([cell]) for cell in others):
+            raise self._stray(others[0], kind)
         fit = self._raw.count(fitting)
         if fit < len(distinct := set(others)) or fit < (misfit := self._raw.count(distinct)):
             return len(fitting) >= len(distinct)
@@ -306,12 +310,19 @@ class ColumnReader:
         shown = cell if len(cell) <= 60 else cell[:57] + "..."
         if self._declared:
             advice = f". Correct it, or declare it missing with missing=[{shown!r}] (--missing)."
+        elif kind == "a number" and numerals.signed_amounts([cell]):
+            advice = (
+                f" as it stands, but may be a negative amount. Read it as one with "
+                f"numeric=[{self._name!r}] (--numeric-column), or keep the column as text with "
+                f"text=[{self._name!r}] (--text-column)."
+            )
         elif numerals.CODE.fullmatch(cell):
             advice = f" but a code, unlike the rest of the column. {self._choice()}"
         else:
-            advice = (
-                f", unlike the rest of the column. Correct it, declare it missing with "
-                f"missing=[{shown!r}] (--missing), or keep the column as text with "
+            gap = f"declare it missing with missing=[{shown!r}] (--missing), "
+            advice = (  # a cell with a digit has a value, which must not be lost
+                f", unlike the rest of the column. Correct it, "
+                f"{'' if re.search('[1-9]', cell) else gap}or keep the column as text with "
                 f"text=[{self._name!r}] (--text-column)."
             )
         return InputError(f"{self._place(cell)}: {shown!r} is not {kind}{advice}")

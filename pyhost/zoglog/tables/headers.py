@@ -18,6 +18,7 @@ from zoglog.tables.table import squeezed
 from zoglog.values import folded
 
 _TYPED_SAMPLE = 20
+_MOST_NOTES = 12
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 _NO_VALUE = frozenset({"n/a", "#n/a", "null", "none", "unknown", "missing", "tbd", "-", "--"})
@@ -91,6 +92,20 @@ def names_over_values(lines: Sequence[Line], options: Options) -> bool:
         elif not _YEAR.fullmatch(cell) or any(map(_YEAR.fullmatch, below)):
             values += 1
     return words > values  # a word among numbers is a stray cell in a row of data
+
+
+def later_header(lines: Sequence[Line], is_named: bool, options: Options) -> Line | None:
+    """Return a line near the top that reads as a header, if those above it may be notes."""
+    for i, line in enumerate(lines[1:_MOST_NOTES], 1):
+        if line.cells == lines[0].cells or any(not c or _kind(c) != "word" for c in line.cells):
+            continue
+        above = {_kind(cell) for each in lines[:i] for cell in each.cells}
+        below = {_kind(cell) for each in lines[i + 1 : i + 3] for cell in each.cells}
+        is_apart = line.number > lines[i - 1].number + 1
+        is_new = not is_named and below - {"word"} and above & below <= {"word"}
+        if (is_apart or is_new) and names_over_values(lines[i:], options):
+            return line
+    return None
 
 
 def is_value(cell: str) -> bool:

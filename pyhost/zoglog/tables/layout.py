@@ -1,18 +1,26 @@
 """Where a table starts and ends in a file or sheet, and how its parts become a `Table`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from zoglog.errors import InputError, warn
 from zoglog.sentences import abridged
 from zoglog.tables.cells import ColumnReader, Spelling, unguarded
 from zoglog.tables.columns import Column, LazyColumn
-from zoglog.tables.headers import Line, is_expected, is_header, is_value, names_over_values
+from zoglog.tables.headers import (
+    Line,
+    is_expected,
+    is_header,
+    is_value,
+    later_header,
+    names_over_values,
+)
 from zoglog.tables.options import Options
 from zoglog.tables.raw import RawColumn
 from zoglog.tables.table import Table, column_names, positions
-from zoglog.tables.totals import ends_with_totals
+from zoglog.tables.totals import total_rows
 from zoglog.values import folded
 
 SAMPLE = 1000
@@ -50,12 +58,20 @@ def find_layout(lines: Sequence[Line], origin: str, options: Options) -> Layout:
     elif options.names is not None:
         named = list(map(folded, options.names)) == list(map(folded, first.cells))
         named = named or names_over_values(lines[start:], options)
-    elif (named := _is_header(lines[start:], options)) is None:
-        raise UnclearHeaderError(
-            f"{origin} row {first.number} ({abridged([cell[:30] for cell in first.cells])}) may "
-            "be the header or the first row of data. Say which: header=True (--header) or "
-            "header=False (--no-header); in `:- facts`, header(true) or header(false)."
-        )
+    else:
+        named = _is_header(lines[start:], options)
+        if later := later_header(lines[start:], bool(named), options):
+            raise InputError(
+                f"{_quoted(later, origin)} may be the header, with notes or another table above it. "
+                f"If so, give header={later.number} (--header-row {later.number}). If not, give "
+                f"{'header=True (--header)' if named else 'header=False (--no-header)'}."
+            )
+        if named is None:
+            raise UnclearHeaderError(
+                f"{_quoted(first, origin)} may be the header or the first row of data. "
+                "Say which: header=True (--header) or header=False (--no-header); "
+                "in `:- facts`, header(true) or header(false)."
+            )
     if start and not named:
         above = lines[start - 1]
         if above.number + 1 == first.number and re.fullmatch(r"[^#\s]+", "".join(above.cells)):
@@ -73,9 +89,13 @@ def assemble(
     options: Options,
 ) -> Table:
     """Name and read the wanted columns. Empty ones without a name are margins, and dropped."""
-    if has_totals := len(row_numbers) > 2 and ends_with_totals(columns):
-        warn(f"{origin} row {row_numbers[-1]} holds the totals of the rows above, and is left out.")
-        columns, row_numbers = [column.without_last() for column in columns], row_numbers[:-1]
+    total = len(row_numbers)
+    columns, row_numbers = _without(
+        partial(_repeated_headers, layout.header or ()), columns, row_numbers, origin
+    )
+    columns, row_numbers = _without(
+        partial(total_rows, options.totals), columns, row_numbers, origin
+    )
     labels = [*(layout.header or ()), *[""] * len(columns)]
     kept = [i for i, column in enumerate(columns) if labels[i] or any(column.cells)]
     if layout.header is None and kept:
@@ -93,8 +113,44 @@ def assemble(
         reader = ColumnReader(columns[i], names[i], spelling, source, declared.get(names[i]))
         return LazyColumn(reader.read, reader.as_written) if options.lazy else reader.read()
 
-    is_whole = bool(separator) and not (has_totals or layout.has_titles or len(wanted) < len(names))
+    is_whole = bool(separator) and not (
+        len(row_numbers) < total or layout.has_titles or len(wanted) < len(names)
+    )
     return Table([names[i] for i in wanted], map(read, wanted), row_numbers, origin, is_whole)
+
+
+def _without(
+    find: Callable[[Sequence[RawColumn], Callable[[int], str]], list[int]],
+    columns: Sequence[RawColumn],
+    row_numbers: Sequence[int],
+    origin: str,
+) -> tuple[Sequence[RawColumn], Sequence[int]]:
+    """Leave out the rows that `find` gives."""
+    if not (rows := set(find(columns, Table((), (), row_numbers, origin).source))):
+        return columns, row_numbers
+    kept = [number for row, number in enumerate(row_numbers) if row not in rows]
+    return [column.without(rows) for column in columns], kept
+
+
+def _repeated_headers(
+    header: Sequence[str], columns: Sequence[RawColumn], source: Callable[[int], str]
+) -> list[int]:
+    """Return the rows that repeat the header, as where files were joined or pages printed."""
+    pairs = list(zip(header, columns, strict=False))
+    if not pairs or not all(name in column.cells for name, column in pairs):
+        return []
+    rows = sorted(set.intersection(*(set(column.rows({name})) for name, column in pairs)))
+    if rows and sum(map(bool, header)) == 1:
+        warn(f"{source(rows[0])} is the same as the header. It may be data, so it is kept.")
+        return []
+    if rows:
+        others = f" So are {len(rows) - 1:,} more." * (len(rows) > 1)
+        warn(f"{source(rows[0])} repeats the header, and is left out.{others}")
+    return rows
+
+
+def _quoted(line: Line, origin: str) -> str:
+    return f"{origin} row {line.number} ({abridged([cell[:30] for cell in line.cells])})"
 
 
 def _is_header(lines: Sequence[Line], options: Options) -> bool | None:

@@ -40,6 +40,7 @@ _INTEGERS = re.compile(r"(?:-?(?:[1-9]\d{0,17}+|0)\n)*+", re.ASCII)
 _DECIMALS = re.compile(
     r"(?:-?(?:[1-9]\d{0,14}+|0)(?:\.\d++(?:[eE][-+]?\d\d?)?+|[eE][-+]\d\d?)?+\n)*+", re.ASCII
 )
+_SIGNED = re.compile(r"\(([^-+\u2212]+)\)|([^-+\u2212]+)[-\u2212]")
 _VERSION = re.compile(r"\d+\.\d*[1-9]0*", re.ASCII)
 
 
@@ -107,6 +108,13 @@ def amounts(cells: Sequence[str]) -> dict[str, str]:
         bare = ((cell, around.sub(r"\1", cell, 1).strip()) for cell in cells if cell not in found)
         found.update(pair for pair in bare if is_numeral(pair[1]))
     return found
+
+
+def signed_amounts(cells: Sequence[str]) -> dict[str, str]:
+    """Map the cells that accounts write for negative amounts, (45.00) and 45.00-, to numerals."""
+    inner = {cell: found[1] or found[2] for cell in cells if (found := _SIGNED.fullmatch(cell))}
+    bare = amounts([each.strip() for each in inner.values()])
+    return {cell: "-" + bare[each.strip()] for cell, each in inner.items() if each.strip() in bare}
 
 
 def merged(cells: Sequence[str], numbers: Sequence[Any]) -> tuple[str, str] | None:

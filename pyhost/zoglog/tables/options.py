@@ -15,6 +15,7 @@ class Options(NamedTuple):
     table_name: str | None
     query: str | None
     header: bool | int | None
+    totals: bool | None
     names: Sequence[str] | None
     expected: Callable[[], Iterable[Any]]
     missing: Sequence[Any]
@@ -34,6 +35,8 @@ class Options(NamedTuple):
                 f"Rows count from 1, so the header cannot be row {self.header}. "
                 "Use header=True for the first row, and header=False for none."
             )
+        if not isinstance(self.totals, bool | None):
+            raise InputError(f"totals= is True or False, not {self.totals!r}.")
         if self.decimal not in (None, ".", ","):
             raise InputError(f"The decimal mark is '.' or ',', not {self.decimal!r}.")
         if self.dates not in (None, "dmy", "mdy"):

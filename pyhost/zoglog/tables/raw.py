@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -47,10 +47,14 @@ class RawColumn:
         """Make a column from the cell of each row."""
         return cls(*numbered(cells))
 
-    @property
-    def last(self) -> str:
-        """The cell of the last row."""
-        return self.cells[self._indices[-1]]
+    def cell(self, row: int) -> str:
+        """Return the cell of a row, counted from 0."""
+        return self.cells[self._indices[row]]
+
+    def rows(self, cells: Collection[str]) -> list[int]:
+        """Return the rows that have one of these cells."""
+        places = {place for place, cell in enumerate(self.cells) if cell in cells}
+        return [row for row, at in enumerate(self._index_list()) if at in places] if places else []
 
     @property
     def texts(self) -> list[str]:
@@ -59,12 +63,13 @@ class RawColumn:
             return self.cells
         return [cell for place, cell in enumerate(self.cells) if place not in self.stored]
 
-    def without_last(self) -> RawColumn:
-        """Return the column without its last row."""
-        indices = self._index_list()[:-1]
-        size = max(indices, default=-1) + 1
-        stored = {place: value for place, value in self.stored.items() if place < size}
-        return RawColumn(self.cells[:size], indices, stored)
+    def without(self, rows: Collection[int]) -> RawColumn:
+        """Return the column without these rows."""
+        used, indices = numbered(
+            [at for row, at in enumerate(self._index_list()) if row not in rows]
+        )
+        stored = {new: self.stored[old] for new, old in enumerate(used) if old in self.stored}
+        return RawColumn(map(self.cells.__getitem__, used), indices, stored)
 
     @cached_property
     def counts(self) -> Counter[str]:

@@ -28,6 +28,7 @@ def read_table(
     query: str | None = None,
     header: bool | int | Iterable[str] | None = None,
     expected: Name | Iterable[Any] | Callable[[], Iterable[Any]] | None = None,
+    totals: bool | None = None,
     missing: Any = None,
     text: bool | Name | Iterable[Name] | None = None,
     numeric: Name | Iterable[Name] | None = None,
@@ -47,12 +48,15 @@ def read_table(
         sheet: A workbook's sheet, by name or by position from 0. By default, the first
             visible one that is not empty.
         table_name: A database's table or view. A file that has only one needs no name.
+            In a JSON object, the key that holds the rows.
         query: The SQL that gives the rows of a database.
         header: Whether the first row holds the names; or the number of the row that does,
             from 1; or the names themselves, for a table that has none. By default the file
             must make it evident. Columns without names are c1, c2, ...
         expected: Names that the caller will look for, or a function that finds them if need be.
             A first row that has one is the header. Of a list among them, it needs two in place.
+        totals: Whether the rows of a text file or sheet that are labelled as totals are totals,
+            to be left out, or data. By default their sums must make it evident.
         missing: A value, or several, that means "missing" in every column.
         text: Columns that are text whatever they look like, or True for all of a file's.
         numeric: Columns in which every cell is a number, 007 and 12E3 included.
@@ -81,6 +85,7 @@ def read_table(
         table_name=table_name,
         query=query,
         header=header,
+        totals=totals,
         expected=expected if callable(expected) else lambda: _several(expected),
         numeric=_several(numeric),
         encoding=encoding or "utf-8",

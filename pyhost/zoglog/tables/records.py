@@ -8,6 +8,7 @@ from typing import Any
 
 from zoglog.errors import InputError, LimitError
 from zoglog.files import read_text, suffix
+from zoglog.sentences import abridged
 from zoglog.tables.memory import as_table
 from zoglog.tables.options import Options
 from zoglog.tables.stored import with_dates, with_options
@@ -20,6 +21,8 @@ def read_records(path: Path, options: Options) -> Table:
     decode = json.JSONDecoder(parse_float=Decimal if options.exact else None).decode
     if suffix(path) == ".json":
         source = _json(decode, text, path, 1)
+        if isinstance(source, dict):
+            source = _unwrapped(source, path.name, options.table_name)
         if not isinstance(source, list | dict):
             raise InputError(f"{path.name} holds neither a list of rows nor a dict of columns.")
         if isinstance(source, dict):
@@ -28,6 +31,28 @@ def read_records(path: Path, options: Options) -> Table:
         lines = enumerate(text.split("\n"), 1)
         source = [_json(decode, line, path, number) for number, line in lines if line.strip()]
     return with_options(with_dates(as_table(source, options, path.name), options), options)
+
+
+def _unwrapped(source: dict[str, Any], origin: str, key: str | None) -> Any:
+    """Return what is under `key`, if anything, or else an object that is a table itself."""
+    if key in source:
+        return source[key]
+    sizes = {len(value) if isinstance(value, list) else None for value in source.values()}
+    is_split = source.keys() - {"index"} == {"columns", "data"}
+    if is_split or all(isinstance(value, dict) for value in source.values()):
+        return source
+    lists = {name: value for name, value in source.items() if isinstance(value, list)}
+    rows = [name for name, value in lists.items() if value and isinstance(value[0], dict)]
+    if len(sizes) == 1 and None not in sizes and len(rows) < len(source):
+        return source
+    if keys := rows or (None in sizes and list(lists)):
+        raise InputError(
+            f"{origin} is an object with the keys {abridged(list(source))}. Name the one that "
+            f"holds the rows, as in table_name={keys[0]!r} (--table-name)."
+        )
+    if lists:
+        raise InputError(f"The columns of {origin} are lists of different lengths.")
+    raise InputError(f"{origin} is an object with no list. If it is one row, put it in [ ].")
 
 
 def _columns(source: dict[str, Any], origin: str, options: Options) -> Any:
