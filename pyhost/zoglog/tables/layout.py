@@ -62,7 +62,7 @@ def find_layout(lines: Sequence[Line], origin: str, options: Options) -> Layout:
         named = _is_header(lines[start:], options)
         if later := later_header(lines[start:], bool(named), options):
             raise InputError(
-                f"{_quoted(later, origin)} may be the header, with notes or another table above it. "
+                f"{_quoted(later, origin)} may be the header, below notes or another table. "
                 f"If so, give header={later.number} (--header-row {later.number}). If not, give "
                 f"{'header=True (--header)' if named else 'header=False (--no-header)'}."
             )
