@@ -34,17 +34,21 @@ shared_rules(Made, WasCalled, Rules) :-
 atoms_rules([], _, [], []).
 atoms_rules([First|Made], WasCalled, Rules, Differing) :-
     First = made(Atom, Call, _, _, _),
-    call_rules([First|Made], Atom, Call, Own, [], Others),
-    (   agreeing(Others, Atom, Own, Call, Last, Rest),
-        % A ground call sorts last. One that found no rule may still be negated, or asked about.
+    call_rules([First|Made], Atom, Call, Rules, Later, Others),
+    (   Call == ground                  % which sorts after any digest, so it is the only call
+    ->  Rest = Others,
+        Differing = More
+    ;   call_rules([First|Made], Atom, Call, Own, [], _),
+        agreeing(Others, Atom, Own, Call, Last, Rest),
+        % A ground call that found no rule may still be negated, or asked about.
         \+ ( Last \== ground, Atom = Module:_, atom(Module), call(WasCalled, Atom) )
-    ->  call_rules([First|Made], Atom, Call, Rules, Later, _),
-        atoms_rules(Rest, WasCalled, Later, Differing)
+    ->  Differing = More
     ;   Atom = Module:Goal,
         functor(Goal, Name, Arity, _),
-        Differing = [Module:Name/Arity|More],
-        atoms_rules(Others, WasCalled, Rules, More)
-    ).
+        Rest = Others,
+        Differing = [Module:Name/Arity|More]
+    ),
+    atoms_rules(Rest, WasCalled, Later, More).
 
 % The rules that Call found for Atom are at the front of Made, and Rest follows them.
 call_rules(Made, Atom, Call, Rules, Tail, Rest) :-

@@ -24,38 +24,40 @@ def read_ground(sent: Sequence[Any], distributions: Sequence[Sequence[float]] = 
             uncertain[each[1]].append(each)
         else:
             clauses.append(rule(each[0], *each[3:]))
-    chosen = [
-        _choice_clause(instances, len(weights[choice]), names, clauses)
-        for choice, instances in uncertain.items()
-    ]
+    chosen = []
+    for choice, instances in uncertain.items():
+        heads, body, simple = [0] * len(weights[choice]), instances[0][3:], True
+        for each in instances:
+            simple = simple and not heads[each[2]] and each[3:] == body
+            heads[each[2]] = each[0]
+        if not simple:
+            heads, body = _joined(instances, heads, names, clauses)
+        chosen.append(Clause(tuple(heads), tuple(body), choice))
     return Ground(names, weights, clauses + chosen)
 
 
-def _choice_clause(
-    rules: list[_Rule], outcomes: int, names: list[str], clauses: list[Clause]
-) -> Clause:
-    """Return one clause for all the rules of a choice, and add the atoms and clauses it needs."""
+def _joined(
+    rules: list[_Rule], heads: list[int], names: list[str], clauses: list[Clause]
+) -> tuple[list[int], Sequence[int]]:
+    """Return heads and one body for all the rules of a choice, and add the clauses they need."""
 
     def new_atom() -> int:
         names.append("")
         return len(names) - 1
 
-    heads, ways = [0] * outcomes, dict.fromkeys((r[0], r[2], tuple(r[3:])) for r in rules)
-    bodies = dict.fromkeys(body for _, _, body in ways)
-    for head, outcome, _ in ways:
-        heads[outcome] = head
+    ways = dict.fromkeys((each[0], each[2], tuple(each[3:])) for each in rules)
+    bodies = list(dict.fromkeys(body for _, _, body in ways))
     # An aggregate has its own name for a head, and a call with variables may have its own body.
-    if len(ways) != len(bodies) * (outcomes - heads.count(0)) or any(
-        heads[outcome] != head for head, outcome, _ in ways
-    ):
+    renamed = any(heads[outcome] != head for head, outcome, _ in ways)
+    if renamed or len(ways) != len(bodies) * sum(map(bool, heads)):
         heads = [head and new_atom() for head in heads]
         for head, outcome, body in ways:
             clauses.append(rule(head, heads[outcome], *(body if len(bodies) > 1 else ())))
     if len(bodies) == 1:
-        return Clause(tuple(heads), next(iter(bodies)), rules[0][1])
+        return heads, bodies[0]
     either = new_atom()
     clauses += [rule(either, *body) for body in bodies]
-    return Clause(tuple(heads), (either,), rules[0][1])
+    return heads, [either]
 
 
 def read_findings(ground: Ground, literals: Iterable[int]) -> dict[int, bool]:
