@@ -96,7 +96,16 @@ def test_derive_gives_what_ask_gives_with_proofs_that_verify(text):
     [
         (
             "p(N) :- aggregate_all(count, up(_), N).  up(X) :- n(X).  up(X) :- e(X, Y), up(Y).",
-            "distinct/2",
+            "table up/1",
+        ),
+        (
+            "p(X) :- n(X), aggregate_all(sum(Y), (Y = X ; p(Y)), T), T > 2.",
+            "aggregation through recursion",
+        ),
+        ("p(X) :- n(X), findall(Y, p(Y), [_]).", "aggregation through recursion"),
+        (
+            "p(X) :- n(X), t(X, T), T > 2.  t(X, T) :- aggregate_all(sum(Y), (p(Y), Y > X), T).",
+            "aggregation through recursion",
         ),
         ("p(X, Who) :- n(X).", "head variable Who"),
         ("p(Any).", "head variable Any"),
@@ -114,6 +123,33 @@ def test_derive_gives_what_ask_gives_with_proofs_that_verify(text):
 def test_refusals_have_the_line_and_the_reason(text, reason):
     with base("\n\n" + text) as kb, pytest.raises(InputError, match=rf"rules\.pl:3 .*{reason}"):
         kb.derive("p")
+
+
+BIKE = "bom(bike, wheel, 2). bom(bike, pedal, 2). bom(wheel, bolt, 1). bom(pedal, bolt, 1)."
+
+
+@pytest.mark.parametrize("step", ["bom(A, X, M), need(X, P, N)", "need(A, X, M), bom(X, P, N)"])
+@pytest.mark.parametrize("total", ["sum(Q), Goal, T", "r(count, sum(Q)), Goal, r(_, T)"])
+def test_a_sum_that_would_merge_equal_amounts_is_refused(step, total):
+    rules = f"""{BIKE}
+    need(A, P, Q) :- bom(A, P, Q).
+    need(A, P, Q) :- {step}, Q is M * N.
+    bolts(T) :- aggregate_all({total.replace("Goal", "need(bike, bolt, Q)")})."""
+    with base(rules) as kb, pytest.raises(InputError, match=r"rules\.pl:4 .*steps of the route"):
+        kb.derive("bolts")
+
+
+def test_a_route_keeps_equal_amounts_apart_and_a_left_recursion_counts_its_facts():
+    rules = f"""{BIKE}
+    :- table need/4.
+    need(A, P, [], Q) :- bom(A, P, Q).
+    need(A, P, [X|Route], Q) :- need(A, X, Route, M), bom(X, P, N), Q is M * N.
+    has(A, P) :- bom(A, P, _).
+    has(A, P) :- has(A, X), bom(X, P, _).
+    p(T, N) :- aggregate_all(sum(Q), need(bike, bolt, _, Q), T),
+               aggregate_all(count, has(bike, _), N)."""
+    with base(rules) as kb:
+        assert kb.derive("p").rows("p") == [(4, 3)]
 
 
 def test_all_refusals_come_at_once_and_check_finds_them():

@@ -129,7 +129,7 @@ seen(Sees, Goal, Inner, In, Bound, Used, Run) -->
       exclude(is_repeats, Found, Reads),
       In = in(Store, Module, Clause)
     },
-    (   { unseen(Sees, Goal, Inner, Store, Found, Reason) }
+    (   { unseen(Sees, Goal, Store, Found, Reason) }
     ->  (   { same_each_time(Sees, Module:Inner) }
         ->  backward(Store, Module:Inner, Run)
         ;   { refuse(Store, Clause, Reason), Run = Forward },
@@ -141,12 +141,13 @@ seen(Sees, Goal, Inner, In, Bound, Used, Run) -->
 
 is_repeats(repeats(_)).
 
-% Backward, a left recursion is never counted to the end, so there is no count to differ from.
-unseen(order, Goal, _, _, Found, order(Goal, Indicator)) :-
+% Backward, a left recursion is never counted to the end, so a count can only mean its facts. A sum
+% over it would lose the equal amounts that come by different routes.
+unseen(order, Goal, _, Found, order(Goal, Indicator)) :-
     memberchk(read(derived(_:Indicator), _), Found).
-unseen(bag, _, Inner, Store, Found, repeats(Inner, Indicator)) :-
+unseen(bag, Goal, Store, Found, repeats(Indicator)) :-
     member(repeats(Module:Indicator), Found),
-    \+ left_recursive(Store, Module:Indicator, _).
+    \+ ( aggregate_parts(Goal, summary(count), _, _, _), left_recursive(Store, Module:Indicator, _) ).
 
 same_each_time(Sees, Goal) :-
     \+ may_loop(Goal),

@@ -230,12 +230,12 @@ reason(unstratified(Head, Read)) -->
     [ 'negation or aggregation through recursion. ~q needs all of ~q first, '-[Head, Read],
       'which depends on ~q. Split one of them in two, '-[Head],
       'or for a least or greatest value use a table, as in `:- table dist(_, _, min).`' ].
-reason(repeats(Goal, Indicator)) -->
-    [ 'backward, its aggregate counts each proof of ~q, and forward, each fact. '-[Indicator],
-      'Use distinct/2, as in distinct(Witness, ~W), '-[Goal, [ quoted(true), numbervars(true),
-                                                               portray(true),
-                                                               priority(999) ]],
-      'or add `:- table ~q.`'-[Indicator] ].
+reason(repeats(Indicator)) -->
+    [ 'it counts or sums ~q, and a closure holds each fact once, '-[Indicator],
+      'however many routes lead to it. If each fact should count once, add `:- table ~q.` '-
+      [Indicator],
+      'If each route should count, as in a bill of materials, that alone would merge equal ',
+      'amounts: also give the recursion an argument that lists the steps of the route.' ].
 reason(order(Goal, Indicator)) -->
     [ '~p depends on the order of the answers of ~q, and derived facts have none. '-
       [Goal, Indicator],

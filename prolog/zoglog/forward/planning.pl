@@ -139,6 +139,7 @@ faulty(Store, Book, Components, Relation) :-
     trie_gen(Book, faults(Relation), Faults),
     Relation = derived(Predicate),
     \+ stays_open(Store, Book, Components, Relation, Faults),
+    \+ aggregates_itself(Book, Components, Relation, Faults),
     exclude(unbound_input, Faults, Others),
     (   Others == []
     ->  trie_put(Store, unbound(Predicate), Faults)
@@ -154,6 +155,11 @@ faulty(Store, Book, _, Relation) :-
 unbound_input(fault(_, _, Reason)) :-
     ( Reason = unbound_head(_) ; Reason = needs_value(_, _) ),
     !.
+
+% No call mends an aggregate through its own recursion, and as a helper it might never end.
+aggregates_itself(Book, Components, Relation, Faults) :-
+    forall(member(fault(_, _, Reason), Faults), ( Reason = repeats(_) ; Reason = order(_, _) )),
+    \+ \+ unstratified(Book, Components, rule(Relation, _, _, _, _), _).
 
 % Rules that only leave a head variable to the caller, as `ancestor(O, O)` does, can take demand.
 stays_open(Store, Book, Components, Relation, Faults) :-
