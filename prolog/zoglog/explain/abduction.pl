@@ -4,6 +4,7 @@
           ]).
 :- use_module(library(apply), [maplist/2, maplist/3]).
 :- use_module(library(lists), [is_set/1, member/2, reverse/2]).
+:- use_module('../program/analyses', [steadily/2]).
 :- use_module('../program/effects', [effect_free/1, reachable/2]).
 :- use_module('../program/goals', [called_goal/3, goal_form/3]).
 :- use_module('../program/internals', [in_transaction/0]).
@@ -29,19 +30,24 @@ missing_facts(Module:Goal, Facts) :-
     effect_free(Module:Goal),
     \+ cannot_be_tried(Module:Goal),
     between(1, 3, Count),
-    length(Slots, Count),
-    Found = found([]),
-    copy_term(Goal, Copy),
-    call_with_inference_limit(proposals(Module:Copy, Slots, Found), 200_000, Result),
-    arg(1, Found, Latest),
-    reverse(Latest, Proposals),
+    outcome(Module:Goal, Count, [], Outcome),
+    Outcome \== complete,
+    !,                                  % after a search that ran out, more might not be the fewest
+    Outcome = holds(Proposal),
+    maplist(strip, Proposal, Facts).
+
+% The first proposal mostly holds, so the search for three more waits until it has been tried.
+outcome(Goal, Count, Tried, Outcome) :-
+    ( Tried == [] -> Most = 1 ; Most = 4 ),
+    proposals(Goal, Count, Most, Proposals, End),
     (   member(Proposal, Proposals),
-        holds_with(Proposal, Module:Goal)
-    ->  !,
-        maplist(strip, Proposal, Facts)
-    ;   Result == inference_limit_exceeded
-    ->  !,                              % a larger set might not be the smallest
-        fail
+        \+ memberchk(Proposal, Tried),
+        holds_with(Proposal, Goal)
+    ->  Outcome = holds(Proposal)
+    ;   Tried == [],
+        Proposals \== []
+    ->  outcome(Goal, Count, Proposals, Outcome)
+    ;   Outcome = End
     ).
 
 strip(_:Fact, Fact).
@@ -52,7 +58,17 @@ cannot_be_tried(Goal) :-
     functor(Head, Name, Arity),
     ( predicate_property(Module:Head, tabled(shared)) ; predicate_kind(Module:Head, primitive) ).
 
-proposals(Module:Goal, Slots, Found) :-
+proposals(Module:Goal, Count, Most, Proposals, End) :-
+    length(Slots, Count),
+    Found = found([]),
+    copy_term(Goal, Copy),
+    steadily(Module,
+             call_with_inference_limit(propose(Module:Copy, Slots, Most, Found), 200_000, Result)),
+    ( Result == inference_limit_exceeded -> End = ran_out ; End = complete ),
+    arg(1, Found, Latest),
+    reverse(Latest, Proposals).
+
+propose(Module:Goal, Slots, Most, Found) :-
     (   member(Depth, [1, 3, 25]),      % the most direct first
         abduced(Goal, Module, Depth-[], []-Slots, Assumed-[]),
         ground(Assumed),
@@ -61,7 +77,7 @@ proposals(Module:Goal, Slots, Found) :-
         arg(1, Found, Earlier),
         \+ memberchk(Proposal, Earlier),
         nb_setarg(1, Found, [Proposal|Earlier]),
-        length(Earlier, 3),
+        length([Proposal|Earlier], Most),
         !
     ;   true
     ).
