@@ -81,6 +81,12 @@ def letters(repeats: int) -> Iterator[Row]:
         rows = [dict(answer) for answer in kb.ask("applicant(A)")] * repeats
         steps = sum(len(why.steps()) for why in kb.why_many("eligible(A)", rows))
         seconds = best(lambda: kb.why_many("eligible(A)", rows), 3)
+        alone = best(lambda: [kb.why("eligible(A)", **row) for row in rows], 3)
+        proofs = kb.why_many("eligible(A)", rows)
+        checking = best(lambda: [kb.verify(why) for why in proofs], 3)
+    yield Row("eligibility, `why_many`, a row", seconds / len(rows))
+    yield Row("eligibility, `why` with its suggestions, a row", alone / len(rows))
+    yield Row("eligibility, `verify`, a step", checking / steps)
     yield Row("eligibility, a step", seconds / steps, note=f"{steps // len(rows)} steps a row")
 
 

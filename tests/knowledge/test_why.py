@@ -282,3 +282,27 @@ def test_plain_swipl_prints_the_same_trees(kb, swipl, tmp_path):
     each = ", ".join(f"\\+ \\+ (ignore(why({goal})), true)" for goal in goals)
     checked = ", ".join(f"\\+ \\+ (why({goal}, Proof), verify(Proof))" for goal in goals)
     assert swipl(f"{each}, {checked}", path) == "".join(f"{kb.why(goal)}\n" for goal in goals)
+
+
+def test_rows_of_a_batch_share_searches_but_each_gets_its_own_explanation(kb):
+    kb.tell("""
+        rate(2020, 5).  rate(2024, 7).  rate(2030, 9).
+        current(R) :- aggregate_all(max(X), (rate(Y, X), Y =< 2025), R).
+        barred(P) :- P > 8, P mod 2 =:= 0.
+        passes(P) :- current(R), \\+ barred(P), P >= R.
+    """)
+    together = kb.why_many("passes(P)", {"P": list(range(5, 12))}, suggest=True)
+    assert [why.to_dict() for why in together] == [
+        kb.why("passes(P)", P=number).to_dict() for number in range(5, 12)
+    ]
+    kb.tell("rate(2031, 11).")
+    assert "2031" in str(kb.why_many("passes(P)", {"P": [7]})[0])
+
+
+def test_a_suggestion_whose_first_candidate_does_not_hold_is_still_found(kb):
+    kb.tell("""
+        :- dynamic a/1, b/1.
+        ok(X) :- a(X), \\+ a(X).
+        ok(X) :- b(X).
+    """)
+    assert kb.why("ok(1)").data["missing"] == ["b(1)"]

@@ -113,6 +113,9 @@ assumed(facts, Fact, _, Assumed-Slots, State) :-
     (   member(Fact, Assumed),
         State = Assumed-Slots
     ;   Slots = [_|Fewer],
+        term_variables(Fact, Open),
+        length(Open, Unknown),
+        Unknown =< 6,                   % the rules would have to invent a whole row
         \+ ( ground(Fact), holds(Fact) ),
         State = [Fact|Assumed]-Fewer
     ).
