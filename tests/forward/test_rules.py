@@ -1,6 +1,6 @@
 """What runs forward, what is refused, and what stops."""
 
-from itertools import accumulate
+from itertools import accumulate, product
 
 import pytest
 
@@ -150,6 +150,45 @@ def test_a_route_keeps_equal_amounts_apart_and_a_left_recursion_counts_its_facts
                aggregate_all(count, has(bike, _), N)."""
     with base(rules) as kb:
         assert kb.derive("p").rows("p") == [(4, 3)]
+
+
+@pytest.mark.parametrize("route", ["prolog", "sql"])
+def test_why_agrees_with_the_rows_where_a_given_argument_slips_past_a_cut(route):
+    rules = """band(N, near) :- N < 10, !.  band(_, far).
+    km(mill, 7).  km(sea, 37).  trip(To, B) :- km(To, N), band(N, B)."""
+    with base(rules) as kb:
+        closure = kb.derive("trip", route=route)
+        assert closure.route == route
+        assert closure.rows("trip") == [("mill", "near"), ("sea", "far")]
+        assert closure.trace("trip(mill, far)") == []
+        for place, band in product(["mill", "sea", "moon"], ["near", "far"]):
+            why = closure.why("trip(P, B)", P=place, B=band)
+            assert why.holds == ((place, band) in closure.rows("trip"))
+            assert kb.verify(why)
+        assert closure.why("trip(_, far)").goal == "trip(sea, far)"
+
+
+@pytest.mark.parametrize("route", ["prolog", "sql"])
+def test_a_least_value_may_be_given_in_a_closure_and_ask_says_what_to_do(route):
+    rules = """:- table km(_, min).
+    km(home, 0).
+    km(To, N) :- km(From, M), road(From, To, L), N is M + L.
+    road(home, mill, 12).  road(home, ford, 3).  road(ford, mill, 4).
+    quick(X, Y) :- road(X, Y, L), km(X, A), N is A + L, km(Y, N).
+    slow(X, Y) :- road(X, Y, L), km(X, A), N is A + L, \\+ km(Y, N)."""
+    with base(rules) as kb:
+        closure = kb.derive("quick", "slow", route=route)
+        for true, false in [
+            ("quick(ford, mill)", "quick(home, mill)"),
+            ("slow(home, mill)", "slow(ford, mill)"),
+            ("km(mill, 7)", "km(mill, 12)"),
+        ]:
+            whys = [closure.why(true), closure.why(false)]
+            assert [why.holds for why in whys] == [True, False]
+            assert all(kb.verify(why) for why in whys)
+        for call in (kb.holds, kb.why):
+            with pytest.raises(PrologError, match=r"km/2 is tabled .*`Best = 7`"):
+                call("km(mill, 7)")
 
 
 def test_all_refusals_come_at_once_and_check_finds_them():

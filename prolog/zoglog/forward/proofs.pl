@@ -3,13 +3,14 @@
             closure_firings/3           % +Store, +Facts, -Firings
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
-:- use_module(library(lists), [member/2, min_list/2, nth1/3, nth1/4]).
+:- use_module(library(lists),
+              [member/2, min_list/2, nth1/3, nth1/4, reverse/2, same_length/2, select/4]).
 :- use_module('../explain/why', [explanation/3]).
 :- use_module('../program/effects', [may_loop/1]).
 :- use_module('../program/internals', [trie_put/3]).
 :- use_module('../program/sources', [clause_source/2, fact_source/2]).
 :- use_module('../proof/fingerprint', [with_fingerprint/3]).
-:- use_module('../proof/steps', [tree_proof/3]).
+:- use_module('../proof/steps', [proof_holds/1, tree_proof/3]).
 :- use_module('../proof/wording', [goal_text/3]).
 :- use_module(closures, [covered/4, goal_in_closure/4]).
 :- use_module(masks, [include_mask/3, place/4]).
@@ -95,14 +96,45 @@ with_query(Module:Query, step(Id, Kind, Goal, Source, Data0, Premises),
         Data = [query=Text|Data0]
     ).
 
+% A given argument can slip past a cut, and a table with `min` or `max` refuses one. The goal is then
+% explained as the closure has it: solved with that argument open, and compared afterwards.
 why_not(Module:Goal, Proof) :-
-    (   \+ may_loop(Module:Goal)
-    ->  explanation(Module:Goal, [], Proof)
-    ;   call_with_inference_limit(explanation(Module:Goal, [], Proof), 1_000_000, Result),
-        Result \== inference_limit_exceeded
+    (   ( Asked = Goal ; compared_afterwards(Goal, Asked) ),
+        catch(backward_proof(Module:Asked, Found), error(Formal, Context),
+              ( ill_moded(Goal, Asked, Formal) -> fail ; throw(error(Formal, Context)) )),
+        ( Found == none -> true ; \+ proof_holds(Found) )
     ->  true
-    ;   with_fingerprint(Module:Goal, [step(0, failed, Goal, none, [derived= @(true)], [])], Proof)
+    ;   Found = none
+    ),
+    (   Found == none
+    ->  with_fingerprint(Module:Goal, [step(0, failed, Goal, none, [derived= @(true)], [])], Proof)
+    ;   Proof = Found
     ).
+
+backward_proof(Goal, Proof) :-
+    (   \+ may_loop(Goal)
+    ->  explanation(Goal, [], Proof)
+    ;   call_with_inference_limit(explanation(Goal, [], Found), 1_000_000, Result),
+        Result \== inference_limit_exceeded
+    ->  Proof = Found
+    ;   Proof = none
+    ).
+
+ill_moded(_, _, uninstantiation_error(_)).
+ill_moded(Goal, Asked, instantiation_error) :- Asked \== Goal.
+
+% One argument is left open, the last first, and then all of them are.
+compared_afterwards(Goal, (Open, Value = Given)) :-
+    Goal =.. [Name|Arguments],
+    (   reverse(Arguments, Backwards),
+        select(Given, Backwards, Value, Changed),
+        nonvar(Given),
+        reverse(Changed, Opened)
+    ;   Arguments = [_, _|_],
+        same_length(Arguments, Opened),
+        Value-Given = Opened-Arguments
+    ),
+    Open =.. [Name|Opened].
 
 searching(Store, search(Store, Known), Goal) :-
     setup_call_cleanup(trie_new(Known), once(Goal), tidy(Known)).

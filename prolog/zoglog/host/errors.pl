@@ -3,7 +3,7 @@
             error_text/3                % +Error, -Kind, -Text
           ]).
 :- use_module(library(lists), [member/2]).
-:- use_module('../program/culprits', [raising_rule/2, rule_words//2]).
+:- use_module('../program/culprits', [raising_rule/2, refusing_table/2, rule_words//2]).
 :- use_module('../program/generated', [original_predicate/2]).
 :- use_module('../program/library', [own_module/1]).
 :- use_module('../program/lint', []).
@@ -80,6 +80,9 @@ error_message(error(resource_error(Resource), Context), limit, Message) :-
     ).
 error_message(Error, prolog, zoglog(in_rule(Error, Rule))) :-
     raising_rule(Error, Rule).
+error_message(Error, prolog, zoglog(moded(Indicator, Value))) :-
+    refusing_table(Error, Indicator),
+    Error = error(uninstantiation_error(Value), _).
 error_message(error(Formal, Context), prolog, error(Formal, Shown)) :-
     (   subsumes_term(context(_:_, _), Context),
         Context = context(Module:Caller, _),
@@ -115,6 +118,10 @@ prolog:message(zoglog(in_rule(Error, Rule))) -->
     ->  [ ' A variable has no value yet: check its spelling, and the order of the conditions.' ]
     ;   []
     ).
+prolog:message(zoglog(moded(Indicator, Value))) -->
+    [ '~q is tabled with a mode such as min or max, so that argument cannot be given (it is ~p). '-
+      [Indicator, Value],
+      'Put a new variable there, and compare it afterwards, as in `Best = ~p`.'-[Value] ].
 prolog:message(zoglog(c_stack)) -->
     [ 'A term is nested too deeply to be read, written or asserted.' ].
 prolog:message(zoglog(uncaught(Ball))) -->

@@ -1,6 +1,7 @@
 :- module(zoglog_program_culprits,
           [ frame_rule/2,               % +Frame, -Rule
             raising_rule/2,             % +Error, -Rule
+            refusing_table/2,           % +Error, -Indicator
             rule_words//2               % +Preposition, +Rule
           ]).
 :- use_module(generated, [original_predicate/2]).
@@ -60,6 +61,32 @@ of_arithmetic(Error) :-
     ),
     !.
 
+%!  refusing_table(+Error, -Indicator) is semidet.
+%
+%   Error arose because the table Indicator was given an argument that has a mode, such as `min`.
+
+refusing_table(Error, Indicator) :-
+    nb_current('$zoglog culprit', Noted-table(Indicator)),
+    Noted =@= Error.
+
+% The engine tests the modes in a wrapper of the predicate.
+wrapping_frame(Frame, Steps, Indicator) :-
+    (   prolog_frame_attribute(Frame, predicate_indicator, Qualified),
+        strip_module(Qualified, Module, Wrapper/Arity),
+        atom_concat('$wrap$', Name, Wrapper)
+    ->  original_predicate(Module:Name/Arity, _:Indicator)
+    ;   succ(Fewer, Steps),
+        prolog_frame_attribute(Frame, parent, Parent),
+        wrapping_frame(Parent, Fewer, Indicator)
+    ).
+
+note_culprit(Error, Frame) :-
+    subsumes_term(error(uninstantiation_error(_), _), Error),
+    Error = error(_, Context),
+    var(Context),
+    wrapping_frame(Frame, 4, Indicator),
+    nb_setval('$zoglog culprit', Error-table(Indicator)),
+    fail.
 note_culprit(Error, Frame) :-
     of_arithmetic(Error),
     frame_rule(Frame, Rule),

@@ -16,6 +16,7 @@
 :- use_module('../../forward/closures').
 :- use_module('../../forward/messages', [complain/1, fault_problem/2]).
 :- use_module('../../forward/relations', [relation_size/3]).
+:- use_module('../../forward/roles', [goal_role/3]).
 :- use_module('../../program/predicates', [predicate_head/3]).
 :- use_module('../../program/sources', [source_json/2]).
 :- use_module('../bases', [sandboxed/1]).
@@ -165,9 +166,27 @@ on_demand(Root, Name, Predicates, Text, Bindings, Rows) :-
     ;   Rows = @(none)
     ).
 
-demanded_rows(Root, Goal, Name, Text, Bindings, Rows) :-
-    closure(Root, [goal(Goal)], [], none, Id),
-    call_cleanup(once(call(Name, Root, Id, Text, Bindings, Rows)), free_closure(Id)).
+% If giving an argument may change the answers, as it does before a cut, fewer are given.
+demanded_rows(Root, Module:Goal, Name, Text, Bindings, Rows) :-
+    ( Asked = Goal ; one_given(Goal, Asked) ),
+    closure(Root, [goal(Module:Asked)], [], none, Id),
+    call_cleanup(once(( \+ depends_on_call(Id, Module:Asked),
+                        call(Name, Root, Id, Text, Bindings, Rows)
+                      )),
+                 free_closure(Id)).
+
+one_given(Goal, Asked) :-
+    functor(Goal, Name, Arity),
+    functor(Asked, Name, Arity),
+    arg(Position, Goal, Given),
+    nonvar(Given),
+    arg(Position, Asked, Given),
+    Asked \=@= Goal.
+
+depends_on_call(Id, Goal) :-
+    closure_store(Id, Store),
+    trie_lookup(Store, tests_unbound, _),
+    goal_role(Store, Goal, helper).
 
 %!  drop_closure(+Id, -Nothing) is det.
 %
