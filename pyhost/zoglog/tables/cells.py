@@ -92,7 +92,7 @@ class ColumnReader:
         cells = raw.texts
         if not gaps.isdisjoint(cells):
             cells = [cell for cell in cells if cell not in gaps]
-        if self._declared == "text" or not (cells or raw.stored or self._declared):
+        if self._declared == "text" or not (raw.stored or self._declared or _may_be_typed(cells)):
             return raw.filled(self._text(raw.cells))
         if (values := self._uniform(cells)) is None:
             values = self._mixed(cells)
@@ -160,8 +160,6 @@ class ColumnReader:
     def _mixed(self, cells: list[str]) -> list[Any]:
         """Return a value for each distinct cell, given those that are text and no gap."""
         raw, values = self._raw, self._text(self._raw.cells)
-        if not (raw.stored or self._declared or _ANY_MAY_BE_TYPED.search("\n".join(["", *cells]))):
-            return values
         hopeful = list(filter(_MAY_BE_TYPED.match, cells))
         codes = [] if self._declared else list(filter(numerals.CODE.fullmatch, hopeful))
         amounts = numerals.amounts(hopeful)
@@ -338,6 +336,12 @@ class ColumnReader:
 
     def _place(self, cell: str) -> str:
         return f"{self._source(self._raw.first_row(cell))}, column {self._name!r}"
+
+
+def _may_be_typed(cells: list[str]) -> bool:
+    """Tell whether any cell starts as a number or a date does."""
+    parts = (cells[start : start + 4096] for start in range(0, len(cells), 4096))
+    return any(_ANY_MAY_BE_TYPED.search("\n".join(["", *part])) for part in parts)
 
 
 def unguarded(cell: str) -> str:

@@ -54,7 +54,10 @@ def read_delimited(path: Path, options: Options) -> Table:
             "give its name the right extension. If it is UTF-16, give encoding='utf-16le'."
         )
     if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+        parts = _with_plain_newlines(text)
+        del text  # so that there are never three copies
+        text = "".join(parts)
+        del parts
     separator = options.separator
     if declared := _DECLARED.match(text):
         separator, text = separator or declared[1], text[declared.end() - 1 :]
@@ -77,6 +80,13 @@ def read_delimited(path: Path, options: Options) -> Table:
     table = assemble(layout, *body, origin, separator, options)
     table.keeps = split
     return table
+
+
+def _with_plain_newlines(text: str) -> list[str]:
+    """Return the text in parts, each line ending in a line feed alone."""
+    decode = io.IncrementalNewlineDecoder(None, translate=True).decode
+    parts = (text[start : start + (1 << 16)] for start in range(0, len(text), 1 << 16))
+    return [*map(decode, parts), decode("", final=True)]
 
 
 def _digest(text: str) -> bytes:
