@@ -104,6 +104,7 @@ def test_random_tables_of_mixed_values(seed):
         "",
         "p(X, Y) :- p(Y, X), e(_, X), X > 20.",
         "p(X, Y) :- q(X, Y).  q(Y, X) :- p(X, Y), X < 3.  q(X, Y) :- q(Z, Y), q(X, Z).",
+        "p(X, Y) :- p(Z, X), p(Z, W), p(W, Y).  p(X, 0) :- p(X, A), p(A, B), p(B, C), p(C, X).",
     ],
 )
 def test_transitive_rules(more):

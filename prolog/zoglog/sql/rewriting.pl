@@ -5,20 +5,22 @@
           ]).
 :- use_module(library(apply), [include/3, maplist/3, partition/4]).
 :- use_module(library(lists), [append/3, member/2, permutation/2, select/3]).
+:- use_module('../forward/roles', [best_column/3]).
 :- use_module('../forward/rules', [runs/1]).
 :- use_module('../forward/strata', [rule_read/3]).
 :- use_module('../forward/variables', [all_bound/2, split_variables/4]).
 
 /** <module> Rules that give the same facts with smaller joins
 
-DuckDB joins two tables at a time, and makes a row for each proof of a fact. Two common shapes of
+DuckDB joins two tables at a time, and makes a row for each proof of a fact. Some common shapes of
 rule would make it cubic. Proofs never come from SQL, so it may have other rules than were written.
 */
 
 %!  linear_strata(+Members:list, +Rules:list, -Strata:list) is det.
 %
 %   Strata, each Members-Rules, derive what this one does. With `p(X, Y) :- p(X, Z), p(Z, Y)`, the
-%   other rules of p give its `steps`, and p takes one of those at a time.
+%   other rules of p give its `steps`, and p takes one of those at a time. A longer chain of
+%   recursive matches is joined two at a time, so that the repeats of each join are dropped early.
 
 linear_strata(Members, Rules, Strata) :-
     (   select(Rule, Rules, Rest),
@@ -36,8 +38,25 @@ linear_strata(Members, Rules, Strata) :-
         ;   append(Given, Linear, All),
             linear_strata([Steps|Members], All, Strata)
         )
+    ;   select(Rule, Rules, Rest),
+        length(Rules, Number),
+        Members = [Named|_],
+        paired(Members, Rule, pair(Named, Number), Parts)
+    ->  append(Parts, Rest, All),
+        linear_strata([pair(Named, Number)|Members], All, Strata)
     ;   Strata = [Members-Rules]
     ).
+
+% The relation Pair has what the rest of the rule needs of its first two matches.
+paired(Members, rule(Relation, Arguments, Literals, _, _), Pair, [First, Second]) :-
+    \+ best_column(Relation, _, _),
+    include(runs, Literals, [A, B, C|Later]),
+    forall(member(Each, [A, B, C|Later]), ( Each = match(Read, _), memberchk(Read, Members) )),
+    split_variables(A, B, Shared, _),
+    \+ all_bound(Shared, Arguments-C-Later),
+    split_variables(A-B, Arguments-C-Later, Kept, _),
+    First = rule(Pair, Kept, [A, B], none, none),
+    Second = rule(Relation, Arguments, [match(Pair, Kept), C|Later], none, none).
 
 transitive(rule(Relation, Arguments, Literals, _, _), Relation) :-
     include(runs, Literals, Running),
