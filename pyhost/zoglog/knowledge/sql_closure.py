@@ -107,7 +107,7 @@ class SqlClosure:
         cells = Cells(columns, np.arange(len(keys)), self._symbols, self._is_exact)
         return cells.values(["number", [0], scale, [1]]), places
 
-    def _atoms(self, codes: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.int32]]:
+    def _atoms(self, codes: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
         """Return the atoms that have these codes, in order, and the place there of each code."""
         places = np.zeros(len(self._symbols), np.int32)
         places[codes] = 1

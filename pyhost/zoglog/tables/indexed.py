@@ -66,10 +66,9 @@ class IndexedRows:
 
     def _indices(self, start: int, place: int) -> NDArray[Any]:
         rows: NDArray[Any] = self._rows[start : start + _BLOCK]
-        if rows.ndim == 2:
-            return rows[:, place]
-        shift: int = sum(self._bits[place + 1 :])
-        return rows >> shift & (1 << self._bits[place]) - 1
+        shift, mask = sum(self._bits[place + 1 :]), (1 << self._bits[place]) - 1
+        indices: NDArray[Any] = rows[:, place] if rows.ndim == 2 else rows >> shift & mask
+        return indices
 
     def _tuples(self, block: Sequence[NDArray[Any]]) -> Iterator[tuple[Any, ...]]:
         columns = (values[at].tolist() for values, at in zip(self.values, block, strict=True))
