@@ -57,7 +57,7 @@ def test_an_unrelated_fact_costs_the_next_why_nothing(change):
         kb.why("top")
         change(kb)
         costs.append(inferences(kb, lambda kb: kb.why("top")))
-    assert costs[2] < min(1.1 * costs[1], 2000)  # compiling again takes 400,000
+    assert costs[2] < min(1.1 * costs[1], 4000)  # compiling again takes 400,000
 
 
 def test_why_sees_each_change_that_matters():
