@@ -130,6 +130,10 @@ fault(Module, "sets ~q, which program/internals.pl does not list", [Name]) :-
     Setting = Goal,
     atom(Name),
     \+ has_term(zoglog_program_internals, global_variable(Name)).
+fault(Module, "has a fact for ~q, which CHR would take once a user loads it", [Name/Arity]) :-
+    member(Name/Arity, [option/2, handler/1, rules/1, constraints/1]),
+    functor(Fact, Name, Arity),
+    has_term(Module, Fact).
 fault(Module, "exports ~q with no PlDoc mode", [Name/Arity]) :-
     ours(Module),
     module_property(Module, file(File)),

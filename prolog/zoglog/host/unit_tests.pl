@@ -148,21 +148,21 @@ options(Given, Options) :-
 
 known_option(Given, Option) :-
     (   nonvar(Given),
-        option(Given, Known)
+        plain_option(Given, Known)
     ->  Option = Known
     ;   throw(error(zoglog(input, test_option(Given)), _))
     ).
 
-option(A == B, true(A == B)).
-option(A = B, true(A = B)).
-option(A =:= B, true(A =:= B)).
-option(A =@= B, true(A =@= B)).
-option(true, true(true)).
-option(false, fail).
-option(error(Formal), throws(error(Formal, _))).
-option(error(Formal, Context), throws(error(Formal, Context))).
-option(exception(Ball), throws(Ball)).
-option(Option, Option) :-
+plain_option(A == B, true(A == B)).
+plain_option(A = B, true(A = B)).
+plain_option(A =:= B, true(A =:= B)).
+plain_option(A =@= B, true(A =@= B)).
+plain_option(true, true(true)).
+plain_option(false, fail).
+plain_option(error(Formal), throws(error(Formal, _))).
+plain_option(error(Formal, Context), throws(error(Formal, Context))).
+plain_option(exception(Ball), throws(Ball)).
+plain_option(Option, Option) :-
     memberchk(Option, [ true(_), fail, throws(_), all(_), set(_), nondet, blocked(_), fixme(_),
                         condition(_), setup(_), cleanup(_), forall(_), timeout(_)
                       ]).
