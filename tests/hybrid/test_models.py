@@ -97,6 +97,12 @@ def test_a_proof_continues_into_the_model(hybrid):
     assert any((step.source or "").startswith("flats.csv row") for step in cited)
 
 
+def test_nothing_is_needed_of_a_model_under_a_negation(hybrid):
+    with hybrid.suppose():
+        hybrid.tell("calm(Least) :- \\+ alert(Least).")
+        assert hybrid.why("calm(0.7)").reason.endswith("as burglary = yes: probability 0.28")
+
+
 def test_a_failure_says_what_was_needed(hybrid):
     why = hybrid.why("alert(0.7)")
     assert "probability 0.28, needed 0.70" in why.reason and hybrid.verify(why)

@@ -140,6 +140,24 @@ def test_eligibility_and_its_reasons(both, examples):
         assert both(kb, goal, asked, reasons=True)[0] > 175
 
 
+def test_the_grounds_of_an_exclusion_and_of_a_branch_in_reasons(both, kb):
+    rows = [(f"p{n}", ["pug", "akita"][n % 2], 20 * (n % 5), n % 3) for n in range(30)]
+    kb.add_facts("policy", rows, header=["id", "breed", "debt", "tier"])
+    kb.tell(r"""
+        ok(P) :- policy{id: P, tier: T, debt: D}, \+ excluded(P), (T > 1 -> D < 10 ; D < 30).
+        excluded(P) :- policy{id: P, breed: B}, restricted(B), \+ policy{id: P, tier: 2}.
+        excluded(P) :- policy{id: P, debt: Debt}, Debt > 50.
+        refused(P) :- policy{id: P}, \+ ok(P).
+        restricted(akita).
+        :- template(ok(P), "~w is covered", [P]).
+        :- template(excluded(_), "an exclusion applies", []).
+        :- template(restricted(B), "the ~w is restricted", [B]).
+    """)
+    asked = [{"P": f"p{n}"} for n in range(31)]
+    assert both(kb, "ok(P)", asked, reasons=True) == (31, 0)
+    assert both(kb, "refused(P)", asked, reasons=True) == (31, 0)
+
+
 def test_tax_and_its_reasons(both, data, tmp_path):
     runpy.run_path(str(data / "rulebases/generate.py"))["people"](tmp_path, 0.02)
     shutil.copyfile(data / "rulebases/tax/tax.pl", tmp_path / "tax/tax.pl")

@@ -1,6 +1,7 @@
 :- module(zoglog_proof_causes,
           [ requirements/4              % +View, +Condition, +Most, -Requirements
           ]).
+:- use_module(library(aggregate), [aggregate_all/3]).
 :- use_module(library(apply), [foldl/4, include/3, maplist/3]).
 :- use_module(library(lists), [append/3, member/2, reverse/2]).
 :- use_module(library(solution_sequences), [limit/2]).
@@ -129,7 +130,8 @@ culprit(View, Condition, Premises, Path, Owners, Cause, Shown, Grounds) :-
     view_step(View, Id, step(_, Goal, _, Data, _)),
     (   memberchk(text=_, Data)
     ->  unsaid(View, Id, [slot(Style, Sentence, none)], Shown),
-        mid_sentence([Sentence], [Clause]),
+        mid_sentence([Sentence], [Whole]),
+        ( is_opposed(Condition), without_need(Whole, Bare) -> Clause = Bare ; Clause = Whole ),
         Cause = [slot(Style, Clause, none)], Owners = Path, Grounds = []
     ;   memberchk(word=_, Data)
     ->  word_sentence(Data, Text),
@@ -188,6 +190,14 @@ culprit(View, Condition, Premises, Path, Owners, Cause, Shown, Grounds) :-
         Owners = Path,
         asker([Condition|Path], Grounds)
     ).
+
+% A model's step ends with what its condition asked for.
+without_need(Sentence, Bare) :-
+    aggregate_all(max(At), sub_string(Sentence, At, _, _, ", "), Length),
+    sub_string(Sentence, Length, _, 0, End),
+    sub_string(End, _, _, _, "needed"),
+    !,
+    sub_string(Sentence, 0, Length, _, Bare).
 
 with_deciders(View, Condition, Own, Cause) :-
     (   deciders(View, Condition, Why)

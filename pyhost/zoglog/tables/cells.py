@@ -318,9 +318,10 @@ class ColumnReader:
             advice = f" but a code, unlike the rest of the column. {self._choice()}"
         else:
             gap = f"declare it missing with missing=[{shown!r}] (--missing), "
-            advice = (  # a cell with a digit has a value, which must not be lost
+            has_value = any(map(str.isdigit, cell.replace("0", "")))  # which must not be lost
+            advice = (
                 f", unlike the rest of the column. Correct it, "
-                f"{'' if re.search('[1-9]', cell) else gap}or keep the column as text with "
+                f"{'' if has_value else gap}or keep the column as text with "
                 f"text=[{self._name!r}] (--text-column)."
             )
         return InputError(f"{self._place(cell)}: {shown!r} is not {kind}{advice}")
