@@ -10,6 +10,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from datetime import date
 
 import pytest
 
@@ -46,6 +47,32 @@ def run(script, *arguments, **options):
 def policy(n):
     facts = "".join(f"fact({n}, {i}). " for i in range(20))
     return f":- table rule/1. rule(N) :- N = {n}. {facts}"
+
+
+@pytest.mark.parametrize("how", ["table", "dates", "text"])
+def test_no_fact_is_doubled_while_a_reader_builds_an_index(how):
+    def key(n):
+        return date(2020, 1, 1 + n % 3) if how == "dates" else n % 3
+
+    def read(kb, done):
+        while not done.is_set():
+            kb.holds("between(1, 1000, _), row(K, N), N < 0", K=key(1), timeout=60)
+
+    rows = [(key(n), n) for n in range(3000)]
+    for _ in range(5):
+        with KnowledgeBase() as kb, ThreadPoolExecutor(1) as pool:
+            kb.add_facts("row", rows[:20])
+            reader = pool.submit(read, kb, done := threading.Event())
+            try:
+                if how == "text":
+                    kb.tell("".join(f"row({k}, {n}). " for k, n in rows[20:]))
+                else:
+                    kb.add_facts("row", rows[20:])
+            finally:
+                done.set()
+            reader.result()
+            found = [answer["N"] for n in range(3) for answer in kb.ask("row(K, N)", K=key(n))]
+            assert sorted(found) == list(range(3000))
 
 
 def test_no_reader_sees_two_versions_at_once(kb, tmp_path):

@@ -5,7 +5,7 @@
             supersede/3,                % +Root, +Key, +Others
             add_clause/5,               % +Unit, +Module:Clause, +Source, +Written, +Stays
             add_rows/5,                 % +Unit, +Module:Name/Arity, +Label, +Numbers, +Rows
-            assert_rows/5,              % +Rows, +Numbers, +Module, +Name, +File
+            assert_rows/4,              % +Rows, +Numbers, +Module:Name/Arity, +File
             count_on/4,                 % +Module:Name/Arity, +Count, +Numbers0, -Numbers
             rows_counted/2,             % ?Module:Name/Arity, ?Count
             remove_clauses/2,           % +Module:Clause, -Count
@@ -14,6 +14,7 @@
             saved_clause/2              % +Module:Head, -Saved
           ]).
 :- use_module(library(lists), [append/3, member/2, reverse/2]).
+:- use_module('../program/indexes', [add_each_once/4, add_once/2]).
 :- use_module('../program/internals', [assert_at/3]).
 :- use_module('../program/linked', [unlinked/2]).
 :- use_module('../program/modules', [program_module/2]).
@@ -194,7 +195,7 @@ move(Ref, Rewrite, Assert) :-
     origin(Ref, Origin, Written),
     ( Origin = _-row(_, _) -> open_for_rows(Predicate) ; true ),
     erase_clause(Ref),
-    store(Origin, Assert, Module:Clause, Written).
+    add_once(Predicate, store(Origin, Assert, Module:Clause, Written)).
 
 %!  supersede(+Root, +Key, +Others) is det.
 %
@@ -248,7 +249,7 @@ add_clause(Unit, Qualified, Source, Written, Stays) :-
     ;   true
     ),
     ( denial(Clause) -> Assert = asserta ; Assert = assertz ),
-    store(Unit-Source, Assert, Context:Clause, Written).
+    add_once(Module:Name/Arity, store(Unit-Source, Assert, Context:Clause, Written)).
 
 % An uncertain clause with a negative head goes first, so that no plain goal gets past it.
 denial((_ :- Body)) :-
@@ -316,15 +317,24 @@ add_rows(Unit, Module:Name/Arity, Label, Numbers, Rows) :-
     (   Rows == []
     ->  dynamic_for_good(Module:Name/Arity)
     ;   rows_file(Unit, Label, File),
-        assert_rows(Rows, Numbers, Module, Name, File)
+        assert_rows(Rows, Numbers, Module:Name/Arity, File)
     ).
 
-%!  assert_rows(+Rows:list, +Numbers, +Module, +Name, +File) is det.
+%!  assert_rows(+Rows:list, +Numbers, +Predicate, +File) is det.
 %
 %   As add_rows/5, for a predicate that is open for rows. File is that of rows_file/3.
 
-assert_rows([], _, _, _, _).
-assert_rows([Row|Rows], Numbers, Module, Name, File) :-
+assert_rows(Rows, Numbers, Predicate, File) :-
+    length(Rows, Count),
+    Predicate = Module:Name/_,
+    add_each_once(Predicate, Count, next_rows(Module, Name, File), Rows-Numbers).
+
+next_rows(Module, Name, File, Count, Rows-Numbers, Rest) :-
+    next_rows(Count, Rows, Numbers, Module, Name, File, Rest).
+
+next_rows(0, Rows, Numbers, _, _, _, Rows-Numbers) :-
+    !.
+next_rows(Count, [Row|Rows], Numbers, Module, Name, File, Rest) :-
     (   Numbers = [Number|Later]
     ->  true
     ;   Number = Numbers,
@@ -332,7 +342,8 @@ assert_rows([Row|Rows], Numbers, Module, Name, File) :-
     ),
     compound_name_arguments(Fact, Name, Row),
     assert_at(Module:Fact, File, Number),
-    assert_rows(Rows, Later, Module, Name, File).
+    Fewer is Count - 1,
+    next_rows(Fewer, Rows, Later, Module, Name, File, Rest).
 
 %!  count_on(+Predicate, +Count:integer, +Numbers0, -Numbers) is det.
 %!  rows_counted(?Predicate, ?Last:integer) is nondet.

@@ -14,7 +14,7 @@
 :- use_module('../program/predicates', [declared/2, program_predicate/2, user_predicate/3]).
 :- use_module('../program/sources', [rows_file/3]).
 :- use_module('../program/tables', [table_declarations/5]).
-:- use_module(store, [add_clause/5, add_rows/5, assert_rows/5, remove_clauses/2, rewrite_rules/2]).
+:- use_module(store, [add_clause/5, add_rows/5, assert_rows/4, remove_clauses/2, rewrite_rules/2]).
 :- use_module(wire, [host_call/4]).
 
 /** <module> Tables that come from Python
@@ -69,12 +69,12 @@ hold_rest(Given, Rows) :-
     ).
 
 get_held(Root, Key, Table, assert(From, To)) :-
-    Table = rows(Unit, Module:Name/_, _, Label, _, First),
+    Table = rows(Unit, Predicate, _, Label, _, First),
     host_call(Root, held_rows, [Key, From, To], [Given]),
     Number is First + From,
     held_cells(Table, Number, Given, Rows),
     rows_file(Unit, Label, File),
-    assert_rows(Rows, Number, Module, Name, File).
+    assert_rows(Rows, Number, Predicate, File).
 get_held(Root, Key, Table, like(Cells, Rows)) :-
     host_call(Root, held_like, [Key, Cells], [Places, Given]),
     placed_cells(Table, Places, Given, Rows).

@@ -11,6 +11,7 @@
             in_transaction/0,
             filling_table/0,
             assert_at/3,                % +Module:Clause, +File, +Line
+            clause_indexes/2,           % +Module:Name/Arity, -Indexes
             not_multifile/1,            % +Module:Name/Arity
             source_located/4,           % +File, +Line, +Clause, -Term
             wrap_transparent/4,         % +Module:Head, +Name, -Wrapped, +Body
@@ -23,6 +24,7 @@
             delays/1,                   % -Delays
             abort_ball/1                % -Ball
           ]).
+:- use_module(library(lists), [member/2]).
 
 /** <module> What zoglog keeps in SWI-Prolog's engine, and takes from behind its manual
 
@@ -205,6 +207,29 @@ filling_table :-
 
 assert_at(Clause, File, Line) :-
     '$record_clause'(Clause, File, File:Line).
+
+%!  clause_indexes(+Predicate, -Indexes:list) is det.
+%
+%   Indexes has index(Id, Reach, Entries) for each hash index of Predicate, whole or being built.
+%   Reach is `some_clauses` for one on or inside compound terms, and otherwise `every_clause`.
+%   Entries is right only up to a constant of that index. This is predicate_property/2, but fast.
+
+clause_indexes(Module:Name/Arity, Indexes) :-
+    functor(Head, Name, Arity),
+    (   '$get_predicate_attribute'(Module:Head, indexed, Described)
+    ->  findall(Index, ( member(Each, Described), clause_index(Each, Index) ), Indexes)
+    ;   Indexes = []
+    ).
+
+% An entry takes three words. Versions that describe an index by a dict are not asked its size.
+clause_index(Place-hash(Buckets, Speedup, Bytes, Compounds), index(Id, Reach, Entries)) :-
+    !,
+    Id = Place-Buckets-Speedup,
+    ( ( Compounds == true ; Place = deep(_) ) -> Reach = some_clauses ; Reach = every_clause ),
+    ( Compounds == true -> Entries = 0 ; Entries is Bytes // 24 ).
+clause_index(Dict, index(Id, some_clauses, 0)) :-
+    is_dict(Dict),
+    findall(Value, ( member(Key, [arguments, position, buckets]), get_dict(Key, Dict, Value) ), Id).
 
 %!  not_multifile(+Predicate) is det.
 %

@@ -15,6 +15,7 @@
              ).
 :- use_module(held, [rows_changing/1]).
 :- use_module(hooks, []).
+:- use_module(indexes, [add_once/2]).
 :- use_module(internals, [in_transaction/0, wrapping/3]).
 :- use_module(opening,
               [hold_open/1, let_close/1, open_predicate/3, settle_predicates/0, unborn/1]).
@@ -124,13 +125,13 @@ suppose(Root, Changes, Goal) :-
                  refresh(Root)).
 
 supposed(add(Clause), Root) :-
-    changing_clause(Root:Clause, Opened),
-    assertz(Opened).
+    changing_clause(Root:Clause, Predicate, Opened),
+    add_once(Predicate, assertz(Opened)).
 supposed(remove(Fact), Root) :-
-    changing_clause(Root:Fact, Opened),
+    changing_clause(Root:Fact, _, Opened),
     forall(retract(Opened), true).
 
-changing_clause(Qualified, Module:Clause) :-
+changing_clause(Qualified, Module:Name/Arity, Module:Clause) :-
     strip_module(Qualified, Context, Clause),
     ( Clause = (Head :- _) -> true ; Head = Clause ),
     ( user_predicate(Context, Head, Module) -> true ; Module = Context ),
