@@ -155,7 +155,8 @@ culprit(View, Condition, Premises, Path, Owners, Cause, Shown, Grounds) :-
         Shown = Goal,
         asker([Condition|Path], Grounds)
     ;   unsaid(View, Id, Denial, Shown)
-    ->  mid_sentence(Denial, Cause),
+    ->  mid_sentence(Denial, Parts),
+        with_candidates(Data, Parts, Cause),
         Owners = Path,
         (   instead(View, Condition, Near)
         ->  Grounds = [instead(Near)]
@@ -178,17 +179,20 @@ culprit(View, Condition, Premises, Path, Owners, Cause, Shown, Grounds) :-
     ->  culprit(View, Accessor, [], [Next|Rest], Owners, Cause, Shown, Grounds)
     ;   spelt_out(View, Condition, _, Shown),
         claim_parts(View, Shown, Id-[], " does not hold", Parts),
-        (   memberchk(candidates=Count, Data)
-        ->  Ending = [", and all ", slot("~D", Count, none), " candidates fail here"]
-        ;   Ending = []
-        ),
-        append(Parts, Ending, Denial),
+        with_candidates(Data, Parts, Denial),
         (   builtin_class(Goal, _)
         ->  with_deciders(View, Condition, Denial, Cause)
         ;   Cause = Denial
         ),
         Owners = Path,
         asker([Condition|Path], Grounds)
+    ).
+
+% The culprit that is shown is only one of several, so it alone is not the cause.
+with_candidates(Data, Denial, Parts) :-
+    (   memberchk(candidates=Count, Data)
+    ->  append(Denial, [", and all ", slot("~D", Count, none), " candidates fail here"], Parts)
+    ;   Parts = Denial
     ).
 
 % A model's step ends with what its condition asked for.
