@@ -7,8 +7,8 @@ import warnings
 import pytest
 
 from tests.ebl.theories import Theory, datum, fact
-from zoglog import KnowledgeBase, ZoglogError
-from zoglog.errors import InputError, ZoglogWarning
+from zoglog import KnowledgeBase
+from zoglog.errors import InputError, PrologError, ZoglogWarning
 
 SEEDS = range(*map(int, os.environ.get("ZOGLOG_EBL_SEEDS", "0 25").split()))
 
@@ -44,8 +44,8 @@ def truth(kb, query):
     kb.retract("log(_)")
     try:
         held = kb.holds(query)
-    except ZoglogError as error:
-        held = re.sub(r"_G?\d+", "_", str(error)).split(":")[-1]
+    except PrologError as error:  # its message also cites a line, which the reference has elsewhere
+        held = re.sub(r"_G?\d+", "_", str(error.term))
     return held, kb.once("aggregate_all(count, log(_), N)")["N"]
 
 
