@@ -10,14 +10,13 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 import zoglog
 from benchmarks.decision_files import GOALS
-from benchmarks.harness import Row, data
+from benchmarks.harness import Row, data, whole_process
 
 
 def written(scratch: Path, name: str, scale: float) -> Path:
@@ -38,14 +37,6 @@ def measured(small: Path, system: str, folder: Path, reasons: bool, threads: int
     return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 
 
-def whole_process(folder: Path) -> float:
-    rules, goal, table = GOALS[folder.name]
-    command = [sys.executable, "-m", "zoglog", "why", rules, goal, "--each", table, "-o", "out.csv"]
-    start = time.perf_counter()
-    subprocess.run(command, cwd=folder, capture_output=True, check=False)
-    return time.perf_counter() - start
-
-
 def by_row(work: str, ours: dict, peer: str, theirs: dict, target: float) -> Row:
     """Compare with a peer that is too slow for so many rows."""
     note = f"peak {ours['peak']:,.0f} MB; the peer's time is scaled from {theirs['rows']:,} rows"
@@ -62,7 +53,10 @@ def eligibility(scratch: Path, scale: float) -> Iterator[Row]:
         work = f"eligibility, {ours['rows']:,} rows with reasons, threads: {threads}"
         note = f"peak {ours['peak']:,.0f} MB" + " **missed**" * (ours["peak"] > 1000)
         yield Row(work, ours["seconds"], "hand-written SQL", sql["seconds"], 1 / 3, note)
-    yield Row("the same as a whole process, on all cores", whole_process(large))
+    rules, goal, table = GOALS["eligibility"]
+    command = sys.executable, "-m", "zoglog", "why", rules, goal, "--each", table, "-o", "out.csv"
+    seconds, peak = whole_process(*command, folder=large)
+    yield Row("the same as a whole process, on all cores", seconds, note=f"peak {peak:,.0f} MB")
     bare, zen, prolog = (
         run("zoglog", large, False),
         run("zen", some, False),

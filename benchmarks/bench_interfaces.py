@@ -3,15 +3,12 @@
 The peer is swipl with no zoglog: it reads the table with library(csv), and answers by tabling.
 """
 
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.harness import Row
+from benchmarks.harness import Row, whole_process
 from zoglog.files import bundled
 
 RULES = """
@@ -49,23 +46,6 @@ JOBS = {
 }
 
 
-def measured(*command: object) -> tuple[float, float]:
-    """Return the seconds and the peak megabytes of a process that is told "yes" if it asks."""
-    start = time.perf_counter()
-    child = subprocess.Popen(
-        list(map(str, command)), stdin=subprocess.PIPE, stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL, bufsize=0,
-    )  # fmt: skip
-    assert child.stdin is not None
-    with child.stdin:
-        child.stdin.write(b"yes\n")
-    _, status, usage = os.wait4(child.pid, 0)
-    child.returncode = status
-    if status:
-        raise RuntimeError(f"{command} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-
-
 def run(quick: bool) -> Iterator[Row]:
     for count in (100,) if quick else (100, 10_000, 100_000):
         with tempfile.TemporaryDirectory() as folder:
@@ -82,13 +62,13 @@ def run(quick: bool) -> Iterator[Row]:
 def compare(count: int, ours: Path, plain: Path) -> Iterator[Row]:
     library = bundled("prolog") / "zoglog.pl"
     for job, (python, command, prolog, native) in JOBS.items():
-        theirs, floor = measured("swipl", "-g", native, "-t", "halt", plain)
+        theirs, floor = whole_process("swipl", "-g", native, "-t", "halt", plain)
         script = f"from zoglog import KnowledgeBase; kb = KnowledgeBase({str(ours)!r}); {python}"
         for way, process in (
             ("Python", [sys.executable, "-c", script]),
             ("command", [sys.executable, "-m", "zoglog", command[0], ours, *command[1:]]),
             ("Prolog", ["swipl", "-g", prolog, "-t", "halt", library, ours]),
         ):
-            seconds, peak = measured(*process)
+            seconds, peak = whole_process(*process)
             note = f"peak {peak:.0f} MB, swipl {floor:.0f} MB"
             yield Row(f"{job}, {count:,} rows, {way}", seconds, "swipl", theirs, None, note)
