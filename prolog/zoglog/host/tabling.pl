@@ -131,7 +131,8 @@ make_room :-
     (   Used > 250_000,
         current_prolog_flag(table_space, Limit),
         Used * 2 > Limit
-    ->  abolish_private_tables
+    ->  abolish_private_tables,
+        garbage_collect_atoms           % their room is free only once their tries are collected
     ;   true
     ).
 
