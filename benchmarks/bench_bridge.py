@@ -19,8 +19,11 @@ def crossing(count: int, targets: tuple[float | None, ...]) -> Iterator[Row]:
     Prolog.dynamic("edge/2")
 
     def ours_in() -> None:
+        """A large table reaches Prolog only at the first query, so that is timed too."""
         with KnowledgeBase() as fresh:
-            times.append(best(lambda: fresh.add_facts("edge", rows), 1))
+            times.append(
+                best(lambda: (fresh.add_facts("edge", rows), fresh.holds("edge(_, _)")), 1)
+            )
 
     def theirs_in() -> float:
         Prolog.retractall("edge(_, _)")
@@ -35,6 +38,7 @@ def crossing(count: int, targets: tuple[float | None, ...]) -> Iterator[Row]:
     )
 
     kb.add_facts("edge", rows)
+    kb.holds("edge(_, _)")
     ours = best(lambda: list(kb.ask("edge(X, Y)")))
     theirs = best(lambda: list(Prolog.query("edge(X, Y)")), 2)
     yield Row(f"rows out, each of {count:,}", ours / count, "pyswip", theirs / count, targets[1])

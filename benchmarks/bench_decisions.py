@@ -5,7 +5,6 @@ With ZOGLOG_LARGE=1 there is also a run on ten million rows, which takes a few m
 
 import json
 import os
-import runpy
 import shutil
 import subprocess
 import sys
@@ -22,9 +21,11 @@ from benchmarks.harness import Row, data, whole_process
 def written(scratch: Path, name: str, scale: float) -> Path:
     """Return a folder with the rules and the tables of a rule base."""
     out, source = scratch / str(scale), data() / "rulebases"
-    make = runpy.run_path(str(source / "generate.py"))["people" if name == "tax" else "applicants"]
     (out / name).mkdir(parents=True)
-    make(out, scale)
+    # In a process of its own, since a child's peak memory starts at its parent's.
+    make = f"runpy.run_path(sys.argv[1])[{'people' if name == 'tax' else 'applicants'!r}]"
+    script = f"import pathlib, runpy, sys; {make}(pathlib.Path(sys.argv[2]), {scale})"
+    whole_process(sys.executable, "-c", script, source / "generate.py", out)
     examples = Path(zoglog.__file__).parents[2] / "kb"
     rules = GOALS[name][0]
     shutil.copyfile((source if name == "tax" else examples) / name / rules, out / name / rules)

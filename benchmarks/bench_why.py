@@ -106,6 +106,7 @@ def audit(count: int) -> Iterator[Row]:
 def debian() -> Iterator[Row]:
     kb = KnowledgeBase(bundled("kb") / "packages" / "packages.pl")
     table = data() / "debian" / "depends.csv.gz"
-    yield Row("load Debian's 245,024 dependencies", best(lambda: kb.add_facts("depends", table), 1))
+    loading = best(lambda: (kb.add_facts("depends", table), kb.holds("depends(_, _)")), 1)
+    yield Row("load Debian's 245,024 dependencies, up to the first answer", loading)
     for goal in ("needs(python3, libssl3)", "needs(graphviz, libssl3)"):
         yield Row(f"the first `why` of `{goal}`", best(lambda goal=goal: kb.why(goal), 1))

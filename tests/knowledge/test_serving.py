@@ -75,6 +75,20 @@ def test_no_fact_is_doubled_while_a_reader_builds_an_index(how):
             assert sorted(found) == list(range(3000))
 
 
+def test_facts_that_wait_to_be_added_are_there_for_whatever_looks(kb):
+    kb.tell("""
+        a(1). b(1). a(2). a(X) :- b(X). a(3). b(_).
+        :- aggregate_all(count, clause(a(_), _), 4).
+        c(1).
+        :- if(c(1)). d(yes). :- else. d(no). :- endif.
+        term_expansion(total, total(N)) :- aggregate_all(count, c(_), N).
+        term_expansion(total(_), total(N)) :- aggregate_all(count, c(_), N).
+        c(2). total. c(3). total(so_far).
+    """)
+    assert values(kb, "a(X), integer(X)") == [1, 2, 1, 3]
+    assert (values(kb, "d(X)"), values(kb, "total(X)")) == (["yes"], [2, 3])
+
+
 def test_no_reader_sees_two_versions_at_once(kb, tmp_path):
     file, done = tmp_path / "policy.pl", threading.Event()
     whole = "rule(X), aggregate_all(count, fact(X, _), 20), aggregate_all(count, row(X, _), 50)"

@@ -15,13 +15,16 @@
 :- use_module('../program/notation', [read_as/5]).
 :- use_module('../program/opening', [dynamic_for_good/1, is_open/1]).
 :- use_module('../program/outside', [borrow_library_clauses/0]).
-:- use_module('../program/predicates', [program_predicate/2]).
+:- use_module('../program/predicates', [expands_terms/1, program_predicate/2]).
 :- use_module('../program/transactions', [changing/2, on_rollback/1]).
 :- use_module(bases,
               [ add_setting/2, base_module/3, remember_globals/1, remember_library/3, requalified/3,
                 sandboxed/1
               ]).
-:- use_module(store, [add_clause/5, begin_unit/3, end_unit/1, loaded_unit/2]).
+:- use_module(store,
+              [ add_clause/5, add_queued/1, begin_unit/3, empty_queue/1, end_unit/1, loaded_unit/2,
+                queue_fact/5
+              ]).
 :- use_module(tabling, [add_tabling/2, specified/3]).
 :- use_module(test_blocks, [test_block/6, test_directive/5]).
 :- use_module(wire, [host_call/4]).
@@ -84,8 +87,10 @@ load_source(Root, Key, Path, Line, Text) :-
 load_unit(Root, Into, Key, Path, Line, Text, Module) :-
     begin_unit(Root, Key, Unit),
     retractall(read_file(Path, Root, _, _)),
-    % The last three change: the module, the open conditions, and the initialization goals.
-    Load = load(Root, Unit, Into, [], []),
+    % The last four change: the module, the open conditions, the initialization goals, and the facts
+    % that wait to be added, or `none` while a user's expansion might look at them.
+    Load = load(Root, Unit, Into, [], [], none),
+    catch_up(Load),
     setup_call_cleanup(source_module(Before, Into),
                        keeping_quotes(Path, ( load_text(Load, [Path], Line, Text), finish(Load) )),
                        source_module(_, Before)),
@@ -101,7 +106,7 @@ keeping_quotes(Path, Goal) :-
     ).
 
 finish(Load) :-
-    Load = load(Root, Unit, Module, Conditions, Goals),
+    Load = load(Root, Unit, Module, Conditions, Goals, _),
     (   Conditions = [_-Place|_]
     ->  located(Place, throw(error(zoglog(input, no_endif), _)))
     ;   true
@@ -150,7 +155,8 @@ ends_early(In) :-
     !,
     What == end_of_file.
 
-load_terms(Load, Dialect, source(In, Text, Paths, File, Offset)) :-
+load_terms(Load, Dialect, Source) :-
+    Source = source(In, Text, Paths, File, Offset),
     repeat,
     arg(3, Load, Module),
     (   Dialect == maybe_problog,
@@ -166,16 +172,51 @@ load_terms(Load, Dialect, source(In, Text, Paths, File, Offset)) :-
           syntax_error(Load, Text, File, Offset, What, Where)),
     stream_position_data(line_count, Position, Count),
     Line is Count + Offset,
-    located(File:Line,
-            ( must_be_shallow(Read),
-              read_as(Module, Read, Parts, =(Text), Term),
-              (   noted_tests(Term, Names, Load, source(In, Text, Paths, File, Offset), Line)
-              ->  true
-              ;   load_term(Term, Names, Load, Paths, File:Line)
-              )
-            )),
-    Term == end_of_file,
+    located(File:Line, load_read(Read, Parts, Names, Load, Source, Line)),
+    Read == end_of_file,
     !.
+
+load_read(Read, Parts, Names, Load, Source, Line) :-
+    Source = source(_, Text, Paths, File, _),
+    arg(3, Load, Module),
+    must_be_shallow(Read),
+    read_as(Module, Read, Parts, =(Text), Term),
+    (   is_data(Term)
+    ->  load_term(Term, Names, Load, Paths, File:Line)
+    ;   add_waiting(Load),
+        (   noted_tests(Term, Names, Load, Source, Line)
+        ->  true
+        ;   load_term(Term, Names, Load, Paths, File:Line)
+        ),
+        catch_up(Load)
+    ).
+
+% A fact that has no bearing on how later terms are loaded.
+is_data(Term) :-
+    compound(Term),
+    compound_name_arity(Term, Name, _),
+    \+ loaders_name(Name),
+    ground(Term).
+
+loaders_name(:-).
+loaders_name(?-).
+loaders_name(-->).
+loaders_name(=>).
+loaders_name(?=>).
+loaders_name(:).
+loaders_name('$zoglog').
+loaders_name(term_expansion).
+loaders_name(goal_expansion).
+
+add_waiting(Load) :-
+    arg(6, Load, Queue),
+    ( Queue == none -> true ; add_queued(Queue) ).
+
+catch_up(Load) :-
+    add_waiting(Load),
+    arg(3, Load, Module),
+    ( expands_terms(Module) -> Queue = none ; empty_queue(Queue) ),
+    nb_setarg(6, Load, Queue).
 
 unreadable(In, Module) :-
     stream_property(In, position(Start)),
@@ -207,7 +248,7 @@ located(Place, Goal) :-
     catch(Goal, Error, throw(error(zoglog(_, at(Place, Error)), _))).
 
 load_term(Term, Names, Load, Paths, Place) :-
-    Load = load(Root, _, Module, _, _),
+    Load = load(Root, _, Module, _, _, _),
     (   var(Term)
     ->  throw(error(zoglog(input, not_a_clause(Term)), _))
     ;   Term = (:- Directive),
@@ -253,20 +294,24 @@ expand(Term, Names, Load, Paths, Place) :-
     ).
 
 expanded(Term, Written, Load, Paths, Place) :-
-    Load = load(Root, Unit, Module, _, _),
+    Load = load(Root, Unit, Module, _, _, Queue),
+    Paths = [Path|_],
+    ( is_absolute_file_name(Path) -> Stays = static ; Stays = (dynamic) ),
     (   Term == end_of_file
     ->  true
     ;   Term = (:- Directive)
-    ->  directive(Directive, Load, Paths, Place)
+    ->  add_waiting(Load),
+        directive(Directive, Load, Paths, Place)
+    ;   Queue \== none,
+        Written == none,
+        is_data(Term)
+    ->  check_spelling(Module, Term),
+        queue_fact(Queue, Unit, Module:Term, Place, Stays)
     ;   (   ( Term = (_ :- _) ; Term = _:_ )
         ->  requalified(Root, Term, Clause)
         ;   Clause = Term
         ),
-        Paths = [Path|_],
-        (   is_absolute_file_name(Path)
-        ->  Stays = static
-        ;   Stays = (dynamic)
-        ),
+        add_waiting(Load),
         check_spelling(Module, Clause),
         linked_clause(Module, Clause, Linked),
         add_clause(Unit, Module:Linked, Place, Written, Stays)
@@ -303,7 +348,7 @@ open_condition(Load, Condition, Outer) :-
     ;   throw(error(zoglog(input, no_if), _))
     ).
 
-branch_state(load(Root, _, Module, _, _), Goal, State) :-
+branch_state(load(Root, _, Module, _, _, _), Goal, State) :-
     (   succeeds(Root, Module, Goal)
     ->  State = on
     ;   State = off
@@ -314,7 +359,7 @@ skipping(Load) :-
     State \== on.
 
 directive(Directive, Load, Paths, Place) :-
-    Load = load(Root, _, Module, _, _),
+    Load = load(Root, _, Module, _, _, _),
     (   nonvar(Directive),
         special(Directive, Load, Paths, Place)
     ->  true
@@ -421,17 +466,17 @@ special(module(Name, Exports), Load, [Path|_], _) :-
     source_module(_, Module),
     note_module_file(Root, Path, Module, Exports).
 special(use_module(library(zoglog)), _, _, _).   % every base has it already
-special(table(Specification), load(_, Unit, Module, _, _), _, _) :-
+special(table(Specification), load(_, Unit, Module, _, _, _), _, _) :-
     add_tabling(Unit, Module:Specification).
 special(encoding(_), _, _, _).                  % the text is decoded already
-special(set_prolog_flag(Flag, Value), load(_, _, Module, _, _), _, _) :-
+special(set_prolog_flag(Flag, Value), load(_, _, Module, _, _, _), _, _) :-
     forall(( atom(Flag), current_prolog_flag(Module:Flag, Before) ),
            on_rollback(catch(set_prolog_flag(Module:Flag, Before), error(_, _), true))),
     add_setting(Module, set_prolog_flag(Flag, Value)).
 special(initialization(Goal), Load, Paths, Place) :-
     special(initialization(Goal, after_load), Load, Paths, Place).
 special(initialization(Goal, When), Load, _, Place) :-
-    Load = load(Root, _, Module, _, Earlier),
+    Load = load(Root, _, Module, _, Earlier, _),
     (   When == now
     ->  run(Root, Module, Goal)
     ;   When == after_load
@@ -451,7 +496,7 @@ special(Directive, Load, Paths, Place) :-
     loads(Directive, Files, Imports),
     (   is_list(Files)
     ->  forall(member(File, Files), directive(use_module(File), Load, Paths, Place))
-    ;   Load = load(Root, _, Module, _, _),
+    ;   Load = load(Root, _, Module, _, _, _),
         local_file(Files, Paths, Path),
         (   loaded_unit(Root, Path)
         ->  true
@@ -491,7 +536,7 @@ directory_of(Path, Directory) :-
     ;   Directory = '.'
     ).
 
-load_table(load(Root, Unit, Module, _, _), [From|Outer], Name, File, Options) :-
+load_table(load(Root, Unit, Module, _, _, _), [From|Outer], Name, File, Options) :-
     must_be(atom, Name),
     directory_of(From, Directory),
     ( exact_here, is_list(Options) -> Reading = [exact(true)|Options] ; Reading = Options ),

@@ -4,6 +4,9 @@
             loaded_unit/2,              % +Root, +Key
             supersede/3,                % +Root, +Key, +Others
             add_clause/5,               % +Unit, +Module:Clause, +Source, +Written, +Stays
+            empty_queue/1,              % -Queue
+            queue_fact/5,               % +Queue, +Unit, +Module:Fact, +Source, +Stays
+            add_queued/1,               % +Queue
             add_rows/5,                 % +Unit, +Module:Name/Arity, +Label, +Numbers, +Rows
             assert_rows/4,              % +Rows, +Numbers, +Module:Name/Arity, +File
             count_on/4,                 % +Module:Name/Arity, +Count, +Numbers0, -Numbers
@@ -14,6 +17,7 @@
             saved_clause/2              % +Module:Head, -Saved
           ]).
 :- use_module(library(lists), [append/3, member/2, reverse/2]).
+:- use_module(library(pairs), [group_pairs_by_key/2]).
 :- use_module('../program/indexes', [add_each_once/4, add_once/2]).
 :- use_module('../program/internals', [assert_at/3]).
 :- use_module('../program/linked', [unlinked/2]).
@@ -250,6 +254,49 @@ add_clause(Unit, Qualified, Source, Written, Stays) :-
     ),
     ( denial(Clause) -> Assert = asserta ; Assert = assertz ),
     add_once(Module:Name/Arity, store(Unit-Source, Assert, Context:Clause, Written)).
+
+%!  empty_queue(-Queue) is det.
+%!  queue_fact(+Queue, +Unit, +Fact, +Source, +Stays) is det.
+%!  add_queued(+Queue) is det.
+%
+%   As add_clause/5 for Fact, a Module:Head, but it may wait until add_queued/1. Queue survives
+%   backtracking. Adding facts one by one can take time in proportion to those that are there.
+
+empty_queue(queue(0, [])).
+
+queue_fact(Queue, Unit, Module:Fact, Source, Stays) :-
+    functor(Fact, Name, Arity, _),
+    Predicate = Module:Name/Arity,
+    Queue = queue(Count, Earlier),
+    ( Earlier = [Predicate-_|_] -> true ; giving(Unit, Predicate, Source, Stays) ),
+    nb_setarg(2, Queue, [Predicate-fact(Unit, Source, Fact)]),
+    arg(2, Queue, Cell),
+    nb_linkarg(2, Cell, Earlier),
+    More is Count + 1,
+    nb_setarg(1, Queue, More),
+    ( More < 20_000 -> true ; add_queued(Queue) ).
+
+add_queued(queue(0, _)) :-
+    !.
+add_queued(Queue) :-
+    arg(2, Queue, Backward),
+    nb_setarg(1, Queue, 0),
+    nb_setarg(2, Queue, []),
+    reverse(Backward, Queued),
+    keysort(Queued, Sorted),
+    group_pairs_by_key(Sorted, Groups),
+    forall(member((Module:Indicator)-Facts, Groups),
+           ( length(Facts, Count),
+             add_each_once(Module:Indicator, Count, next_facts(Module), Facts)
+           )).
+
+next_facts(_, 0, Facts, Facts) :-
+    !.
+next_facts(Module, Count, [fact(Unit, Source, Fact)|Facts], Rest) :-
+    assertz(Module:Fact, Ref),
+    note_origin(Ref, Unit, Source, none),
+    Fewer is Count - 1,
+    next_facts(Module, Fewer, Facts, Rest).
 
 % An uncertain clause with a negative head goes first, so that no plain goal gets past it.
 denial((_ :- Body)) :-

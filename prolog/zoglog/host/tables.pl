@@ -11,7 +11,7 @@
 :- use_module('../program/missing', [marked_rows/4]).
 :- use_module('../program/modules', [program_root/2]).
 :- use_module('../program/opening', [declared_dynamic/1]).
-:- use_module('../program/predicates', [declared/2, program_predicate/2, user_predicate/3]).
+:- use_module('../program/predicates', [declared/2, expands_terms/1, program_predicate/2]).
 :- use_module('../program/sources', [rows_file/3]).
 :- use_module('../program/tables', [table_declarations/5]).
 :- use_module(store, [add_clause/5, add_rows/5, assert_rows/4, remove_clauses/2, rewrite_rules/2]).
@@ -59,9 +59,7 @@ hold_rest(Given, Rows) :-
             declared_dynamic(Module:Head),
             predicate_property(Module:Head, number_of_clauses(Fetched)),
             \+ predicate_property(Module:Head, tabled),
-            \+ ( member(Hook, [term_expansion(_, _), goal_expansion(_, _)]),
-                 user_predicate(Module, Hook, _)
-               )
+            \+ expands_terms(Module)
         ->  true
         ;   needs_rows(Root)
         )

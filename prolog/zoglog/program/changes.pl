@@ -18,7 +18,7 @@
 :- use_module(hooks, []).
 :- use_module(internals, [filling_table/0, in_transaction/0, trie_put/3]).
 :- use_module(modules, [module_alias/3, program_module/2]).
-:- use_module(predicates, [predicate_head/3, predicate_kind/2, user_predicate/3]).
+:- use_module(predicates, [expands_terms/1, predicate_head/3, predicate_kind/2, user_predicate/3]).
 
 /** <module> Has the program changed?
 
@@ -186,9 +186,7 @@ note_commit(Root, Before, Predicates) :-
     committed_version(Root, After),
     (   After > Before,
         \+ nb_current('$zoglog ran goal', true),
-        \+ ( member(Hook, [term_expansion(_, _), goal_expansion(_, _)]),
-             user_predicate(Root, Hook, _)
-           )
+        \+ expands_terms(Root)
     ->  assertz(committed(Before, After, Root, Predicates)),
         flag(zoglog_commits, Count, Count + 1),
         ( Count >= 1000, retract(committed(_, _, _, _)) -> true ; true )

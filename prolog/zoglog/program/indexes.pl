@@ -2,6 +2,7 @@
           [ add_once/2,                 % +Module:Name/Arity, :Add
             add_each_once/4             % +Module:Name/Arity, +Count, :Add, +State
           ]).
+:- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [member/2]).
 :- use_module(internals, [clause_indexes/2, in_transaction/0]).
 
@@ -11,8 +12,8 @@ SWI-Prolog builds a clause index when a call first needs it, and again whenever 
 doubled. A clause that another thread adds during the build gets into the index twice, and from then
 on calls find it twice. Nothing holds a build off, and nothing drops an index.
 
-So clauses are added in batches, each in an inner transaction. It is kept only if every index grew by
-one entry for each clause. Undoing it waits for the build to end, and a smaller batch is then tried.
+So clauses are added in batches, each in an inner transaction. It is kept only if every index grew as
+it should. Undoing it waits for the build to end. It is then tried again, and then half of it.
 */
 
 :- meta_predicate add_once(+, 0), add_each_once(+, +, 3, +).
@@ -22,12 +23,7 @@ one entry for each clause. Undoing it waits for the build to end, and a smaller 
 %   Add adds one clause to the dynamic Predicate, a Module:Name/Arity. It may be undone and rerun.
 
 add_once(Predicate, Add) :-
-    (   attempt(Predicate, 1, Add)
-    ->  true
-    ;   repeat,
-        attempt(Predicate, any, Add)    % a variable in the head is an entry of every bucket
-    ->  true
-    ).
+    added(Predicate, 1, Add, 10_000).
 
 %!  add_each_once(+Predicate, +Count:integer, :Add, +State) is det.
 %
@@ -44,28 +40,45 @@ batches(0, _, _, _, _) :-
     !.
 batches(Left, Wanted, Predicate, Add, State0) :-
     Size is min(Left, Wanted),
-    Batch = call(Add, Size, State0, State),
-    (   ( Size == 1 -> add_once(Predicate, Batch) ; attempt(Predicate, Size, Batch) )
+    (   batch(Size, Predicate, Add, State0, State)
     ->  Fewer is Left - Size,
         More is min(2 * Size, 32_768),
         batches(Fewer, More, Predicate, Add, State)
-    ;   Half is Size // 2,
+    ;   Size > 1,
+        Half is Size // 2,
         batches(Left, Half, Predicate, Add, State0)
     ).
 
-attempt(Predicate, Count, Add) :-
+batch(1, Predicate, Add, State0, State) :-
+    !,
+    add_once(Predicate, call(Add, 1, State0, State)).
+batch(Size, Predicate, Add, State0, State) :-
+    % A new build drops the entries of undone clauses. Losing one would hide a double, so undo two.
+    snapshot(call(Add, 2, State0, _)),
+    added(Predicate, Size, call(Add, Size, State0, State), 2).
+
+added(Predicate, Count, Add, Attempts) :-
+    Last = last(none),
+    between(1, Attempts, _),
     clause_indexes(Predicate, Before),
-    transaction(( Add, clause_indexes(Predicate, After), grown(After, Before, Count) )).
+    transaction(( Add, clause_indexes(Predicate, After), trusted(Before, After, Count, Last) )),
+    !.
 
-grown(After, Before, Count) :-
-    forall(member(index(Id, Reach, Entries), After),
-           ( memberchk(index(Id, Reach, Earlier), Before),
-             Growth is Entries - Earlier,
-             fits(Count, Reach, Growth)
-           )).
+% An entry takes three words. Where heads have variables or compound terms, the growth is not known
+% beforehand, and is trusted if the last attempt had the same.
+trusted(_, [], _, _) :-
+    !.
+trusted(Before, After, Count, Last) :-
+    (   maplist(growth(Before), After, Growths)
+    ->  (   ( forall(member(_-Bytes, Growths), Bytes =:= 24 * Count) ; Last = last(Growths) )
+        ->  true
+        ;   nb_setarg(1, Last, Growths),
+            fail
+        )
+    ;   nb_setarg(1, Last, none),
+        fail
+    ).
 
-fits(any, _, _) :- !.
-fits(Count, every_clause, Count) :- !.
-fits(Count, some_clauses, Growth) :-
-    Count > 1,                          % its size hides a build, so the first batch waits for one
-    between(0, Count, Growth).
+growth(Before, Index-Bytes, Index-Growth) :-
+    memberchk(Index-Earlier, Before),
+    Growth is Bytes - Earlier.

@@ -210,9 +210,8 @@ assert_at(Clause, File, Line) :-
 
 %!  clause_indexes(+Predicate, -Indexes:list) is det.
 %
-%   Indexes has index(Id, Reach, Entries) for each hash index of Predicate, whole or being built.
-%   Reach is `some_clauses` for one on or inside compound terms, and otherwise `every_clause`.
-%   Entries is right only up to a constant of that index. This is predicate_property/2, but fast.
+%   Indexes has Id-Bytes for each hash index of Predicate, whole or being built. This is
+%   predicate_property/2, but faster. It takes time in proportion to each index's first bucket.
 
 clause_indexes(Module:Name/Arity, Indexes) :-
     functor(Head, Name, Arity),
@@ -221,14 +220,10 @@ clause_indexes(Module:Name/Arity, Indexes) :-
     ;   Indexes = []
     ).
 
-% An entry takes three words. Versions that describe an index by a dict are not asked its size.
-clause_index(Place-hash(Buckets, Speedup, Bytes, Compounds), index(Id, Reach, Entries)) :-
-    !,
-    Id = Place-Buckets-Speedup,
-    ( ( Compounds == true ; Place = deep(_) ) -> Reach = some_clauses ; Reach = every_clause ),
-    ( Compounds == true -> Entries = 0 ; Entries is Bytes // 24 ).
-clause_index(Dict, index(Id, some_clauses, 0)) :-
+clause_index(Place-hash(Buckets, Speedup, Bytes, _), index(Place, Buckets, Speedup)-Bytes).
+clause_index(Dict, Id-Bytes) :-         % as later versions describe one
     is_dict(Dict),
+    get_dict(size, Dict, Bytes),
     findall(Value, ( member(Key, [arguments, position, buckets]), get_dict(Key, Dict, Value) ), Id).
 
 %!  not_multifile(+Predicate) is det.

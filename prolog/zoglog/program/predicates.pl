@@ -1,6 +1,7 @@
 :- module(zoglog_program_predicates,
           [ program_predicate/2,        % +Root, -Module:Head
             user_predicate/3,           % +Module, +Goal, -Definer
+            expands_terms/1,            % +Module
             predicate_kind/2,           % +Definer:Goal, -Kind
             program_clause/3,           % +Definer:Head, -Body, -Ref
             unlinked_clause/2,          % +Definer:Head, -Body
@@ -41,6 +42,17 @@ definer(Module:Indicator, Goal, Found) :-
     current_predicate(Module:Indicator),
     predicate_property(Module:Goal, implementation_module(Definer)),
     ( users_module(Definer) -> Found = user(Definer) ; Found = library ).
+
+%!  expands_terms(+Module) is semidet.
+%
+%   A user's own code may run while terms are loaded into Module.
+
+expands_terms(Module) :-
+    ( Name = term_expansion ; Name = goal_expansion ),
+    ( Arity = 2 ; Arity = 4 ),
+    functor(Hook, Name, Arity),
+    user_predicate(Module, Hook, _),
+    !.
 
 %!  predicate_kind(+Predicate, -Kind) is det.
 %
