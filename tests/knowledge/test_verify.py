@@ -215,10 +215,10 @@ def test_what_has_moved_is_reported(tmp_path, cli):
 def test_saved_files_of_each_version_verify():
     lines = (FORMATS / "loans-1.jsonl").read_text().splitlines()
     old = [Explanation.from_dict(json.loads(line)) for line in lines]
-    later = [FORMATS / f"explanation-{version}.json" for version in (2, 3)]
+    later = Explanation.read(FORMATS / "explanation-2.json")
     with KnowledgeBase(FORMATS / "loans.pl") as kb, pytest.MonkeyPatch.context() as patch:
         patch.setattr("warnings.warn", lambda *_, **__: None)  # their reasons may be reworded
-        assert all(map(kb.verify, [*old, *map(Explanation.read, later)]))
+        assert all(map(kb.verify, [*old, later]))
         with pytest.raises(VerificationError, match="sentence"):
             kb.verify(edited(old[0], ("scores 781", "scores 881")))
 

@@ -60,12 +60,7 @@ check_steps(Module, Proof, Options, Changes) :-
     convlist(test_goal, Proof, Tests),
     query_effects(Module:Query, Tests, Effects),
     saved_fingerprint(Data, Saved),
-    (   \+ memberchk(rules=_, Saved)
-    ->  Version = [version_1]
-    ;   memberchk(version=2, Saved)
-    ->  Version = [older_words]
-    ;   Version = []
-    ),
+    ( memberchk(rules=_, Saved) -> Version = [] ; Version = [version_1] ),
     append([effects(Effects), refuting(zoglog_proof_failures:refuted)|Version], Options, Settings),
     Attempt = followed(Module:Query, Proof, Check),
     (   Effects == none
@@ -216,7 +211,7 @@ worded_right(Module, Proof, Check) :-
                (   Said == []
                ;   step_words(Module, Steps, Step, Words),
                    alike(json(Words), Said)
-               ;   ( setting(Check, version_1) ; setting(Check, older_words) ),
+               ;   setting(Check, version_1),
                    version_1_words(Module, Step, Words),
                    alike(json(Words), Said)
                )

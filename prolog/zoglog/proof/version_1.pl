@@ -13,7 +13,7 @@
 :- use_module('../program/predicates', [declared/2]).
 :- use_module(wording, [abridged/2, goal_text/3]).
 
-/** <module> The sentences of explanations that were saved in format version 1 or 2
+/** <module> The sentences of explanations that were saved in format version 1
 
 Their words are checked against these, which never change, and sentences.pl is free to.
 */

@@ -1,7 +1,6 @@
 """The JSON form of an explanation: a flat list of steps, so that depth costs nothing."""
 
 import json
-from collections.abc import Callable
 from typing import Any, TypeVar
 
 from zoglog.errors import InputError
@@ -12,20 +11,12 @@ from zoglog.versioned import Fields, Format, from_numpy
 __all__ = ["FORMAT", "from_fields", "same_content", "summary", "to_fields"]
 
 
-def _made_by(version: int) -> Callable[[Fields], Fields]:
-    """Return an upgrade that tells the checker whose words the steps have."""
-
-    def upgrade(old: Fields) -> Fields:
-        known = old.get("fingerprint") if version > 1 else {}
-        return (
-            old | {"fingerprint": {"version": version} | known} if isinstance(known, dict) else old
-        )
-
-    return upgrade
+def _from_version_1(old: Fields) -> Fields:
+    """Tell the checker whose words the steps have. Version 1 has no fingerprint and no brief."""
+    return old | {"fingerprint": {"version": 1}}
 
 
-# Version 1 has no fingerprint, and neither it nor version 2 has a brief.
-FORMAT = Format("zoglog-explanation", "an explanation", [_made_by(1), _made_by(2)])
+FORMAT = Format("zoglog-explanation", "an explanation", [_from_version_1])
 
 _Step = TypeVar("_Step", bound=Step)
 
