@@ -31,7 +31,7 @@ def test_a_program_that_uses_janus_shares_its_engine(python):
     done = python("""
         import sys, janus_swi as janus
         from zoglog import KnowledgeBase
-        janus.query_once("flag(shared, _, 7)")
-        print(KnowledgeBase().once("flag(shared, X, X)"), "pyswip" in sys.modules)
+        janus.query_once("mutex_create(shared)")
+        print(KnowledgeBase().once("mutex_property(shared, status(X))"), "pyswip" in sys.modules)
     """)
-    assert (done.stdout, done.stderr) == ("X = 7 False\n", "")
+    assert (done.stdout, done.stderr) == ("X = unlocked False\n", "")

@@ -52,6 +52,17 @@ def test_another_bases_libraries_rewrite_no_clause():
     assert kb.once("q(L)") == {"L": [2]}
 
 
+def test_a_table_loads_after_chr_in_a_new_process(python, tmp_path):
+    (tmp_path / "s.csv").write_text("name,score\nann,780\n")
+    (tmp_path / "r.pl").write_text(":- facts(score, 's.csv').\n")
+    done = python(f"""
+        from zoglog import KnowledgeBase
+        KnowledgeBase().tell(":- use_module(library(chr)).")
+        print(KnowledgeBase("{tmp_path / "r.pl"}").once("score(ann, S)"))
+    """)
+    assert (done.stdout, done.stderr) == ("S = 780\n", "")
+
+
 def test_another_bases_chr_takes_no_facts():
     KnowledgeBase().tell(":- use_module(library(chr)).")
     kb = KnowledgeBase()

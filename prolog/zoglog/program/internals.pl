@@ -18,6 +18,7 @@
             wrapping/3,                 % -Goal, -Module:Head, -Closure
             start_engine/0,
             loading_predicate/1,        % -Module:Head
+            header_reader/1,            % -Module:Head
             without_inference_limit/1,  % :Goal
             resolving_predicate/1,      % -Module:Head
             has_tables/1,               % +Module
@@ -146,6 +147,12 @@ loading_predicate(system:'$undefined_procedure'(_, _, _, _)).
 loading_predicate(system:'$load_file'(_, _, _)).
 loading_predicate('$autoload':'$find_library'(_, _, _, _, _)).
 loading_predicate('$autoload':library_info(_, _, _, _, _)).
+
+%!  header_reader(-Head) is det.
+%
+%   The autoloader calls Head to read the exports of a file that is not loaded yet.
+
+header_reader('$autoload':library_info_from_file(_, _, _)).
 
 %!  without_inference_limit(:Goal) is semidet.
 %

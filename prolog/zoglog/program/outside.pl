@@ -5,7 +5,7 @@
             return_library_clauses/0
           ]).
 :- use_module(library(lists), [member/2]).
-:- use_module(internals, [in_transaction/0, start_engine/0, wrap_transparent/4]).
+:- use_module(internals, [header_reader/1, in_transaction/0, start_engine/0, wrap_transparent/4]).
 :- use_module(modules, [module_alias/3]).
 
 /** <module> What must not be part of a transaction
@@ -13,6 +13,9 @@
 A library belongs to the whole process. Loaded in a transaction, its dynamic clauses would be hidden
 from other threads and lost on a rollback, while it counted as loaded. So it is loaded in an engine
 of its own. The transaction is too old to see those clauses, and borrows copies until it ends.
+
+A file's header is read there too. On 9.2.9, a transaction would go on taking its closed stream for
+the file being loaded, and prolog_load_context/2 would raise.
 
 compile_predicates/1 would hide a transaction's clauses even from itself, so there it does nothing.
 */
@@ -96,6 +99,12 @@ return_library_clauses :-
        (   wrap_transparent(system:load_files(Files, Options), zoglog, Load,
                             ( context_module(Caller),
                               zoglog_program_outside:load(Files, Options, @(Load, Caller))
+                            )),
+           header_reader(Reader),
+           wrap_transparent(Reader, zoglog, Read,
+                            (   zoglog_program_internals:in_transaction
+                            ->  zoglog_program_outside:outside(Read)
+                            ;   Read
                             )),
            wrap_transparent(system:compile_predicates(_), zoglog, Compile,
                             ( zoglog_program_internals:in_transaction -> true ; Compile ))
