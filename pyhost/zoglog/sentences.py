@@ -8,11 +8,11 @@ __all__ = ["abridged", "counted", "figure", "listed", "percent"]
 def percent(share: float, other: float | None = None) -> str:
     """Return a percentage that reads as 0 or 100 only if it is, and differs from `other`'s.
 
-    >>> [percent(share) for share in (0, 1e-9, 0.00327, 0.5, 0.99999, 1)]
+    >>> [percent(share) for share in (-0.0, 1e-9, 0.00327, 0.5, 0.99999, 1)]
     ['0%', 'under 0.0001%', '0.327%', '50.0%', '99.999%', '100%']
     """
     if share in (0, 1):
-        return f"{share:.0%}"
+        return f"{abs(share):.0%}"
     if share < 1e-6:
         return "under 0.0001%"
     for digits in range(3, 7):

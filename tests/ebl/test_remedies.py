@@ -60,6 +60,14 @@ def test_a_change_names_its_cell(examples):
         ("ok(P) :- n(P, N), N > 2.5. n(a, 1.25).", "ok(a)", None, ["n of 2.51 or more"]),
         ("ok(P) :- n(P, N), N < 0. n(a, 5).", "ok(a)", {"n": [2]}, []),
         ("ok(P) :- n(P, N), N < 0. n(a, 5).", "ok(a)", {"n": {2: (-9, 9)}}, ["n of -1 or less"]),
+        ("ok(P) :- n(P, N), N >= 1000, N =< 10000, round_to(N / 200, 2, half_up, R), R =< 6. "
+         "n(a, 12000).", "ok(a)", None, ["n of 1200"]),
+        ("ok(P) :- n(P, N), N < 9000, round_to(N * 0.3, 0, down, R), succ(N, M), R + M =:= 1301. "
+         "n(a, 12000).", "ok(a)", None, ["n of 1000"]),
+        ("ok(P) :- born(P, D), D @< date(2020, 1, 1), age_on(D, date(2024, 6, 1), A), A =:= 61. "
+         "born(a, date(2021, 1, 1)).", "ok(a)", {"born": [2]}, ["born of 1 June 1963"]),
+        ("ok(P) :- from(P, D), D @> date(2020, 1, 1), add_months(D, 6, E), E @< date(2020, 7, 4). "
+         "from(a, date(2019, 1, 1)).", "ok(a)", {"from": [2]}, ["from of 2 January 2020"]),
         ("ok(P) :- n(P, N), between(30, 40, N). n(a, 5).", "ok(a)", None, ["n of 30"]),
         ("ok(P) :- n(P, N), rate(N, R), R > 1. rate(N, 0) :- N > 80, !. rate(_, 5). n(a, 99).",
          "ok(a)", {"n": [2]}, ["n of 80 or less"]),

@@ -229,6 +229,23 @@ def test_background_that_loops_raises_or_has_effects_does_no_harm(sandbox):
         assert not kb.holds("touched(_)")
 
 
+def test_an_uncertain_fact_is_no_background(kb):
+    kb.add_facts("claim", [(f"c{i}", i) for i in range(10)], header=["id", "months"])
+    kb.tell("0.2::fraud(c1).")
+    examples = [f"ok(c{i})" for i in range(10)]
+    theory = kb.induce(examples[:5], examples[5:])
+    assert theory.accuracy == 1 and "fraud" not in str(theory)
+
+
+def test_a_rule_is_not_blamed_for_what_an_earlier_class_takes(kb):
+    rows = [(f"c{i}", i % 50, i * 37 % 101) for i in range(600)]
+    kb.add_facts("claim", rows, header=["id", "months", "price"])
+    labels = ["refuse" if m > 20 else "swap" if price < 30 else "mend" for _, m, price in rows]
+    table = {"id": [row[0] for row in rows], "outcome": labels}
+    theory = kb.induce("outcome(Id, Outcome)", table, label="outcome")
+    assert theory.accuracy == 1 and not any(rule.wrong for rule in theory.rules)
+
+
 def test_it_says_which_examples_cannot_be_told_apart(kb):
     kb.tell("red(a). red(b). red(c). red(d). red(e). blue(x). blue(y). blue(z).")
     theory = kb.induce(["t(a)", "t(b)", "t(c)", "t(d)"], ["t(e)", "t(x)", "t(y)", "t(z)"])
@@ -292,6 +309,8 @@ def test_the_command_reads_examples_from_the_files_and_spares_other_files(cli, t
     assert cli("ask", rules, saved, "m(cat, fay)").exit_code == 0
     assert cli("induce", rules, "-o", saved).exit_code == 0
     assert cli("induce", rules, "-o", rules).exit_code == 2
+    saved.write_text(corrected := "m(a, b).\n" + saved.read_text())
+    assert (cli("induce", rules, "-o", saved).exit_code, saved.read_text()) == (2, corrected)
     assert cli("induce", rules, "--positive", "t(x)", "--negative", "t(y)").exit_code == 1
 
 

@@ -313,3 +313,13 @@ def test_letters_on_tax_are_short_worded_and_drawn_at_page_width(data, tmp_path,
         assert not re.search(r"something|\d more|\d [<>=]", f"{why.brief()} {why.reason}")
     max(whys, key=lambda why: len(why.steps())).save(tmp_path / "why.svg")
     assert int(re.search(r'width="(\d+)pt', (tmp_path / "why.svg").read_text())[1]) < 800
+
+
+@pytest.mark.parametrize(
+    ("chance", "words"),
+    [(0.578, "is 57.8%, but at least 60% is needed"), (0.5996, "is 0.5996, but at least 0.6 is")],
+)
+def test_a_probability_and_its_limit_are_in_one_unit(kb, chance, words):
+    kb.tell(f"{chance}::dry.\ngo :- prob(dry, P), P >= 0.6.")
+    why = kb.why("go")
+    assert words in str(why.brief()) and kb.verify(why)

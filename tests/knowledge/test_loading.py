@@ -264,3 +264,34 @@ def test_a_slip_from_another_language_is_named(kb, body, advice):
 def test_an_arrow_for_at_least_is_named(kb):
     with pytest.raises(InputError, match="`>=` in place of `=>`"):
         kb.tell("adult(Age) :- Age => 18.")
+
+
+@pytest.mark.parametrize("header", [["name", "months"], ["months", "name"], None])
+def test_replaced_rows_stay_out_when_their_file_is_loaded_again(tmp_path, header):
+    (tmp_path / "old.csv").write_text("name,months\nann,10\nbob,12\n")
+    (path := tmp_path / "r.pl").write_text(
+        "ok(N) :- claim{name: N, months: M}, M =< 24.\n:- facts(claim, 'old.csv').\n"
+    )
+    kb, rows = KnowledgeBase(path), [("ann", 50), ("bob", 12)]
+    if header == ["months", "name"]:
+        rows = [row[::-1] for row in rows]
+    for _ in range(2):
+        kb.add_facts("claim", rows, header=header, replace=True)
+        with pytest.warns(ZoglogWarning, match=r"claim in r\.pl are left out"):
+            kb.load(path)
+        assert [answer["N"] for answer in kb.ask("ok(N)")] == ["bob"]
+    kb.retract("claim(_, _)")
+    if header != ["months", "name"]:
+        kb.load(path)
+        assert [answer["N"] for answer in kb.ask("ok(N)")] == ["ann", "bob"]
+
+
+def test_replaced_facts_stay_out_and_rules_stay_in(tmp_path):
+    (path := tmp_path / "r.pl").write_text("admin(ann).\nadmin(X) :- boss(X).\nboss(cy).\n")
+    kb = KnowledgeBase(path)
+    with kb.suppose():
+        kb.add_facts("boss", [("dee",)], replace=True)
+    kb.add_facts("admin", [("bob",)], replace=True)
+    with pytest.warns(ZoglogWarning, match="facts of admin"):
+        kb.load(path)
+    assert sorted(answer["X"] for answer in kb.ask("admin(X)")) == ["bob", "cy"]

@@ -392,3 +392,49 @@ def test_public_tables_open(data, name):
 def test_a_large_file_equals_what_polars_alone_reads(data):
     path = data / "regression/Data_for_UCI_named.csv"
     assert read_table(path).rows() == pl.read_csv(path).rows()
+
+
+def amounts(cells, separator=","):
+    return f"id{separator}cover\n" + "".join(f'q{i}{separator}"{c}"\n' for i, c in enumerate(cells))
+
+
+THOUSANDS = [f"{1001 + 10 * i:,}" for i in range(60)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        amounts(["£12,000", "£2,500", "£15,000", "£1,10"]),
+        amounts([*THOUSANDS, "1,1000"]),
+        amounts([*THOUSANDS, "1100,000"], "\t"),
+        amounts(["12.000", "2.500", "1.10"], ";"),
+        'id,cover,excess\na,"12,000",50\nb,"2,500","9,50"\n',
+    ],
+)
+def test_one_mistyped_cell_does_not_rescale_a_column(read, text):
+    with pytest.raises(InputError, match=r"row 2, column 'cover'.* may be mistyped"):
+        read(text)
+
+
+def test_three_places_with_a_decimal_comma_are_read(read):
+    assert read(amounts(["1,234", "2,375", "1,1"], ";")).column("cover") == [1.234, 2.375, 1.1]
+    assert read(amounts(["1,250", "2,500", "0,125"], ";")).column("cover") == [1.25, 2.5, 0.125]
+    assert read("a;b\n1,250;1,5\n2,500;2,5\n3,000;4\n").column("a") == [1.25, 2.5, 3]
+
+
+def test_currency_signs(read):
+    assert read(amounts(["£\u00a01,100.50", "£\u202f5"])).column("cover") == [1100.5, 5]
+    assert read(amounts(["£5", "$6"])).column("cover") == ["£5", "$6"]
+    with pytest.raises(InputError, match=r"row 62, column 'cover': '\$1,100' is not a number"):
+        read(amounts([*("£" + cell for cell in THOUSANDS), "$1,100"]))
+
+
+def test_a_closing_note_is_not_a_record(read):
+    text = "id,age\nq1,3\nq2,4\nq3,5\n,\nPrepared by J Smith,\n"
+    with pytest.warns(ZoglogWarning, match="row 6 is taken as a note"):
+        assert read(text).column("id") == ["q1", "q2", "q3"]
+    assert len(read(text.replace("\n,\n", "\n"))) == 4
+    names = text.replace("q1", "Ann Lee")
+    with pytest.raises(InputError, match=r"row 6 has only .* may be a note or data"):
+        read(names)
+    assert len(read(names, totals=False)) == 4

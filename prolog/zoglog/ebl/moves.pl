@@ -3,10 +3,10 @@
             allowed_scale/4,            % +Scaled, +Definer:Row, +Place, -Scale
             cell_move/4                 % +Scale, +Cell, +Finding, -Move
           ]).
-:- use_module(library(apply), [maplist/3]).
+:- use_module(library(apply), [maplist/2, maplist/3]).
 :- use_module(library(lists), [member/2]).
 :- use_module(scales).
-:- use_module(shadows, [formula_in/4]).
+:- use_module(shadows, [formula_in//4]).
 
 /** <module> The values of a cell that would turn a test
 
@@ -48,10 +48,9 @@ cell_move(Scale, '$cell'(_:Row, Place), used(_), guessed(Other)) :-
 cell_move(Scale, Cell, test(Left, Operator, Right), Move) :-
     Cell = '$cell'(_:Row, Place),
     (   Scale = line(_, _, _, _)
-    ->  formula_in(Left, Cell, Variable, A),
-        formula_in(Right, Cell, Variable, B),
+    ->  phrase(( formula_in(Left, Cell, Variable, A), formula_in(Right, Cell, Variable, B) ), Goals),
         arg(Place, Row, Value),
-        solution(sides(Scale, Variable, A, B), Operator, Value, Position),
+        solution(sides(Scale, Variable, Goals, A - B), Operator, Value, Position),
         value_at(Scale, Position, Other),
         Move = solved(Other)
     ;   cell_move(Scale, Cell, used(Cell), Move)
@@ -76,11 +75,11 @@ solution(Sides, Operator, Value, Position) :-
         Position = End
     ).
 
-gap(sides(Scale, Variable, A, B), Position, Gap) :-
+gap(sides(Scale, Variable, Goals, Difference), Position, Gap) :-
     value_at(Scale, Position, Value),
     Result = gap(_),
     \+ \+ ( Variable = Value,
-            catch(Found is A - B, error(_, _), fail),
+            catch(( maplist(call, Goals), Found is Difference ), error(_, _), fail),
             nb_setarg(1, Result, Found)
           ),
     Result = gap(Gap).

@@ -26,6 +26,8 @@ Each question about a goal is answered here, once. Code is one of:
   | direct(Module:Goal)          | a goal that only unifies |
   | plain(Module:Goal)           | a type test |
   | is(Value, Expression), compare(Left, Operator, Right) | arithmetic |
+  | calculation(Module:Goal)     | one whose last argument is a function of the others |
+  | ordered(Left, Operator, Right, Module:Goal) | a comparison of terms, which may be dates |
   | opaque(Module:Goal)          | any other goal |
 */
 
@@ -147,7 +149,14 @@ builtin_code(memberchk(X, List), _, if(direct(lists:member(X, List)), true, dire
 builtin_code(Goal, Module, Code) :-
     (   comparison(Goal, Left, Operator, Right)
     ->  Code = compare(Left, Operator, Right)
+    ;   Goal =.. [Order, Left, Right],
+        memberchk(Order-Operator, [(@<)-(<), (@>)-(>), (@=<)-(=<), (@>=)-(>=)])
+    ->  Code = ordered(Left, Operator, Right, Module:Goal)
     ;   builtin_class(Goal, type)
     ->  Code = plain(Module:Goal)
+    ;   functor(Goal, Name, Arity),
+        memberchk(Name/Arity,
+                  [round_to/4, age_on/3, days_between/3, add_days/3, add_months/3, succ/2, plus/3])
+    ->  Code = calculation(Module:Goal)
     ;   Code = opaque(Module:Goal)
     ).

@@ -3,9 +3,10 @@
             probe/4                     % +Program, +Wanted, -Findings, -Lookups
           ]).
 :- use_module(library(apply), [foldl/4, maplist/2, maplist/3]).
-:- use_module(library(lists), [member/2, reverse/2]).
+:- use_module(library(lists), [append/3, member/2, reverse/2]).
 :- use_module(library(solution_sequences), [call_nth/2, limit/2]).
 :- use_module('../program/changes', [cached/4]).
+:- use_module('../program/dates', []).
 :- use_module('../program/goals', [called_goal/3]).
 :- use_module(probe_code, [goal_code/4, predicate_code/3]).
 :- use_module(shadows).
@@ -227,6 +228,24 @@ run(compare(Left, Operator, Right), _, Probe) :-
             note(Probe, Outcome, Test)
         ),
         Outcome == true
+    ).
+run(calculation(Module:Goal), _, Probe) :-
+    (   Goal =.. Whole,
+        append(Given, [Value], Whole),
+        Closure =.. Given,
+        plain_term(Closure, Plain, [_|_]),
+        ground(Plain),
+        catch(call(Module:Plain, Result), error(_, _), fail)
+    ->  result(Result, '$result'(Module, Closure), Probe, Value)
+    ;   run(opaque(Module:Goal), _, Probe)
+    ).
+run(ordered(Left, Operator, Right, Goal), _, Probe) :-
+    (   plain_term(Left-Right, Plain, [_|_]),
+        ground(Plain),
+        Plain = date(_, _, _)-date(_, _, _)
+    ->  run(calculation(zoglog_program_dates:days_between(Right, Left, Days)), _, Probe),
+        run(compare(Days, Operator, 0), _, Probe)
+    ;   run(opaque(Goal), _, Probe)
     ).
 run(opaque(Goal), _, Probe) :-
     plain_term(Goal, Plain, Shadowed),

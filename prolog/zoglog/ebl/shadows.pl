@@ -4,16 +4,17 @@
             formula/3,                  % @Term, -Formula, -Size
             settled/1,                  % @Term
             formula_cells/2,            % +Formula, -Cells
-            formula_in/4                % +Formula, +Cell, ?Value, -Expression
+            formula_in//4               % +Formula, +Cell, ?Value, -Expression
           ]).
-:- use_module(library(apply), [foldl/4, foldl/5, maplist/3]).
+:- use_module(library(apply), [foldl/4, foldl/5]).
 :- use_module(library(lists), [member/2]).
 
 /** <module> Values that remember which cells they come from
 
 A shadowed value is a variable whose attribute is shadow(Value, Formula, Size). The formula is the
 arithmetic that gave Value, with a `'$cell'(Definer:Row, Place)` for each cell that may change. So a
-comparison of shadowed values is that condition, regressed to the cells.
+comparison of shadowed values is that condition, regressed to the cells. `'$result'(Module, Closure)`
+stands for the last argument of a calculation such as round_to/4.
 
 Unifying a shadowed value is a test too, and the hook compared/4 hears of it.
 */
@@ -96,27 +97,31 @@ cells(Formula, Cells, Rest) :-
         foldl(cells, Arguments, Cells, Rest)
     ).
 
-%!  formula_in(+Formula, +Cell, ?Value, -Expression) is det.
+%!  formula_in(+Formula, +Cell, ?Value, -Expression)// is det.
 %
 %   Expression is Formula with the variable Value for Cell. All that does not depend on it is worked
-%   out.
+%   out. The list has the goals that then bind its other variables.
 
-formula_in(Formula, Cell, Value, Expression) :-
+formula_in(Formula, Cell, Value, Expression) -->
     in(Cell, Value, Formula, Expression).
 
-in(Cell, Value, Formula, Expression) :-
-    (   \+ compound(Formula)
-    ->  Expression = Formula
-    ;   Formula == Cell
-    ->  Expression = Value
-    ;   Formula = '$cell'(_:Row, Place)
-    ->  arg(Place, Row, Expression)
-    ;   compound_name_arguments(Formula, Name, Arguments),
-        maplist(in(Cell, Value), Arguments, Parts),
-        compound_name_arguments(Whole, Name, Parts),
-        (   ground(Parts),
-            catch(Number is Whole, error(_, _), fail)
-        ->  Expression = Number
-        ;   Expression = Whole
-        )
+in(Cell, Value, Formula, Expression) -->
+    (   { \+ compound(Formula) }
+    ->  { Expression = Formula }
+    ;   { Formula == Cell }
+    ->  { Expression = Value }
+    ;   { Formula = '$cell'(_:Row, Place) }
+    ->  { arg(Place, Row, Expression) }
+    ;   { Formula = '$result'(Module, Closure) }
+    ->  parts_in(Cell, Value, Closure, Call),
+        [call(Module:Call, Expression)]
+    ;   parts_in(Cell, Value, Formula, Whole),
+        { ground(Whole), catch(Number is Whole, error(_, _), fail) -> Expression = Number
+        ; Expression = Whole
+        }
     ).
+
+parts_in(Cell, Value, Formula, Whole) -->
+    { compound_name_arguments(Formula, Name, Arguments) },
+    foldl(in(Cell, Value), Arguments, Parts),
+    { compound_name_arguments(Whole, Name, Parts) }.

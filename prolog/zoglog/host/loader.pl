@@ -21,6 +21,7 @@
               [ add_setting/2, base_module/3, remember_globals/1, remember_library/3, requalified/3,
                 sandboxed/1
               ]).
+:- use_module(displaced, [leave_out_facts/1, table_left_out/2]).
 :- use_module(store,
               [ add_clause/5, add_queued/1, begin_unit/3, empty_queue/1, end_unit/1, loaded_unit/2,
                 queue_fact/5
@@ -28,6 +29,7 @@
 :- use_module(tabling, [add_tabling/2, specified/3]).
 :- use_module(test_blocks, [test_block/6, test_directive/5]).
 :- use_module(wire, [host_call/4]).
+:- autoload('../program/columns', [table_columns/3]).
 :- autoload('../program/header_names', [header_names/4]).
 :- autoload(library(error), [must_be/2]).
 :- autoload('../program/effects', [effect_free/1]).
@@ -111,6 +113,7 @@ finish(Load) :-
     ->  located(Place, throw(error(zoglog(input, no_endif), _)))
     ;   true
     ),
+    leave_out_facts(Unit),
     end_unit(Unit),
     forall(member(Place-Goal, Goals), located(Place, run(Root, Module, Goal))).
 
@@ -536,8 +539,20 @@ directory_of(Path, Directory) :-
     ;   Directory = '.'
     ).
 
-load_table(load(Root, Unit, Module, _, _, _), [From|Outer], Name, File, Options) :-
+% A table that add_facts replaced gives no rows. It names the columns if its replacement did not.
+load_table(Load, Paths, Name, File, Options) :-
+    Load = load(_, Unit, Module, _, _, _),
     must_be(atom, Name),
+    (   \+ table_left_out(Unit, Module:Name)
+    ->  read_table(Load, Paths, Name, File, Options, Table),
+        add_table(Unit, Module:Name, declared, Table)
+    ;   table_columns(Module, Name, _)
+    ->  true
+    ;   read_table(Load, Paths, Name, File, Options, table(Label, Names, _, _, _)),
+        add_table(Unit, Module:Name, declared, table(Label, Names, false, 1, []))
+    ).
+
+read_table(load(Root, _, Module, _, _, _), [From|Outer], Name, File, Options, Table) :-
     directory_of(From, Directory),
     ( exact_here, is_list(Options) -> Reading = [exact(true)|Options] ; Reading = Options ),
     host_call(Root, read_table, [Directory, File, Reading], Read),
@@ -548,8 +563,7 @@ load_table(load(Root, Unit, Module, _, _, _), [From|Outer], Name, File, Options)
     ),
     absolute_file_name(File, Path, [relative_to(Directory)]),
     note_file(Root, [From|Outer], Path),
-    Table =.. [table|Parts],
-    add_table(Unit, Module:Name, declared, Table).
+    Table =.. [table|Parts].
 
 :- multifile zoglog_program_hooks:forgetting/1, prolog:error_message//1.
 

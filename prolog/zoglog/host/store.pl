@@ -12,6 +12,8 @@
             count_on/4,                 % +Module:Name/Arity, +Count, +Numbers0, -Numbers
             rows_counted/2,             % ?Module:Name/Arity, ?Count
             remove_clauses/2,           % +Module:Clause, -Count
+            erase_clause/1,             % +Ref
+            gave/5,                     % ?Name, ?Arity, ?Module, ?Unit, ?Kind
             rewrite_rules/2,            % +Module:Head, :Rewrite
             base_unit/3,                % ?Root, ?Key, ?Unit
             saved_clause/2              % +Module:Head, -Saved
@@ -51,6 +53,10 @@ All of this runs inside a transaction, which undoes these records together with 
 :- thread_local
     replacing/1,                        % Unit
     layout/3.                           % Unit, Module:Name/Arity, as for neighbours/4
+
+%!  gave(?Name, ?Arity:integer, ?Module, ?Unit:integer, ?Kind) is nondet.
+%
+%   Unit gave the predicate `clauses`, or `rows`.
 
 %!  base_unit(?Root, ?Key, ?Unit:integer) is nondet.
 %!  loaded_unit(+Root, +Key) is semidet.
@@ -224,6 +230,10 @@ redeclared(Unit, Module, Declaration) :-
     Newer =.. [Kind, Subject|_],
     clause_origin(Ref, Unit, _),
     !.
+
+%!  erase_clause(+Ref) is det.
+%
+%   Erase a clause of a predicate that is changing, and forget where it came from.
 
 erase_clause(Ref) :-
     removing,

@@ -73,7 +73,7 @@ scored(Job, Code, Program, Examples, Rules, Wrong) :-
     (   Rules == none
     ->  true
     ;   findall(Own-Bits, class_bits(Examples, Program, Own, Bits), Classes),
-        maplist(rule_scored(Job, Code, Examples, Classes), Program, Rules)
+        maplist(rule_scored(Job, Code, Examples, Classes-Wrong), Program, Rules)
     ).
 
 class_bits(Examples, Program, Class, Bits) :-
@@ -85,7 +85,7 @@ class_bits(Examples, Program, Class, Bits) :-
 
 rule_scored(_, _, _, _, helper-Clause, helper(Clause)) :-
     !.
-rule_scored(Job, Code, Examples, Classes, Part-Clause, rule(Clause, Covered, Mistaken)) :-
+rule_scored(Job, Code, Examples, Classes-Wrong, Part-Clause, rule(Clause, Covered, Mistaken)) :-
     Clause = (Head :- Body),
     Head =.. [_|Arguments],
     (   Part = answer(_),
@@ -97,7 +97,10 @@ rule_scored(Job, Code, Examples, Classes, Part-Clause, rule(Clause, Covered, Mis
     selected(Code, Examples, Inputs-_, Body, false, Covered),
     arg(1, Part, Class),
     memberchk(Class-Right, Classes),
-    Mistaken is Covered /\ \Right.
+    (   Part = class(_)                 % an earlier class may take the example from it
+    ->  Mistaken is Covered /\ \Right /\ Wrong
+    ;   Mistaken is Covered /\ \Right
+    ).
 
 % Bits has the examples for which Goal holds. Where it raises an error or does not end, it is
 % taken to be Otherwise.

@@ -53,6 +53,7 @@ disarm_catches(Frame) :-
             memberchk(Name, [catch, catch_with_backtrace]),
             prolog_frame_attribute(Parent, argument(3), Module:_),
             ( users_module(Module) ; \+ module_property(Module, file(_)) ),  % a rule, or its copy
+            Module \== system,          % call_with_inference_limit/3 must get to lift its limit
             prolog_frame_attribute(Parent, argument(2), Catcher),
             subsumes_term(Catcher, error(_, _))
         ->  term_variables(Catcher, Variables),

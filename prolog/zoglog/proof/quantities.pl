@@ -142,8 +142,13 @@ compared(View, Tone, Subject, Relation, Limit, Parts) :-
     view_module(View, Module),
     ( Own == figure -> Shared = Other ; Shared = Own ),
     (   number(Value), number(Needed), Value =\= Needed,
-        value_text(Module, Shared, Value, Text),
-        value_text(Module, Shared, Needed, Text)
+        (   value_text(Module, Shared, Value, Text),
+            value_text(Module, Shared, Needed, Text)
+        ;   Shared == percent,          % a model's sentence has three digits
+            Words = sentence([slot(_, _, none)]),
+            format(string(Text), '~2e', [Value]),
+            format(string(Text), '~2e', [Needed])
+        )
     ->  exact(Shared, Style),           % rounded, the two would look alike
         ( Words = noun(_) -> Said = Words ; Said = noun("exact figure") ),
         Need = side(none, Style, Needed, _, _),
@@ -370,7 +375,10 @@ from_origin(View, Origin, Variable, Words, Style) :-
         memberchk(text=Text, Data)
     ->  text_to_string(Text, String),
         mid_sentence([String], [Clause]),
-        Words = sentence([slot("~w", Clause, none)]), Style = figure
+        Words = sentence([slot("~w", Clause, none)]),
+        ( functor(Goal, Name, _), memberchk(Name, [prob, probability]) -> Style = percent
+        ; Style = figure
+        )
     ;   stated(Module, Goal, Id, Parts, _),
         slot_style(Parts, Id-Path, Style)
     ->  mid_sentence(Parts, Clause),

@@ -120,7 +120,7 @@ class Cursor:
             raise
         self._fail(LimitError(
             "The knowledge base was changed while this goal was open, and it had too many answers "
-            f"to keep them all. {_ADVICE}"
+            f"to keep them all, or they took over {seconds:g} s to find. {_ADVICE}"
         ))  # fmt: skip
 
     def _fail(self, error: Exception) -> None:

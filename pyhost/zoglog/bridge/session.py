@@ -48,6 +48,7 @@ _SANDBOX_MEGABYTES = 1024
 _MOST_GOALS = 1000
 _MOST_WAITING = 30
 _SECONDS_FOR_A_FUNCTION = 5.0
+_SECONDS_FOR_A_MODEL = 120.0  # its first call may compile kernels
 _SECONDS_FOR_A_PERSON = 0.5
 _numbers = itertools.count(1)
 _sessions: "weakref.WeakValueDictionary[str, Session]" = weakref.WeakValueDictionary()
@@ -66,7 +67,8 @@ def _answer(request: str) -> str:
     if name in ("alone", "tables"):
         session.heed(name, arguments)
         return "returned([])"
-    with session.turns.away(_SECONDS_FOR_A_FUNCTION):
+    is_users = name in ("function", "generator", "next", "stop")
+    with session.turns.away(_SECONDS_FOR_A_FUNCTION if is_users else _SECONDS_FOR_A_MODEL):
         try:
             return f"returned({encode([session.functions[name](*arguments)], {})})"
         except OvertakenError:

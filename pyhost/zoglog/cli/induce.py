@@ -1,6 +1,7 @@
 """``zoglog induce``."""
 
 import re
+import zlib
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 __all__ = ["induce"]
 
 _COUNT = click.IntRange(min=1)
+_SEAL = "% `zoglog induce` will not overwrite this file once you edit it. Checksum: "
 
 
 @click.command()
@@ -62,11 +64,18 @@ def induce(
             raise click.UsageError("--goal, --each and --label go together, in place of examples.")
         reading["expected"] = [*re.findall(r"\b[A-Z]\w*", goal), label]
         examples = goal, read_table(each, **reading, lazy=True)
-    if output and output.is_file() and (old := read_text(output)) and "\n% Right on " not in old:
-        raise click.UsageError(f"{output} is not a file of induced rules. Choose another name.")
+    old = read_text(output) if output and output.is_file() else ""
+    if old and old != _sealed(old.rpartition(_SEAL)[0]):
+        raise click.UsageError(
+            f"{output} is not a file of induced rules, or has been edited. Choose another name."
+        )
     options["timeout"] = click.get_current_context().params["timeout"]
     theory = kb.induce(*examples, label=label, predicates=use or None, random_state=seed, **options)
     if output is not None and theory:
-        write_text(output, str(theory))
+        write_text(output, _sealed(str(theory)))
     show(as_json, theory.to_dict(), str(theory).rstrip())
     finish(theory)
+
+
+def _sealed(rules: str) -> str:
+    return f"{rules}{_SEAL}{zlib.crc32(rules.encode()):08x}\n"

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from zoglog.bridge import Session
 from zoglog.bridge.checks import check_nesting
 from zoglog.bridge.scopes import Block, Scope
-from zoglog.errors import InputError
+from zoglog.errors import InputError, warn
 from zoglog.files import PathLike, read_text
 from zoglog.hybrid import Registry
 from zoglog.knowledge.facts import declared_table
@@ -159,10 +159,15 @@ class Program:
 
     def _load(self, key: object, name: str, line: int, text: str, timeout: float | None) -> None:
         try:
-            self.change("load", key, name, line, text, timeout=timeout)
+            left_out = self.change("load", key, name, line, text, timeout=timeout)
         finally:
             if ":-" in text or "?-" in text:
                 self._forget_goals()
+        for predicate in left_out:
+            warn(
+                f"The facts of {predicate} in {Path(name).name} are left out, as add_facts has "
+                f"replaced them. To go back to them, retract all of {predicate} and load again."
+            )
 
     def _forget_goals(self) -> None:
         self.session.forget_goals()

@@ -24,7 +24,7 @@ GAPS = frozenset({"?", "NA", "na", "NaN", "nan", "NaT", "<NA>"})
 """What means "missing" in a column of numbers or dates."""
 
 _MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[A-Za-z]{0,6}+\.?"
-_START = rf"[-+\u2212]?(?:(?:[{numerals.CURRENCIES}] ?-?)?[.,]?\d|[iI]nf)|{_MONTH} \d"
+_START = rf"[-+\u2212]?(?:(?:[{numerals.CURRENCIES}][^\S\n]?-?)?[.,]?\d|[iI]nf)|{_MONTH} \d"
 _MAY_BE_TYPED = re.compile(_START)
 _ANY_MAY_BE_TYPED = re.compile(rf"\n(?![A-Za-z]{{1,2}}+\d)(?:{_START})")  # ids fail soonest
 _GUARDED = re.compile(r"'+(?:[-+=@].|[\t\r])", re.DOTALL)
@@ -46,8 +46,13 @@ class Spelling:
     @cached_property
     def mark(self) -> str | None:
         """The decimal mark, if the file's columns of numbers show just one."""
+        return _only(set(map(numerals.only_mark, self.witnesses)))
+
+    @cached_property
+    def witnesses(self) -> list[str]:
+        """The first cells of the file's columns of numbers that show a decimal mark."""
         numeric = (cells for cells in self._samples() if all(map(numerals.is_numeral, cells)))
-        return _only({numerals.only_mark(cell) for cells in numeric for cell in cells})
+        return [cell for cells in numeric for cell in cells if numerals.only_mark(cell)]
 
     @cached_property
     def order(self) -> str | None:
@@ -254,20 +259,27 @@ class ColumnReader:
 
     def _mark(self, bare: list[str], cells: list[str] | None = None) -> str:
         """Return a numeric column's decimal mark. Only cells such as 1,234 leave it open."""
-        if mark := self._options.decimal or next(filter(None, map(numerals.only_mark, bare)), None):
-            return mark
-        separator = self._spelling.separator
-        unclear = next((cell for cell in bare if "." in cell or "," in cell), None)
-        if unclear is None or (separator is None and "." in unclear):
-            return "."
-        if self._spelling.mark:
-            return self._spelling.mark
-        if separator == "," or (separator != ";" and "." in unclear):
-            return "."
-        point, comma = (numerals.parse_numbers([unclear], mark)[0] for mark in ".,")
-        cell = (cells or bare)[bare.index(unclear)]
-        raise InputError(
-            f"{self._place(cell)}: {cell!r} may be {point} or {comma}. "
+        if self._options.decimal:
+            return self._options.decimal
+        separator, spelling = self._spelling.separator, self._spelling
+        if not (mark := next(filter(None, map(numerals.only_mark, bare)), None)):
+            unclear = next((cell for cell in bare if "." in cell or "," in cell), None)
+            if unclear is None or (separator is None and "." in unclear):
+                return "."
+            if not (mark := spelling.mark):
+                if separator == "," or (separator != ";" and "." in unclear):
+                    return "."
+                raise self._unclear(unclear, bare, cells, "")
+        is_usual = mark == "." and separator != ";"
+        if not is_usual and (pair := numerals.outweighed(mark, bare, spelling.witnesses)):
+            raise self._unclear(pair[1], bare, cells, f", as {pair[0]!r} may be mistyped")
+        return mark
+
+    def _unclear(self, text: str, bare: list[str], cells: list[str] | None, why: str) -> InputError:
+        point, comma = (numerals.parse_numbers([text], mark)[0] for mark in ".,")
+        cell = (cells or bare)[bare.index(text)]
+        return InputError(
+            f"{self._place(cell)}: {cell!r} may be {point} or {comma}{why}. "
             "Give the decimal mark: decimal='.' or ',' (--decimal-mark)."
         )
 

@@ -94,7 +94,7 @@ def assemble(
         partial(_repeated_headers, layout.header or ()), columns, row_numbers, origin
     )
     columns, row_numbers = _without(
-        partial(total_rows, options.totals), columns, row_numbers, origin
+        partial(total_rows, options.totals, row_numbers), columns, row_numbers, origin
     )
     labels = [*(layout.header or ()), *[""] * len(columns)]
     kept = [i for i, column in enumerate(columns) if labels[i] or any(column.cells)]

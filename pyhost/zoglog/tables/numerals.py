@@ -41,6 +41,8 @@ _DECIMALS = re.compile(
     r"(?:-?(?:[1-9]\d{0,14}+|0)(?:\.\d++(?:[eE][-+]?\d\d?)?+|[eE][-+]\d\d?)?+\n)*+", re.ASCII
 )
 _SIGNED = re.compile(r"\(([^-+\u2212]+)\)|([^-+\u2212]+)[-\u2212]")
+_THOUSANDS = re.compile(r"[-+\u2212]?[1-9]\d{0,2}[.,]\d{3}", re.ASCII)
+_MISTYPED = re.compile(r"[-+\u2212]?\d*[.,](?:\d{0,2}|\d{4,})|[-+\u2212]?\d{4,}[.,]\d{3}", re.ASCII)
 _VERSION = re.compile(r"\d+\.\d*[1-9]0*", re.ASCII)
 
 
@@ -53,6 +55,32 @@ def only_mark(cell: str) -> str | None:
     """Return the decimal mark under which alone a cell is a number, if there is one."""
     marks = [mark for mark, pattern in NUMERAL.items() if pattern.fullmatch(cell)]
     return marks[0] if len(marks) == 1 else None
+
+
+def outweighed(
+    mark: str, cells: Sequence[str], witnesses: Sequence[str] = ()
+) -> tuple[str, str] | None:
+    """Return a cell that shows the decimal mark but may be mistyped, and one that it would change.
+
+    Who writes 1,10 or 1,1 with a decimal comma does not write 12,000 for twelve, or give nearly
+    every number three places. Two `witnesses` from other columns settle the matter.
+
+    >>> outweighed(",", ["12,000", "2,500", "1,10"]), outweighed(",", ["1,234", "2,375", "1,1"])
+    (('1,10', '12,000'), None)
+    """
+    marked = [cell for cell in cells if mark in cell]
+    unclear = list(filter(_THOUSANDS.fullmatch, marked))
+    if 2 * len(unclear) <= len(marked):
+        return None
+    own = [cell for cell in marked if only_mark(cell) == mark]
+    others = [cell for cell in witnesses if only_mark(cell) == mark and cell not in own]
+    shown = own + others
+    if len(others) > 1 or not 0 < len(shown) < len(unclear):
+        return None
+    if not all(map(_MISTYPED.fullmatch, shown)):
+        return None
+    padded = [cell for cell in unclear if cell.endswith("0")]
+    return (shown[0], (padded or unclear)[0]) if padded or len(unclear) > 50 * len(shown) else None
 
 
 def plain_type(cells: Sequence[str]) -> type[int] | type[float] | None:
@@ -100,11 +128,12 @@ def restated(value: Any, exact: bool | None) -> Any:
 
 
 def amounts(cells: Sequence[str]) -> dict[str, str]:
-    """Map the cells that are numerals to themselves, without their currency sign if all agree."""
+    """Map the numerals to themselves, without the currency sign that nearly all amounts share."""
     found = {cell: cell for cell in cells if is_numeral(cell)}
     joined = "".join(cells)
-    if len(signs := [sign for sign in CURRENCIES if sign in joined]) == 1:
-        around = re.compile(rf"^([-+\u2212]?)[{signs[0]}] ?| ?[{signs[0]}]$")
+    sign = max(CURRENCIES, key=joined.count)
+    if joined.count(sign) > 0.9 * sum(map(joined.count, CURRENCIES)):
+        around = re.compile(rf"^([-+\u2212]?)[{sign}]\s?|\s?[{sign}]$")
         bare = ((cell, around.sub(r"\1", cell, 1).strip()) for cell in cells if cell not in found)
         found.update(pair for pair in bare if is_numeral(pair[1]))
     return found

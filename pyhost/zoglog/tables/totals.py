@@ -1,4 +1,4 @@
-"""The rows of totals in many a spreadsheet, which are not data."""
+"""The totals and closing notes in many a spreadsheet, which are not data."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -18,9 +18,12 @@ _LABEL_COLUMNS = 3
 
 
 def total_rows(
-    totals: bool | None, columns: Sequence[RawColumn], source: Callable[[int], str]
+    totals: bool | None,
+    row_numbers: Sequence[int],
+    columns: Sequence[RawColumn],
+    source: Callable[[int], str],
 ) -> list[int]:
-    """Return the rows, from 0, that are totals or the notes below them.
+    """Return the rows, from 0, that are totals, or notes below the table.
 
     Raises:
         InputError: A row may be a total or data, and `totals` does not say which.
@@ -32,15 +35,41 @@ def total_rows(
         last -= 1
     labels = _labels(columns, last)
     found = list(labels) if totals else _evident(labels, columns, last, source)
-    notes = range(last + 1, end + 1) if last in found else ()
+    notes = range(last + 1, end + 1)
+    if last not in found:
+        notes = _set_apart(notes, totals, row_numbers, columns, source)
     if not totals and found:
         others = f" So are the subtotals ({abridged([*map(source, found[:-1])])})." * (
             len(found) > 1
         )
         warn(f"{source(found[-1])} holds the totals of the rows above, and is left out.{others}")
     for row in notes:
-        warn(f"{source(row)} is taken as a note below the totals, and is left out.")
+        warn(f"{source(row)} is taken as a note below the table, and is left out.")
     return [*found, *notes]
+
+
+def _set_apart(
+    lone: range,
+    totals: bool | None,
+    row_numbers: Sequence[int],
+    columns: Sequence[RawColumn],
+    source: Callable[[int], str],
+) -> range:
+    """Return those of the last rows, of one cell each, that are a sentence below a blank row."""
+    for row in lone:
+        (text,) = _filled(columns, row)
+        if row_numbers[row] == row_numbers[row - 1] + 1 or " " not in text:
+            continue
+        column = next(column for column in columns if column.cell(row))
+        notes = {column.cell(each) for each in range(row, lone.stop)}
+        if totals or not any(" " in cell for cell in column.cells if cell not in notes):
+            return range(row, lone.stop)
+        raise InputError(
+            f"{source(row)} has only {text[:60]!r} and stands apart, so it may be a note or data. "
+            "Say which: totals=True (--totals) leaves it out, and totals=False (--no-totals) "
+            "keeps it."
+        )
+    return range(0)
 
 
 def _filled(columns: Sequence[RawColumn], row: int) -> list[str]:

@@ -15,6 +15,7 @@
 :- use_module('../../program/tables', [named_table/1]).
 :- use_module('../../program/transactions', [changing/2]).
 :- use_module('../bases', [sandboxed/1]).
+:- use_module('../displaced', [displace/2, left_out_names/1, reinstate/1]).
 :- use_module('../loader', [load_source/5]).
 :- use_module('../queries', [bind_parameters/3, text_term/4]).
 :- use_module('../store',
@@ -29,13 +30,14 @@
 The server runs each inside atomically/2.
 */
 
-%!  load(+Root, +Key, +Path, +Line:integer, +Text, -Nothing) is det.
+%!  load(+Root, +Key, +Path, +Line:integer, +Text, -LeftOut:list) is det.
 %
 %   As load_source/5. A notebook's cell, whose Key is cell(Id), also replaces what other
-%   cells gave the predicates that it defines.
+%   cells gave the predicates that it defines. LeftOut is as for left_out_names/1.
 
-load(Root, Key, Path, Line, Text, @(none)) :-
+load(Root, Key, Path, Line, Text, LeftOut) :-
     load_source(Root, Key, Path, Line, Text),
+    left_out_names(LeftOut),
     ( Key = cell(_) -> supersede(Root, Key, cell(_)) ; true ).
 
 %!  add_facts(+Root, +Name, +Replace:boolean, +Label, +Names, +Gaps, +Numbers, +Rows, -Nil) is det.
@@ -79,8 +81,9 @@ fact_head(Head) :-
 
 replace(Replace, Root, Head) :-
     (   Replace == true,
-        user_predicate(Root, Head, _)
-    ->  remove_clauses(Root:Head, _)
+        user_predicate(Root, Head, Module)
+    ->  displace(Root, Module:Head),
+        remove_clauses(Root:Head, _)
     ;   true
     ).
 
@@ -115,8 +118,9 @@ retract_clauses(Root, Qualified, Count) :-
     ->  check_clause(Qualified)
     ;   true
     ),
-    (   user_predicate(Module, Head, _)
-    ->  remove_clauses(Module:Clause, Count)
+    (   user_predicate(Module, Head, Definer)
+    ->  remove_clauses(Module:Clause, Count),
+        ( is_most_general_term(Clause) -> reinstate(Definer:Clause) ; true )
     ;   functor(Head, Name, Arity),
         throw(error(existence_error(procedure, Module:Name/Arity), _))
     ).
